@@ -34,8 +34,9 @@ build/oldest/installed: pyproject.toml
 
 # What a step means, on the newest Python that Numba supports, which must be on the PATH. Or: NEWEST=python3.13
 test-newest:
+	@command -v $(NEWEST) >/dev/null || { echo "$(NEWEST) is not on the PATH. Install it, or give NEWEST=its/path."; exit 1; }
 	$(NEWEST) -m venv build/newest
-	build/newest/bin/python -m pip install --quiet --editable . pytest hypothesis icepool
+	build/newest/bin/python -m pip install --quiet --editable . pytest hypothesis icepool shapely
 	build/newest/bin/python -m pytest -q tests/kernels/backends/test_python_meaning.py \
 		tests/kernels/backends/test_outside.py tests/kernels/backends/test_random_rules.py \
 		tests/kernels/backends/test_stopping.py tests/kernels/dice/test_pools.py tests/kernels/model/test_mistakes.py \
