@@ -47,9 +47,9 @@ def part(cells: Any, start: int) -> Any:
     return cells[start:]
 
 
-def any_set(flags: Any) -> bool:
-    """Whether any of a block's bytes is not 0. In a kernel this is a few vector instructions."""
-    return any(flags[:BLOCK])
+def flagged(cells: Any, start: int, low: int, high: int) -> int:
+    """A bit for each of 64 bytes, set if it is from `low` to `high`. In a kernel this is a few vector instructions."""
+    return sum(1 << bit for bit, cell in enumerate(cells[start : start + 64]) if low <= cell <= high)
 
 
 def called_off() -> bool:

@@ -1,14 +1,15 @@
 """The kernel of a spreading fire, as `kernels/fire/reference.py` describes it, for a block of trials at once.
 
-A piece has a byte of strength and one of fuel for each trial, side by side, so each pass over them vectorises. Only
-pieces that are alight in some trial of the block, and their neighbours, are visited. A piece's bytes are first written
-when the fire comes near, so neither time nor memory follows the size of the map.
+A piece has a byte of strength and one of fuel for each trial, side by side, so each pass over them vectorises. It also
+has a bit for each trial in which it is alight, and for each in which it can catch, so that two pieces' bits say at once
+which trials have a try to make. Only pieces that are alight in some trial of the block, and their neighbours, are
+visited. A piece's memory is first written when the fire comes near, so neither time nor memory follows the map's size.
 """
 
 from typing import Any
 
 from blastodds.kernels.backends.native.driver import INTS
-from blastodds.kernels.backends.native.memory import BLOCK, FAULT, any_set, invoke, part
+from blastodds.kernels.backends.native.memory import BLOCK, FAULT, flagged, invoke, part
 from blastodds.kernels.dice.stream import stream
 from blastodds.kernels.fire.pieces import FRESH, MOST, OUT, SPENT
 from blastodds.kernels.fire.reference import BURNS, CATCHES, TRIES, position
@@ -16,11 +17,15 @@ from blastodds.kernels.model.layout import Many, Record
 
 BEGIN, TURN, LOOK, LIGHT = range(4)
 FLAMES = 2 * BLOCK + 64  # bytes of one piece; not a power of two, which would crowd the cache
-SHUT, OPEN, REACHED = -1, 0, 1  # a neighbour, in a trial, during a turn's tries; a try's result is one of the last two
+_WORDS = BLOCK // 64  # of a bit for each trial
+_ALIGHT, _OPEN, BITS = range(0, 3 * _WORDS, _WORDS)  # a piece's words
+MARKS = 4  # where, among what a roll is handed, the words begin that say which trials roll
+ABOUT = MARKS + _WORDS
+_ANY = 127  # the most that a byte holds
 _COUNTED = 120  # changes that a byte can count
-# The rows of `work`: the trials that roll; new strengths; and what has happened since the counts were handed over.
+# The rows of `work`: new strengths, and what has happened since the counts were handed over.
 # They share an array so that LLVM can see that they do not overlap.
-_MARKS, _NEW, _BURNT, _CAUGHT, _WENT_OUT, _AT_GOAL, WORK = range(0, 7 * BLOCK, BLOCK)
+_NEW, _BURNT, _CAUGHT, _WENT_OUT, _AT_GOAL, WORK = range(0, 6 * BLOCK, BLOCK)
 
 BYTES = Many("byte", writable=True)
 BLAZE = Record(
@@ -30,7 +35,7 @@ BLAZE = Record(
         *((name, INTS) for name in ("first", "linked", "keys", "strengths", "fuels", "goal", "lit")),
         *((name, "int") for name in ("relight", "records", "record_size", "flames_at")),
         # The rolls: each one's function, and what it is handed.
-        *((name, INTS) for name in ("functions", "about")),
+        *((name, INTS) for name in ("functions", "about", "bits")),
         *((name, "int") for name in ("columns", "numbers", "about_at", "work_at", "coming_at")),
         *((name, BYTES) for name in ("work", "flames", "coming")),
         # Lists of pieces, each with its length and a mark on each piece that is in it.
@@ -91,73 +96,61 @@ def _light(m: Any, piece: int) -> int:
 
 
 def _turn(m: Any, key: int) -> int:
-    faults, near, burning = 0, 0, m.burning_count
+    """`coming` has a row for each piece that is `near`: first whether a try reached it, and then its strength."""
+    faults, near, burning, bits, marks = 0, 0, m.burning_count, m.bits, part(m.about, MARKS)
     for k in range(burning):
         source = m.burning[k]
         for link in range(m.first[source], m.first[source + 1]):
-            target = m.linked[link]
-            if m.place_near[target] == 0:
-                _draw_near(m, target, near)
-                near += 1
-            faults += _try(m, key, source, target)
+            target, rolling = m.linked[link], 0
+            _touch(m, target)
+            for word in range(_WORDS):
+                both = bits[source * BITS + _ALIGHT + word] & bits[target * BITS + _OPEN + word]
+                marks[word] = both
+                rolling |= both
+            if rolling:
+                known = m.place_near[target]
+                m.near[near], m.place_near[target] = target, known if known else near + 1
+                near += known == 0
+                faults += _roll(m, key, TRIES, source, target, m.coming_at + (m.place_near[target] - 1) * BLOCK)
     for k in range(near):
         faults += _catch(m, key, m.near[k], k * BLOCK)
     m.burning_count = 0
     for k in range(burning):
         faults += _burn(m, key, m.burning[k])
     for k in range(near):
-        piece = m.near[k]
+        piece, coming = m.near[k], part(m.coming, k * BLOCK)
         if m.place_near[piece] > 0:
-            _take_hold(m, piece, part(m.coming, k * BLOCK))
+            _take_hold(m, piece, coming)
+            _fill(coming, 0)
         m.place_near[piece] = 0
     return faults
 
 
-def _draw_near(m: Any, piece: int, place: int) -> None:
-    """List a neighbour of the fire, and note the trials in which it can catch."""
-    _touch(m, piece)
-    m.near[place], m.place_near[piece] = piece, place + 1
-    flames, coming = part(m.flames, piece * FLAMES), part(m.coming, place * BLOCK)
-    relight = m.relight != 0
-    for i in range(BLOCK):
-        coming[i] = OPEN if (flames[i] == FRESH) | (relight & (flames[i] == OUT)) else SHUT
-
-
-def _try(m: Any, key: int, source: int, target: int) -> int:
-    start = (m.place_near[target] - 1) * BLOCK
-    flames, coming, rolling = part(m.flames, source * FLAMES), part(m.coming, start), m.work
-    for i in range(BLOCK):
-        rolling[i] = (flames[i] >= 0) & (coming[i] == OPEN)
-    return _roll(m, key, TRIES, source, target, m.coming_at + start) if any_set(rolling) else 0
-
-
 def _catch(m: Any, key: int, piece: int, start: int) -> int:
-    rolling, coming = m.work, part(m.coming, start)
-    for i in range(BLOCK):
-        rolling[i], coming[i] = coming[i] == REACHED, OUT
-    if not any_set(rolling):
+    coming = part(m.coming, start)
+    if not _flag(part(m.about, MARKS), coming, 1, 1):
         m.place_near[piece] = -1
         return 0
+    _fill(coming, OUT)
     return _roll(m, key, CATCHES, piece, piece, m.coming_at + start)
 
 
 def _burn(m: Any, key: int, piece: int) -> int:
-    flames, work = part(m.flames, piece * FLAMES), m.work
-    for i in range(BLOCK):
-        work[_MARKS + i] = flames[i] >= 0
+    for word in range(_WORDS):
+        m.about[MARKS + word] = m.bits[piece * BITS + _ALIGHT + word]
     m.is_burning[piece] = 0
     faults = _roll(m, key, BURNS, piece, piece, m.work_at + _NEW)
     if m.fuels[piece]:
-        fuel = part(flames, BLOCK)
+        flames, work = part(m.flames, piece * FLAMES), m.work
         for i in range(BLOCK):
-            work[_NEW + i] = SPENT if fuel[i] == 1 else work[_NEW + i]
-            fuel[i] -= work[_MARKS + i]
+            work[_NEW + i] = SPENT if flames[BLOCK + i] == 1 else work[_NEW + i]
+            flames[BLOCK + i] -= flames[i] >= 0
     _burn_on(m, piece)
     return faults
 
 
 def _roll(m: Any, key: int, roll: int, source: int, target: int, results_at: int) -> int:
-    """Make one of the game's rolls in the trials that `work` marks. The others' results are left as they are."""
+    """Make one of the game's rolls in the trials that are marked. The others' results are left as they are."""
     m.about[0], m.about[1] = m.records + source * m.record_size, m.flames_at + source * FLAMES
     m.about[2], m.about[3] = m.records + target * m.record_size, m.flames_at + target * FLAMES
     dice = stream(key, position(roll, m.keys[source], m.keys[target]))
@@ -169,6 +162,8 @@ def _touch(m: Any, piece: int) -> None:
         m.is_touched[piece], m.touched[m.touched_count] = 1, piece
         m.touched_count += 1
         _fill(part(m.flames, piece * FLAMES), FRESH)
+        for word in range(_WORDS):
+            m.bits[piece * BITS + _ALIGHT + word], m.bits[piece * BITS + _OPEN + word] = 0, -1
         if m.fuels[piece]:  # or the bytes are still 0
             _fill(part(m.flames, piece * FLAMES + BLOCK), m.fuels[piece])
 
@@ -179,7 +174,6 @@ def _burn_on(m: Any, piece: int) -> None:
     for i in range(BLOCK):
         was, to = flames[i], work[_NEW + i]
         work[_WENT_OUT + i] += (was >= 0) & (to < 0)
-        work[_MARKS + i] = (was >= 0) & (to >= 0)
         flames[i] = to if was >= 0 else was
     _changed(m, piece)
 
@@ -192,22 +186,36 @@ def _take_hold(m: Any, piece: int, new: Any) -> None:
         lights = (was < 0) & (to >= 0) & (was != SPENT)
         work[_BURNT + i] += lights & (was == FRESH)
         work[_CAUGHT + i] += lights
-        work[_MARKS + i] = lights
         flames[i] = to if lights else was
     if m.goal[piece]:
         for i in range(BLOCK):
-            work[_AT_GOAL + i] |= work[_MARKS + i]
+            work[_AT_GOAL + i] |= flames[i] != FRESH
     _changed(m, piece)
 
 
 def _changed(m: Any, piece: int) -> None:
-    """List the piece as burning if a trial is marked, and hand the counts over before a byte can overflow."""
-    if m.is_burning[piece] == 0 and any_set(m.work):
-        m.is_burning[piece], m.burning[m.burning_count] = 1, piece
-        m.burning_count += 1
+    """Bring the piece's bits up to date, list it if it burns, and hand the counts over before a byte can overflow."""
+    flames, bits = part(m.flames, piece * FLAMES), part(m.bits, piece * BITS)
+    is_new = _flag(part(bits, _ALIGHT), flames, 0, _ANY) & (m.is_burning[piece] == 0)
+    m.burning[m.burning_count] = piece
+    m.burning_count += is_new
+    m.is_burning[piece] |= is_new
+    for word in range(_WORDS):
+        went_out = flagged(flames, 64 * word, OUT, OUT) if m.relight else 0
+        bits[_OPEN + word] = flagged(flames, 64 * word, FRESH, FRESH) | went_out
     m.changes += 1
     if m.changes == _COUNTED:
         _hand_over(m)
+
+
+def _flag(words: Any, cells: Any, low: int, high: int) -> bool:
+    """Set the bits of the trials whose byte is from `low` to `high`, and say whether there are any."""
+    found = 0
+    for word in range(_WORDS):
+        bits = flagged(cells, 64 * word, low, high)
+        words[word] = bits
+        found |= bits
+    return found != 0
 
 
 def _hand_over(m: Any) -> None:

@@ -39,8 +39,10 @@ def hearth(ground: Ground, columns: int, numbers: int, state: Mapping[str, Any])
     sizes = {"work": kernel.WORK, "flames": count * kernel.FLAMES, "coming": count * BLOCK}
     fields: dict[str, Any] = {name: aligned(size, np.int8) for name, size in sizes.items()}
     lists = "touched", "is_touched", "burning", "is_burning", "near", "place_near"
-    fields |= {name: aligned(count) for name in lists} | {"about": aligned(5), "functions": aligned(3)}
-    fields["about"][4] = address(fields["work"])
+    fields |= {
+        name: aligned(count + 1) for name in lists
+    }  # a piece is written at a list's end, and then counted or not
+    fields |= {"bits": aligned(count * kernel.BITS), "about": aligned(kernel.ABOUT), "functions": aligned(3)}
     fields |= {f"{name}_at": address(fields[name]) for name in ("about", "work", "flames", "coming")}
     fields |= {name: state[name] for name in ("burnt", "alight", "reached", "strength")}
     fields |= {"caught": state["_caught"], "went_out": state["_went_out"], "columns": columns, "numbers": numbers}
@@ -55,12 +57,13 @@ def roll_in_python(plan: Plan, call: Call, roll: int) -> Any:
         about = view(about_at, 2, 2)[: 2 if roll == TRIES else 1].tolist()
         indices = [int(view(record + 8 * ground.layout.slot("index"), 1)[0]) for record, _ in about]
         flames = [view(at, 2, BLOCK // 8).view(np.int8).T.tolist() for _, at in about]
-        rolling, results = (view(at, BLOCK // 8).view(np.int8) for at in (int(view(about_at, 5)[4]), results_at))
+        rolling = np.unpackbits(view(about_at, kernel.ABOUT)[kernel.MARKS :].view(np.uint8), bitorder="little")
+        results = view(results_at, BLOCK // 8).view(np.int8)
         keys = view(columns_at, KEY + 1, STRIDE)[KEY, :APART].tolist() * 2
         for lane in np.flatnonzero(rolling).tolist():
             pieces = [ground.piece(index, *flame[lane]) for index, flame in zip(indices, flames, strict=True)]
             result = call.function(Dice(keys[lane] + key, lane), plan.n, *pieces)
-            results[lane] = bool(result) if roll == TRIES else strength_of(result)
+            results[lane] = bool(result) | results[lane] if roll == TRIES else strength_of(result)
         return 0
 
     return play

@@ -1,20 +1,18 @@
-"""A compiled function as it is being built: its arguments, its loop over a block of trials, and their dice."""
+"""A compiled function as it is being built: its arguments, and its loop over a block of trials."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
 from types import FunctionType
-from typing import Any, cast
+from typing import Any
 
 from llvmlite import ir
-from numba.core import cgutils, types
+from numba.core import cgutils
 
 from blastodds.kernels.backends.native.jit import numba_types
 from blastodds.kernels.backends.native.jit.numba_types import I64, at, type_of
 from blastodds.kernels.backends.native.jit.pipeline import attempt
-from blastodds.kernels.backends.native.memory import BLOCK, FAULT, KEY, STRIDE
-from blastodds.kernels.backends.native.signatures import AHEAD, DICE
-from blastodds.kernels.dice.stream import APART, GAMMA, HALF, SPENT, mix
+from blastodds.kernels.backends.native.memory import BLOCK, FAULT, STRIDE
 from blastodds.kernels.model.layout import Layout, Record, size
 
 
@@ -48,55 +46,17 @@ class Frame:
     def add(self, amount: Any) -> None:
         self.builder.store(self.builder.add(self.builder.load(self.result), amount), self.result)
 
-    def dice(self) -> Callable[[Any], Any]:
-        """Make the block's first draws, and give what hands a lane its dice."""
-        b = self.builder
-        keys = cgutils.alloca_once(b, I64, size=BLOCK)
-        ahead = [cgutils.alloca_once(b, I64, size=BLOCK) for _ in range(AHEAD)]
-        for column in keys, *ahead:
-            column.align = 64
-        with cgutils.for_range(b, I64(APART)) as pair:
-            key = b.add(b.load(self.cell(KEY, pair.index)), self.key)
-            partner = b.add(pair.index, I64(APART))
-            for words in ahead:
-                b.store(word := self._mixed(key), at(b, words, pair.index))
-                b.store(b.lshr(word, I64(32)), at(b, words, partner))
-                key = b.add(key, I64(GAMMA))
-            for lane in pair.index, partner:
-                b.store(key, at(b, keys, lane))
-
-        def of(lane: Any) -> Any:
-            draws = [b.and_(b.load(at(b, words, lane)), I64(HALF)) for words in ahead]
-            return self._dice(b.load(at(b, keys, lane)), lane, draws)
-
-        return of
-
-    def dice_of_one(self, lane: Any) -> Any:
-        """The same dice, for a lane that is played alone."""
-        b, draws = self.builder, []
-        key = b.add(b.load(self.cell(KEY, b.and_(lane, I64(APART - 1)))), self.key)
-        for _ in range(AHEAD):
-            draws.append(b.and_(b.lshr(self._mixed(key), self._half(lane)), I64(HALF)))
-            key = b.add(key, I64(GAMMA))
-        return self._dice(key, lane, draws)
-
-    def _mixed(self, key: Any) -> Any:
-        return attempt(self.context, self.builder, cast(FunctionType, mix), [types.uint64], [key])[1]
-
-    def _half(self, lane: Any) -> Any:
-        return self.builder.select(self.builder.icmp_unsigned("<", lane, I64(APART)), I64(0), I64(32))
-
-    def _dice(self, key: Any, lane: Any, draws: Sequence[Any]) -> Any:
-        slots = cgutils.alloca_once(self.builder, I64, size=size(DICE))
-        for slot, value in enumerate([key, self._half(lane), I64(0), I64(SPENT), *draws]):
-            self.builder.store(value, at(self.builder, slots, slot))
-        return slots
-
     def call(self, function: FunctionType, layouts: Sequence[Layout], values: Sequence[Any]) -> tuple[Any, Any]:
         """Call a function, counting a fault, and give its result and the result's type."""
         status, result, kind = attempt(self.context, self.builder, function, [type_of(one) for one in layouts], values)
         self.add(self.builder.select(status.is_error, I64(FAULT), I64(0)))
         return result, kind
+
+    def column(self, kind: Any = I64) -> Any:
+        """Room on the stack for a value in each trial. LLVM drops the filling of one that is never read."""
+        cells = cgutils.alloca_once(self.builder, kind, size=BLOCK)
+        cells.align = 64
+        return cells
 
     @contextmanager
     def each_lane(self, width: int = 0) -> Iterator[Any]:
@@ -108,8 +68,14 @@ class Frame:
             self.result = total
             self.add(self.builder.load(own))
             latch = self.builder.block
-        settings = {"enable": ir.IntType(1)(1)} | ({"width": ir.IntType(32)(width)} if width else {})
-        hints = [self.builder.module.add_metadata([f"llvm.loop.vectorize.{k}", v]) for k, v in settings.items()]
-        mark = self.builder.module.add_metadata([hints[0], *hints])
-        mark.operands = mark, *hints  # a loop's mark names itself first
-        latch.terminator.set_metadata("llvm.loop", mark)
+        wide = {"vectorize.width": ir.IntType(32)(width)} if width else {}
+        mark_loop(self.builder, latch, {"vectorize.enable": cgutils.true_bit} | wide)
+
+
+def mark_loop(builder: Any, latch: Any, settings: dict[str, Any]) -> None:
+    """Give LLVM's optimiser settings for the loop that ends in this block. One that needs no value has None."""
+    add = builder.module.add_metadata
+    hints = [add([f"llvm.loop.{name}", *([] if value is None else [value])]) for name, value in settings.items()]
+    mark = add([latch.name, *hints])
+    mark.operands = mark, *hints  # a loop's mark names itself first
+    latch.terminator.set_metadata("llvm.loop", mark)

@@ -1,6 +1,5 @@
 """What the engine's own kernels need that Numba has no words for. Each has its Python twin in `native/memory.py`."""
 
-from functools import reduce
 from typing import Any
 
 from llvmlite import ir as llvm
@@ -9,22 +8,28 @@ from numba.extending import lower_builtin, type_callable
 
 from blastodds.kernels.backends.native.jit import numba_types
 from blastodds.kernels.backends.native.jit.numba_types import I8, I64
-from blastodds.kernels.backends.native.memory import BLOCK, CALLED_OFF, any_set, called_off, invoke, part
+from blastodds.kernels.backends.native.memory import CALLED_OFF, called_off, flagged, invoke, part
 
-INTRINSICS = any_set, called_off, invoke, part
+INTRINSICS = called_off, flagged, invoke, part
 _LINE = llvm.VectorType(I8, 64)
 
 
-@type_callable(any_set)
-def _type_any_set(_: Any) -> Any:
-    return lambda flags: types.boolean
+@type_callable(flagged)
+def _type_flagged(_: Any) -> Any:
+    return lambda cells, start, low, high: types.int64
 
 
-@lower_builtin(any_set, numba_types.ListType)
-def _lower_any_set(context: Any, builder: Any, sig: Any, args: Any) -> Any:
-    lines = builder.bitcast(builder.extract_value(args[0], 0), _LINE.as_pointer())
-    found = reduce(builder.or_, (builder.load(numba_types.at(builder, lines, k), align=1) for k in range(BLOCK // 64)))
-    return builder.icmp_unsigned("!=", builder.bitcast(builder.icmp_signed("!=", found, _LINE(None)), I64), I64(0))
+@lower_builtin(flagged, numba_types.ListType, types.Integer, types.Integer, types.Integer)
+def _lower_flagged(context: Any, builder: Any, sig: Any, args: Any) -> Any:
+    def repeated(value: Any) -> Any:
+        first = builder.insert_element(_LINE(None), builder.trunc(value, I8), I64(0))
+        return builder.shuffle_vector(first, first, llvm.VectorType(llvm.IntType(32), _LINE.count)(None))
+
+    first = numba_types.item(builder, sig.args[0].layout, args[0], args[1])
+    line, low, high = builder.load(builder.bitcast(first, _LINE.as_pointer()), align=1), *map(repeated, args[2:])
+    return builder.bitcast(
+        builder.and_(builder.icmp_signed(">=", line, low), builder.icmp_signed("<=", line, high)), I64
+    )
 
 
 @type_callable(called_off)

@@ -42,6 +42,8 @@ class Lower(lowering.Lower):
             )
         else:
             super().lower_inst(inst)
+        if isinstance(inst, ir.Branch):  # so that one trial played alone picks between values, and does not jump
+            self.builder.block.terminator.set_metadata("unpredictable", self.builder.module.add_metadata([]))
         if isinstance(inst, ir.Return):
             b, leave = self.builder, self.builder.block.terminator
             b.remove(leave)

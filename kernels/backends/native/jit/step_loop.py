@@ -10,6 +10,7 @@ from typing import Any
 from numba.core import cgutils, types
 
 from blastodds.kernels.backends.native.jit import numba_types
+from blastodds.kernels.backends.native.jit.draws import dice_of_all
 from blastodds.kernels.backends.native.jit.frame import Frame
 from blastodds.kernels.backends.native.jit.numba_types import I64, SLOTS, at
 from blastodds.kernels.backends.native.memory import FIELDS, LIVE
@@ -40,7 +41,7 @@ def over_trials(function: FunctionType, shape: Shape) -> Callable[[Frame], None]
         b = frame.builder
         numbers = frame.copied(frame.numbers, shape.numbers)
         layouts, items = _items(frame, shape, numbers)
-        dice_of = frame.dice()
+        dice_of = dice_of_all(frame)
         with frame.each_lane() as lane:
             dice, state = dice_of(lane), _state(frame, shape, lane)
             live = b.icmp_signed("!=", b.load(frame.cell(LIVE, lane)), I64(0)) if shape.masked else cgutils.true_bit

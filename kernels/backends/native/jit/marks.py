@@ -1,0 +1,45 @@
+"""Some of a block's trials, marked by a bit for each, as a column of bytes or one by one."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from functools import reduce
+from typing import Any
+
+from llvmlite import ir
+from numba.core import cgutils
+
+from blastodds.kernels.backends.native.jit.frame import Frame, mark_loop
+from blastodds.kernels.backends.native.jit.numba_types import I8, I64, at
+from blastodds.kernels.backends.native.memory import BLOCK
+
+_LINE = 64  # trials to a word. LLVM can take minutes over a vector as long as the block.
+_BITS, _BYTES = ir.VectorType(cgutils.bool_t, _LINE), ir.VectorType(I8, _LINE)
+
+
+class Marks:
+    def __init__(self, frame: Frame, words_at: Any) -> None:
+        self._frame, self._words_at, b = frame, words_at, frame.builder
+        self._words = [b.load(at(b, words_at, line)) for line in range(BLOCK // _LINE)]
+        self.count = reduce(b.add, map(b.ctpop, self._words))
+
+    def as_bytes(self) -> Any:
+        """-1 for each trial that is marked, and 0 for the others."""
+        b, cells = self._frame.builder, self._frame.column(I8)
+        for line, word in enumerate(self._words):
+            b.store(b.sext(b.bitcast(word, _BITS), _BYTES), b.bitcast(at(b, cells, line * _LINE), _BYTES.as_pointer()))
+        return cells
+
+    @contextmanager
+    def each(self) -> Iterator[Any]:
+        """A loop over the marked trials."""
+        b = self._frame.builder
+        with cgutils.for_range(b, I64(len(self._words))) as word:
+            left = cgutils.alloca_once_value(b, b.load(at(b, self._words_at, word.index)))
+            with cgutils.for_range(b, b.ctpop(b.load(left))):
+                now = b.load(left)
+                b.store(b.and_(now, b.sub(now, I64(1))), left)
+                yield b.or_(b.mul(word.index, I64(_LINE)), b.cttz(now, cgutils.true_bit))
+                inner = b.block
+            outer = b.block
+        for latch in inner, outer:
+            mark_loop(b, latch, {"unroll.disable": None})
