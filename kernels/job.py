@@ -7,7 +7,7 @@ import threading
 from collections.abc import Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from typing import Any
 
 
@@ -19,7 +19,7 @@ class Job:
     """
 
     stop: Any
-    learnt: dict[Any, Any] = field(default_factory=dict)  # such as what each function calls and reads
+    learnt: dict[Any, Any]  # such as what each function calls and reads; the job's threads share it
     tallier: Any = None  # the last run's memory, which is quicker to reuse than to lay out again
 
 

@@ -94,10 +94,10 @@ class Plan:
     def _call(self, function: FunctionType, name: str, items: tuple[str | None, ...], first: tuple[str, ...]) -> Call:
         self._seen[name] += 1
         state: type = self.state
-        return _placed(function, reach(function), name, self._seen[name], first, items, state, self._methods)
+        return _placed(function, reach(function), name, self._seen[name], first, items, state, self.methods)
 
     @cached_property
-    def _methods(self) -> frozenset[str]:
+    def methods(self) -> frozenset[str]:
         """The designer's own methods and properties, through which a step could reach any field."""
         rows = [value[0] for value in vars(self.n).values() if isinstance(value, tuple) and value]
         classes = [self.state, type(self.n), *(type(row) for row in rows if isinstance(row, Row))]

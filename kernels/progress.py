@@ -45,7 +45,10 @@ class Progress:
         elif self._bar is not None:
             self._bar.move_to(self._reached)
         elif time.monotonic() - self._began > _QUIET and job.current.get() is None:  # a job's caller shows its bar
-            self._bar = (_NotebookBar if _in_notebook() else _TerminalBar)(self._total, self._unit, self._reached)
+            if _in_notebook():
+                self._bar = _NotebookBar(self._total, self._unit, self._reached)
+            elif sys.stderr is not None and sys.stderr.isatty():
+                self._bar = _TerminalBar(self._total, self._unit, self._reached)
 
     def close(self) -> None:
         _innermost.set(self._outer)
@@ -90,7 +93,7 @@ class _TerminalBar:
 
         form = "{l_bar}{bar}| {n:,.0f}/{total:,} [{remaining} left, {rate_fmt}]"
         look = {"bar_format": form, "unit": f" {unit}", "unit_scale": total > 9999, "leave": False, "miniters": 0}
-        self._bar: Any = tqdm(total=total, disable=sys.stderr is None or not sys.stderr.isatty(), **look)
+        self._bar: Any = tqdm(total=total, **look)
         self.move_to(reached)
 
     def move_to(self, reached: float) -> None:

@@ -6,7 +6,7 @@ from dataclasses import replace
 from functools import cached_property
 from os import PathLike
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, TypeVar
 
 from blastodds.analysis.questions.check import Warnings
 from blastodds.analysis.questions.compare import Comparison, measures_of, stacked
@@ -23,7 +23,7 @@ from blastodds.analysis.results.wording.figures import MEASURE, SECTION, NamedFi
 from blastodds.analysis.study import extras, schema
 from blastodds.analysis.study.export import rerun
 from blastodds.analysis.study.plan import Questions
-from blastodds.kernels import progress
+from blastodds.kernels import job, progress
 from blastodds.kernels.errors import RuleError
 from blastodds.kernels.rule import Rule
 from blastodds.kernels.shell import command_line
@@ -32,6 +32,7 @@ from blastodds.kernels.version import VERSION
 if TYPE_CHECKING:
     import pandas as pd
 
+T = TypeVar("T")
 _NO_EXTRAS = {"check": False, "guesses": False, "sensitivity": False}
 
 
@@ -56,6 +57,7 @@ class Study(Answer):
         self.needs: Sequence[str] = ()  # the designer's own files that the command reads
         self.has_title = False  # of its own, and not its file's name or its rule's
         self.partial = any(part.partial for part in parts)
+        self._extras: dict[str, Any] = {}  # shared with its copies, so that a post and a report work them out once
         self.sections: dict[int, tuple[str, int]] = {}  # by a part's place: its key, and its number among those
 
     @classmethod
@@ -96,30 +98,38 @@ class Study(Answer):
     def solutions(self) -> list[Solution]:
         return [part for part in self.parts if isinstance(part, Solution)]
 
+    def _extra(self, name: str, work: Callable[[], T]) -> T:
+        if name not in self._extras:
+            with job.unedited():
+                self._extras[name] = work()
+        found: T = self._extras[name]
+        return found
+
     @cached_property
     def warnings(self) -> Warnings:
         """What `check` finds in the variants. There are none if the file says `check = false`."""
-        return extras.warnings(self)
+        return self._extra("warnings", lambda: extras.warnings(self))
 
     @cached_property
     def guesses(self) -> Guesses | None:
         """Whether the verdict survives other values of the assumed numbers."""
-        return extras.guesses(self)
+        return self._extra("guesses", lambda: extras.guesses(self))
 
     @cached_property
     def quick_guesses(self) -> Guesses | None:
         """The same conclusions, as a post or a report gets them: a retry stops once its fate is known."""
-        return extras.guesses(self, quick=True)
+        return self._extra("quick guesses", lambda: extras.guesses(self, quick=True))
 
     @cached_property
     def quick_sensitivity(self) -> Sensitivity | None:
         """The sensitivity as a report gets it, with trials enough to rank the numbers."""
-        return extras.sensitivity(self, self.wanted.get("sensitivity"), quick=True)
+        wanted = self.wanted.get("sensitivity")
+        return self._extra("quick sensitivity", lambda: extras.sensitivity(self, wanted, quick=True))
 
     @cached_property
     def sensitivity(self) -> Sensitivity | None:
         """What one more and one less of each number do to the baseline's first measure."""
-        return extras.sensitivity(self, self.wanted.get("sensitivity"))
+        return self._extra("sensitivity", lambda: extras.sensitivity(self, self.wanted.get("sensitivity")))
 
     @property
     def has_average(self) -> bool:

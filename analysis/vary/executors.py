@@ -49,10 +49,11 @@ def on_threads(
 
     count, stop = threads or job.cores(), np.zeros(1, np.int64)
     turns, lock, idle = enumerate(keys), threading.Lock(), threading.Event()
-    finished = SimpleQueue[Future[tuple[K, V]]]()
+    finished, learnt = SimpleQueue[Future[tuple[K, V]]](), job.learnt()
+    learnt = {} if learnt is None else learnt
 
     def take_turns() -> None:
-        job.current.set(job.Job(stop))
+        job.current.set(job.Job(stop, learnt))
         while not stop[0]:
             with lock:
                 if (turn := next(turns, None)) is None:

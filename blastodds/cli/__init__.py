@@ -1,6 +1,8 @@
 """The `blastodds` command."""
 
 import argparse
+import atexit
+import gc
 import re
 import sys
 import warnings
@@ -10,6 +12,8 @@ from importlib import import_module
 from blastodds.cli.console import run_in_console
 from blastodds.kernels.errors import RuleError
 from blastodds.kernels.version import VERSION
+
+_NEW_OBJECTS = 200_000  # between collections
 
 COMMANDS = {
     "rules": "list the built-in rules, or show one rule's numbers and outcomes",
@@ -67,6 +71,9 @@ def _options(words: list[str]) -> argparse.Namespace:
 def main(arguments: Sequence[str] | None = None) -> int:
     """Exits 2 for a user's mistake, and 130 for Ctrl-C."""
     words = list(sys.argv[1:] if arguments is None else arguments)
+    if arguments is None:  # the process is ours, and is short: looking for garbage would take a tenth of its time
+        gc.set_threshold(_NEW_OBJECTS)
+        atexit.register(gc.freeze)
     return run_in_console(lambda: _run(words))
 
 

@@ -6,7 +6,7 @@ from fractions import Fraction
 from typing import TYPE_CHECKING, Any
 
 from blastodds.kernels import limits
-from blastodds.kernels.backends import exact
+from blastodds.kernels.backends import alike, exact
 from blastodds.kernels.model.plan_nodes import Call, Passes, Planned
 from blastodds.kernels.model.state import Slot
 from blastodds.kernels.model.tally import Tally
@@ -20,15 +20,25 @@ _OPEN_LOOP = 8  # passes that an open-ended loop is taken to make
 
 
 def exact_tally(plan: Plan, work: int = limits.EXACT_WORK) -> Tally:
-    """Every result with its exact weight, or NotExact if that takes more than `work`."""
-    return exact.exact(plan, work)
+    """Every result with its exact weight, or NotExact if that takes more than `work`.
+
+    One that was allowed more work than this is not reused, so the method never depends on what ran before.
+    """
+    if (key := alike.of_plan(plan)) is None:
+        return exact.exact(plan, work)
+    known: tuple[Tally, int] | None = alike.recalled(key)
+    if known is None or work < known[1]:
+        known = exact.exact(plan, work), work
+        alike.keep(key, known, len(known[0].rows))
+    return known[0]
 
 
 def tally(plan: Plan, trials: range, seed: int, threads: int | None = None) -> Tally:
     """How often each result comes up in these trials."""
     from blastodds.kernels.backends.native import simulate
 
-    return simulate.simulate(plan, trials, seed, threads)
+    key = alike.of_plan(plan), trials, seed
+    return alike.once(key, lambda: simulate.simulate(plan, trials, seed, threads), lambda found: found.rows)
 
 
 def joint(
@@ -37,7 +47,8 @@ def joint(
     """Some outcomes of several plans that play each trial with the same dice: each plan's codes, then its ending."""
     from blastodds.kernels.backends.native import simulate
 
-    return simulate.together(plans, trials, seed, threads)
+    key = *(part for plan, slots in plans for part in (alike.of_plan(plan), *(s.name for s in slots))), trials, seed, ""
+    return alike.once(key, lambda: simulate.together(plans, trials, seed, threads), lambda rows: rows)
 
 
 def exact_by_pass(plan: Plan, loops: Sequence[Passes], count: int) -> tuple[list[Fraction], list[list[Fraction]]]:

@@ -14,6 +14,7 @@ from itertools import islice
 from typing import Any
 
 from blastodds.kernels import job, limits
+from blastodds.kernels.backends import alike
 from blastodds.kernels.backends import exact_refusals as refusals
 from blastodds.kernels.backends.exact_states import Mass, Packing, merged
 from blastodds.kernels.backends.replay import rehearse
@@ -38,6 +39,7 @@ _PROOF_PACE = 400  # work allowed for each pass made so far: most trials that ar
 
 Branch = tuple[int, int, int]  # the lanes that it clears, what it then adds, and its weight
 Names = frozenset[str]
+Paths = dict[tuple[Any, ...], int]  # by the total that a weight is out of, and what is left in each field
 Watcher = Callable[[Passes, int, Mass, Mass], bool]
 
 
@@ -106,8 +108,10 @@ class Walk:
         walked = self._walked.setdefault((call, at), {})
         keys = Counter(map(mask.__and__, mass.weights))
         fresh, had = {key & read for key in keys} - walked.keys(), self.work
+        items = self._items(call, at)
+        step = alike.of_step(self.plan, call, items) if fresh else None
         for done, key in enumerate(_spread_out(fresh), 1):
-            walked[key] = self._branches(call, key, at)
+            walked[key] = self._branches(call, key, items, step)
             spent = had - self.work
             if done >= _PROBES and spent * 50 > had and spent * (len(fresh) - done) > 3 * self.work * done:
                 raise self._crowded(fresh)
@@ -125,12 +129,29 @@ class Walk:
                 raise self._crowded(weights, past_limit=True)
         return Mass(weights, mass.total * total)
 
-    def _branches(self, call: Call, key: int, at: tuple[int, ...]) -> tuple[list[Branch], int]:
-        """What a step can do to a state of which it reads `key`, and the total of the weights."""
-        packing, items, dice = self.packing, self._items(call, at), Branching()
-        fields = {name: packing.value(key, name) for name in call.reads} | dict.fromkeys(call.counters, 0)
+    def _branches(self, call: Call, key: int, items: list[Any], step: object) -> tuple[list[Branch], int]:
+        """What a step can do to a state of which it reads `key`, and the total of the weights.
+
+        Paths that another plan found cost the same work again, so a refusal never depends on what ran before.
+        """
+        fields = {name: self.packing.value(key, name) for name in call.reads}
+        shared, had = (step, repr(fields)), self.work
+        if step and (known := alike.recalled(shared)) and known[1] <= had:
+            paths, self.work = known[0], had - known[1]
+        else:
+            paths = self._paths(call, fields | dict.fromkeys(call.counters, 0), items)
+            if step and had - self.work < _LOOK_AHEAD * _PATH_WORK:
+                alike.keep(shared, (paths, had - self.work), len(paths))
+        total, weights = math.lcm(*[path[0] for path in paths]), defaultdict[tuple[int, int], int](int)
+        for path, weight in paths.items():
+            weights[self.packing.change(call, path[1:])] += weight * (total // path[0])
+        common = math.gcd(total, *weights.values())
+        return [(lanes, new, weight // common) for (lanes, new), weight in weights.items()], total // common
+
+    def _paths(self, call: Call, fields: dict[str, Any], items: list[Any]) -> Paths:
+        packing, dice = self.packing, Branching()
         cells = sum([count for name, count in self.plan.rows.items() if name in call.reads])
-        paths: dict[tuple[Any, ...], int] = defaultdict(int)
+        paths: Paths = defaultdict(int)
         function, n, guard, had = call.function, self.plan.n, packing.guard, self.work
         by_row, is_foreign = self.plan.rows.keys() & call.writes, call in guard.foreign
 
@@ -166,11 +187,7 @@ class Walk:
                 ways, work = _fewest_paths(play)
                 if ways * (_PATH_WORK + work + cells) > had:
                     raise refusals.too_many_paths(call, ways)
-        total, weights = math.lcm(*[path[0] for path in paths]), defaultdict[tuple[int, int], int](int)
-        for path, weight in paths.items():
-            weights[packing.change(call, path[1:])] += weight * (total // path[0])
-        common = math.gcd(total, *weights.values())
-        return [(lanes, new, weight // common) for (lanes, new), weight in weights.items()], total // common
+        return paths
 
     def ends(self, test: Call, states: Iterable[int], at: tuple[int, ...]) -> Callable[[int], bool]:
         """A loop's test, worked out for these states."""

@@ -15,7 +15,7 @@ from blastodds.analysis.questions.compare import Comparison
 from blastodds.analysis.results.answer import Answer
 from blastodds.analysis.saved.files import write_whole
 from blastodds.analysis.study import Study
-from blastodds.kernels import progress
+from blastodds.kernels import job, progress
 from blastodds.kernels.errors import RuleError, listed, shown
 from blastodds.kernels.version import VERSION
 from blastodds.reports.charts.post import title_of
@@ -38,6 +38,7 @@ from blastodds.reports.text import tables
 PAPERS = {"a4": "a4", "letter": "us-letter"}
 
 
+@job.unedited()
 def report(
     thing: Answer | Sequence[Answer],
     path: str | PathLike[str],

@@ -8,14 +8,18 @@ from typing import Any
 from blastodds.analysis.questions.compare import Comparison
 from blastodds.analysis.questions.second_guess.alternatives import Rival
 from blastodds.analysis.results.odds import Result, results
-from blastodds.analysis.results.paired import difference
+from blastodds.analysis.results.paired import Paired, difference
+from blastodds.analysis.results.play.mixture import Mixture
+from blastodds.analysis.results.play.picks import settled
 from blastodds.analysis.results.run import Run
 from blastodds.analysis.stats import phrases
 from blastodds.analysis.stats.estimate import Estimate, Reason
+from blastodds.analysis.stats.evaluate import Reader
 from blastodds.analysis.stats.measure import Measure
 from blastodds.analysis.vary import perturb
 from blastodds.kernels import progress
 from blastodds.kernels.errors import RuleError, listed
+from blastodds.kernels.rule import Rule
 
 _STEPS = 30_000_000  # for each run
 _GONE = 0.05  # a simulated difference has gone if its whole interval is within this share of what it was
@@ -52,7 +56,13 @@ class Retries:
             self.run = replace(self.run, trials=trials)
         base, *others = comparison.results
         self.labels, self.tries = others or [base], max(len(rivals) * len(others), 1)
-        self._found: dict[object, Result | None] = {}
+        self._measures = {
+            label: result.reader(comparison.measure_for(label, measure)).measure
+            for label, result in comparison.results.items()
+        }
+        self._variants: dict[object, Rule] = {}
+        self._ready: dict[object, tuple[Rule, Mixture]] = {}
+        self._results: dict[object, Result] = {}
 
     def every(self) -> list[Retry]:
         return [retry for label in self.labels for retry in self._of(label)]
@@ -86,32 +96,53 @@ class Retries:
                 break
         return [retry for retry in joint if retry.outcome != FORBIDDEN][-1:]
 
-    def _result(self, label: str, rivals: tuple[Rival, ...], run: Run) -> Result | None:
+    def _varied(self, label: str, rivals: tuple[Rival, ...]) -> Rule:
         rule = self.rules[label]
-        rivals = tuple(rival for rival in rivals if rival.fits(rule))
-        if (key := (label, rivals, run.method, run.trials)) not in self._found:
-            try:
-                varied = perturb.varied(rule, **{rival.name: rival.value for rival in rivals})
-                (self._found[key],) = results([varied], run)
-            except RuleError:
-                self._found[key] = None
-        return self._found[key]
+        key = label, tuple(rival for rival in rivals if rival.fits(rule))
+        if key not in self._variants:
+            self._variants[key] = perturb.varied(rule, **{rival.name: rival.value for rival in key[1]})
+        return self._variants[key]
+
+    def _result(self, rule: Rule, run: Run) -> Result:
+        if (key := (rule, run.method, run.trials)) not in self._results:
+            (self._results[key],) = results([rule], run)
+        return self._results[key]
+
+    def _settled(self, rule: Rule, run: Run) -> tuple[Rule, Mixture]:
+        if (key := (rule, run.trials if rule.choices.picks else 0)) not in self._ready:
+            self._ready[key] = settled(rule, run)
+        return self._ready[key]
+
+    def _figures(self, label: str, rivals: tuple[Rival, ...], run: Run) -> tuple[Estimate, ...] | None:
+        """The baseline's mean, the variant's and their difference; or just the first. None if it is forbidden."""
+        labels = list(dict.fromkeys((self.comparison.baseline, label)))
+        measures = [self._measures[one] for one in labels]
+        paired = None
+        try:
+            rules = [self._varied(one, rivals) for one in labels]
+            if len(labels) == 2 and run.method != "exact":
+                ready = zip((self._settled(rule, run) for rule in rules), measures, strict=True)
+                base, other = ((mixture, Reader(measure, rule)) for (rule, mixture), measure in ready)
+                paired = Paired(base, other, run)
+            else:
+                found = [self._result(rule, run) for rule in rules]
+        except RuleError:
+            return None
+        if paired:
+            return paired.figures()
+        means = tuple(map(Result.mean, found, measures))
+        return (*means, difference(found[0], found[1], *measures)) if len(labels) == 2 else means
 
     def retry(self, label: str, rivals: tuple[Rival, ...], run: Run, strictness: int = 1) -> Retry:
         """A sign must be so many times less likely to be luck than a 95% interval for all the tries asks."""
         baseline, tries = self.comparison.baseline, self.tries * strictness
         about = label, {rival.name: rival.plain for rival in rivals}, listed(rival.words for rival in rivals)
-        base, other = self._result(baseline, rivals, run), self._result(label, rivals, run)
-        if base is None or other is None:
+        if (figures := self._figures(label, rivals, run)) is None:
             return Retry(*about, Estimate.missing(FORBIDDEN, Reason.FORBIDDEN), None, FORBIDDEN)
-        first, own = (
-            self.comparison.results[one].reader(self.comparison.measure_for(one, self.measure)).measure
-            for one in (baseline, label)
-        )
         condition = f"If {listed(rival.clause for rival in rivals)}"
         if label == baseline:
-            return Retry(*about, mean := other.mean(own), None, "", f"{condition}, it is {mean.short}.", condition)
-        gap, means = difference(base, other, first, own), (base.mean(first), other.mean(own))
+            return Retry(*about, figures[0], None, "", f"{condition}, it is {figures[0].short}.", condition)
+        *means, gap = figures
         if math.isnan(gap.value):
             now = f"“{baseline}” gives {means[0].stated} and “{label}” {means[1].stated}"
         elif sign := perturb.direction(gap, tries):

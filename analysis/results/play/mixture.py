@@ -2,13 +2,12 @@
 
 import math
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from fractions import Fraction
 from itertools import accumulate, pairwise
 from typing import NamedTuple
 
-from blastodds.analysis.results.play import alike
 from blastodds.kernels import backends
 from blastodds.kernels.model.state import Slot
 from blastodds.kernels.model.tally import Tally
@@ -29,19 +28,17 @@ class Mixture:
 
     shares: Sequence[Share]
     slots: tuple[Slot, ...] = ()
-    is_picked: bool = False  # whether the search for the best picks may have counted its plans already
 
     @classmethod
-    def of(cls, plan: Plan, *, is_picked: bool = False) -> "Mixture":
-        return cls([Share(Fraction(1), plan)], (), is_picked)
+    def of(cls, plan: Plan) -> "Mixture":
+        return cls([Share(Fraction(1), plan)])
 
     @property
     def fingerprint(self) -> str:
         return self.shares[0].plan.fingerprint
 
     def exact_tally(self, work: int) -> Tally:
-        count = alike.exact_tally if self.is_picked else backends.exact_tally
-        found = [count(share.plan, work) for share in self.shares]
+        found = [backends.exact_tally(share.plan, work) for share in self.shares]
         units = [share.weight / tally.total for share, tally in zip(self.shares, found, strict=True)]
         total = math.lcm(*(unit.denominator for unit in units))
         return self._joined(self.shares, found, [int(unit * total) for unit in units], total)
@@ -51,6 +48,12 @@ class Mixture:
         used = [(share, some) for share, some in zip(self.shares, self.split(trials), strict=True) if some]
         found = [backends.tally(share.plan, some, seed, threads) for share, some in used]
         return self._joined([share for share, _ in used], found, [1] * len(used), len(trials))
+
+    def simulated_tally(self, outcomes: Sequence[Slot], rows: Mapping[tuple[int, ...], int]) -> Tally:
+        """Of some outcomes, as a `joint` run counted them."""
+        unsettled = frozenset[str]().union(*(share.plan.unsettled for share in self.shares))
+        infinite = self.shares[0].plan.infinite
+        return Tally(tuple(outcomes), dict(sorted(rows.items())), sum(rows.values()), False, unsettled, infinite)
 
     def split(self, trials: range) -> list[range]:
         ends = accumulate((share.weight for share in self.shares), initial=Fraction(0))

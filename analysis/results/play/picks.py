@@ -8,7 +8,7 @@ from fractions import Fraction
 from itertools import product
 from typing import Any
 
-from blastodds.analysis.results.play import alike, matrix_game
+from blastodds.analysis.results.play import matrix_game
 from blastodds.analysis.results.play.mixture import Mixture, Share
 from blastodds.analysis.results.play.words import option_words
 from blastodds.analysis.results.run import Run, exact_work
@@ -144,7 +144,7 @@ class Picks:
             if trials:
                 tally = backends.tally(plan, range(trials), self.run.seed, self.run.threads)
             else:
-                tally = alike.exact_tally(plan, self._work)
+                tally = backends.exact_tally(plan, self._work)
             found = {side: Reader(Measure(rule.choices.wants[side]), rule).estimate(tally) for side in self.sides}
             for side, figure in found.items():
                 if math.isnan(figure.value):
@@ -209,7 +209,7 @@ class Picks:
             mix=tuple((line.mix[p], r.variant) for p, r in zip(paths, rules, strict=True)),
         )
         if len(rules) == 1:
-            return rules[0].with_parts(choices=replace(choices, mix=())), Mixture.of(rules[0].plan(), is_picked=True)
+            return rules[0].with_parts(choices=replace(choices, mix=())), Mixture.of(rules[0].plan())
         mixed = rules[0].with_parts(state=_with_outcomes(rules), choices=choices)
         return mixed, mixture_of(mixed)
 
@@ -235,7 +235,7 @@ def mixture_of(rule: Rule) -> Mixture:
             slot.code(float(one) if slot.resolution else one) for slot, one in zip(slots, parsed, strict=True)
         )
         shares.append(Share(weight, plain.with_parts(variant=variant).plan(), codes))
-    return Mixture(shares, slots, is_picked=True)
+    return Mixture(shares, slots)
 
 
 def _with_outcomes(rules: Sequence[Rule]) -> type:

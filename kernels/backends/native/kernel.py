@@ -8,8 +8,6 @@ from types import FunctionType
 from typing import Any
 from weakref import WeakKeyDictionary
 
-from numba.core.compiler_lock import global_compiler_lock
-
 from blastodds.kernels import progress
 from blastodds.kernels.backends.native import ahead, driver, slow_steps
 from blastodds.kernels.backends.native.fire import kernel as fire_kernel
@@ -187,7 +185,7 @@ class Kernel:
             return
         from blastodds.kernels.backends.native.comparison import disagreeing
 
-        with global_compiler_lock:
+        with cache.lock:
             if new := [call for call in used if self.codes[call].agrees is None]:
                 wrong = {self.codes[call].name for call in disagreeing(self, new)}
                 for code in (self.codes[call] for call in new):

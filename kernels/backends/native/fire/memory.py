@@ -39,9 +39,8 @@ def hearth(ground: Ground, columns: int, numbers: int, state: Mapping[str, Any])
     sizes = {"work": kernel.WORK, "flames": count * kernel.FLAMES, "coming": count * BLOCK}
     fields: dict[str, Any] = {name: aligned(size, np.int8) for name, size in sizes.items()}
     lists = "touched", "is_touched", "burning", "is_burning", "near", "place_near"
-    fields |= {
-        name: aligned(count + 1) for name in lists
-    }  # a piece is written at a list's end, and then counted or not
+    # One place to spare: a piece is written at a list's end before it is known to belong there.
+    fields |= {name: aligned(count + 1) for name in lists}
     fields |= {"bits": aligned(count * kernel.BITS), "about": aligned(kernel.ABOUT), "functions": aligned(3)}
     fields |= {f"{name}_at": address(fields[name]) for name in ("about", "work", "flames", "coming")}
     fields |= {name: state[name] for name in ("burnt", "alight", "reached", "strength")}

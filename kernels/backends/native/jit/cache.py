@@ -11,24 +11,24 @@ import json
 import os
 import sys
 import tempfile
+import threading
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cache
+from importlib.metadata import version
 from pathlib import Path
 from typing import Any
 
-import llvmlite
-import numba
 from llvmlite import binding
-from numba.core.compiler_lock import global_compiler_lock
-from numba.core.registry import cpu_target
 
 from blastodds import kernels
+from blastodds.kernels.backends.native.jit import loader
 from blastodds.kernels.backends.native.memory import CALLED_OFF, called_off
 from blastodds.kernels.backends.native.uncompilable import Fractions
 from blastodds.kernels.cache_dir import cache_folder
 
 _KEPT = 2_000  # files; the oldest go first
+_SETTINGS = "BOUNDSCHECK", "OPT", "LOOP_VECTORIZE", "SLP_VECTORIZE", "CPU_NAME", "CPU_FEATURES", "ENABLE_AVX"
 
 
 @dataclass
@@ -44,6 +44,7 @@ class Code:
     name: str = ""
 
 
+lock = threading.RLock()  # held while code is loaded, built or compared with Python
 _loaded: dict[object, Code] = {}
 builds = 0
 _called_off = ctypes.CFUNCTYPE(ctypes.c_int64)(called_off)
@@ -53,9 +54,17 @@ binding.add_symbol(CALLED_OFF, ctypes.cast(_called_off, ctypes.c_void_p).value)
 @cache
 def _toolchain() -> str:
     sources = sorted(Path(kernels.__file__).parent.rglob("*.py"))
-    settings = [getattr(numba.config, name) for name in ("BOUNDSCHECK", "OPT", "LOOP_VECTORIZE", "SLP_VECTORIZE")]
-    versions = sys.version, numba.__version__, llvmlite.__version__, cpu_target.target_context.codegen().magic_tuple()
+    settings = [os.environ.get(f"NUMBA_{name}") for name in _SETTINGS]
+    chip = binding.get_process_triple(), binding.get_host_cpu_name(), _features()
+    versions = sys.version, version("numba"), version("llvmlite"), chip
     return hashlib.sha256(repr((versions, settings, [path.read_bytes() for path in sources])).encode()).hexdigest()
+
+
+def _features() -> str:
+    try:
+        return str(binding.get_host_cpu_features().flatten())
+    except RuntimeError:  # LLVM cannot list them on every system
+        return ""
 
 
 def name_of(key: object) -> str:
@@ -77,21 +86,22 @@ def code(
     global builds
     if found := _loaded.get(key):
         return found
-    with global_compiler_lock:
+    with lock:
         if key not in _loaded:
             name = name_of(key)
             if (found := _read(name)) is None:
                 announce()
                 from blastodds.kernels.backends.native.jit.codegen import build
 
-                library, vectorised, foreign = build(name, fill())
+                library, vectorised, needed = build(name, fill())
                 found = Code(
                     library.get_pointer_to_function(name), vectorised, library, fractions=fractions(), name=name
                 )
                 builds += 1
                 if not library.has_dynamic_globals:
-                    machine, portable = library.serialize_using_object_code()[2]
-                    _write(name, [vectorised, foreign, len(machine), found.fractions, None], machine + portable)
+                    machine_code = library.serialize_using_object_code()[2][0]
+                    foreign = any(symbol.encode() in machine_code for symbol in needed)
+                    _write(name, [vectorised, foreign, found.fractions, None], machine_code)
                 _let_go(library)
             _loaded[key] = found
         return _loaded[key]
@@ -124,12 +134,9 @@ def _stored(name: str) -> tuple[list[Any], bytes] | None:
 def _read(name: str) -> Code | None:
     if (stored := _stored(name)) is None:
         return None
-    (vectorised, foreign, length, fractions, agrees), body = stored
-    if foreign:
-        cpu_target.target_context.refresh()
-    library = cpu_target.target_context.codegen().unserialize_library((name, "object", (body[:length], body[length:])))
-    address = library.get_pointer_to_function(name)
-    return Code(address, vectorised, library, fractions=fractions and Fractions(*fractions), agrees=agrees, name=name)
+    (vectorised, foreign, fractions, agrees), machine_code = stored
+    address = loader.address_of(name, machine_code, foreign=foreign)
+    return Code(address, vectorised, None, fractions=fractions and Fractions(*fractions), agrees=agrees, name=name)
 
 
 def _write(name: str, header: list[Any], machine_code: bytes) -> None:

@@ -38,13 +38,14 @@ class _NeverRun(_Library):
         pass
 
 
-def build(name: str, fill: Callable[[Frame], None]) -> tuple[Any, bool, bool]:
-    """A library with one function; whether it vectorised; and whether it needs Numba's run-time support."""
-    library = _Library(name, Chip(*cpu_target.target_context.codegen().magic_tuple()))
-    library.enable_object_caching()
-    _compile(library, fill)
-    needed = [one.name for one in library.get_function(name).module.functions if one.is_declaration]
-    return library, library.vectorised, any(not one.startswith("llvm.") for one in needed)
+def build(name: str, fill: Callable[[Frame], None]) -> tuple[Any, bool, list[str]]:
+    """A library with one function; whether it vectorised; and the functions outside it that it may call."""
+    with global_compiler_lock:
+        library = _Library(name, Chip(*cpu_target.target_context.codegen().magic_tuple()))
+        library.enable_object_caching()
+        _compile(library, fill)
+    declared = [one.name for one in library.get_function(name).module.functions if one.is_declaration]
+    return library, library.vectorised, [one for one in declared if not one.startswith("llvm.")]
 
 
 def vectorises(fill: Callable[[Frame], None], chip: Chip) -> bool:
