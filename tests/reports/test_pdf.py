@@ -7,7 +7,7 @@ import pytest
 from pypdf import PdfReader
 
 import blastodds as bo
-from blastodds.analysis.study import Study
+from blastodds.analysis.study import Study, extras
 from blastodds.reports import pdf
 from blastodds.reports.pdf import board, crosscheck, distributions, numbers, sensitivity
 
@@ -298,3 +298,12 @@ def test_a_fire_too_big_to_count_is_checked_over_its_first_turns():
     comparison = bo.compare({"wood": hedge}, trials=5_000)
     ((label, _, _, agreement),) = crosscheck.listing(comparison).rows
     assert re.fullmatch("wood, after [12] turns?", label) and "DISAGREE" not in agreement
+
+
+def test_a_post_and_a_report_make_their_second_guesses_once(tmp_path, monkeypatch):
+    made, screened = [], extras.screened
+    monkeypatch.setattr(extras, "screened", lambda comparison: made.append(comparison) or screened(comparison))
+    study = bo.study("ambush")
+    study.answer()
+    study.report(tmp_path / "ambush.pdf", title="Another title")
+    assert len(made) == 1

@@ -127,3 +127,11 @@ def test_screening_reaches_the_full_run_s_conclusions_with_fewer_trials(method, 
     assert [(one.guess, one.outcome) for one in quick.retries] == [(one.guess, one.outcome) for one in full.retries]
     assert min(quick.retries, key=quick.share_kept).difference == min(full.retries, key=full.share_kept).difference
     assert quick.run.trials <= 20_000
+
+
+@pytest.mark.parametrize("measure", ["damage", "damage >= 5", "damage given damage > 0"])
+def test_a_simulated_retry_is_the_comparison_that_a_user_would_get(measure):
+    options = {"measure": measure, "method": "simulate", "trials": 5_000, "seed": 3}
+    found = bo.second_guess(bo.compare(pair(blow), **options), numbers={"shield": [-1]})
+    (retry,) = [retry for retry in found.retries if retry.numbers == {"shield": -1}]
+    assert retry.difference == bo.compare(pair(blow.using(shield=-1)), **options).difference("heavy")

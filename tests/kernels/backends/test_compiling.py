@@ -156,3 +156,20 @@ def test_a_step_that_cannot_be_compiled_runs_in_python_with_one_warning():
     assert [warning.category for warning in caught] == [bo.SlowStepWarning]
     assert all(words in str(caught[0].message) for words in ('"land"', "test_compiling.py, line", "slower"))
     assert results[0].frame.equals(results[2].frame)
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="There, Numba says which C library to call.")
+def test_steps_that_are_already_compiled_run_without_numba(tmp_path):
+    program = """
+import sys
+import blastodds as bo
+
+print(bo.odds(bo.games.warstrike.grenade.using(distance=6, figures=bo.line(3, spacing=1)), method="simulate").to_dict())
+print("numba" in sys.modules)
+"""
+    environment = os.environ | {"BLASTODDS_CACHE": str(tmp_path)}
+    cold, warm = (
+        subprocess.check_output([sys.executable, "-c", program], env=environment, text=True).splitlines()
+        for _ in range(2)
+    )
+    assert (cold[1], warm[1]) == ("True", "False") and cold[0] == warm[0]
