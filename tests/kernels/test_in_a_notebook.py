@@ -67,7 +67,8 @@ def bars(monkeypatch):
             pass
 
     monkeypatch.setattr(progress, "_QUIET", -1)
-    monkeypatch.setattr(progress, "_TerminalBar", Bar)
+    monkeypatch.setattr(progress, "_in_notebook", lambda: True)
+    monkeypatch.setattr(progress, "_NotebookBar", Bar)
     return opened
 
 
