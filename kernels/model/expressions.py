@@ -56,7 +56,7 @@ class Names:
         outcomes = {name: slot for name, slot in slots.items() if slot.is_outcome}
         parsed = {name.lower(): number.parsed for name, number in numbers.items()}
         constants: dict[str, Value] = {
-            name: Fraction(str(value)) if isinstance(value, float) else value
+            name: _as_typed(value) if isinstance(value, float) else value
             for name, value in parsed.items()
             if isinstance(value, int | float | Fraction)
         }
@@ -68,6 +68,11 @@ class Names:
         words |= {name: {word: code for code, word in slot.words} for name, slot in outcomes.items() if slot.words}
         events = dict.fromkeys(ENDINGS, True) | {name: slot.type == "bool" for name, slot in outcomes.items()}
         return cls(events, constants, words)
+
+
+@lru_cache(maxsize=1024)
+def _as_typed(value: float) -> Fraction:
+    return Fraction(str(value))
 
 
 class Expression:

@@ -11,11 +11,12 @@ from blastodds.kernels.choices.batches import distinct
 from blastodds.kernels.choices.declared import word_of
 from blastodds.kernels.choices.flow import Point
 from blastodds.kernels.choices.graph import Stage
-from blastodds.kernels.choices.strategy import Strategy
 from blastodds.kernels.model.state import Slot
 
 if TYPE_CHECKING:
     import pandas as pd
+
+    from blastodds.kernels.choices.strategy import Strategy  # which imports SciPy
 
 
 @dataclass(frozen=True)
@@ -89,7 +90,7 @@ class Situations:
         return pd.DataFrame(own | seen | rest)
 
 
-def arising(strategy: Strategy) -> list[Situations]:
+def arising(strategy: "Strategy") -> list[Situations]:
     """For each decision and side, the situations that have any chance of arising."""
     solved, found = strategy.solved, []
     points = [point for point in strategy.flow.points if strategy.stages(point) and not point.is_forced]
@@ -111,7 +112,7 @@ def arising(strategy: Strategy) -> list[Situations]:
     return found
 
 
-def opening(strategy: Strategy) -> str:
+def opening(strategy: "Strategy") -> str:
     """The option taken at the first real decision, if that is always met in the one situation; otherwise nothing."""
     solved = strategy.solved
     for stage in solved.graph.stages:
@@ -124,7 +125,7 @@ def opening(strategy: Strategy) -> str:
     return ""
 
 
-def _seen(strategy: Strategy, point: Point, worths: NDArray[np.float64]) -> dict[str, Seen]:
+def _seen(strategy: "Strategy", point: Point, worths: NDArray[np.float64]) -> dict[str, Seen]:
     """The passes come first. A field that changes no option's worth is left out."""
     slots, columns = strategy.flow.plan.slots, strategy.situations(point)
     figures = [np.unique(column.round(10), return_inverse=True)[1] for column in np.nan_to_num(worths, nan=np.inf).T]

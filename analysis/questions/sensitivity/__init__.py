@@ -12,11 +12,13 @@ from blastodds.analysis.results.answer import AS_WRITTEN, Answer, StudyEntry
 from blastodds.analysis.results.as_json import described, plain
 from blastodds.analysis.results.listing import Listing
 from blastodds.analysis.results.odds import Result, results
-from blastodds.analysis.results.paired import difference
+from blastodds.analysis.results.paired import Paired, difference
+from blastodds.analysis.results.play.picks import settled
 from blastodds.analysis.results.run import Run
 from blastodds.analysis.results.wording import meaning
 from blastodds.analysis.stats import phrases
 from blastodds.analysis.stats.estimate import Estimate
+from blastodds.analysis.stats.evaluate import Reader
 from blastodds.analysis.stats.measure import Measure
 from blastodds.analysis.vary import perturb
 from blastodds.analysis.vary.executors import in_one_job
@@ -175,16 +177,20 @@ def _worked_out(rule: Rule, measure: Measure, steps: Sequence[Nudge], run: Run) 
         )
 
     def gap(name: str, value: Any, threads: int) -> Estimate | str:
+        same, paired = replace(base.run, precision=None, threads=threads), None
         try:
-            (other,) = results(
-                [perturb.varied(rule, **{name: value})], replace(base.run, precision=None, threads=threads)
-            )
+            varied = perturb.varied(rule, **{name: value})
+            if base.method == "exact":
+                (other,) = results([varied], same)
+            else:
+                varied, mixture = settled(varied, same)
+                paired = Paired((base.replay_mixture(), base.reader(measure)), (mixture, Reader(measure, varied)), same)
         except NotExact:
             raise
         except RuleError as error:
             return str(error)
-        theirs = other.mean(measure)
-        return theirs if math.isnan(theirs.value) else difference(base, other, measure)
+        theirs, change = paired.figures()[1:] if paired else (other.mean(measure), difference(base, other, measure))
+        return theirs if math.isnan(theirs.value) else change
 
     try:
         found = in_one_job(
