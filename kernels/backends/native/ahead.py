@@ -15,12 +15,14 @@ from blastodds.kernels import job
 from blastodds.kernels.cache_dir import cache_folder
 
 _PROGRAM = """
-import importlib, sys
+import gc, importlib, os, sys
+gc.disable()
 root, module, layout = sys.argv[1:]
 sys.path.append(root)
 from blastodds.kernels.backends.native.kernel import engine_code
 source = importlib.import_module(module)
 engine_code(source.run, getattr(source, layout))
+os._exit(0)  # it is waited for, and has nothing to tidy
 """
 _PATIENCE = 60  # seconds
 
