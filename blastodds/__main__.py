@@ -2,6 +2,6 @@
 
 import sys
 
-from blastodds.cli import main
+from blastodds.cli.main import main
 
 sys.exit(main())

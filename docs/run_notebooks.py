@@ -58,7 +58,7 @@ def tidy(notebook: nbformat.NotebookNode) -> None:
 
 def draw_board(path: Path) -> None:
     import blastodds as bo
-    from blastodds.reports.charts import picture
+    from blastodds.reports.charts.drawing import picture
 
     squad = [bo.ranks(10, spacing=1.5), bo.line(2, spacing=3, y=-3, side="friend")]
     result = bo.odds(bo.load("warstrike.grenade").using(figures=squad), trials=1_000_000)

@@ -13,7 +13,7 @@ from blastodds.kernels.dice.stream import name_key
 from blastodds.kernels.errors import RuleError, shown, suggestion
 from blastodds.kernels.fire.steps import FireSteps
 from blastodds.kernels.model import steps
-from blastodds.kernels.model.bytecode import Reach, reach
+from blastodds.kernels.model.bytecode.reach import Reach, reach
 from blastodds.kernels.model.numbers import Row
 from blastodds.kernels.model.plan_nodes import Call, Passes, Planned, walk, writes
 from blastodds.kernels.model.state import Slot, State, per_row

@@ -10,12 +10,13 @@ from itertools import chain
 from statistics import median_high
 from typing import Any
 
-from blastodds.analysis.questions.armoury import Armoury, wording
+from blastodds.analysis.questions.armoury import wording
+from blastodds.analysis.questions.armoury.armoury import Armoury
 from blastodds.analysis.results.answer import Answer
 from blastodds.analysis.results.listing import Cell, Listing
 from blastodds.analysis.stats.estimate import Estimate
 from blastodds.analysis.stats.rounding import places_for
-from blastodds.analysis.study import Study
+from blastodds.analysis.study.study import Study
 from blastodds.kernels.version import VERSION
 from blastodds.reports.content import caveats
 from blastodds.reports.text import tables

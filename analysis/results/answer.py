@@ -213,9 +213,9 @@ class Answer(ABC):
         Example:
             >>> axes = bo.odds("2d6").plot("at_least")
         """
-        from blastodds.reports import charts
+        from blastodds.reports.charts import drawing
 
-        return charts.plot(self, kind, ax=ax, **options)
+        return drawing.plot(self, kind, ax=ax, **options)
 
     def report(self, path: str | PathLike[str], **options: Any) -> Path:
         """Write a PDF.
@@ -232,10 +232,10 @@ class Answer(ABC):
             >>> bo.odds("2d6").report("dice.pdf").name
             'dice.pdf'
         """
-        from blastodds.reports import pdf
+        from blastodds.reports.pdf import document
 
         self.refuse_partial("A report")
-        return pdf.report(self, path, **options)
+        return document.report(self, path, **options)
 
     def answer(self, format: str = "markdown", *, title: str | None = None, note: str | None = None) -> str:
         """A forum post.
@@ -272,7 +272,7 @@ class Answer(ABC):
             >>> bo.odds(rule).share("dice.html", controls={"need": "2..12"}).name
             'dice.html'
         """
-        from blastodds.reports import share
+        from blastodds.reports.share import page as share
 
         self.refuse_partial("A page")
         return share.share(self, path, **options)

@@ -8,7 +8,8 @@ from typing import TYPE_CHECKING, Any
 from blastodds.analysis.results.listing import Listing
 from blastodds.analysis.stats.estimate import Estimate
 from blastodds.analysis.stats.evaluate import simulated
-from blastodds.kernels import backends, limits
+from blastodds.kernels import limits
+from blastodds.kernels.backends import engines
 from blastodds.kernels.backends.replay import words
 from blastodds.kernels.board import Board
 from blastodds.kernels.errors import RuleError, shown
@@ -60,7 +61,7 @@ def _by_pass(result: "Result", plan: Plan, loops: Sequence[Passes], count: int) 
         if slot.name in touched and not slot.words
     }
     if result.method == "exact":
-        start, means = backends.exact_by_pass(plan, loops, count)
+        start, means = engines.exact_by_pass(plan, loops, count)
         if running:
             means = list(accumulate(means, lambda a, b: [x + y for x, y in zip(a, b, strict=True)], initial=start))[1:]
         whole = result.tally.is_whole
@@ -71,7 +72,7 @@ def _by_pass(result: "Result", plan: Plan, loops: Sequence[Passes], count: int) 
                 k: simulated({plan.outcomes[k].value(c): n for c, n in row[k].items()}, **kind)
                 for k, kind in kinds.items()
             }
-            for row in backends.by_pass(plan, loops, count, range(result.tally.total), run.seed, run.threads)
+            for row in engines.by_pass(plan, loops, count, range(result.tally.total), run.seed, run.threads)
         ]
     return [{plan.outcomes[place].name: estimate for place, estimate in row.items()} for row in found]
 
@@ -122,7 +123,7 @@ def sample(result: "Result", trials: int, fields: Sequence[str] | None) -> "pd.D
 
     plan, count = replayed(result), whole_between("trials", trials, 1, limits.SAMPLE)
     names = [fields] if isinstance(fields, str) else list(fields or result.rule.outcomes)
-    kept, finished = backends.sample(plan, names, range(count), result.run.seed)
+    kept, finished = engines.sample(plan, names, range(count), result.run.seed)
     frame = pd.DataFrame({name: list(cells) if cells.ndim > 1 else cells for name, cells in kept.items()})
     for name in names:
         if plan.slots[name].words and not plan.slots[name].per:

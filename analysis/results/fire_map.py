@@ -16,7 +16,8 @@ from blastodds.analysis.results.run import Run
 from blastodds.analysis.stats import intervals
 from blastodds.analysis.stats.estimate import Estimate
 from blastodds.analysis.stats.evaluate import simulated
-from blastodds.kernels import backends, limits
+from blastodds.kernels import limits
+from blastodds.kernels.backends import engines
 from blastodds.kernels.backends.replay import Replay
 from blastodds.kernels.board import Board
 from blastodds.kernels.errors import RuleError
@@ -61,7 +62,7 @@ class FireMap:
         self._places = {name: at for name, at in self.ground.places.items() if at}
         self._places["any edge"] = self.ground.find("any edge")
         trials = None if run.method == "exact" else run.trials
-        self.found = backends.survey(plan, self.turns, list(self._places.values()), trials, run.seed, run.threads)
+        self.found = engines.survey(plan, self.turns, list(self._places.values()), trials, run.seed, run.threads)
         self.chance = cache(self._chance_of)
 
     @classmethod

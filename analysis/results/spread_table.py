@@ -7,7 +7,7 @@ from blastodds.analysis.load.rules import as_rule
 from blastodds.analysis.results.fire_map import FireMap, checked_turns
 from blastodds.analysis.results.odds import Result, results
 from blastodds.analysis.results.run import Run, exact_work
-from blastodds.kernels import backends
+from blastodds.kernels.backends import engines
 from blastodds.kernels.errors import NotExact, RuleError, shown, suggestion
 from blastodds.kernels.plan import Plan
 from blastodds.kernels.rule import Rule
@@ -79,7 +79,7 @@ def _with_method(plan: Plan, run: Run) -> Run:
     """The method that `odds` would use, found without simulating."""
     if run.method == "auto":
         try:
-            backends.exact_tally(plan, exact_work(run.method, 1))
+            engines.exact_tally(plan, exact_work(run.method, 1))
         except NotExact:
             return Run("simulate", run.trials, run.seed, run.threads)
         return Run("exact", seed=run.seed)

@@ -12,7 +12,7 @@ from blastodds.analysis.results.answer import Answer
 from blastodds.analysis.saved.diff import Changes
 from blastodds.analysis.saved.snapshot import Snapshot
 from blastodds.kernels.errors import RuleError, shown
-from blastodds.kernels.inputs.tables import read_text
+from blastodds.kernels.inputs.tables.reader import read_text
 
 FORMAT = 1
 

@@ -13,7 +13,7 @@ import tomli_w
 from blastodds.analysis.load.rules import load
 from blastodds.analysis.questions.compare import Comparison
 from blastodds.analysis.questions.solve.solution import Solution
-from blastodds.analysis.questions.sweep import Sweep
+from blastodds.analysis.questions.sweep.sweep import Sweep
 from blastodds.analysis.results.answer import AS_WRITTEN, Answer
 from blastodds.analysis.results.odds import Result
 from blastodds.analysis.stats.measure import Measure
@@ -22,7 +22,7 @@ from blastodds.analysis.study.command import command_of
 from blastodds.analysis.study.schema import FORMAT, Entry
 from blastodds.analysis.vary.perturb import as_read
 from blastodds.kernels.errors import RuleError
-from blastodds.kernels.model.kinds import LargeBase
+from blastodds.kernels.model.kinds.annotations import LargeBase
 from blastodds.kernels.model.variant import Number
 from blastodds.kernels.rule import Rule
 

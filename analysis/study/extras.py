@@ -2,15 +2,15 @@
 
 from typing import TYPE_CHECKING
 
-from blastodds.analysis.questions.check import Warnings, of_variants
-from blastodds.analysis.questions.second_guess import Guesses, screened, second_guess
-from blastodds.analysis.questions.sensitivity import Sensitivity, of_baseline
+from blastodds.analysis.questions.check.check import Warnings, of_variants
+from blastodds.analysis.questions.second_guess.second_guess import Guesses, screened, second_guess
 from blastodds.analysis.questions.sensitivity.nudges import Numbers
+from blastodds.analysis.questions.sensitivity.sensitivity import Sensitivity, of_baseline
 from blastodds.analysis.results.run import Run
 from blastodds.analysis.stats.measure import Measure
 
 if TYPE_CHECKING:
-    from blastodds.analysis.study import Study
+    from blastodds.analysis.study.study import Study
 
 
 def warnings(study: "Study") -> Warnings:

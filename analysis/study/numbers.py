@@ -10,7 +10,7 @@ from blastodds.analysis.study.schema import at, is_top_key
 from blastodds.analysis.vary.perturb import as_read
 from blastodds.analysis.vary.sheets import settable
 from blastodds.kernels.errors import RuleError, listed, shown, suggestion
-from blastodds.kernels.inputs.tables import names_file, path_of
+from blastodds.kernels.inputs.tables.reader import names_file, path_of
 from blastodds.kernels.model.declarations import Declared
 from blastodds.kernels.rule import Rule
 

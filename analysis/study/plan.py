@@ -8,8 +8,8 @@ from pathlib import Path
 from typing import Any
 
 from blastodds.analysis.load.rules import load
-from blastodds.analysis.questions import Section
 from blastodds.analysis.questions.compare import Comparison, compare
+from blastodds.analysis.questions.question import Section
 from blastodds.analysis.questions.registry import QUESTIONS
 from blastodds.analysis.questions.sensitivity.nudges import nudges
 from blastodds.analysis.results.answer import AS_WRITTEN, Answer

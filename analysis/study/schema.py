@@ -9,10 +9,10 @@ from os import PathLike
 from pathlib import Path
 from typing import Any
 
-from blastodds.analysis.questions import NUMBER
+from blastodds.analysis.questions.question import NUMBER
 from blastodds.analysis.questions.registry import QUESTIONS
 from blastodds.kernels.errors import RuleError, listed, shown, suggestion
-from blastodds.kernels.inputs.tables import read_text
+from blastodds.kernels.inputs.tables.reader import read_text
 
 FORMAT = 1
 

@@ -8,13 +8,13 @@ from os import PathLike
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, TypeVar
 
-from blastodds.analysis.questions.check import Warnings
+from blastodds.analysis.questions.check.check import Warnings
 from blastodds.analysis.questions.compare import Comparison, measures_of, stacked
 from blastodds.analysis.questions.registry import QUESTIONS
-from blastodds.analysis.questions.second_guess import Guesses
-from blastodds.analysis.questions.sensitivity import Sensitivity
+from blastodds.analysis.questions.second_guess.second_guess import Guesses
+from blastodds.analysis.questions.sensitivity.sensitivity import Sensitivity
 from blastodds.analysis.questions.solve.solution import Solution
-from blastodds.analysis.questions.sweep import Sweep
+from blastodds.analysis.questions.sweep.sweep import Sweep
 from blastodds.analysis.results.answer import Answer
 from blastodds.analysis.results.listing import Listing
 from blastodds.analysis.results.odds import Result

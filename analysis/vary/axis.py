@@ -12,8 +12,8 @@ from blastodds.kernels import limits
 from blastodds.kernels.errors import RuleError, listed, shown, suggestion
 from blastodds.kernels.geometry.formations import SHAPES, Formation
 from blastodds.kernels.inputs import values
-from blastodds.kernels.model import kinds
 from blastodds.kernels.model.declarations import Missing
+from blastodds.kernels.model.kinds import annotations as kinds
 from blastodds.kernels.rule import Rule
 
 Key = int | float | bool | str | None
@@ -211,7 +211,7 @@ def _unit(text: str) -> str:
 
 
 def _is_file(value: Any) -> bool:
-    from blastodds.kernels.inputs.tables import names_file
+    from blastodds.kernels.inputs.tables.reader import names_file
 
     return isinstance(value, str | PathLike) and bool(names_file(value))
 

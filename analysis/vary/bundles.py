@@ -11,7 +11,8 @@ from blastodds.analysis.vary.sheets import Sheet, checked, read_sheet, settable,
 from blastodds.kernels import limits
 from blastodds.kernels.errors import RuleError, listed, shown
 from blastodds.kernels.geometry.formations import Formation
-from blastodds.kernels.inputs import tables, values
+from blastodds.kernels.inputs import values
+from blastodds.kernels.inputs.tables import reader
 from blastodds.kernels.model.variant import Variant
 from blastodds.kernels.rule import Rule
 
@@ -42,7 +43,7 @@ class Bundles(Axis):
         given = self._given[key]
         cells = self.sheet.lines[self.keys.index(key)].cells if typed and self.sheet else {}
         kept = {
-            name: cell for name in given if isinstance(cell := cells.get(name), str) and not tables.names_file(cell)
+            name: cell for name in given if isinstance(cell := cells.get(name), str) and not reader.names_file(cell)
         }
         return {name: self._plain(name, value) for name, value in given.items()} | kept
 
@@ -113,10 +114,10 @@ def _is_by_name(given: Any) -> bool:
 
 def _are_bundles(given: Any) -> bool:
     if isinstance(given, str):
-        return "\n" in given.strip() or tables.names_file(split_sheet(given)[0])
+        return "\n" in given.strip() or reader.names_file(split_sheet(given)[0])
     if isinstance(given, list | tuple):
         return bool(given) and all(isinstance(one, Mapping) and not Formation.described(one) for one in given)
-    return _is_by_name(given) or tables.names_file(given) or type(given).__name__ == "DataFrame"
+    return _is_by_name(given) or reader.names_file(given) or type(given).__name__ == "DataFrame"
 
 
 def axes_of(rule: Rule, over: Mapping[str, Any]) -> list[Axis]:

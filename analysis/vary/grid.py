@@ -16,7 +16,8 @@ from blastodds.analysis.stats.evaluate import Reader
 from blastodds.analysis.stats.measure import Measure
 from blastodds.analysis.vary.axis import Axis, Key, setting_of
 from blastodds.analysis.vary.executors import executor_of, light, on_executor, on_threads, run_one
-from blastodds.kernels import backends, limits
+from blastodds.kernels import limits
+from blastodds.kernels.backends import engines
 from blastodds.kernels.errors import NotExact, RuleError
 from blastodds.kernels.progress import Progress
 from blastodds.kernels.rule import Rule
@@ -163,7 +164,7 @@ class Cells:
         """In the caller's thread, where Ctrl-C and warnings belong. A mistake comes up again in its own cell."""
 
         with suppress(RuleError):
-            backends.compile_steps(self._allowed.plan())
+            engines.compile_steps(self._allowed.plan())
 
     def _sent(self, cells: Sequence[Cell], progress: Progress) -> Coming:
         forbidden: list[tuple[Cell, str]] = []

@@ -11,7 +11,7 @@ from typing import Any
 
 from blastodds.kernels.backends.replay import Replay
 from blastodds.kernels.errors import RuleError
-from blastodds.kernels.model import bytecode
+from blastodds.kernels.model.bytecode import reach as bytecode
 from blastodds.kernels.model.plan_nodes import Call, walk
 from blastodds.kernels.rule import Rule
 

@@ -10,7 +10,7 @@ from blastodds.analysis.stats.estimate import Estimate
 from blastodds.analysis.stats.evaluate import Reader
 from blastodds.analysis.stats.measure import Measure
 from blastodds.analysis.vary.loop_guard import refuse_runaway
-from blastodds.kernels import backends
+from blastodds.kernels.backends import engines
 from blastodds.kernels.errors import NotExact, RuleError
 from blastodds.kernels.geometry.formations import Formation
 from blastodds.kernels.model.declarations import Declared, Missing
@@ -92,7 +92,7 @@ def direction(gap: Estimate, tries: int = 1) -> int:
 
 def affordable(rule: Rule, trials: int, steps: int) -> int:
     """The trials asked for, or a round number fewer if they would run more than so many steps. No clock decides it."""
-    most = max(steps // backends.cost(rule.plan()), _FEWEST)
+    most = max(steps // engines.cost(rule.plan()), _FEWEST)
     unit = 10 ** (len(str(most)) - 1)
     return int(min(trials, most // unit * unit))
 
@@ -102,7 +102,7 @@ def is_quick_to_count(rules: Iterable[Rule], runs: int) -> bool:
     try:
         for rule in rules:
             combinations = math.prod(len(tried) for pick in rule.choices.picks for tried in pick.values.values())
-            backends.exact_tally(rule.unpicked.plan(), max(_ALL_EXACT_WORK // (runs * combinations), _ONE_SIMULATION))
+            engines.exact_tally(rule.unpicked.plan(), max(_ALL_EXACT_WORK // (runs * combinations), _ONE_SIMULATION))
     except NotExact:
         return False
     return True

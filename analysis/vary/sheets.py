@@ -13,10 +13,11 @@ from typing import Any
 from blastodds.analysis.vary.perturb import as_read
 from blastodds.kernels.errors import RuleError, listed, shown, suggestion
 from blastodds.kernels.geometry.formations import SHAPES
-from blastodds.kernels.inputs import tables, values
+from blastodds.kernels.inputs import values
+from blastodds.kernels.inputs.tables import reader
 from blastodds.kernels.inputs.tables.cells import split_unit
 from blastodds.kernels.inputs.tables.sources import grids, is_workbook
-from blastodds.kernels.model.kinds import Context
+from blastodds.kernels.model.kinds.annotations import Context
 from blastodds.kernels.rule import Rule
 
 _WITH_SHEET = re.compile(r"(.+\.xls[xm]):(.+)", re.IGNORECASE)
@@ -27,13 +28,13 @@ _FROM_FILES = ("rows", "table", "bands", "map")
 class Sheet:
     """`where` is the place of the headings. `files` has its file's hash, and `remarks` say how it was read."""
 
-    lines: list[tables.Line]
+    lines: list[reader.Line]
     columns: tuple[str, ...]
     where: str
     files: Mapping[str, str]
     remarks: tuple[str, ...]
 
-    def numbers(self, rule: Rule, line: tables.Line) -> dict[str, Any]:
+    def numbers(self, rule: Rule, line: reader.Line) -> dict[str, Any]:
         """The row's cells that set the rule's numbers. A file that one names is found from the sheet's folder."""
         folder, known = Path(next(iter(self.files), "")).parent, set(settable(rule))
         try:
@@ -72,8 +73,8 @@ def checked(rule: Rule, name: str, value: Any) -> Any:
 def _unpacked(rule: Rule, name: str, cell: Any, folder: Path) -> Any:
     """A cell may name a file, or hold a formation or a list as a study would write it."""
     kind = rule.numbers[name].kind if name in rule.numbers else ""
-    if kind in _FROM_FILES and tables.names_file(cell):
-        return str(folder / tables.path_of(cell))
+    if kind in _FROM_FILES and reader.names_file(cell):
+        return str(folder / reader.path_of(cell))
     if kind in (*_FROM_FILES, "list") and isinstance(cell, str) and cell.startswith(("{", "[")):
         with suppress(ValueError, RecursionError):
             return json.loads(cell)
@@ -100,12 +101,12 @@ def split_sheet(source: Any) -> tuple[Any, str]:
 def with_file(source: Any, find: Callable[[str], str]) -> Any:
     """The source with its file, if it names one, put through `find`."""
     file, title = split_sheet(source)
-    return find(file) + (f":{title}" if title else "") if tables.names_file(file) else source
+    return find(file) + (f":{title}" if title else "") if reader.names_file(file) else source
 
 
 def titles(source: Any) -> list[str]:
     """The visible sheets of a workbook that has several."""
-    if not tables.names_file(source) or not is_workbook(tables.path_of(source)):
+    if not reader.names_file(source) or not is_workbook(reader.path_of(source)):
         return []
     return [grid.sheet for grid in grids(source, "") if grid.sheet]
 
@@ -126,9 +127,9 @@ def read_sheet(
     source, title = split_sheet(source)
     if title and (known := titles(source)) and not (title := titled(source, asked := title)):
         advice = f"Choose from {listed(map(shown, known), 'or')}."
-        raise RuleError(f"{tables.path_of(source).name} has no sheet {shown(asked)}. {advice}")
+        raise RuleError(f"{reader.path_of(source).name} has no sheet {shown(asked)}. {advice}")
     sheet = titled(source, title or name)
-    lines = tables.read(source, [*columns, *optional], name=name, name_headings=names, spare_columns=True, sheet=sheet)
+    lines = reader.read(source, [*columns, *optional], name=name, name_headings=names, spare_columns=True, sheet=sheet)
     if not lines:
         raise RuleError(f"{lines.where.rpartition(', row ')[0] or name} has no rows to read. Add at least one.")
     for heading in lines.passed_over:

@@ -50,7 +50,7 @@ def _parser(chosen: str | None) -> argparse.ArgumentParser:
             name, help=purpose, description=f"{purpose[0].upper()}{purpose[1:]}.", allow_abbrev=False
         )
         if name == chosen:  # only the chosen command is imported, to start quickly
-            module = import_module(f"{__name__}.commands.{name}")
+            module = import_module(f"blastodds.cli.commands.{name}")
             module.add_arguments(command)
             command.set_defaults(run=module.run)
     return parser

@@ -125,7 +125,7 @@ def rule_of(args: Namespace, varied: Mapping[str, Any] | None = None) -> Rule:
         return rule.using(**numbers)
     except RuleError:
         if varied:
-            from blastodds.analysis.questions.sweep import axes_of
+            from blastodds.analysis.questions.sweep.sweep import axes_of
             from blastodds.analysis.vary.axis import setting_of
 
             axes = axes_of(rule, varied)

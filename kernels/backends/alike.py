@@ -17,7 +17,7 @@ from cachetools import LRUCache
 
 from blastodds.kernels import job
 from blastodds.kernels.dice.rolls import Roll
-from blastodds.kernels.model.bytecode import reach
+from blastodds.kernels.model.bytecode.reach import reach
 from blastodds.kernels.model.numbers import Row
 from blastodds.kernels.model.plan_nodes import Call, walk
 from blastodds.kernels.plan import Plan

@@ -12,8 +12,8 @@ from typing import Any
 
 from blastodds.kernels.errors import RuleError
 from blastodds.kernels.fire.steps import FireCall
-from blastodds.kernels.model.bytecode import Reach, reach
 from blastodds.kernels.model.bytecode.prepare_inputs import row_classes
+from blastodds.kernels.model.bytecode.reach import Reach, reach
 from blastodds.kernels.model.bytecode.redefined import warn_of_redefinitions
 from blastodds.kernels.model.bytecode.walk import CodeWalk, own_members
 from blastodds.kernels.model.plan_nodes import Call, walk

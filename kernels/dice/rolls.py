@@ -77,7 +77,7 @@ class Roll(Drawn[int]):
     """
 
     def __init__(self, text: str | int, /, **named: int) -> None:
-        from blastodds.kernels.dice.notation import parse
+        from blastodds.kernels.dice.notation.notation import parse
 
         self.notation = parse(str(text))
         self.named = {name: named[name] for name in self.notation.names if name in named}

@@ -1,7 +1,7 @@
 """A piece of terrain, and the state of a trial in which pieces burn."""
 
 from blastodds.kernels.model.declarations import Declared, derived
-from blastodds.kernels.model.kinds import Length
+from blastodds.kernels.model.kinds.annotations import Length
 from blastodds.kernels.model.numbers import Row
 from blastodds.kernels.model.state import State, outcome, scratch
 

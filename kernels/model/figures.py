@@ -5,7 +5,7 @@ from typing import Any, TypeAlias
 from blastodds.kernels.geometry import templates
 from blastodds.kernels.inputs.values import Choice
 from blastodds.kernels.model.declarations import Declared, derived
-from blastodds.kernels.model.kinds import Length
+from blastodds.kernels.model.kinds.annotations import Length
 from blastodds.kernels.model.numbers import Row
 
 

@@ -8,8 +8,8 @@ from blastodds.kernels.errors import RuleError, shown, suggestion
 from blastodds.kernels.geometry.drawings import Drawing
 from blastodds.kernels.geometry.formations import Formation
 from blastodds.kernels.inputs import values
-from blastodds.kernels.model import kinds
 from blastodds.kernels.model.declarations import Declared
+from blastodds.kernels.model.kinds import annotations as kinds
 from blastodds.kernels.model.numbers import Field, Row
 
 OWN = Field(kinds.WholeKind(), Declared(note="A number of your own, named in a roll"))

@@ -16,10 +16,10 @@ from blastodds.kernels.geometry.drawings import Drawing, Placed
 from blastodds.kernels.geometry.formations import Formation
 from blastodds.kernels.inputs import values
 from blastodds.kernels.inputs.values import Choice, Unreadable
-from blastodds.kernels.model import kinds
 from blastodds.kernels.model.chart import Chart, ChartKind
 from blastodds.kernels.model.declarations import Declared, Missing
-from blastodds.kernels.model.kinds import Context, Kind
+from blastodds.kernels.model.kinds import annotations as kinds
+from blastodds.kernels.model.kinds.annotations import Context, Kind
 from blastodds.kernels.model.layout import Layout, Many, Record
 
 
@@ -207,9 +207,9 @@ class RowsKind(Kind):
         elif isinstance(entries, list | tuple):
             found = [self._entry(entry, number, context) for number, entry in enumerate(entries, 1)]
         else:
-            from blastodds.kernels.inputs import tables
+            from blastodds.kernels.inputs.tables import reader
 
-            lines = tables.read(value, self.columns, name=context.name)
+            lines = reader.read(value, self.columns, name=context.name)
             limits.at_most(f"The number of rows in {context.name}", len(lines), limits.ROWS)
             context.opened(value)
             context.remarks += lines.remarks
@@ -285,7 +285,7 @@ class RowsKind(Kind):
         """The columns meant by keys such as "label", which a file may have as headings too."""
         if given.keys() - {"_where"} <= self.columns.keys():
             return {}
-        from blastodds.kernels.inputs.tables import Columns
+        from blastodds.kernels.inputs.tables.reader import Columns
 
         known = Columns(self.columns)
         meant = zip(given, known.of(list(given)), strict=True)

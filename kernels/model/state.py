@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any, ClassVar, Literal, get_args, get_origin
 from blastodds.kernels import limits
 from blastodds.kernels.errors import RuleError, shown, suggestion
 from blastodds.kernels.inputs import values
-from blastodds.kernels.model import kinds
+from blastodds.kernels.model.kinds import annotations as kinds
 from blastodds.kernels.model.numbers import annotations, kind_of
 
 _TYPES: dict[str, Any] = {"int": int, "float": float, "bool": bool}

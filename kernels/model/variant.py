@@ -11,10 +11,11 @@ from blastodds.kernels.errors import RuleError, listed, shown, suggestion
 from blastodds.kernels.geometry.drawings import Drawing
 from blastodds.kernels.geometry.formations import SHAPES, Formation
 from blastodds.kernels.inputs import values
-from blastodds.kernels.model import kinds, named
+from blastodds.kernels.model import named
 from blastodds.kernels.model.bytecode.prepare_inputs import PrepareInputs
 from blastodds.kernels.model.declarations import Declared, Missing, Origin
-from blastodds.kernels.model.kinds import Context
+from blastodds.kernels.model.kinds import annotations as kinds
+from blastodds.kernels.model.kinds.annotations import Context
 from blastodds.kernels.model.layout import Layout, Many, Record, shared
 from blastodds.kernels.model.numbers import Field, Fields, Numbers, Row, RowsKind, record_of
 from blastodds.kernels.model.step_errors import blamed_on

@@ -9,7 +9,8 @@ from matplotlib.axes import Axes
 from matplotlib.lines import Line2D
 from matplotlib.patches import Patch, Rectangle
 
-from blastodds.analysis.questions.armoury import Armoury, wording
+from blastodds.analysis.questions.armoury import wording
+from blastodds.analysis.questions.armoury.armoury import Armoury
 from blastodds.analysis.stats.estimate import Estimate
 from blastodds.analysis.stats.phrases import rough
 from blastodds.analysis.vary.axis import Key

@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterator
 from functools import singledispatch
 
 from blastodds.analysis.results.answer import Answer
-from blastodds.analysis.study import Study
+from blastodds.analysis.study.study import Study
 
 Chart = Callable[..., object]  # with its result bound: it takes an Axes and options
 Charts = Iterator[tuple[str, Chart]]

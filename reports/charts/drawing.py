@@ -13,13 +13,13 @@ from matplotlib import style as mpl_style
 from matplotlib.axes import Axes
 
 from blastodds.analysis.questions.compare import Comparison
-from blastodds.analysis.questions.sensitivity import Sensitivity as Sensitivity
+from blastodds.analysis.questions.sensitivity.sensitivity import Sensitivity as Sensitivity
 from blastodds.analysis.questions.solve.solution import Solution as Solution
-from blastodds.analysis.questions.sweep import Sweep as Sweep
+from blastodds.analysis.questions.sweep.sweep import Sweep as Sweep
 from blastodds.analysis.results import fire_map as fire_map
 from blastodds.analysis.results.answer import Answer
 from blastodds.analysis.results.odds import Result
-from blastodds.analysis.study import Study
+from blastodds.analysis.study.study import Study
 from blastodds.kernels.errors import RuleError, listed, shown, suggestion
 from blastodds.reports.charts import armoury, distribution, odds, play, solution, style, sweep, tornado, totals, tuning
 from blastodds.reports.charts.catalogue import Chart, charts

@@ -6,9 +6,9 @@ from blastodds.analysis.questions.compare import Comparison
 from blastodds.analysis.results.answer import Answer
 from blastodds.analysis.results.odds import Result
 from blastodds.analysis.stats.measure import Measure
-from blastodds.analysis.study import Study
+from blastodds.analysis.study.study import Study
 from blastodds.kernels.errors import RuleError, shown, suggestion
-from blastodds.reports import charts
+from blastodds.reports.charts import drawing
 from blastodds.reports.content import summary
 
 _BARS = 8  # variants
@@ -30,7 +30,7 @@ def key_chart(study: Study, wanted: object = None) -> KeyChart | None:
     part, measure = (summary.focus(study), None) if wanted is None else _named(study, wanted)
     if isinstance(part, Comparison):
         return _of_comparison(part, measure or part.measures[0], study.subject)
-    return KeyChart(part, part, kinds[0], {}) if (kinds := charts.kinds(part)) else None
+    return KeyChart(part, part, kinds[0], {}) if (kinds := drawing.kinds(part)) else None
 
 
 def _named(study: Study, wanted: object) -> tuple[Answer, Measure | None]:
@@ -50,6 +50,6 @@ def _of_comparison(part: Comparison, measure: Measure, subject: Answer | None) -
         return KeyChart(part, some, "variants", {"measure": measure}, len(some.results))
     if not all(spread.counts for spread in spreads.values()):
         return None
-    if isinstance(subject, Result) and charts.kinds(subject)[0] == "burn_map":
+    if isinstance(subject, Result) and drawing.kinds(subject)[0] == "burn_map":
         return KeyChart(part, subject, "burn_map", {})
     return KeyChart(part, summary.few(part), "distribution", {"measure": measure})

@@ -6,8 +6,10 @@ from blastodds.analysis.questions.compare import Comparison
 from blastodds.analysis.results import fire_map
 from blastodds.analysis.results.odds import Result
 from blastodds.kernels.errors import RuleError, shown, suggestion
-from blastodds.reports.charts import board, comparison, distribution, fire, turns
+from blastodds.reports.charts import comparison, distribution, turns
+from blastodds.reports.charts.board import chart as board
 from blastodds.reports.charts.catalogue import Charts, charts
+from blastodds.reports.charts.fire import chart as fire
 
 
 def of_one(result: Result, label: str = "") -> Charts:

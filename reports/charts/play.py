@@ -12,7 +12,8 @@ from matplotlib.collections import PatchCollection
 from matplotlib.colors import Normalize
 from matplotlib.patches import Patch, Rectangle
 
-from blastodds.analysis.questions.play import BestPlay, listings
+from blastodds.analysis.questions.play import listings
+from blastodds.analysis.questions.play.best_play import BestPlay
 from blastodds.analysis.questions.play.situations import Situations
 from blastodds.analysis.questions.play.switches import Switches, planned_switches
 from blastodds.analysis.results.play.words import aim_words, side_words

@@ -15,14 +15,13 @@ from blastodds.analysis.results import fire_map
 from blastodds.analysis.results.answer import Answer
 from blastodds.analysis.results.first_trials import first_trials
 from blastodds.analysis.results.odds import Result
-from blastodds.analysis.study import Study
+from blastodds.analysis.study.study import Study
 from blastodds.kernels import progress
 from blastodds.kernels.errors import RuleError
 from blastodds.kernels.fire.reference import Fire
 from blastodds.kernels.rule import is_notation
 from blastodds.kernels.version import VERSION
-from blastodds.reports import charts
-from blastodds.reports.charts import style
+from blastodds.reports.charts import drawing, style
 from blastodds.reports.charts.fonts import fonts_for, letters, wrapped
 from blastodds.reports.charts.key_chart import key_chart
 from blastodds.reports.content import caveats, summary
@@ -73,7 +72,7 @@ def _chart(study: Study) -> list[Image.Image]:
 
 
 def _drawn(thing: Answer, kind: str | None, height: float, **options: Any) -> Image.Image:
-    return Image.open(io.BytesIO(charts.picture(thing, kind, "png", _DPI, size=(_WIDTH, height), **options)))
+    return Image.open(io.BytesIO(drawing.picture(thing, kind, "png", _DPI, size=(_WIDTH, height), **options)))
 
 
 def _source(study: Study, *remarks: str) -> Image.Image:

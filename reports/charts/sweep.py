@@ -14,7 +14,7 @@ from matplotlib.lines import Line2D
 from matplotlib.patches import Patch, Rectangle
 from matplotlib.ticker import MaxNLocator
 
-from blastodds.analysis.questions.sweep import Sweep
+from blastodds.analysis.questions.sweep.sweep import Sweep
 from blastodds.analysis.results.wording import meaning
 from blastodds.analysis.stats.estimate import Estimate
 from blastodds.analysis.stats.measure import Measure

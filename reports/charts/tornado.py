@@ -7,7 +7,7 @@ from functools import partial
 from matplotlib.axes import Axes
 from matplotlib.patches import Patch
 
-from blastodds.analysis.questions.sensitivity import Sensitivity
+from blastodds.analysis.questions.sensitivity.sensitivity import Sensitivity
 from blastodds.analysis.results.wording import meaning
 from blastodds.analysis.stats.estimate import Estimate
 from blastodds.kernels.inputs.values import whole_between

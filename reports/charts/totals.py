@@ -8,7 +8,8 @@ from matplotlib.axes import Axes
 from matplotlib.patches import Patch
 from matplotlib.ticker import MaxNLocator
 
-from blastodds.analysis.questions.playtest import Playtest, wording
+from blastodds.analysis.questions.playtest import wording
+from blastodds.analysis.questions.playtest.playtest import Playtest
 from blastodds.analysis.results.totals import Totals, as_number
 from blastodds.analysis.results.wording.events import counted
 from blastodds.analysis.results.wording.meaning import capital

@@ -9,8 +9,9 @@ from matplotlib.axes import Axes
 from matplotlib.lines import Line2D
 from matplotlib.patches import Patch, Rectangle
 
-from blastodds.analysis.questions.tune import Tuning, wording
+from blastodds.analysis.questions.tune import wording
 from blastodds.analysis.questions.tune.goals import Goal
+from blastodds.analysis.questions.tune.tune import Tuning
 from blastodds.analysis.stats.estimate import Estimate
 from blastodds.reports.charts import style
 from blastodds.reports.charts.catalogue import Charts, charts

@@ -4,11 +4,11 @@ import math
 from collections.abc import Sequence
 
 from blastodds.analysis.questions.compare import Comparison
-from blastodds.analysis.questions.second_guess import FADED, FORBIDDEN, UNCLEAR, Guesses, Retry
+from blastodds.analysis.questions.second_guess.second_guess import FADED, FORBIDDEN, UNCLEAR, Guesses, Retry
 from blastodds.analysis.results.answer import Answer
 from blastodds.analysis.results.wording import meaning
 from blastodds.analysis.stats import phrases
-from blastodds.analysis.study import Study
+from blastodds.analysis.study.study import Study
 from blastodds.analysis.vary import perturb
 from blastodds.kernels.errors import listed
 from blastodds.kernels.rule import Rule, is_notation

@@ -14,7 +14,7 @@ from blastodds.analysis.results.wording import meaning
 from blastodds.analysis.stats import phrases
 from blastodds.analysis.stats.estimate import Estimate
 from blastodds.analysis.stats.measure import Measure
-from blastodds.analysis.study import Study
+from blastodds.analysis.study.study import Study
 from blastodds.kernels.errors import listed
 from blastodds.reports.content import caveats
 

@@ -13,7 +13,7 @@ from blastodds.analysis.results.wording import meaning
 from blastodds.analysis.results.wording.own import Said, paragraphs
 from blastodds.analysis.stats import phrases
 from blastodds.analysis.stats.estimate import Reason
-from blastodds.analysis.study import Study
+from blastodds.analysis.study.study import Study
 from blastodds.kernels.errors import listed
 from blastodds.reports.content import caveats, hand_check
 from blastodds.reports.content.grounds import assumed, doubt, house_rules, set_up, small_print, sway

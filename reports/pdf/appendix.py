@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 
 from blastodds.analysis.results.listing import Listing
-from blastodds.analysis.study import Study
+from blastodds.analysis.study.study import Study
 from blastodds.kernels.errors import listed
 from blastodds.kernels.shell import command_line
 from blastodds.kernels.version import VERSION

@@ -7,7 +7,7 @@ from typing import Any, Literal
 from blastodds.analysis.results.answer import Answer
 from blastodds.analysis.results.listing import Cell, Listing
 from blastodds.analysis.stats.estimate import Estimate
-from blastodds.reports import charts
+from blastodds.reports.charts import drawing
 from blastodds.reports.text import tables
 
 Block = dict[str, Any]
@@ -74,11 +74,11 @@ def chart(
     thing: Answer, kind: str | None = None, *, height: float | None = None, share: float = 1, **options: Any
 ) -> list[Block]:
     """Nothing, if it has no such chart. With a `height` in inches, it takes this `share` of the page's width."""
-    kinds = charts.kinds(thing)
+    kinds = drawing.kinds(thing)
     if not kinds or (kind is not None and kind not in kinds):
         return []
     size = height and (share * _WIDTH / _SHRINK, height / _SHRINK)
-    svg, alt = charts.svg(thing, kind, size=size, **options), f"Chart: {(kind or kinds[0]).replace('_', ' ')}"
+    svg, alt = drawing.svg(thing, kind, size=size, **options), f"Chart: {(kind or kinds[0]).replace('_', ' ')}"
     return [{"kind": "chart", "svg": svg, "alt": alt, "share": 1 if height else _SHRINK}]
 
 

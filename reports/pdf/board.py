@@ -4,9 +4,9 @@ from blastodds.analysis.questions.compare import Comparison
 from blastodds.analysis.results import fire_map
 from blastodds.analysis.results.first_trials import first_trials
 from blastodds.analysis.results.odds import Result
-from blastodds.analysis.study import Study
+from blastodds.analysis.study.study import Study
 from blastodds.kernels.errors import listed
-from blastodds.reports import charts
+from blastodds.reports.charts import drawing
 from blastodds.reports.charts import turns as turn_charts
 from blastodds.reports.pdf import blocks, distributions
 from blastodds.reports.pdf.blocks import Block
@@ -34,7 +34,7 @@ def section(study: Study, options: Options) -> list[Block]:
 
 
 def _kind(result: Result) -> str | None:
-    return next((kind for kind in charts.kinds(result) if kind in ("board", "burn_map")), None)
+    return next((kind for kind in drawing.kinds(result) if kind in ("board", "burn_map")), None)
 
 
 def _board(every: Comparison, label: str, result: Result) -> list[Block]:

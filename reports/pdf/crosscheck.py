@@ -14,7 +14,8 @@ from blastodds.analysis.stats.estimate import Estimate
 from blastodds.analysis.stats.measure import Measure
 from blastodds.analysis.stats.rounding import fixed, places_for
 from blastodds.analysis.vary import perturb
-from blastodds.kernels import backends, limits
+from blastodds.kernels import limits
+from blastodds.kernels.backends import engines
 from blastodds.kernels.errors import NotExact
 from blastodds.kernels.rule import Rule
 
@@ -71,7 +72,7 @@ def _both_ways(result: Result) -> tuple[Result, Result] | None:
 def _exact(rule: Rule) -> Result | None:
     plan = rule.plan()
     try:
-        return Result(rule, backends.exact_tally(plan, limits.QUICK_WORK), Run("exact"), plan.fingerprint)
+        return Result(rule, engines.exact_tally(plan, limits.QUICK_WORK), Run("exact"), plan.fingerprint)
     except NotExact:
         return None
 

@@ -8,7 +8,7 @@ from blastodds.analysis.results.distribution import Distribution, Range
 from blastodds.analysis.results.listing import Listing
 from blastodds.analysis.results.odds import Result
 from blastodds.analysis.stats.measure import Measure
-from blastodds.analysis.study import Study
+from blastodds.analysis.study.study import Study
 from blastodds.kernels.board import Board
 from blastodds.reports.charts.key_chart import KeyChart
 from blastodds.reports.content import summary

@@ -14,7 +14,7 @@ import typst
 from blastodds.analysis.questions.compare import Comparison
 from blastodds.analysis.results.answer import Answer
 from blastodds.analysis.saved.files import write_whole
-from blastodds.analysis.study import Study
+from blastodds.analysis.study.study import Study
 from blastodds.kernels import job, progress
 from blastodds.kernels.errors import RuleError, listed, shown
 from blastodds.kernels.version import VERSION
@@ -141,7 +141,7 @@ def _typeset(data: dict[str, Any], attached: dict[str, bytes]) -> bytes:
     """Typst can read only a folder that holds the template and the attachments. Charts use matplotlib's fonts."""
     with tempfile.TemporaryDirectory() as folder:
         root = Path(folder)
-        (root / "report.typ").write_bytes(files(__name__).joinpath("report.typ").read_bytes())
+        (root / "report.typ").write_bytes(files("blastodds.reports.pdf").joinpath("report.typ").read_bytes())
         for number, file in enumerate(attached.values()):
             (root / f"attachment-{number}").write_bytes(file)
         text = json.dumps(data | {"attachments": list(attached)}, ensure_ascii=False, allow_nan=False)

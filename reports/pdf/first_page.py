@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from typing import Any
 
 from blastodds.analysis.results.wording.own import Said
-from blastodds.analysis.study import Study
+from blastodds.analysis.study.study import Study
 from blastodds.reports.charts.key_chart import KeyChart
 from blastodds.reports.content import caveats, summary
 from blastodds.reports.pdf import blocks

@@ -4,11 +4,11 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from blastodds.analysis.questions.solve.solution import Solution
-from blastodds.analysis.questions.sweep import Sweep
+from blastodds.analysis.questions.sweep.sweep import Sweep
 from blastodds.analysis.results.answer import Answer
 from blastodds.analysis.results.odds import Result
 from blastodds.analysis.results.wording import meaning
-from blastodds.analysis.study import Study
+from blastodds.analysis.study.study import Study
 from blastodds.kernels.rule import Rule
 from blastodds.reports.content import caveats, summary
 from blastodds.reports.pdf import blocks

@@ -5,7 +5,8 @@ from contextlib import nullcontext
 from dataclasses import dataclass
 from typing import Any
 
-from blastodds.analysis.study import Study, schema
+from blastodds.analysis.study import schema
+from blastodds.analysis.study.study import Study
 from blastodds.kernels.errors import RuleError, shown, suggestion
 from blastodds.reports.charts.key_chart import KeyChart, key_chart
 

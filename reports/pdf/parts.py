@@ -3,16 +3,16 @@
 from functools import singledispatch
 from itertools import dropwhile
 
-from blastodds.analysis.questions.armoury import Armoury
+from blastodds.analysis.questions.armoury.armoury import Armoury
 from blastodds.analysis.questions.compare import Comparison
-from blastodds.analysis.questions.play import BestPlay
+from blastodds.analysis.questions.play.best_play import BestPlay
 from blastodds.analysis.questions.solve.solution import Solution
 from blastodds.analysis.results.answer import Answer
 from blastodds.analysis.results.as_json import described
 from blastodds.analysis.results.listing import Listing
 from blastodds.analysis.stats.estimate import Estimate
-from blastodds.analysis.study import Study
-from blastodds.reports import charts
+from blastodds.analysis.study.study import Study
+from blastodds.reports.charts import drawing
 from blastodds.reports.content import caveats, summary
 from blastodds.reports.pdf import blocks, play_table
 from blastodds.reports.pdf.blocks import Block
@@ -65,7 +65,7 @@ def _(part: BestPlay, study: Study, options: Options) -> list[Block]:
 def _undrawn(part: Answer, options: Options) -> list[str]:
     """Its kinds of chart, less the one on the first page."""
     first = options.chart
-    return [kind for kind in charts.kinds(part) if not (first and first.part is part and first.kind == kind)]
+    return [kind for kind in drawing.kinds(part) if not (first and first.part is part and first.kind == kind)]
 
 
 def _opening(part: Answer, study: Study, aim: str = "") -> list[Block]:

@@ -4,13 +4,13 @@ import math
 from dataclasses import replace
 from itertools import takewhile
 
-from blastodds.analysis.questions.sweep import Sweep
+from blastodds.analysis.questions.sweep.sweep import Sweep
 from blastodds.analysis.results import distribution
 from blastodds.analysis.results.answer import Answer
 from blastodds.analysis.results.listing import Cell, Listing
 from blastodds.analysis.stats.estimate import Estimate
 from blastodds.analysis.stats.rounding import fixed, places_for
-from blastodds.analysis.study import Study
+from blastodds.analysis.study.study import Study
 from blastodds.reports.content import caveats, summary
 from blastodds.reports.pdf import blocks, distributions
 from blastodds.reports.pdf.blocks import Block

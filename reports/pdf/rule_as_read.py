@@ -1,7 +1,7 @@
 """The section that says how the rule was read."""
 
 from blastodds.analysis.results.listing import Listing
-from blastodds.analysis.study import Study
+from blastodds.analysis.study.study import Study
 from blastodds.kernels.rule import Rule
 from blastodds.reports.content import caveats, summary
 from blastodds.reports.pdf import blocks

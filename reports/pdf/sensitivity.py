@@ -3,11 +3,11 @@
 import math
 from collections.abc import Sequence
 
-from blastodds.analysis.questions.second_guess import FADED, HOLDS, OVERTURNED, UNCLEAR, Guesses, Retry
+from blastodds.analysis.questions.second_guess.second_guess import FADED, HOLDS, OVERTURNED, UNCLEAR, Guesses, Retry
 from blastodds.analysis.results.listing import Listing
 from blastodds.analysis.results.wording import meaning
 from blastodds.analysis.stats.estimate import Estimate
-from blastodds.analysis.study import Study
+from blastodds.analysis.study.study import Study
 from blastodds.analysis.vary import perturb
 from blastodds.kernels.errors import listed
 from blastodds.kernels.rule import Rule

@@ -11,7 +11,7 @@ from blastodds.analysis.results.wording import meaning
 from blastodds.analysis.saved import files
 from blastodds.analysis.stats.estimate import Estimate
 from blastodds.analysis.stats.measure import Measure
-from blastodds.analysis.study import Study
+from blastodds.analysis.study.study import Study
 from blastodds.reports.content import summary
 from blastodds.reports.pdf import blocks
 from blastodds.reports.pdf.blocks import Block

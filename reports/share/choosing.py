@@ -3,8 +3,8 @@
 from collections.abc import Iterator, Sequence
 from typing import Any
 
-from blastodds.analysis.study import Study
 from blastodds.analysis.study.numbers import Folder
+from blastodds.analysis.study.study import Study
 from blastodds.analysis.vary import perturb
 from blastodds.analysis.vary.axis import Axis
 from blastodds.analysis.vary.bundles import refuse_overlap

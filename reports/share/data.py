@@ -9,7 +9,7 @@ from blastodds.analysis.results import distribution
 from blastodds.analysis.results.listing import Cell
 from blastodds.analysis.results.wording import meaning
 from blastodds.analysis.stats.estimate import Estimate
-from blastodds.analysis.study import Study
+from blastodds.analysis.study.study import Study
 from blastodds.analysis.vary.axis import Key
 from blastodds.kernels import progress
 from blastodds.reports.charts import style

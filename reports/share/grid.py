@@ -7,7 +7,7 @@ from itertools import product
 from blastodds.analysis.questions.compare import Comparison
 from blastodds.analysis.results.odds import Result
 from blastodds.analysis.results.run import Run
-from blastodds.analysis.study import Study
+from blastodds.analysis.study.study import Study
 from blastodds.analysis.vary.axis import Key
 from blastodds.analysis.vary.bundles import Bundles
 from blastodds.analysis.vary.grid import Cells

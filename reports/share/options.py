@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, fields
 from typing import Any
 
-from blastodds.analysis.questions.sweep import named
+from blastodds.analysis.questions.sweep.sweep import named
 from blastodds.analysis.results.run import Run
 from blastodds.kernels.errors import RuleError, shown, suggestion
 

@@ -18,7 +18,8 @@ import jinja2
 
 from blastodds.analysis.results.answer import Answer
 from blastodds.analysis.saved.files import write_whole
-from blastodds.analysis.study import Study, schema
+from blastodds.analysis.study import schema
+from blastodds.analysis.study.study import Study
 from blastodds.kernels.errors import RuleError, shown
 from blastodds.kernels.progress import Progress
 from blastodds.kernels.version import VERSION
@@ -67,7 +68,7 @@ def _merged(own: Mapping[str, Any], options: Mapping[str, Any]) -> dict[str, Any
 
 def _html(study: Study, data: Mapping[str, Any]) -> str:
     template, style, script = (
-        files(__name__).joinpath(f"page.{kind}").read_text("utf-8") for kind in ("html", "css", "js")
+        files("blastodds.reports.share").joinpath(f"page.{kind}").read_text("utf-8") for kind in ("html", "css", "js")
     )
     # Neighbouring settings say much the same, so they pack very small; and base64 can hold no markup.
     packed = gzip.compress(json.dumps(data, separators=(",", ":"), allow_nan=False).encode(), mtime=0)

@@ -15,7 +15,8 @@ from blastodds.kernels.board import Board, Model
 from blastodds.kernels.fire.ground import outlines
 from blastodds.kernels.geometry.grids import Point
 from blastodds.reports.charts import style
-from blastodds.reports.charts.board import board_of, figures, has_board
+from blastodds.reports.charts.board import figures
+from blastodds.reports.charts.board.chart import board_of, has_board
 
 _SCALE = 100  # SVG units to one of the game's, so that places can be whole numbers
 _TRIALS = 10_000  # enough for whole percents; following each figure is far slower than a plain trial

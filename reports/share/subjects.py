@@ -3,14 +3,14 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 
-from blastodds.analysis.questions.armoury import Armoury
-from blastodds.analysis.questions.sweep import Sweep
+from blastodds.analysis.questions.armoury.armoury import Armoury
+from blastodds.analysis.questions.sweep.sweep import Sweep
 from blastodds.analysis.results.answer import Answer
 from blastodds.analysis.results.odds import Result
 from blastodds.analysis.results.run import Run
 from blastodds.analysis.stats.evaluate import Reader
 from blastodds.analysis.stats.measure import Measure
-from blastodds.analysis.study import Study
+from blastodds.analysis.study.study import Study
 from blastodds.analysis.vary.grid import Cells
 from blastodds.kernels.errors import RuleError, listed, shown
 from blastodds.kernels.rule import Rule

@@ -6,7 +6,7 @@ from blastodds.analysis.results.answer import Answer
 from blastodds.analysis.results.listing import Listing
 from blastodds.analysis.results.wording.own import Said
 from blastodds.analysis.stats.estimate import Estimate
-from blastodds.analysis.study import Study
+from blastodds.analysis.study.study import Study
 from blastodds.kernels.errors import RuleError, listed, shown
 from blastodds.kernels.version import VERSION
 from blastodds.reports.content import caveats, summary

@@ -13,11 +13,10 @@ from blastodds.analysis.results.run import Run
 from blastodds.analysis.stats.evaluate import Reader
 from blastodds.analysis.stats.measure import Measure
 from blastodds.analysis.vary import perturb
-from blastodds.kernels import backends
+from blastodds.kernels.backends import engines
 from blastodds.kernels.errors import NotExact, RuleError
 from blastodds.kernels.rule import Rule
-from blastodds.reports import charts
-from blastodds.reports.charts import style
+from blastodds.reports.charts import drawing, style
 from blastodds.reports.text import tables
 
 # Counts of work, which keep a redraw to about a quarter of a second without asking a clock.
@@ -53,7 +52,7 @@ class Explorer:
         self._baselines = {self.result.run: self.result}
         measures = {measure.text: measure} | {name: Measure(name) for name in rule.outcomes if name != measure.text}
         self._measure = widgets.Dropdown(options=[(str(one), one) for one in measures.values()], description="Measure")
-        kinds = [(kind.replace("_", " "), kind) for kind in charts.kinds(self.result)]
+        kinds = [(kind.replace("_", " "), kind) for kind in drawing.kinds(self.result)]
         self._kind = widgets.Dropdown(options=kinds, description="Chart")
         self._status, self._message, self._table = widgets.HTML(), widgets.HTML(), widgets.HTML()
         self._chart = widgets.Image(format="png", layout={"width": "100%", "max_width": "620px"})
@@ -74,7 +73,7 @@ class Explorer:
     def _odds(self, rule: Rule) -> Result:
         """Exact if that is very quick, and otherwise as many trials as there is time for."""
         try:
-            backends.exact_tally(rule.plan(), _EXACT_WORK)
+            engines.exact_tally(rule.plan(), _EXACT_WORK)
         except NotExact:
             trials = self._run.trials if self._fixed else perturb.affordable(rule, self._run.trials, _STEPS)
             return results([rule], replace(self._run, method="simulate", trials=trials))[0]
@@ -145,10 +144,10 @@ class Explorer:
         self._chart.layout.display = None
 
     def _picture(self, both: Comparison) -> bytes:
-        kind = self._kind.value if self._kind.value in charts.kinds(both) else "distribution"
+        kind = self._kind.value if self._kind.value in drawing.kinds(both) else "distribution"
         if kind in ("distribution", "at_least"):
-            return charts.picture(both, kind, "png", dpi=120, size=_SIZE)
-        return charts.picture(both, kind, "png", dpi=120, variant=None if kind == "turns" else _NOW)
+            return drawing.picture(both, kind, "png", dpi=120, size=_SIZE)
+        return drawing.picture(both, kind, "png", dpi=120, variant=None if kind == "turns" else _NOW)
 
     def __repr__(self) -> str:
         return f"<Explorer showing {self.rule!r}>"

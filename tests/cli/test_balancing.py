@@ -9,7 +9,7 @@ import sys
 
 import pytest
 
-from blastodds.cli import main
+from blastodds.cli.main import main
 
 
 @pytest.fixture

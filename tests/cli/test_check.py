@@ -2,7 +2,7 @@ import json
 
 import pytest
 
-from blastodds.cli import main
+from blastodds.cli.main import main
 
 
 def checked(capsys, *words):

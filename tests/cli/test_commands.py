@@ -12,7 +12,7 @@ import pytest
 from pypdf import PdfReader
 
 import blastodds as bo
-from blastodds.cli import COMMANDS, main
+from blastodds.cli.main import COMMANDS, main
 
 STUDY = 'format = 1\ntitle = "Bigger dice?"\nrule = "d6 + bonus"\n[numbers]\nbonus = 1\n'
 

@@ -11,8 +11,8 @@ from types import SimpleNamespace
 
 import pytest
 
-from blastodds.cli import main
 from blastodds.cli.commands import lab
+from blastodds.cli.main import main
 
 ROOT = Path(__file__).parents[2]
 

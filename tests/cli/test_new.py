@@ -11,7 +11,7 @@ from answers import agrees
 
 import blastodds as bo
 from blastodds.analysis.load.rules import built_in
-from blastodds.cli import main
+from blastodds.cli.main import main
 from blastodds.kernels.backends.native.simulate import vectorised
 
 

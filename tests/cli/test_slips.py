@@ -11,7 +11,7 @@ from pathlib import Path
 import pytest
 
 import blastodds as bo
-from blastodds.cli import main
+from blastodds.cli.main import main
 
 HEAD = "import blastodds as bo\nDECK = [1, 2, 3] * 100\n@bo.rule\ndef turn(dice, bonus=0, drift='2d6'):\n    "
 

@@ -6,7 +6,7 @@ from matplotlib.figure import Figure
 
 import blastodds as bo
 from blastodds.kernels.board import Board
-from blastodds.reports.charts.board import board_of
+from blastodds.reports.charts.board.chart import board_of
 from blastodds.reports.share.scene import scene_of
 
 

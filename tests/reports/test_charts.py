@@ -12,7 +12,7 @@ from matplotlib.text import Text
 from small_rules import barrage, duel
 
 import blastodds as bo
-from blastodds.reports import charts
+from blastodds.reports.charts import drawing
 
 NAME = '#read("x") $5 *a* [b] | <i> =SUM(A1) Żółć'
 MAKERS = {
@@ -73,18 +73,18 @@ def test_it_is_labelled_and_all_of_its_words_are_on_the_page(kind):
 @every_kind
 def test_a_title_stays_text_in_a_vector_picture_that_never_varies(kind):
     title = r"$x^2$ <i> & \frac Żółć"
-    svg = charts.svg(made(kind), kind, title=title)
+    svg = drawing.svg(made(kind), kind, title=title)
     assert title in lines_of(svg)
     assert "<image" not in svg
     with mpl.rc_context({"text.usetex": True, "axes.facecolor": "black", "lines.linewidth": 9}):
-        assert charts.svg(made(kind), kind, title=title) == svg
+        assert drawing.svg(made(kind), kind, title=title) == svg
 
 
 @pytest.mark.parametrize("kind", ["variants", "distribution", "at_least", "turns"])
 @pytest.mark.parametrize("name", [NAME, r"$\nonsense{$", "_first"])
 def test_a_variant_is_named_as_typed(kind, name):
     both = bo.compare({name: duel, "Tougher": duel.using(wounds=4)})
-    assert name in " ".join(lines_of(charts.svg(both, kind)))
+    assert name in " ".join(lines_of(drawing.svg(both, kind)))
 
 
 def test_a_users_own_settings_never_turn_words_into_mathematics():
@@ -100,10 +100,10 @@ def test_lines_differ_in_more_than_colour():
 
 
 def test_the_usual_chart_comes_first():
-    usual = {kind: charts.kinds(made(kind))[0] for kind in ("board", "variants", "lines", "solution", "tornado")}
+    usual = {kind: drawing.kinds(made(kind))[0] for kind in ("board", "variants", "lines", "solution", "tornado")}
     assert list(usual.values()) == ["distribution", "variants", "lines", "solution", "tornado"]
-    assert charts.kinds(bo.odds("d6 > 3")) == ["distribution"]
-    assert charts.kinds(bo.sweep("d20 + a > b", {"a": range(6), "b": range(6)})) == ["heat_map", "lines"]
+    assert drawing.kinds(bo.odds("d6 > 3")) == ["distribution"]
+    assert drawing.kinds(bo.sweep("d20 + a > b", {"a": range(6), "b": range(6)})) == ["heat_map", "lines"]
 
 
 def test_size_is_in_inches():

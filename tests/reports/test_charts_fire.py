@@ -8,8 +8,8 @@ from matplotlib.figure import Figure
 from pytest import approx
 
 import blastodds as bo
-from blastodds.reports import charts
-from blastodds.reports.charts import fire
+from blastodds.reports.charts import drawing
+from blastodds.reports.charts.fire import chart as fire
 
 KINDS = ["burn_map", "fire_turns", "sample_fire"]
 NAME = "$a^$ <i> Żółć"
@@ -48,8 +48,8 @@ def small_print(ax):
 
 def test_a_fire_has_maps_and_no_board():
     manned = bo.odds(fuse.using(figures=[{"column": 2, "row": 1}]))
-    assert charts.kinds(manned) == [*KINDS, "distribution", "at_least", "turns"]
-    assert charts.kinds(manned.given("burnt > 1")) == ["distribution", "at_least"]
+    assert drawing.kinds(manned) == [*KINDS, "distribution", "at_least", "turns"]
+    assert drawing.kinds(manned.given("burnt > 1")) == ["distribution", "at_least"]
 
 
 @pytest.mark.parametrize("kind", [*KINDS, "distribution", "turns", "variants"])
@@ -89,7 +89,7 @@ def test_loose_pieces_are_to_scale():
     round_one, box, _ = (path.get_extents().extents for path in maps(ax)[0].get_paths())
     assert (round_one, box) == (approx([-2, -2, 2, 2]), approx([3, -0.5, 9, 2.5]))
     assert sorted(labels(ax).values()) == ["0%", "50%"] and "7" in [text.get_text() for text in ax.texts]
-    assert "$a^$ &lt;i&gt; Żółć" in charts.svg(result)
+    assert "$a^$ &lt;i&gt; Żółć" in drawing.svg(result)
 
 
 def test_fire_turns():
@@ -128,7 +128,7 @@ def test_fire_by_turn():
     "numbers", [{"map": "F"}, {"map": "Ff", "turns": 0}, {"map": "F/f/f/f/f"}, {"pieces": LOOSE[:1]}]
 )
 def test_the_smallest_fires_fit_their_page(kind, numbers):
-    ax = charts.plot(bo.odds(halves.using(**numbers)), kind, ax=charts.style.new_axes(on_screen=False))
+    ax = drawing.plot(bo.odds(halves.using(**numbers)), kind, ax=drawing.style.new_axes(on_screen=False))
     ax.figure.draw_without_rendering()
     page, used = ax.figure.bbox.padded(1), ax.get_tightbbox()
     assert page.contains(*used.min) and page.contains(*used.max)
@@ -153,7 +153,7 @@ def test_a_large_map_is_cut_down_to_the_fire_unless_asked():
 @pytest.mark.parametrize("kind", KINDS)
 def test_the_largest_map_makes_a_small_picture_for_a_pdf(kind):
     rule = halves.using(map=big_map(256, np.s_[::51, ::51]), grid="hex")
-    assert len(charts.svg(bo.odds(rule, method="simulate", trials=100), kind)) < 300_000
+    assert len(drawing.svg(bo.odds(rule, method="simulate", trials=100), kind)) < 300_000
 
 
 @pytest.mark.parametrize(

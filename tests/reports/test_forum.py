@@ -6,8 +6,8 @@ import shlex
 import pytest
 
 import blastodds as bo
-from blastodds.analysis.questions.sweep import Sweep
-from blastodds.cli import main
+from blastodds.analysis.questions.sweep.sweep import Sweep
+from blastodds.cli.main import main
 from blastodds.reports.text import forum
 
 

@@ -8,7 +8,7 @@ import pytest
 from markdown_it import MarkdownIt
 
 import blastodds as bo
-from blastodds.cli import main
+from blastodds.cli.main import main
 from blastodds.reports.text import forum
 
 ODD = "HE<5 (1 in 8) :) $3 \\$4 <b> [/c] & co"

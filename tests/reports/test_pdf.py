@@ -7,9 +7,9 @@ import pytest
 from pypdf import PdfReader
 
 import blastodds as bo
-from blastodds.analysis.study import Study, extras
-from blastodds.reports import pdf
-from blastodds.reports.pdf import board, crosscheck, distributions, numbers, sensitivity
+from blastodds.analysis.study import extras
+from blastodds.analysis.study.study import Study
+from blastodds.reports.pdf import board, crosscheck, distributions, document, numbers, sensitivity
 
 STUDY = """format = 1
 title = "Does the flip matter?"
@@ -263,7 +263,7 @@ def test_a_failed_run_leaves_the_old_file(tmp_path, monkeypatch, failure):
         raise failure
 
     (tmp_path / "old.pdf").write_bytes(b"old")
-    monkeypatch.setattr(pdf.typst, "compile", fail)
+    monkeypatch.setattr(document.typst, "compile", fail)
     with pytest.raises(failure):
         bo.odds("d6").report(tmp_path / "old.pdf")
     assert {file.name: file.read_bytes() for file in tmp_path.iterdir()} == {"old.pdf": b"old"}

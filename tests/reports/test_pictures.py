@@ -5,8 +5,8 @@ import pytest
 from PIL import Image
 
 import blastodds as bo
-from blastodds.analysis.study import Study
-from blastodds.cli import main
+from blastodds.analysis.study.study import Study
+from blastodds.cli.main import main
 from blastodds.reports.charts import post
 
 ALIGHT = 0xEF, 0x8A, 0x17

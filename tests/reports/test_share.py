@@ -8,7 +8,7 @@ from pages import Page
 from small_rules import barrage, duel
 
 import blastodds as bo
-from blastodds.cli import main
+from blastodds.cli.main import main
 
 CHECK = bo.load("2d6 + bonus >= need").using(bonus=0, need=8)
 QUICK = "check = false\nguesses = false\nsensitivity = false\n"

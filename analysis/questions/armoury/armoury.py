@@ -8,9 +8,9 @@ from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
 from blastodds.analysis.load.rules import as_rule
-from blastodds.analysis.questions import Question, Section
 from blastodds.analysis.questions.armoury import pricing, wording
 from blastodds.analysis.questions.armoury.sheets import Lists, plain_number, read_lists
+from blastodds.analysis.questions.question import Question, Section
 from blastodds.analysis.results.answer import AS_WRITTEN, Answer, StudyEntry
 from blastodds.analysis.results.as_json import described, plain
 from blastodds.analysis.results.listing import Listing

@@ -12,7 +12,8 @@ from blastodds.analysis.vary.axis import Key
 from blastodds.analysis.vary.bundles import Bundles, named_in_rolls, read_bundles, refuse_overlap, with_own_numbers
 from blastodds.analysis.vary.sheets import as_cell, settable, split_sheet, titled, titles
 from blastodds.kernels.errors import RuleError, listed, shown
-from blastodds.kernels.inputs import tables, values
+from blastodds.kernels.inputs import values
+from blastodds.kernels.inputs.tables import reader
 from blastodds.kernels.rule import Rule
 
 WEIGHT = "weight"
@@ -128,11 +129,11 @@ def _read(rule: Rule, weapons: Any, targets: Any, cost: str | None) -> Lists:
 def _two_sheets(weapons: Any, targets: Any) -> tuple[Any, Any]:
     """One workbook may hold both. Of two sheets, it is enough that one is called Weapons or Targets."""
     book, title = split_sheet(weapons)
-    is_same = tables.names_file(book) and tables.names_file(targets) and tables.path_of(book) == tables.path_of(targets)
+    is_same = reader.names_file(book) and reader.names_file(targets) and reader.path_of(book) == reader.path_of(targets)
     if not (is_same or targets is None) or not (sheets := titles(book)):
         if is_same:
             raise RuleError(
-                f"{tables.path_of(book).name} is both the weapons and the targets. Give each a sheet or a file."
+                f"{reader.path_of(book).name} is both the weapons and the targets. Give each a sheet or a file."
             )
         return weapons, targets
     first, second = titled(book, title or "weapons"), titled(book, "targets")
@@ -142,7 +143,7 @@ def _two_sheets(weapons: Any, targets: Any) -> tuple[Any, Any]:
         (other,) = set(sheets) - {first, second}
         first, second = first or other, second or other
     if not (first or title) or not second:
-        name = tables.path_of(book).name
+        name = reader.path_of(book).name
         raise RuleError(
             f"{name} has the sheets {listed(map(shown, sheets))}. Call two of them Weapons and Targets, or name each, "
             f"as in {shown(f'{name}:{sheets[0]}')}."
@@ -150,7 +151,7 @@ def _two_sheets(weapons: Any, targets: Any) -> tuple[Any, Any]:
     return f"{book}:{first or title}", f"{book}:{second}"
 
 
-def _points(line: tables.Line, column: str) -> Fraction:
+def _points(line: reader.Line, column: str) -> Fraction:
     if column not in line.cells:
         raise RuleError(f"{line.where}: {column} is empty. Give every weapon its cost.")
     cell, advice = line.cells[column], "Give a cost above 0, such as 10 or 2.5."

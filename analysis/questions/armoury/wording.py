@@ -17,7 +17,7 @@ from blastodds.analysis.vary.bundles import Bundles
 from blastodds.kernels.errors import listed
 
 if TYPE_CHECKING:
-    from blastodds.analysis.questions.armoury import Armoury
+    from blastodds.analysis.questions.armoury.armoury import Armoury
 
 _NAMED = 3  # weapons in one sentence
 _ACROSS = 6  # targets in one table

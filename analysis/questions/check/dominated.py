@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from blastodds.analysis.questions.check.probe import NEVER_BEST, NO_CHOICE, Finding, Probe
-from blastodds.analysis.questions.play import BestPlay
+from blastodds.analysis.questions.play.best_play import BestPlay
 from blastodds.analysis.questions.play.verdict import flaws
 
 

@@ -6,7 +6,7 @@ from typing import Any
 
 from blastodds.analysis.questions.check.probe import NO_EFFECT, WORSE_ODDS, Changes, Finding, Probe, opening
 from blastodds.analysis.stats.measure import Measure
-from blastodds.kernels import backends
+from blastodds.kernels.backends import engines
 from blastodds.kernels.backends.replay import Replay
 from blastodds.kernels.board import Board
 from blastodds.kernels.errors import listed
@@ -53,7 +53,7 @@ def _misses(probe: Probe, rule: Rule) -> list[float]:
         ends = [Replay(plan, trial, seed, passes=50, telling=False).fields for trial in range(_IN_PYTHON)]
         return [math.hypot(end[east] - x, end[north] - y) for end in ends]
 
-    fields, _ = backends.sample(plan, [east, north], range(min(_THROWS, probe.trials())), seed)
+    fields, _ = engines.sample(plan, [east, north], range(min(_THROWS, probe.trials())), seed)
     return list((((fields[east] - x) ** 2 + (fields[north] - y) ** 2) ** 0.5).tolist())
 
 

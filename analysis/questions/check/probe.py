@@ -12,7 +12,8 @@ from blastodds.analysis.results.run import Run
 from blastodds.analysis.stats.estimate import Estimate
 from blastodds.analysis.stats.measure import Measure
 from blastodds.analysis.vary import perturb
-from blastodds.kernels import backends, limits
+from blastodds.kernels import limits
+from blastodds.kernels.backends import engines
 from blastodds.kernels.errors import NotExact, RuleError
 from blastodds.kernels.model.variant import Number
 from blastodds.kernels.rule import Rule
@@ -111,15 +112,15 @@ class Probe:
             work = _EXACT_WORK // max(len(rule.numbers), 5) if rule is self.rule else _EXACT_WORK
             work = limits.EXACT_WORK if self._asked.method == "exact" else work
             try:
-                return Result(rule, backends.exact_tally(plan, work), self.how, plan.fingerprint)
+                return Result(rule, engines.exact_tally(plan, work), self.how, plan.fingerprint)
             except NotExact:
                 self._left -= work * _EXACT_STEPS
                 raise
 
         trials = self.trials(close=close)
-        tally = backends.tally(plan, range(trials), self._asked.seed, self._asked.threads if close else 1)
+        tally = engines.tally(plan, range(trials), self._asked.seed, self._asked.threads if close else 1)
         result = Result(rule, tally, replace(self.how, trials=trials), plan.fingerprint)
-        self._left -= int(trials * backends.cost(plan) * (1 + result.cut_off * limits.PASSES / 8))
+        self._left -= int(trials * engines.cost(plan) * (1 + result.cut_off * limits.PASSES / 8))
         return result
 
     def variant(self, changes: Changes) -> Rule | None:

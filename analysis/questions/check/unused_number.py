@@ -8,7 +8,7 @@ from typing import Any
 from blastodds.analysis.questions.check.probe import NO_EFFECT, Changes, Finding, Probe, far, near
 from blastodds.analysis.vary import perturb
 from blastodds.kernels.fire.steps import FireCall
-from blastodds.kernels.model.bytecode import reach
+from blastodds.kernels.model.bytecode.reach import reach
 from blastodds.kernels.model.numbers import Numbers, RowsKind
 from blastodds.kernels.model.plan_nodes import Call, Passes, walk
 from blastodds.kernels.model.variant import Number, Variant

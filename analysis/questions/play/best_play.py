@@ -6,9 +6,9 @@ from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
 from blastodds.analysis.load.rules import as_rule
-from blastodds.analysis.questions import Question, Section
 from blastodds.analysis.questions.play import listings, options, verdict
 from blastodds.analysis.questions.play.options import Standing, counted
+from blastodds.analysis.questions.question import Question, Section
 from blastodds.analysis.results.answer import AS_WRITTEN, Answer, StudyEntry
 from blastodds.analysis.results.as_json import described, plain
 from blastodds.analysis.results.listing import Listing

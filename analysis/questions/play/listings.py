@@ -15,7 +15,7 @@ from blastodds.analysis.stats.estimate import Estimate, Reason
 if TYPE_CHECKING:
     import pandas as pd
 
-    from blastodds.analysis.questions.play import BestPlay
+    from blastodds.analysis.questions.play.best_play import BestPlay
     from blastodds.analysis.questions.play.situations import Situations
 
 _SHOWN = 24  # situations in a printed table

@@ -7,8 +7,8 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 
 from blastodds.analysis.load.rules import as_rule
 from blastodds.analysis.questions.play.options import counted
-from blastodds.analysis.questions.sweep import Over, axes_of, named
 from blastodds.analysis.questions.sweep.entry import entry_of
+from blastodds.analysis.questions.sweep.sweep import Over, axes_of, named
 from blastodds.analysis.results.answer import Answer, StudyEntry
 from blastodds.analysis.results.as_json import described, plain
 from blastodds.analysis.results.listing import Kind, Listing

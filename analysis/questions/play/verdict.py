@@ -12,7 +12,7 @@ from blastodds.analysis.stats import phrases
 from blastodds.kernels.errors import listed
 
 if TYPE_CHECKING:
-    from blastodds.analysis.questions.play import BestPlay
+    from blastodds.analysis.questions.play.best_play import BestPlay
     from blastodds.analysis.questions.play.situations import Situations
 
 _MOST = 3  # plans, replies or options that are told one by one

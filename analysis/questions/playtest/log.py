@@ -15,7 +15,8 @@ from blastodds.analysis.vary.bundles import Bundles
 from blastodds.analysis.vary.sheets import read_sheet, settable
 from blastodds.kernels import limits
 from blastodds.kernels.errors import RuleError, listed, shown
-from blastodds.kernels.inputs import tables, values
+from blastodds.kernels.inputs import values
+from blastodds.kernels.inputs.tables import reader
 from blastodds.kernels.model.state import Slot
 from blastodds.kernels.rule import Rule
 
@@ -66,11 +67,11 @@ class Log:
             except RuleError as error:
                 raise RuleError(f"{place}: {error}") from None
 
-    def _count(self, line: tables.Line) -> int:
+    def _count(self, line: reader.Line) -> int:
         given = line.cells.get(COUNT, 1) if self._has_counts else 1
         return values.whole_between(f"{line.where}: {COUNT}", given, 1, MOST_TRIALS)
 
-    def _read(self, line: tables.Line, name: str, count: int) -> Exact:
+    def _read(self, line: reader.Line, name: str, count: int) -> Exact:
         slot, cell = self.slots[name], line.cells[name]
         with values.reading(f"{line.where}: {name}", cell):
             if slot.words:

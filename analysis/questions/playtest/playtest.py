@@ -6,13 +6,13 @@ from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
 from blastodds.analysis.load.rules import as_rule
-from blastodds.analysis.questions import RANGES, Question, Section
 from blastodds.analysis.questions.playtest import wording
 from blastodds.analysis.questions.playtest.fitting import Fit, candidates, fitted, results_of
 from blastodds.analysis.questions.playtest.log import Log
 from blastodds.analysis.questions.playtest.luck import Luck
-from blastodds.analysis.questions.sweep import Over, named
+from blastodds.analysis.questions.question import RANGES, Question, Section
 from blastodds.analysis.questions.sweep.entry import written_range
+from blastodds.analysis.questions.sweep.sweep import Over, named
 from blastodds.analysis.results.answer import AS_WRITTEN, Answer, StudyEntry
 from blastodds.analysis.results.as_json import described, plain
 from blastodds.analysis.results.listing import Listing

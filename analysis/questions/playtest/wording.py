@@ -18,7 +18,7 @@ from blastodds.kernels.errors import listed
 from blastodds.kernels.rule import is_notation
 
 if TYPE_CHECKING:
-    from blastodds.analysis.questions.playtest import Playtest
+    from blastodds.analysis.questions.playtest.playtest import Playtest
 
 _FAR = 20  # times the log's length, past which more trials are not worth asking for
 _RIVAL = 2  # in the log of the likelihood, within which another number explains the log as well

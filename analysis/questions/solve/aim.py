@@ -11,7 +11,7 @@ from fractions import Fraction
 from typing import Any
 
 from blastodds.analysis.load.rules import as_rule
-from blastodds.analysis.questions import NUMBER, Question, Section
+from blastodds.analysis.questions.question import NUMBER, Question, Section
 from blastodds.analysis.questions.solve.aim_points import AimPoints
 from blastodds.analysis.questions.solve.solution import Findings, Solution, searching
 from blastodds.analysis.questions.solve.ties import surely_less

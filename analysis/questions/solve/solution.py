@@ -5,7 +5,6 @@ from dataclasses import dataclass, replace
 from fractions import Fraction
 from typing import TYPE_CHECKING, Any, NamedTuple
 
-from blastodds.analysis.questions.sweep import Sweep
 from blastodds.analysis.questions.sweep.entry import entry_of
 from blastodds.analysis.questions.sweep.names import (
     axis_label,
@@ -16,6 +15,7 @@ from blastodds.analysis.questions.sweep.names import (
     range_words,
     value_words,
 )
+from blastodds.analysis.questions.sweep.sweep import Sweep
 from blastodds.analysis.results.answer import Answer, StudyEntry
 from blastodds.analysis.results.as_json import described, plain
 from blastodds.analysis.results.listing import Listing

@@ -7,14 +7,14 @@ from fractions import Fraction
 from typing import Any
 
 from blastodds.analysis.load.rules import as_rule
-from blastodds.analysis.questions import NUMBER, RANGES, Question, Section
 from blastodds.analysis.questions.play.switches import Switches, planned_switches
+from blastodds.analysis.questions.question import NUMBER, RANGES, Question, Section
 from blastodds.analysis.questions.solve.search import Freedom, Search, ends_as_range, to_search
 from blastodds.analysis.questions.solve.solution import TO_MATCH, Findings, searching, ties_in_words
 from blastodds.analysis.questions.solve.solution import Solution as Solution
 from blastodds.analysis.questions.solve.ties import surely_further
-from blastodds.analysis.questions.sweep import Over, named
 from blastodds.analysis.questions.sweep.names import axis_label, circumstances, range_words
+from blastodds.analysis.questions.sweep.sweep import Over, named
 from blastodds.analysis.results.odds import Result, results
 from blastodds.analysis.results.run import Run, number_or_percentage
 from blastodds.analysis.results.wording import meaning

@@ -4,8 +4,8 @@ from collections.abc import Callable
 from typing import Any
 
 from blastodds.analysis.load.rules import as_rule
-from blastodds.analysis.questions import RANGES, Question, Section
-from blastodds.analysis.questions.sweep import Over, Sweep, axes_of, named, swept
+from blastodds.analysis.questions.question import RANGES, Question, Section
+from blastodds.analysis.questions.sweep.sweep import Over, Sweep, axes_of, named, swept
 from blastodds.analysis.results.odds import Measures, measures_of
 from blastodds.analysis.results.run import Run
 from blastodds.analysis.stats.measure import Measure

@@ -12,7 +12,7 @@ from blastodds.analysis.stats.measure import Measure
 from blastodds.kernels.errors import listed
 
 if TYPE_CHECKING:
-    from blastodds.analysis.questions.sweep import Sweep
+    from blastodds.analysis.questions.sweep.sweep import Sweep
 
 _ACROSS = 6  # columns of figures
 _REASONS = 3  # given for forbidden cells

@@ -6,7 +6,7 @@ from itertools import product
 from typing import TYPE_CHECKING, Any
 
 from blastodds.analysis.load.rules import as_rule
-from blastodds.analysis.questions import RANGES, Question, Section
+from blastodds.analysis.questions.question import RANGES, Question, Section
 from blastodds.analysis.questions.sweep import verdict
 from blastodds.analysis.questions.sweep.entry import entry_of
 from blastodds.analysis.questions.sweep.names import axis_label, cell_figures, extreme_figures

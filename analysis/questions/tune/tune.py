@@ -7,9 +7,9 @@ from itertools import combinations
 from typing import TYPE_CHECKING, Any
 
 from blastodds.analysis.load.rules import as_rule
-from blastodds.analysis.questions import RANGES, Question, Section
-from blastodds.analysis.questions.sweep import Over, named
+from blastodds.analysis.questions.question import RANGES, Question, Section
 from blastodds.analysis.questions.sweep.entry import written_range
+from blastodds.analysis.questions.sweep.sweep import Over, named
 from blastodds.analysis.questions.tune import wording
 from blastodds.analysis.questions.tune.goals import Goal, read_goals
 from blastodds.analysis.questions.tune.race import Look, Race

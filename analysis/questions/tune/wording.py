@@ -16,7 +16,7 @@ from blastodds.analysis.vary.axis import Axis, Key
 from blastodds.kernels.errors import listed
 
 if TYPE_CHECKING:
-    from blastodds.analysis.questions.tune import Tuning
+    from blastodds.analysis.questions.tune.tune import Tuning
 
 _OTHERS = 5  # settings in the table of the next best
 _CONFLICTS = 2  # in the verdict

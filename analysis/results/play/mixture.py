@@ -8,7 +8,7 @@ from fractions import Fraction
 from itertools import accumulate, pairwise
 from typing import NamedTuple
 
-from blastodds.kernels import backends
+from blastodds.kernels.backends import engines
 from blastodds.kernels.model.state import Slot
 from blastodds.kernels.model.tally import Tally
 from blastodds.kernels.plan import Plan
@@ -38,7 +38,7 @@ class Mixture:
         return self.shares[0].plan.fingerprint
 
     def exact_tally(self, work: int) -> Tally:
-        found = [backends.exact_tally(share.plan, work) for share in self.shares]
+        found = [engines.exact_tally(share.plan, work) for share in self.shares]
         units = [share.weight / tally.total for share, tally in zip(self.shares, found, strict=True)]
         total = math.lcm(*(unit.denominator for unit in units))
         return self._joined(self.shares, found, [int(unit * total) for unit in units], total)
@@ -46,7 +46,7 @@ class Mixture:
     def tally(self, trials: range, seed: int, threads: int | None) -> Tally:
         """Each plan plays its share of the trials. That is steadier than drawing lots, so the intervals err wide."""
         used = [(share, some) for share, some in zip(self.shares, self.split(trials), strict=True) if some]
-        found = [backends.tally(share.plan, some, seed, threads) for share, some in used]
+        found = [engines.tally(share.plan, some, seed, threads) for share, some in used]
         return self._joined([share for share, _ in used], found, [1] * len(used), len(trials))
 
     def simulated_tally(self, outcomes: Sequence[Slot], rows: Mapping[tuple[int, ...], int]) -> Tally:
@@ -85,7 +85,7 @@ def joint(
             picked = {slot.name: code for slot, code in zip(mixture.slots, share.codes, strict=True)}
             plans.append((share.plan, [slot for slot in slots if slot.name not in picked]))
             added.append([picked[slot.name] for slot in slots if slot.name in picked])
-        found = backends.joint(plans, range(start, stop), seed, threads)
+        found = engines.joint(plans, range(start, stop), seed, threads)
         if len(edges) == 2 and not any(added):
             return found
         for cells, count in found.items():

@@ -15,7 +15,8 @@ from blastodds.analysis.results.run import Run, exact_work
 from blastodds.analysis.stats.estimate import Estimate
 from blastodds.analysis.stats.evaluate import Reader
 from blastodds.analysis.stats.measure import Measure
-from blastodds.kernels import backends, job, limits
+from blastodds.kernels import job, limits
+from blastodds.kernels.backends import engines
 from blastodds.kernels.choices.declared import Picked
 from blastodds.kernels.errors import NotExact, RuleError, listed
 from blastodds.kernels.inputs.values import Choice, simplest
@@ -142,9 +143,9 @@ class Picks:
         if (path, trials) not in self._figures:
             plan = rule.plan()
             if trials:
-                tally = backends.tally(plan, range(trials), self.run.seed, self.run.threads)
+                tally = engines.tally(plan, range(trials), self.run.seed, self.run.threads)
             else:
-                tally = backends.exact_tally(plan, self._work)
+                tally = engines.exact_tally(plan, self._work)
             found = {side: Reader(Measure(rule.choices.wants[side]), rule).estimate(tally) for side in self.sides}
             for side, figure in found.items():
                 if math.isnan(figure.value):

@@ -2,7 +2,7 @@
 
 from argparse import ArgumentParser, Namespace
 
-from blastodds.analysis.questions.armoury import armoury
+from blastodds.analysis.questions.armoury.armoury import armoury
 from blastodds.cli import options, outputs
 
 

@@ -37,7 +37,7 @@ def run(args: Namespace) -> None:
     if any(name.lower().endswith(".toml") for name in args.rules):
         if args.rules[1:] or args.set or args.variant or args.measure or options.chooses(args):
             raise RuleError("A study has its own variants, numbers and measures. Give it alone, or edit the file.")
-        from blastodds.analysis.study import study
+        from blastodds.analysis.study.study import study
 
         print(formats.render(study(args.rules[0], **options.run_of(args)), args.format))
     else:

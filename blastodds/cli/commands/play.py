@@ -2,7 +2,7 @@
 
 from argparse import ArgumentParser, Namespace
 
-from blastodds.analysis.questions.play import best_play
+from blastodds.analysis.questions.play.best_play import best_play
 from blastodds.cli import options
 from blastodds.reports.text import formats
 

@@ -2,7 +2,7 @@
 
 from argparse import ArgumentParser, Namespace
 
-from blastodds.analysis.questions.playtest import playtest
+from blastodds.analysis.questions.playtest.playtest import playtest
 from blastodds.cli import options, outputs
 
 

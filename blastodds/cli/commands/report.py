@@ -5,7 +5,7 @@ from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
 from blastodds.analysis.saved.files import against
-from blastodds.analysis.study import Study
+from blastodds.analysis.study.study import Study
 from blastodds.cli import options, study_or_rule
 from blastodds.kernels.errors import RuleError, shown
 from blastodds.reports.content import caveats, summary
@@ -34,11 +34,11 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def run(args: Namespace) -> None:
-    from blastodds.reports import pdf
+    from blastodds.reports.pdf import document
 
     names, asked = args.studies or _FIRST_QUESTIONS, options.run_of(args)
     output = args.output or _usual_name(names)
-    pdf.check_path(output)
+    document.check_path(output)
     _check_saving(args, len(names))
     if not args.studies and asked.keys() & {"trials", "seed", "precision"}:
         asked = {"method": "simulate"} | asked
@@ -47,7 +47,7 @@ def run(args: Namespace) -> None:
         print("Checking the rule and drawing the pages…", file=sys.stderr)
     title = args.title or (None if args.studies else _FIRST_TITLE)
     contents = {"sections": _sections(args.sections), "boards": args.board}
-    written = [pdf.report(things, output, paper=args.paper, title=title, against=args.against, **contents)]
+    written = [document.report(things, output, paper=args.paper, title=title, against=args.against, **contents)]
     changes = [against(things[0], args.against).verdict] if args.against else []  # before --save can replace the file
     written += [things[0].save(args.save)] if args.save else []
     for thing in things:

@@ -21,7 +21,7 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def run(args: Namespace) -> None:
-    from blastodds.reports import share
+    from blastodds.reports.share import page as share
 
     output = _usual_name(args.study) if args.output is None else args.output
     share.check_path(output)

@@ -2,8 +2,8 @@
 
 from argparse import ArgumentParser, Namespace
 
-from blastodds.analysis.questions.sweep import sweep
 from blastodds.analysis.questions.sweep.casualties import casualty_table
+from blastodds.analysis.questions.sweep.sweep import sweep
 from blastodds.cli import options
 from blastodds.kernels.errors import RuleError
 from blastodds.reports.text import formats

@@ -3,7 +3,7 @@
 from argparse import ArgumentParser, Namespace
 from typing import Any
 
-from blastodds.analysis.questions.tune import tune
+from blastodds.analysis.questions.tune.tune import tune
 from blastodds.cli import options, outputs
 from blastodds.kernels.errors import RuleError, shown
 

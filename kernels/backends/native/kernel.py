@@ -21,7 +21,7 @@ from blastodds.kernels.backends.outside import Guard, designers_calls
 from blastodds.kernels.backends.replay import rehearse
 from blastodds.kernels.errors import RuleError
 from blastodds.kernels.fire.steps import FireCall
-from blastodds.kernels.model.bytecode import reach
+from blastodds.kernels.model.bytecode.reach import reach
 from blastodds.kernels.model.layout import Many, Record
 from blastodds.kernels.model.plan_nodes import Call, Passes, Planned, walk
 from blastodds.kernels.model.variant import Variant

@@ -17,7 +17,7 @@ from blastodds.analysis.results.breakdown import by_figure, replayed
 from blastodds.analysis.results.odds import Result
 from blastodds.analysis.stats.estimate import Estimate
 from blastodds.analysis.stats.evaluate import NEGLIGIBLE
-from blastodds.kernels import backends
+from blastodds.kernels.backends import engines
 from blastodds.kernels.board import Board, Model
 from blastodds.kernels.errors import RuleError, shown, suggestion
 from blastodds.kernels.geometry.grids import Point
@@ -69,7 +69,7 @@ def _once_each(result: Result, names: Sequence[str]) -> bool:
     plan = replayed(result)
     loops = plan.over(result.rule.roles["figures"])
     places = {slot.name: place for place, slot in enumerate(plan.outcomes)}
-    added = backends.by_pass(plan, loops, loops[0].count, range(_TRIALS), result.run.seed, 1)
+    added = engines.by_pass(plan, loops, loops[0].count, range(_TRIALS), result.run.seed, 1)
     return all(
         plan.slots[name].type != "float" and row[places[name]].keys() <= {0, 1}
         for row, name in zip(added, names, strict=True)

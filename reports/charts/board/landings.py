@@ -19,7 +19,8 @@ from blastodds.analysis.results.breakdown import replayed
 from blastodds.analysis.results.odds import Result
 from blastodds.analysis.stats.estimate import Estimate
 from blastodds.analysis.stats.evaluate import simulated
-from blastodds.kernels import backends, limits
+from blastodds.kernels import limits
+from blastodds.kernels.backends import engines
 from blastodds.kernels.errors import NotExact
 from blastodds.kernels.geometry.grids import Cell, Grid, Point
 from blastodds.kernels.model.tally import FINISHED, Tally
@@ -43,7 +44,7 @@ def _tally_of_points(result: Result, fields: tuple[str, str]) -> Tally:
     slots = result.rule.state._slots
     state._slots = {name: replace(slot, hidden=name not in fields) for name, slot in slots.items()}  # type: ignore[attr-defined]
     state._slots |= {n: replace(slots[n], hidden=False, resolution=_FINE) for n in fields if slots[n].type == "float"}  # type: ignore[attr-defined]
-    return backends.exact_tally(result.rule.with_parts(state=state).plan(), limits.QUICK_WORK)
+    return engines.exact_tally(result.rule.with_parts(state=state).plan(), limits.QUICK_WORK)
 
 
 class Landings:
@@ -58,7 +59,7 @@ class Landings:
                 return
 
         self.trials = self._total = min(result.trials or _TRIALS, _MOST_TRIALS)
-        kept, finished = backends.sample(plan, fields, range(self.trials), result.run.seed)
+        kept, finished = engines.sample(plan, fields, range(self.trials), result.run.seed)
         points = np.round(kept[self._east], 6) + 1j * np.round(kept[self._north], 6)
         self._points, self._weights = np.unique(points[finished & np.isfinite(points)], return_counts=True)
         self._shares = self._weights / self._total

@@ -7,8 +7,8 @@ import pandas as pd
 import pytest
 
 import blastodds as bo
-from blastodds.cli import main
-from blastodds.reports import charts
+from blastodds.cli.main import main
+from blastodds.reports.charts import drawing
 
 RULE = "(dice)d6 + edge - armour"
 WEAPONS = "Name,Points,Dice,Edge\nKnife,2,1,0\nSword,7,2,0\nClub,9,2,0\nMaul,10,4,0\n"
@@ -49,8 +49,8 @@ def test_effects_and_fair_prices():
         "Judged by the average roll, Knife costs 2 points and is worth 2.8; Club costs 9 points and is worth 6.2.",
         "Club is outclassed: Sword does at least as well against every target, for fewer points.",
     ]
-    assert charts.kinds(armoury) == ["heat_map", "per_point", "prices"]
-    assert all("Maul" in charts.svg(armoury, kind) for kind in charts.kinds(armoury))
+    assert drawing.kinds(armoury) == ["heat_map", "per_point", "prices"]
+    assert all("Maul" in drawing.svg(armoury, kind) for kind in drawing.kinds(armoury))
 
 
 def test_a_weapon_that_is_better_against_any_target_is_not_outclassed():

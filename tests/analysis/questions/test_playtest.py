@@ -9,7 +9,7 @@ import pytest
 from scipy.stats import binom, binomtest
 
 import blastodds as bo
-from blastodds.cli import main
+from blastodds.cli.main import main
 
 
 class Fate(bo.Choice):

@@ -11,8 +11,8 @@ import blastodds as bo
 from blastodds.analysis.questions.registry import QUESTIONS
 from blastodds.analysis.results.answer import Answer
 from blastodds.analysis.stats.estimate import Estimate
-from blastodds.analysis.study import Study
-from blastodds.reports import charts
+from blastodds.analysis.study.study import Study
+from blastodds.reports.charts import drawing
 
 
 def letters(text):
@@ -38,8 +38,8 @@ def test_it_has_a_table(asked):
 
 def test_it_has_a_chart(asked):
     *_, answer = asked
-    assert charts.kinds(answer)
-    assert "<svg" in charts.svg(answer)
+    assert drawing.kinds(answer)
+    assert "<svg" in drawing.svg(answer)
 
 
 def test_it_has_a_post(asked):

@@ -3,10 +3,10 @@ from fractions import Fraction
 import pytest
 
 import blastodds as bo
-from blastodds.analysis.questions.second_guess import Guesses
 from blastodds.analysis.questions.second_guess.alternatives import rivals_of
 from blastodds.analysis.questions.second_guess.retries import Retries
 from blastodds.analysis.questions.second_guess.screening import Screening
+from blastodds.analysis.questions.second_guess.second_guess import Guesses
 from blastodds.analysis.vary import perturb
 
 

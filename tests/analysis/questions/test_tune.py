@@ -9,7 +9,7 @@ import pytest
 import blastodds as bo
 from blastodds.analysis.questions.tune import search
 from blastodds.analysis.questions.tune.goals import read_goals
-from blastodds.cli import main
+from blastodds.cli.main import main
 from blastodds.kernels import limits
 
 DICE = bo.load("(count)d(sides) + bonus").using(count=2, sides=6, bonus=0)

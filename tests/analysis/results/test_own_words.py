@@ -9,7 +9,7 @@ import blastodds as bo
 from blastodds.analysis.results.listing import Listing
 from blastodds.analysis.results.wording import figures, own
 from blastodds.analysis.stats.estimate import Estimate
-from blastodds.analysis.study import Study
+from blastodds.analysis.study.study import Study
 
 STUDY = """
 rule = "d6 + bonus"

@@ -5,7 +5,8 @@ from fractions import Fraction
 import pytest
 
 import blastodds as bo
-from blastodds.kernels import backends, job
+from blastodds.kernels import job
+from blastodds.kernels.backends import engines
 from blastodds.kernels.errors import NotExact
 
 
@@ -43,11 +44,11 @@ CHANGES = [
 
 
 def counted(rule):
-    return backends.exact_tally(rule.plan())
+    return engines.exact_tally(rule.plan())
 
 
 def simulated(rule, trials=range(20_000), seed=1):
-    return backends.tally(rule.plan(), trials, seed)
+    return engines.tally(rule.plan(), trials, seed)
 
 
 def mean(tally):
@@ -110,7 +111,7 @@ def test_a_number_that_is_read_indirectly_is_still_read(step):
 
 def is_counted_within(rule, work):
     try:
-        backends.exact_tally(rule.plan(), work)
+        engines.exact_tally(rule.plan(), work)
     except NotExact:
         return False
     return True

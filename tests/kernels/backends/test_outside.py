@@ -8,7 +8,7 @@ import warnings
 import pytest
 
 import blastodds as bo
-from blastodds.kernels.model.bytecode import reach
+from blastodds.kernels.model.bytecode.reach import reach
 
 pytestmark = pytest.mark.filterwarnings("ignore::blastodds.SlowStepWarning")
 

@@ -14,7 +14,7 @@ import numpy as np
 import pytest
 
 import blastodds as bo
-from blastodds.kernels import backends
+from blastodds.kernels.backends import engines
 from blastodds.kernels.backends.native.jit import lowering
 from blastodds.kernels.backends.replay import Replay
 
@@ -99,7 +99,7 @@ def warnings_of_a_faithful_run(rule):
     plan = rule.plan()
     with warnings.catch_warnings(record=True) as caught:
         warnings.simplefilter("always", bo.SlowStepWarning)
-        fields, _ = backends.sample(plan, list(plan.slots), range(TRIALS), 5)
+        fields, _ = engines.sample(plan, list(plan.slots), range(TRIALS), 5)
     for trial in range(TRIALS):
         assert {name: cells[trial].tolist() for name, cells in fields.items()} == Replay(plan, trial, 5).fields
     return [str(warning.message) for warning in caught]

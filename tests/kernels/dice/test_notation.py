@@ -13,7 +13,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from blastodds.kernels.dice.notation import parse
+from blastodds.kernels.dice.notation.notation import parse
 from blastodds.kernels.errors import RuleError
 
 D3, D4, D6, D8 = (range(1, sides + 1) for sides in (3, 4, 6, 8))
@@ -245,6 +245,6 @@ def test_the_manual_s_examples_work():
 
 
 def test_loads_nothing_heavy():
-    code = "import sys, blastodds.kernels.dice.notation as n; n.parse('4d6kh3').odds(); print(*sys.modules)"
+    code = "import sys, blastodds.kernels.dice.notation.notation as n; n.parse('4d6kh3').odds(); print(*sys.modules)"
     loaded = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True, check=True).stdout.split()
     assert not {"numpy", "icepool", "pandas", "numba"} & set(loaded)

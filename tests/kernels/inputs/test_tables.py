@@ -13,7 +13,7 @@ from hypothesis import strategies as st
 
 from blastodds.kernels import limits
 from blastodds.kernels.errors import RuleError
-from blastodds.kernels.inputs.tables import names_file, read, read_pairs, read_text
+from blastodds.kernels.inputs.tables.reader import names_file, read, read_pairs, read_text
 
 COLUMNS = ("name", "x", "y", "base", "in_cover")
 CSV = "name,x,in_cover\nRené,1.5,yes\nBig Bob,-2,\n"
@@ -306,6 +306,8 @@ def test_a_damaged_workbook_gives_rows_or_a_rule_error(folder, part, damage):
 
 
 def test_loads_nothing_heavy():
-    code = "import sys, blastodds.kernels.inputs.tables as s; s.read('x\\n1', ['x'], name='t'); print(*sys.modules)"
+    code = (
+        "import sys, blastodds.kernels.inputs.tables.reader as s; s.read('x\\n1', ['x'], name='t'); print(*sys.modules)"
+    )
     loaded = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True, check=True).stdout.split()
     assert not {"numpy", "pandas", "openpyxl"} & set(loaded)

@@ -13,7 +13,7 @@ from blastodds.kernels.backends.native.jit.frontend.constants import frozen
 from blastodds.kernels.backends.native.jit.intrinsics import INTRINSICS
 from blastodds.kernels.backends.native.uncompilable import Uncompilable
 from blastodds.kernels.dice.stream import wrap
-from blastodds.kernels.model.bytecode import reach
+from blastodds.kernels.model.bytecode.reach import reach
 from blastodds.kernels.model.bytecode.walk import is_helper
 
 

@@ -19,8 +19,8 @@ from blastodds.kernels.backends.native.jit.frontend.ir_tools import assignments,
 from blastodds.kernels.backends.native.jit.helper_types import in_kernel, is_engines
 from blastodds.kernels.backends.native.jit.lowering import Lower
 from blastodds.kernels.backends.native.uncompilable import Fractions, Uncompilable
-from blastodds.kernels.model.bytecode import reach
 from blastodds.kernels.model.bytecode.facts import facts_of
+from blastodds.kernels.model.bytecode.reach import reach
 
 
 class _Pass(FunctionPass):
