@@ -26,9 +26,29 @@ from blastodds.kernels.backends.native.jit import loader
 from blastodds.kernels.backends.native.memory import CALLED_OFF, called_off
 from blastodds.kernels.backends.native.uncompilable import Fractions
 from blastodds.kernels.cache_dir import cache_folder
+from blastodds.kernels.version import VERSION
 
 _KEPT = 2_000  # files; the oldest go first
 _SETTINGS = "BOUNDSCHECK", "OPT", "LOOP_VECTORIZE", "SLP_VECTORIZE", "CPU_NAME", "CPU_FEATURES", "ENABLE_AVX"
+
+# The source that can reach machine code unseen by a key's fingerprint, which covers whatever a step calls by name.
+_SOURCES = (
+    "backends/native/jit/**/*.py",  # the compiler
+    "backends/native/fire/kernel.py",  # from here, what it imports
+    "backends/native/memory.py",
+    "backends/native/signatures.py",
+    "backends/native/uncompilable.py",
+    "fire/pieces.py",
+    "fire/reference.py",
+    "model/bytecode/facts.py",
+    "model/bytecode/reach.py",
+    "model/bytecode/walk.py",
+    "model/layout.py",
+    "dice/stream.py",  # from here, the methods of dice, rolls and tables, and what they call
+    "dice/rolls.py",
+    "geometry/templates.py",
+    "limits.py",
+)
 
 
 @dataclass
@@ -51,13 +71,16 @@ _called_off = ctypes.CFUNCTYPE(ctypes.c_int64)(called_off)
 binding.add_symbol(CALLED_OFF, ctypes.cast(_called_off, ctypes.c_void_p).value)
 
 
+def sources() -> list[Path]:
+    return [path for pattern in _SOURCES for path in sorted(Path(kernels.__file__).parent.glob(pattern))]
+
+
 @cache
 def _toolchain() -> str:
-    sources = sorted(Path(kernels.__file__).parent.rglob("*.py"))
     settings = [os.environ.get(f"NUMBA_{name}") for name in _SETTINGS]
     chip = binding.get_process_triple(), binding.get_host_cpu_name(), _features()
-    versions = sys.version, version("numba"), version("llvmlite"), chip
-    return hashlib.sha256(repr((versions, settings, [path.read_bytes() for path in sources])).encode()).hexdigest()
+    versions = VERSION, sys.version, version("numba"), version("llvmlite"), chip
+    return hashlib.sha256(repr((versions, settings, [path.read_bytes() for path in sources()])).encode()).hexdigest()
 
 
 def _features() -> str:
