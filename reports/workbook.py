@@ -193,7 +193,7 @@ def _about(answer: Answer) -> list[Page]:
     rule = next(iter(answer.rules.values()))
     numbers = caveats.numbers(rule)
     kept = [row for name, row in zip(rule.numbers, numbers.rows, strict=True) if name not in answer.varied]
-    notes = [*caveats.house_rules(answer.rules.values()), *caveats.remarks(answer), caveats.method(answer)]
+    notes = [*caveats.house_rules(answer.rules.values()), *answer.remarks, caveats.method(answer)]
     note = " ".join([*notes, f"Made with blastodds {VERSION}."])
     return [Page("The rule", Listing(rule.name, numbers.header, kept, note), rule.about)]
 

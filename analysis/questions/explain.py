@@ -43,7 +43,7 @@ class Explanation:
 
     def __str__(self) -> str:
         lines = [f"{self.rule.name}, trial {self.trial} of seed {self.seed}", *filter(None, [self.rule.house_rule])]
-        lines += how_played({"": self.rule})
+        lines += [*how_played({"": self.rule}), *self.rule.remarks]
         moments = [moment for moment in self._moments if self._worth_telling(moment)]
         for moment in moments if self.finished else moments[:_SHOWN]:
             changes = ", ".join(f"{name} = {words(value)}" for name, value in moment.changes.items())

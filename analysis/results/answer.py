@@ -5,7 +5,7 @@ This is the one place where this layer calls up into `reports`, and it does so o
 
 import copy
 from abc import ABC, abstractmethod
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from os import PathLike
@@ -111,6 +111,15 @@ class Answer(ABC):
         return 0
 
     @property
+    def remarks(self) -> list[str]:
+        """What must be said of the input, such as how a roll or a sheet was read. Every output repeats these."""
+        return list(dict.fromkeys([*(line for rule in self.rules.values() for line in rule.remarks), *self._remarks()]))
+
+    def _remarks(self) -> Iterable[str]:
+        """Those on what the question read besides its `rules`."""
+        return ()
+
+    @property
     def sources(self) -> list[str]:
         """The files that it was made from."""
         return [name for rule in self.rules.values() for name in described(rule)["files"]]
@@ -184,7 +193,7 @@ class Answer(ABC):
             if "is_chance" not in row:
                 rule = rules.get(row.get("variant")) or next(iter(rules.values()))
                 row["is_chance"] = Reader(Measure.read(row.get("of", row["measure"])), rule).is_event
-        return data
+        return data | ({"remarks": remarks} if (remarks := self.remarks) else {})
 
     def refuse_partial(self, what: str) -> None:
         """Call before any output that takes long, such as "A report": whoever pressed Stop wants no more work."""

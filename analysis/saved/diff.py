@@ -72,6 +72,9 @@ class Changes(Answer):
             for one, other in ((old, new), (new, old))
         )
 
+    def _remarks(self) -> list[str]:
+        return [] if self._result is None else self._result.remarks
+
     @property
     def rules(self) -> dict[str, Rule]:
         return {} if self._result is None else self._result.rules

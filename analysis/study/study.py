@@ -188,6 +188,9 @@ class Study(Answer):
             listings += own
         return listings
 
+    def _remarks(self) -> list[str]:
+        return [line for part in self.parts for line in part.remarks]
+
     @property
     def rules(self) -> dict[str, Rule]:
         return self.parts[0].rules

@@ -15,6 +15,7 @@ from blastodds.analysis.stats.estimate import Estimate, Reason
 from blastodds.analysis.stats.evaluate import Reader
 from blastodds.analysis.stats.measure import Measure
 from blastodds.analysis.vary.axis import Axis, Key, setting_of
+from blastodds.analysis.vary.bundles import Bundles
 from blastodds.analysis.vary.executors import executor_of, light, on_executor, on_threads, run_one
 from blastodds.kernels import limits
 from blastodds.kernels.backends import engines
@@ -25,6 +26,11 @@ from blastodds.kernels.rule import Rule
 Cell = tuple[Key, ...]
 Found = Result | str  # the text says why the cell is forbidden
 Coming = Generator[tuple[Cell, Found | RuleError]]
+
+
+def sheet_remarks(axes: Iterable[Axis]) -> list[str]:
+    """How the sheets that any of these came from were read."""
+    return [line for axis in axes if isinstance(axis, Bundles) and axis.sheet for line in axis.sheet.remarks]
 
 
 class Cells:
@@ -55,6 +61,12 @@ class Cells:
             raise RuleError(f"The rule allows none of these values. {self.variant(self.grid()[0])}")
         self._allowed = allowed
         self.readers = [Reader(measure, allowed) for measure in measures]
+
+    @property
+    def remarks(self) -> list[str]:
+        """How the sheets and the values tried were read."""
+        rules = (found.rule for found in self.found.values() if isinstance(found, Result))
+        return [*sheet_remarks(self.axes), *dict.fromkeys(line for rule in rules for line in rule.remarks)]
 
     def grid(self) -> list[Cell]:
         return list(product(*(axis.keys for axis in self.axes)))

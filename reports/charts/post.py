@@ -57,8 +57,8 @@ def picture(thing: Answer) -> bytes:
     study = Study.of(thing)
     above = [_Words(title_of(study), 14, 5, bold=True), _Words(str(summary.brief(study).headline), 10.5, 12)]
     chart = _chart(study)
-    remarks = [] if chart else [caveats.assumptions(study, ""), *caveats.house_rules(study.rules.values())]
-    parts = [_panel(above), *chart, _source(study, *remarks, caveats.method(summary.focus(study)))]
+    notes = [] if chart else [caveats.assumptions(study, ""), *caveats.house_rules(study.rules.values())]
+    parts = [_panel(above), *chart, _source(study, *notes, caveats.method(summary.focus(study)))]
     file = io.BytesIO()
     _stacked(parts).save(file, "png", optimize=True)
     return file.getvalue()
@@ -75,10 +75,10 @@ def _drawn(thing: Answer, kind: str | None, height: float, **options: Any) -> Im
     return Image.open(io.BytesIO(drawing.picture(thing, kind, "png", _DPI, size=(_WIDTH, height), **options)))
 
 
-def _source(study: Study, *remarks: str) -> Image.Image:
+def _source(study: Study, *notes: str) -> Image.Image:
     credits = "; ".join(dict.fromkeys(rule.credit for rule in study.rules.values() if rule.credit))
-    lines = [f"The game: {credits}." if credits else "", *remarks, f"Made with blastodds {VERSION}."]
-    return _panel([_Words(" ".join(filter(None, lines)), style.SMALL, 12, style.MUTED)])
+    lines = [f"The game: {credits}." if credits else "", *study.remarks, *notes, f"Made with blastodds {VERSION}."]
+    return _panel([_Words(" ".join(filter(None, lines)), style.SMALL, 12 + 3 * len(study.remarks), style.MUTED)])
 
 
 def _panel(paragraphs: Sequence[_Words]) -> Image.Image:

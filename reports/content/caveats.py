@@ -33,11 +33,6 @@ def house_rules(rules: Iterable[Rule]) -> list[str]:
     return list(dict.fromkeys(rule.house_rule for rule in rules if rule.house_rule))
 
 
-def remarks(thing: Answer) -> list[str]:
-    """How its rolls and files were read, where that may surprise."""
-    return list(dict.fromkeys(line for part in thing.parts for rule in part.rules.values() for line in rule.remarks))
-
-
 def rolls_in_words(thing: Answer) -> str:
     """How dice notation was read, as dice rollers differ."""
     rolls = {rule.name: rule.about for rule in thing.rules.values() if is_notation(rule)}
@@ -159,7 +154,7 @@ def play_of(parts: Sequence[Answer], *, picks: bool = True) -> list[str]:
 
 
 def footnotes(thing: Answer) -> list[str]:
-    notes = [*house_rules(thing.rules.values()), *play(thing), *remarks(thing), assumptions(thing), method(thing)]
+    notes = [*house_rules(thing.rules.values()), *play(thing), *thing.remarks, assumptions(thing), method(thing)]
     return list(filter(None, notes))
 
 

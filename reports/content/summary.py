@@ -39,6 +39,7 @@ __all__ = [
     "workings",
 ]
 
+REMARKS = "Note:"  # the lead of what is said of the input
 _SENTENCES = 5  # of a verdict; the table has the rest
 _SECTIONS = 3  # further questions whose finding is given
 
@@ -47,7 +48,7 @@ _SECTIONS = 3  # further questions whose finding is given
 class Brief:
     """A `Said` with a `lead` starts a paragraph, and one without runs on. Print its `flagged` text, or mark its `flag`.
 
-    `rests_on` has any house rules, the set-up, and the assumptions, each with its lead.
+    `rests_on` has any remarks and house rules, the set-up, and the assumptions, each with its lead.
     """
 
     headline: Said
@@ -68,8 +69,9 @@ def brief(study: Study, rows: int = ROWS) -> Brief:
     advice = own.recommendation and own.recommendation._replace(lead=own.recommendation.lead or "Recommendation:")
     told_of = [*in_table(study), *([] if own.headline or own.findings else _other_sections(study))]
     grounds = {
+        REMARKS: study.remarks,
         "Not the game's own:": house_rules(study),
-        "The set-up:": [set_up(study), *caveats.play_of(told_of, picks=not own.headline), *caveats.remarks(study)],
+        "The set-up:": [set_up(study), *caveats.play_of(told_of, picks=not own.headline)],
         "What it rests on:": [assumed(study), doubt(study), small_print(study)],
     }
     rests_on = [Said(" ".join(filter(None, texts)), lead) for lead, texts in grounds.items() if any(texts)]

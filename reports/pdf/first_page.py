@@ -23,6 +23,7 @@ def first_page(study: Study, options: Options, *, paired: bool) -> dict[str, Any
     advice = _said("advice", [brief.recommendation])
     method = Said(caveats.method(summary.focus(study)), "Method:")
     working = [Said(line, "Check it:") for line in summary.workings(study, any_kind=False)[:1]]
+    remarks = Said(" ".join(study.remarks), summary.REMARKS)
     house_rules = blocks.remark("house rule", *summary.house_rules(study), marked=True)
     return {
         "title": title,
@@ -32,7 +33,7 @@ def first_page(study: Study, options: Options, *, paired: bool) -> dict[str, Any
         "chart": _chart(options.chart),
         "table": table,
         "grounds": _said("ground", [*brief.rests_on, *_warned(study, options), *working, method]),
-        "summary": [*headline, *advice, *table, *house_rules, *_said("ground", [_assumed(study), method])],
+        "summary": [*headline, *advice, *table, *house_rules, *_said("ground", [remarks, _assumed(study), method])],
         "thumbnail": _chart(options.chart, share=0.55, height=2.05) if paired else [],
     }
 

@@ -26,7 +26,8 @@ def section(study: Study) -> list[Block]:
     if not tables:
         return []
     caution = caveats.assumptions(sweep or study, "The full report lists them.")
-    notes = blocks.words("small", caveats.set_up(sweep, study) if sweep else "", *summary.house_rules(study), caution)
+    set_up = caveats.set_up(sweep, study) if sweep else ""
+    notes = blocks.words("small", set_up, *summary.house_rules(study), *study.remarks, caution)
     return blocks.together(blocks.words("section", "Look-up table") + tables + notes)
 
 

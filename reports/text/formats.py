@@ -21,7 +21,7 @@ def render(thing: Answer | Rule, format: str = "table") -> str:
         case "table":
             return display.text(thing)
         case "json":
-            return json_text(_of_rule(thing) if isinstance(thing, Rule) else thing.to_dict())
+            return json_text(_of_rule(thing) if isinstance(thing, Rule) else _of_answer(thing))
         case "csv":
             return csv_text(caveats.numbers(thing) if isinstance(thing, Rule) else thing).removesuffix("\n")
         case "markdown" | "bbcode":
@@ -33,6 +33,10 @@ def json_text(data: Any) -> str:
     import json
 
     return json.dumps(data, indent=2, allow_nan=False)  # in ASCII, which every console passes on unchanged
+
+
+def _of_answer(answer: Answer) -> dict[str, Any]:
+    return answer.to_dict() | ({"remarks": remarks} if (remarks := answer.remarks) else {})
 
 
 def _of_rule(rule: Rule) -> dict[str, Any]:
@@ -75,6 +79,7 @@ def csv_text(thing: Answer | Listing) -> str:
             "House rule": " ".join(caveats.house_rules(thing.rules.values())),
             "Assumed": "; ".join(map(caveats.setting, caveats.assumed(thing))),
             "Play": " ".join(caveats.play(thing)),
+            "Note": " ".join(thing.remarks),
         }
         columns += [[name, *[_inert(text)] * len(listing.rows)] for name, text in about.items() if text]
     file = io.StringIO()

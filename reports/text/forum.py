@@ -1,5 +1,6 @@
 """A study as a forum post, which reads well with no picture."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
 from blastodds.analysis.results.answer import Answer
@@ -16,6 +17,7 @@ from blastodds.reports.text.forum_forms import FORMS, Form
 FORMATS = {key: form.name for key, form in FORMS.items()}
 # Ever harder cuts for a forum with a limit: the rows of the table, and the characters of a paragraph.
 _CUTS = (summary.ROWS, 600), (6, 400), (4, 300), (0, 200), (0, 80)
+_REMARK = 300  # characters that are kept of each, once nothing else is left to cut
 
 
 class Post(str):
@@ -39,6 +41,7 @@ class _Draft:
     title: str
     above: list[list[Said]]
     table: Listing
+    remarks: list[str]
     below: list[list[Said]]
     method: str
     rerun: str
@@ -56,6 +59,7 @@ class _Draft:
         title, caption = (words and form.bold.format(text(words)) for words in (self.title, self.table.title))
         parts = [title, *map(paragraph, self.above)]
         parts += [caption, form.table(self.table), text(self.table.note)] if self.table.rows else []
+        parts += [f"{form.bold.format(summary.REMARKS)} {form.text(' '.join(self.remarks))}"] if self.remarks else []
         parts += map(paragraph, self.below)
         ending = f"Made with blastodds {VERSION}."
         if self.command and (longest is None or len(self.command) <= longest):
@@ -87,12 +91,12 @@ def _draft(study: Study) -> _Draft:
     headline = Said("", str(brief.headline))  # all of it in bold
     working = summary.workings(study, any_kind=False)[:1] if study.wanted.get("check", True) else []
     above = summary.paragraphs([headline, *brief.findings, brief.recommendation])
-    below = summary.paragraphs([*brief.rests_on, *(Said(line, "Check it:") for line in working)])
+    grounds = [said for said in brief.rests_on if said.lead != summary.REMARKS]
+    below = summary.paragraphs([*grounds, *(Said(line, "Check it:") for line in working)])
     rerun = f"To rerun it, with my {listed(study.needs)}:" if study.needs else "To rerun it:"
     command = tables.one_line(study.command) if study.is_runnable else ""
-    return _Draft(
-        study.title if study.has_title else "", above, brief.table, below, _method(study, brief.table), rerun, command
-    )
+    title = study.title if study.has_title else ""
+    return _Draft(title, above, brief.table, study.remarks, below, _method(study, brief.table), rerun, command)
 
 
 def _method(study: Study, table: Listing) -> str:
@@ -110,10 +114,22 @@ def _method(study: Study, table: Listing) -> str:
 
 def _fitted(draft: _Draft, study: Study, form: Form) -> Post:
     """The fullest post that fits in one message. Forums count characters as UTF-16 does."""
-    text = draft.written(form)
-    for rows, longest in _CUTS:
+    for text in _ever_shorter(draft, study, form):
         if form.limit is None or len(text.encode("utf-16-le", "replace")) <= 2 * form.limit:
             break
-        table = summary.key_table(study, rows) if rows else replace(draft.table, rows=[])
-        text = replace(draft, table=table).written(form, longest)
     return Post(text)
+
+
+def _ever_shorter(draft: _Draft, study: Study, form: Form) -> Iterator[str]:
+    """The table goes first, then words, then whole paragraphs. The headline and the remarks are cut last."""
+    yield draft.written(form)
+    for rows, longest in _CUTS:
+        draft = replace(draft, table=summary.key_table(study, rows) if rows else replace(draft.table, rows=[]))
+        yield draft.written(form, longest)
+    while draft.above[1:] or draft.below:
+        draft = replace(draft, above=draft.above[:-1]) if draft.above[1:] else replace(draft, below=draft.below[:-1])
+        yield draft.written(form, longest)
+    remarks = [line if len(line) <= _REMARK else f"{line[:_REMARK]}…" for line in draft.remarks]
+    for kept in range(len(remarks), -1, -1):
+        more = [f"There is no room for {len(remarks) - kept} more: see the full answer."] if remarks[kept:] else []
+        yield replace(draft, remarks=[*remarks[:kept], *more], command="").written(form, longest)

@@ -158,6 +158,9 @@ class Armoury(Answer):
     def varied(self) -> list[str]:
         return self.lists.columns
 
+    def _remarks(self) -> list[str]:
+        return [*self.cells.remarks, *self.lists.remarks]
+
     @property
     def files(self) -> dict[str, str]:
         """Every file that it read, with its hash."""

@@ -168,7 +168,7 @@ def listings(armoury: "Armoury") -> list[Listing]:
     return [
         price_list(armoury),
         *_grids(armoury, f"{armoury.subject}, by weapon and target", armoury.effect, why),
-        *_grids(armoury, f"{armoury.subject} per point", armoury.per_point, " ".join(armoury.lists.remarks)),
+        *_grids(armoury, f"{armoury.subject} per point", armoury.per_point, ""),
         *_profiles(armoury.lists.weapons, "Weapon"),
         *_profiles(armoury.lists.targets, "Target", armoury.lists.weights),
     ]

@@ -159,6 +159,9 @@ class BestPlay(Answer):
     def varied(self) -> list[str]:
         return self.rule.choices.numbers
 
+    def _remarks(self) -> list[str]:
+        return [line for one in self.cells.values() if isinstance(one, Result) for line in one.remarks]
+
     @property
     def rules(self) -> dict[str, Rule]:
         return {self.rule.name: self.rule}

@@ -98,6 +98,9 @@ class Switches(Answer):
         halves = Switch(low, middle, ends.before, option), Switch(middle, high, option, ends.after)
         return [switch for half in halves for switch in self._between(half, halvings - 1)]
 
+    def _remarks(self) -> list[str]:
+        return self.cells.remarks
+
     @property
     def rules(self) -> dict[str, Rule]:
         return {self.rule.name: self.rule}

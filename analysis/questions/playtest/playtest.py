@@ -97,6 +97,9 @@ class Playtest(Answer):
     def heading(self) -> str:
         return "The playtest log"
 
+    def _remarks(self) -> list[str]:
+        return list(self.log.sheet.remarks)
+
     @property
     def rules(self) -> dict[str, Rule]:
         return {self.rule.name: self.rule}

@@ -170,7 +170,7 @@ def listings(test: "Playtest") -> list[Listing]:
     note = "The usual range holds 19 logs in 20, or more."
     if luck.counts[1:]:
         note += " One of several counts may well fall outside its range, and the verdict allows for that."
-    found = [Listing("The log against the rule", header, list(map(row, main)), " ".join([note, *log.sheet.remarks]))]
+    found = [Listing("The log against the rule", header, list(map(row, main)), note)]
     if rest := [count for count in luck.counts if count not in main]:
         found.append(Listing("How often each result came up", header, list(map(row, rest))))
     if fits := test.shown_fits:

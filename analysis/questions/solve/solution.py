@@ -137,6 +137,9 @@ class Solution(Answer):
         shown = cell_figures(cells, self.findings.shown, self.asked[0])
         return figures + [replace(figure, optional=figure.optional - {SECTION}) for figure in shown]
 
+    def _remarks(self) -> list[str]:
+        return self.cells.remarks
+
     @property
     def rules(self) -> dict[str, Rule]:
         best = {self.cells.words(self.findings.best): self.rule}

@@ -95,6 +95,9 @@ class Sweep(Answer):
     def label(self, name: str, value: Key) -> str:
         return next(axis for axis in self.cells.axes if axis.name == name).label(value)
 
+    def _remarks(self) -> list[str]:
+        return self.cells.remarks
+
     @property
     def rules(self) -> dict[str, Rule]:
         return {self.rule.name: self.rule}

@@ -22,6 +22,7 @@ from blastodds.analysis.results.wording import meaning
 from blastodds.analysis.stats.estimate import Estimate
 from blastodds.analysis.stats.measure import Measure
 from blastodds.analysis.vary.bundles import axes_of
+from blastodds.analysis.vary.grid import sheet_remarks
 from blastodds.kernels.errors import RuleError
 from blastodds.kernels.rule import Rule
 from blastodds.kernels.version import VERSION
@@ -104,6 +105,9 @@ class Tuning(Answer):
     @property
     def heading(self) -> str:
         return "Tuning the numbers"
+
+    def _remarks(self) -> list[str]:
+        return [*sheet_remarks(self.race.axes), *self.rule.using(**self.race.numbers(self.chosen.setting)).remarks]
 
     @property
     def rules(self) -> dict[str, Rule]:

@@ -52,7 +52,7 @@ def run(args: Namespace) -> None:
     written += [things[0].save(args.save)] if args.save else []
     for thing in things:
         finding = summary.brief(thing).headline.flagged if isinstance(thing, Study) else thing.verdict
-        said = [thing.title, finding, *caveats.house_rules(thing.rules.values())]
+        said = [thing.title, finding, *thing.remarks, *caveats.house_rules(thing.rules.values())]
         print(*map(tables.one_line, filter(None, [*said, caveats.method(thing), *changes])), sep="\n", end="\n\n")
     print(f"Wrote {' and '.join(map(str, written))}")
 
