@@ -81,7 +81,20 @@ class Totals(Answer):
 
     def _one_trial(self, name: str) -> str | None:
         """What a name in an expression is the total of."""
-        return name if name in self.rule.outcomes else None
+        return name if name in self.rule.outcomes and name != _TOTAL else None
+
+    @property
+    def _hides_an_outcome(self) -> bool:
+        """Whether `total` is an outcome too, and the result's own measure is something else."""
+        return _TOTAL in self.rule.outcomes and self.rule.measure != _TOTAL
+
+    def _two_totals(self) -> RuleError:
+        own = self.rule.measure
+        cure = f'write "{own}"' if own in self.rule.outcomes else f"ask of a total that {self.count:,} trials can give"
+        return RuleError(
+            f'"total" could add up {shown(own)}, or the outcome total. For the first, {cure}. '
+            'For the second, make "total" the measure.'
+        )
 
     @cached_property
     def _own(self) -> str:
@@ -106,6 +119,9 @@ class Totals(Answer):
         names = replace(known, outcomes=dict.fromkeys([*self.rule.outcomes, _TOTAL], False))
         of, given = Expression(read.of, names), Expression(read.given or "1", names)
         used = sorted({*of.outcomes, *given.outcomes}) or [self._own]
+        is_unclear = _TOTAL in used and self._hides_an_outcome
+        if is_unclear and self.rule.measure in self.rule.outcomes:
+            raise self._two_totals()
         total = self._total(used)
         rows = (dict(zip(used, point, strict=True)) for point in total.points)
         values = [of(row) if given(row) else None for row in rows]
@@ -115,6 +131,10 @@ class Totals(Answer):
             )
         if not of.is_event:
             return total.mean([value or 0 for value in values], among)  # type: ignore[misc]
+        if is_unclear and used == [_TOTAL] and self.result.reader(None).is_event:
+            counts = (*range(min(self.count, _TABLE_ROWS)), *(point[0] for point in total.points), self.count)
+            if len({bool(of({_TOTAL: count})) for count in counts}) == 1:  # so it cannot be about a count of trials
+                raise self._two_totals()
         chance = total.chance(np.array([bool(value) for value in values]), among)
         if chance.value in (0, 1) and chance.fraction is None and not read.given:
             every = {bool(of(dict(zip(used, point, strict=True)))) for point in total.every_point() or ()}
@@ -154,7 +174,7 @@ class Totals(Answer):
             >>> bo.odds("d6").times(10).mean().value
             35.0
         """
-        if measure is None or measure in self.rule.outcomes:
+        if measure is None or (measure in self.rule.outcomes and not (measure == _TOTAL and self._hides_an_outcome)):
             self._total([str(measure or self._own)])  # which refuses what cannot be added up
             one = self.result.mean(measure)
             low, value, high = (self.count * number for number in (one.low, one.value, one.high))
@@ -222,6 +242,8 @@ class Totals(Answer):
     def _event(self, event: str) -> str:
         """The outcome `total` goes by what it is the total of."""
         is_dice = self.rule.measure == _TOTAL and not self.result.reader(None).is_event
+        if self.subject.startswith("trials with"):  # a plural, which can follow "2 or more"
+            return in_words(event, self.rule, {_TOTAL: "\0s"}).replace("\0s", self.subject)
         return in_words(event, self.rule, {_TOTAL: _TOTAL if is_dice else self.subject})
 
     @property

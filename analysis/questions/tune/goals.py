@@ -137,15 +137,34 @@ def _goal(reader: Reader, wanted: Any) -> Goal:
             if re.fullmatch(words, text):
                 return Goal(*about, way=way)
         parts = next(found for form in _FORMS if (found := re.fullmatch(form, text))).groupdict()
-    ends = [parts.get("low", ""), parts.get("high", "")]
-    if ends[1].endswith("%") and ends[0][-1:].isdigit():  # a sign that is written once is meant for both
-        ends[0] += "%"
+    ends = _sharing_percent_sign(reader, parts.get("low", ""), parts.get("high", ""))
     low, high = (_end(reader, end) if end else None for end in ends)
     if low is None and high is None:
         raise values.Unreadable(_ADVICE)
     if low is not None and high is not None and low > high:
         raise values.Unreadable("Put the lower end first.")
     return Goal(*about, low, high, strict="open" in parts)
+
+
+def _sharing_percent_sign(reader: Reader, low: str, high: str) -> tuple[str, str]:
+    """A % on one end is meant for a plain number at the other, unless that makes a range without it too."""
+    bare, signed = (low, high) if high.endswith("%") else (high, low)
+    if not (signed.endswith("%") and re.fullmatch(r"\d*\.?\d+", bare)):
+        return low, high
+    number, other = Fraction(bare), _end(reader, signed)
+
+    def ends(text: str) -> tuple[str, str]:
+        return (text, high) if bare == low else (low, text)
+
+    def is_range(end: Fraction) -> bool:
+        return 0 < end < other if bare == low else other < end <= 1
+
+    if not is_range(number):
+        return ends(f"{bare}%")
+    if is_range(number / 100):
+        either = ("..".join(ends(f"{float(percent):g}%")) for percent in (number, 100 * number))
+        raise values.Unreadable(f"That could be {' or '.join(either)}. Write a % on both ends.")
+    return low, high
 
 
 def _end(reader: Reader, text: str) -> Fraction:

@@ -122,3 +122,12 @@ def test_a_total_that_needs_an_unseen_result_is_not_called_impossible():
 def test_refusals(ask, words):
     with pytest.raises(bo.RuleError, match=words):
         ask()
+
+
+def test_a_total_of_events_is_not_the_total_of_the_dice():
+    tens = bo.odds("2d6", "total >= 10").times(6)
+    assert tens.chance("total >= 2").fraction == 1 - Fraction(5, 6) ** 6 - Fraction(5, 6) ** 5
+    assert tens.mean("total").fraction == tens.mean().fraction == 1
+    assert bo.odds("d6", "2 * total").times(2).chance("total == 24").fraction == Fraction(1, 36)
+    with pytest.raises(bo.RuleError, match='make "total" the measure'):
+        tens.chance("total >= 45")
