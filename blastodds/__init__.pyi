@@ -55,6 +55,7 @@ from .kernels.model.chart import Chart as Chart
 from .kernels.model.declarations import assumed as assumed
 from .kernels.model.declarations import derived as derived
 from .kernels.model.declarations import elsewhere as elsewhere
+from .kernels.model.declarations import set_up as set_up
 from .kernels.model.declarations import stated as stated
 from .kernels.model.figures import Caught as Caught
 from .kernels.model.figures import Figure as Figure

@@ -1,7 +1,7 @@
 """Declaring a number: its default, where that comes from, and its limits."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any, Literal
 
 Origin = Literal["rules", "elsewhere", "assumed", "yours", "derived"]
@@ -22,6 +22,7 @@ class Declared:
     plausible: tuple[Any, ...] = ()
     label: str = ""
     says: Says = field(default="", hash=False)
+    is_set_up: bool = field(default=False, kw_only=True)
 
 
 def stated(
@@ -100,6 +101,24 @@ def assumed(
         'assumed'
     """
     return Declared(default, "assumed", note, low, high, tuple(plausible), label, says)
+
+
+def set_up(default: Any, note: str = "", **options: Any) -> Any:
+    """Declare a number that only sets the scene. It is assumed, but is no guess, so no other value is tried.
+
+    Args:
+        default: Its value, unless a variant sets another.
+        note: What it means, in a few words.
+        options: As for `stated`.
+
+    Returns:
+        The default to give a field of `Numbers`.
+
+    Example:
+        >>> class Throw(bo.Numbers):
+        ...     distance: bo.Length = bo.set_up("6in", "From the thrower to the aim", low=0)
+    """
+    return replace(assumed(default, note, **options), is_set_up=True)
 
 
 def derived(default: Any = Missing) -> Any:

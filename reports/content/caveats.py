@@ -80,10 +80,6 @@ def unused(rule: Rule) -> frozenset[str]:
         return frozenset()
 
 
-def is_built_in(rule: Rule) -> bool:
-    return rule.variant.cls.__module__.startswith("blastodds.games.")
-
-
 def unvaried(thing: Answer) -> list[str]:
     """The first rule's numbers, less those that the question sweeps, searches or sets differently in some variant."""
     first, *others = thing.rules.values()
@@ -116,7 +112,7 @@ def assumed_in(thing: Answer) -> list[tuple[Rule, str]]:
 
 
 def _is_off(rule: Rule, name: str) -> bool:
-    """Whether it is a built-in game's option that nobody has turned on."""
+    """Whether it is an option of the set-up that nobody has turned on."""
     number = rule.numbers[name]
     return (number.value is None or number.value is False or number.value == []) and sets_the_scene(rule, number)
 

@@ -4,6 +4,7 @@ import math
 from collections.abc import Sequence
 
 from blastodds.analysis.questions.compare import Comparison
+from blastodds.analysis.questions.second_guess.alternatives import sets_the_scene
 from blastodds.analysis.questions.second_guess.second_guess import FADED, FORBIDDEN, UNCLEAR, Guesses, Retry
 from blastodds.analysis.results.answer import Answer
 from blastodds.analysis.results.wording import meaning
@@ -11,7 +12,7 @@ from blastodds.analysis.stats import phrases
 from blastodds.analysis.study.study import Study
 from blastodds.analysis.vary import perturb
 from blastodds.kernels.errors import listed
-from blastodds.kernels.rule import Rule, is_notation
+from blastodds.kernels.rule import Rule
 from blastodds.reports.content import caveats
 from blastodds.reports.content.key_table import focus, in_table, in_words, lead, measured
 
@@ -71,18 +72,15 @@ def _about(rule: Rule) -> str:
 
 
 def _sets_up(rule: Rule, name: str, *, described: bool) -> bool:
-    """Readers know a built-in game's own numbers, and the designer's note is trusted to describe the board."""
+    """Readers know a published game's own numbers, and the designer's note is trusted to describe the board."""
     number = rule.numbers[name]
-    if name in caveats.unused(rule):
+    if name in caveats.unused(rule) or (number.kind in ("map", "table") and not meaning.is_quotable(number)):
         return False
     if described and number.kind in ("rows", "map", "text", "table", "bands", "list"):
         return False
-    if caveats.is_built_in(rule) or is_notation(rule):
-        is_board = (
-            name == rule.roles["figures"] and number.value and number.origin == "assumed" and not number.plausible
-        )
-        return number.origin == "yours" or bool(is_board)
-    return number.origin != "assumed"
+    if number.origin == "assumed":
+        return name == rule.roles["figures"] and bool(number.value) and sets_the_scene(rule, number)
+    return number.origin == "yours" or not rule.credit
 
 
 def _joined(clauses: Sequence[str]) -> str:

@@ -97,23 +97,15 @@ def _plausible(rule: Rule, number: Number) -> list[Any]:
 
 
 def sets_the_scene(rule: Rule, number: Number) -> bool:
-    """A built-in game lists every rival that it has, so an assumed number with none is the set-up and no guess."""
-    return not number.plausible and number.declaration.declared.origin == "assumed" and _is_built_in(rule, number)
-
-
-def _is_built_in(rule: Rule, number: Number) -> bool:
-    """Whether a built-in game declares this number, and the user has left it at that."""
+    """Whether it is declared with `set_up`, and left at that."""
     cls: type = rule.variant.cls
-    is_built_in, default = _as_declared(cls, number.name)
-    return is_built_in and number.value == default
+    is_set_up = number.declaration.declared.is_set_up and not number.plausible
+    return is_set_up and bool(number.value == _default(cls, number.name))
 
 
 @lru_cache(maxsize=1024)
-def _as_declared(cls: Any, name: str) -> tuple[bool, Any]:
-    field = cls._fields[name]
-    owner = next(base for base in cls.__mro__[::-1] if vars(base).get("_fields", {}).get(name) is field)
-    is_built_in = owner.__module__.startswith("blastodds.games.")
-    return is_built_in, is_built_in and Variant(cls).read_number(name, field.declared).value
+def _default(cls: Any, name: str) -> Any:
+    return Variant(cls).read_number(name, cls._fields[name].declared).value
 
 
 def untried(rules: Sequence[Rule], rivals: Sequence[Rival]) -> list[str]:

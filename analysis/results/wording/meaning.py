@@ -75,7 +75,13 @@ def declared_clause(rule: Rule, name: str, plain: Any, text: str) -> str:
         says = by_word.get(plain, "") if isinstance(plain, str | int | float | None) else ""
     elif plain is None:  # "a miss moves none" would be nonsense
         says = "" if "{}" in says else says
+    elif "{}" not in says and name in rule.numbers and _is_replaced(rule.numbers[name]):
+        says = ""  # words with no place for the value are about the writer's own
     return str(says).replace("{}", text).replace("{s}", "" if plain in (1, "any") else "s")
+
+
+def _is_replaced(number: Number) -> bool:
+    return number.origin != number.declaration.declared.origin
 
 
 def is_quotable(number: Number) -> bool:

@@ -17,13 +17,13 @@ class Action(bo.Choice):
 
 
 class Numbers(hand_to_hand.Assault, explosion.Numbers):
-    action: Action = bo.assumed(
+    action: Action = bo.set_up(
         "throw",
         "Throw a grenade, or charge in to kill or to capture",
         says={"throw": "he throws a grenade", "kill": "he charges to kill", "capture": "he charges to capture"},
     )
-    distance: int = bo.assumed(1, "Hexes to the target, if there is no map", low=0)
-    figures: list[Soldier] = bo.assumed([{}], "Who is in which hex; a charge is at the first enemy in the target")
+    distance: int = bo.set_up(1, "Hexes to the target, if there is no map", low=0)
+    figures: list[Soldier] = bo.set_up([{}], "Who is in which hex; a charge is at the first enemy in the target")
     wound_worth: float = bo.assumed(
         0.5,
         "Casualties that a wound is worth",

@@ -15,7 +15,7 @@ NOWHERE = -1
 
 
 class Soldier(soldiers.Soldier):
-    leaves_on: int | None = bo.assumed(None, low=1)  # the turn, after a satchel is placed, in which he leaves its hex
+    leaves_on: int | None = bo.set_up(None, low=1)  # the turn, after a satchel is placed, in which he leaves its hex
     in_vehicle: bool | None = None  # type: ignore[assignment]  # with none, he is in a vehicle that is the target
 
     x: float = bo.derived()
@@ -28,7 +28,7 @@ class Soldier(soldiers.Soldier):
 
 
 class Numbers(soldiers.Squad, Throw):
-    aware: bool = bo.assumed(True, "A soldier is aware")
+    aware: bool = bo.set_up(True, "A soldier is aware")
     has_turn: bool = bo.assumed(
         False,
         "A soldier has a turn left in which to toss it clear",
@@ -36,8 +36,8 @@ class Numbers(soldiers.Squad, Throw):
         label="defenders' spare turn",
         says={True: "those in the hex have a turn left", False: "those in the hex have no turn left"},
     )
-    figures: list[Soldier] = bo.assumed([{}, {}, {}], "Who is in which hex; by default, enemies in the target")
-    delay: int = bo.assumed(1, "Turns until a placed satchel charge explodes", low=1)
+    figures: list[Soldier] = bo.set_up([{}, {}, {}], "Who is in which hex; by default, enemies in the target")
+    delay: int = bo.set_up(1, "Turns until a placed satchel charge explodes", low=1)
     longest_delay: int = bo.stated(4, "The longest delay that can be set", low=1)
     dud: bo.Chance = bo.elsewhere("6%", "05 or less, on percentile dice that run from 00 to 99 in the rulebook")
     thrown_satchel_dud: bool = bo.assumed(

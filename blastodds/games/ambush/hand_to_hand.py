@@ -24,7 +24,7 @@ class Blow(bo.Choice):
 class Defender(bo.Row):
     """An empty cell takes the rule's `defender_` number."""
 
-    skill: int | None = bo.assumed(None, low=-2, high=2)
+    skill: int | None = bo.set_up(None, low=-2, high=2)
     stance: Stance | None = None
     wounded: bool | None = None
     panicked: bool | None = None
@@ -41,7 +41,7 @@ class Defender(bo.Row):
 class Assault(Game):
     """What any assault needs."""
 
-    movement_allowance: int = bo.assumed(4, "The attacker's Movement Point allowance", low=0)
+    movement_allowance: int = bo.set_up(4, "The attacker's Movement Point allowance", low=0)
     defender_skill: int = bo.assumed(
         0,
         "The defender's Weapon Skill, which the rulebook takes off if it is above 0",
@@ -97,11 +97,11 @@ class Assault(Game):
 
 
 class Numbers(Assault):
-    intent: Intent = bo.assumed(
+    intent: Intent = bo.set_up(
         "kill", "What the attacker tries to do", says={"kill": "he tries to kill", "capture": "he tries to capture"}
     )
-    attacker: Army = bo.assumed("us", "The attacker's army")
-    attacker_stance: Stance = bo.assumed("standing", "The attacker's stance")
+    attacker: Army = bo.set_up("us", "The attacker's army")
+    attacker_stance: Stance = bo.set_up("standing", "The attacker's stance")
     attacker_skill: int = bo.assumed(
         0,
         "The attacker's Weapon Skill, which the rulebook adds",
@@ -111,18 +111,18 @@ class Numbers(Assault):
         label="attacker's Weapon Skill",
         says="the attacker's Weapon Skill is {}",
     )
-    attacker_wounded: bool = bo.assumed(False, "The attacker is wounded")
-    captured_weapon: bool = bo.assumed(False, "The attacker has only a captured weapon")
-    charge: bool = bo.assumed(False, "The attacker moves in first")
-    charge_cost: int = bo.assumed(1, "Movement Points that a charge spends to reach the hex", low=0)
-    aboard: bool = bo.assumed(False, "The attacker is already in the defender's vehicle")
-    defender_prone: bool = bo.assumed(False, "The defender is prone")
-    defender_wounded: bool = bo.assumed(False, "The defender is wounded")
-    defender_panicked: bool = bo.assumed(False, "The defender is panicked")
-    defender_unaware: bool = bo.assumed(False, "The defender is unaware")
-    defender_vehicle: Vehicle = bo.assumed("none", "What the defenders are in")
-    figures: list[Defender] = bo.assumed([{}], "The defenders in the hex")
-    target: int | None = bo.assumed(
+    attacker_wounded: bool = bo.set_up(False, "The attacker is wounded")
+    captured_weapon: bool = bo.set_up(False, "The attacker has only a captured weapon")
+    charge: bool = bo.set_up(False, "The attacker moves in first")
+    charge_cost: int = bo.set_up(1, "Movement Points that a charge spends to reach the hex", low=0)
+    aboard: bool = bo.set_up(False, "The attacker is already in the defender's vehicle")
+    defender_prone: bool = bo.set_up(False, "The defender is prone")
+    defender_wounded: bool = bo.set_up(False, "The defender is wounded")
+    defender_panicked: bool = bo.set_up(False, "The defender is panicked")
+    defender_unaware: bool = bo.set_up(False, "The defender is unaware")
+    defender_vehicle: Vehicle = bo.set_up("none", "What the defenders are in")
+    figures: list[Defender] = bo.set_up([{}], "The defenders in the hex")
+    target: int | None = bo.set_up(
         None, "The row of figures to assault; with none, the first or a German's pick", low=1
     )
     captured_weapon_penalty: int = bo.stated(1, "Lost with only a captured weapon", low=0)

@@ -14,7 +14,7 @@ class Soldier(soldiers.Soldier):
 
 class Mined(soldiers.Squad):
     grenade_inside: bo.Table[Damage] = soldiers.GRENADE_INSIDE
-    figures: list[Soldier] = bo.assumed([{}, {}, {}], "The soldiers who enter the hex, in order")
+    figures: list[Soldier] = bo.set_up([{}, {}, {}], "The soldiers who enter the hex, in order")
 
     def prepare(self) -> None:
         super().prepare()

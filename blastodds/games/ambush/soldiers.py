@@ -30,7 +30,7 @@ class Soldier(bo.Row):
     side: bo.Side = bo.Side.ENEMY
     stance: Stance
     wounded: bool
-    perception: int = bo.assumed(4, low=0)
+    perception: int = bo.set_up(4, low=0)
     aware: bool = True
     has_turn: bool = False
     panicked: bool = False
@@ -39,8 +39,8 @@ class Soldier(bo.Row):
 
 
 class Squad(Game):
-    stance: Stance = bo.assumed("standing", "A soldier's stance")
-    wounded: bool = bo.assumed(False, "A soldier is already wounded")
+    stance: Stance = bo.set_up("standing", "A soldier's stance")
+    wounded: bool = bo.set_up(False, "A soldier is already wounded")
     perception: int = bo.assumed(
         4, "A soldier's Perception", low=0, plausible=[2, 6], label="Perception", says="soldiers have Perception {}"
     )

@@ -35,13 +35,13 @@ def _diagram(**rolls: str) -> bo.Table[Place]:
 
 
 class Throw(Game):
-    weapon: Weapon = bo.assumed(
+    weapon: Weapon = bo.set_up(
         "grenade", "What is thrown", says={"grenade": "he uses a grenade", "satchel": "he uses a satchel charge"}
     )
-    distance: int = bo.assumed(USUAL_DISTANCE, "Hexes to the target, if there is no map", low=0)
-    thrower_stance: Stance = bo.assumed("standing", "The thrower's stance")
-    thrower_wounded: bool = bo.assumed(False, "The thrower is wounded")
-    unseen: bool = bo.assumed(False, "The target hex is out of the thrower's sight")
+    distance: int = bo.set_up(USUAL_DISTANCE, "Hexes to the target, if there is no map", low=0)
+    thrower_stance: Stance = bo.set_up("standing", "The thrower's stance")
+    thrower_wounded: bool = bo.set_up(False, "The thrower is wounded")
+    unseen: bool = bo.set_up(False, "The target hex is out of the thrower's sight")
     weapon_skill: int = bo.assumed(
         0,
         "The thrower's Weapon Skill, which the rulebook adds",
@@ -51,21 +51,21 @@ class Throw(Game):
         label="Weapon Skill",
         says="the thrower's Weapon Skill is {}",
     )
-    moved: bool = bo.assumed(False, "The thrower has moved this turn")
-    prepared: bool = bo.assumed(True, "A satchel charge has been prepared")
-    placed: bool = bo.assumed(False, "A satchel charge is set down in the target hex, not thrown")
-    into_vehicle: bool = bo.assumed(False, "The target is a vehicle, which may be in the thrower's own hex")
-    steeple: bool = bo.assumed(False, "The target is the other floor of the thrower's steeple")
-    diagram: Diagram = bo.assumed("A", "The scatter diagram, if there is no map")
-    inside: bool = bo.assumed(False, "Every hex is indoors, if there is no map")
+    moved: bool = bo.set_up(False, "The thrower has moved this turn")
+    prepared: bool = bo.set_up(True, "A satchel charge has been prepared")
+    placed: bool = bo.set_up(False, "A satchel charge is set down in the target hex, not thrown")
+    into_vehicle: bool = bo.set_up(False, "The target is a vehicle, which may be in the thrower's own hex")
+    steeple: bool = bo.set_up(False, "The target is the other floor of the thrower's steeple")
+    diagram: Diagram = bo.set_up("A", "The scatter diagram, if there is no map")
+    inside: bool = bo.set_up(False, "Every hex is indoors, if there is no map")
 
-    map: bo.Map | None = bo.assumed(None, 'One line a row: "." is open ground, and each letter a building')
-    layout: Layout = bo.assumed("b_lower", "Which of the map's hexes are shifted by half: b_lower, a_lower or rows")
-    walls: list[Hexside] = bo.assumed([], "Doors, windows and further walls, each between two hexes")
-    thrower_hex: str | None = bo.assumed(
+    map: bo.Map | None = bo.set_up(None, 'One line a row: "." is open ground, and each letter a building')
+    layout: Layout = bo.set_up("b_lower", "Which of the map's hexes are shifted by half: b_lower, a_lower or rows")
+    walls: list[Hexside] = bo.set_up([], "Doors, windows and further walls, each between two hexes")
+    thrower_hex: str | None = bo.set_up(
         None, "The thrower's hex on the map, such as C5", label="thrower's hex", says="he throws from {}"
     )
-    target_hex: str | None = bo.assumed(None, "The target hex on the map")
+    target_hex: str | None = bo.set_up(None, "The target hex on the map")
     scatter_from: Trace = bo.assumed(
         "thrower",
         "Where the path of a miss starts, to see which walls it meets",

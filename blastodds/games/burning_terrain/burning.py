@@ -25,7 +25,7 @@ class Rolled(bo.Numbers):
 
 
 class Burning(Rolled):
-    start_strength: int = bo.assumed(
+    start_strength: int = bo.set_up(
         3,
         "Strength of a fire that starts alight",
         low=0,
@@ -36,13 +36,13 @@ class Burning(Rolled):
 
 
 class Troops(hits.Profile):
-    enclosed: bool = bo.assumed(
+    enclosed: bool = bo.set_up(
         False,
         "The models' armour is fully enclosed",
         label="enclosed armour",
         says={True: "the models' armour is enclosed", False: "the models' armour is open"},
     )
-    enclosed_bonus: int = bo.assumed(
+    enclosed_bonus: int = bo.set_up(
         2, "What that adds to armour", low=0, label="bonus for enclosed armour", says="enclosed armour adds {}"
     )
 

@@ -20,7 +20,7 @@ class Place(bo.Choice):
 
 
 class Numbers(Troops, Burning, Moving):
-    models: int = bo.assumed(
+    models: int = bo.set_up(
         5, "Models in the unit", low=0, high=1_000, label="size of the unit", says="the unit is {} strong"
     )
     depth: bo.Length = bo.assumed(
@@ -34,7 +34,7 @@ class Numbers(Troops, Burning, Moving):
     detour: bo.Length = bo.assumed(
         48, "The length of the way round", low=0, plausible=[24], label="way round", says="the way round is {}"
     )
-    turns: int = bo.assumed(
+    turns: int = bo.set_up(
         6,
         "Turns that the unit has to get across",
         low=0,

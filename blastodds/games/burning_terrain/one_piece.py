@@ -14,7 +14,7 @@ class Start(bo.Choice):
 
 
 class Piece(Rolled):
-    terrain: Terrain = bo.assumed(
+    terrain: Terrain = bo.set_up(
         "normal",
         "The kind of terrain",
         says={"normal": "the terrain is normal", "flammable": "the terrain is flammable"},
@@ -22,7 +22,7 @@ class Piece(Rolled):
 
 
 class Lit(Burning, Piece):
-    start: Start = bo.assumed(
+    start: Start = bo.set_up(
         "shot",
         "Begin with an incendiary shot, or already alight",
         label="start of the fire",
@@ -40,7 +40,7 @@ class Occupied(Troops, Lit):
         label="number of turns",
         says="the game lasts {} turn{s}",
     )
-    models: int = bo.assumed(
+    models: int = bo.set_up(
         5, "Models that stay in the terrain", low=0, high=1_000, label="size of the unit", says="the unit is {} strong"
     )
     reroll_first: bool = bo.assumed(
@@ -65,7 +65,7 @@ class Moving(Piece):
 
 
 class Crossed(Moving):
-    strength: int | None = bo.assumed(
+    strength: int | None = bo.set_up(
         None,
         "The fire's strength; with none, the coming End Phase's roll",
         low=0,

@@ -40,16 +40,16 @@ class Numbers(Troops, TableTop):
             "none": "fire does not spread",
         },
     )
-    chance: bo.Chance = bo.assumed(
+    chance: bo.Chance = bo.set_up(
         "1/3", 'With spread "chance", that of each try', label="chance to spread", says="the flat chance is {}"
     )
-    normal_target: int = bo.assumed(10, 'With spread "target", the 2D6 that lights normal terrain')
-    flammable_target: int = bo.assumed(7, 'With spread "target", the 2D6 that lights flammable terrain')
-    wind: Wind = bo.assumed("calm", "Where the wind blows toward", says="the wind is {}")
-    wind_bonus: int = bo.assumed(1, "Pips added to a try downwind; a pip is 1/6 of a chance", low=0, high=12)
-    wind_penalty: int = bo.assumed(1, "Pips taken off a try upwind", low=0, high=12)
-    shots: list[Shot] = bo.assumed([], "Further incendiary shots, each before its turn's End Phase")
-    figures: list[Model] = bo.assumed([], "Models that stay where they are")
+    normal_target: int = bo.set_up(10, 'With spread "target", the 2D6 that lights normal terrain')
+    flammable_target: int = bo.set_up(7, 'With spread "target", the 2D6 that lights flammable terrain')
+    wind: Wind = bo.set_up("calm", "Where the wind blows toward", says="the wind is {}")
+    wind_bonus: int = bo.set_up(1, "Pips added to a try downwind; a pip is 1/6 of a chance", low=0, high=12)
+    wind_penalty: int = bo.set_up(1, "Pips taken off a try upwind", low=0, high=12)
+    shots: list[Shot] = bo.set_up([], "Further incendiary shots, each before its turn's End Phase")
+    figures: list[Model] = bo.set_up([], "Models that stay where they are")
 
     def prepare(self) -> None:
         self.check_rolls()

@@ -64,19 +64,19 @@ class Model(Placed):
 
 
 class TableTop(Burning):
-    map: bo.Map = bo.assumed(WOODS, "One row a line: . bare, n normal, f flammable, and capitals alight")
-    grid: Grid = bo.assumed("square4", "Which cells of the map are neighbours")
-    pieces: list[Piece] = bo.assumed([], "Loose terrain pieces, used in place of the map")
-    jump: bo.Length = bo.assumed(
+    map: bo.Map = bo.set_up(WOODS, "One row a line: . bare, n normal, f flammable, and capitals alight")
+    grid: Grid = bo.set_up("square4", "Which cells of the map are neighbours")
+    pieces: list[Piece] = bo.set_up([], "Loose terrain pieces, used in place of the map")
+    jump: bo.Length = bo.set_up(
         2,
         "The widest gap between loose pieces that fire can cross",
         low=0,
         label="widest jump",
         says="fire can jump {}",
     )
-    table_width: bo.Length = bo.assumed(72, "West to east, for loose pieces; the centre is (0, 0)", low=1)
-    table_depth: bo.Length = bo.assumed(48, "South to north", low=1)
-    fuel: int | None = bo.assumed(
+    table_width: bo.Length = bo.set_up(72, "West to east, for loose pieces; the centre is (0, 0)", low=1)
+    table_depth: bo.Length = bo.set_up(48, "South to north", low=1)
+    fuel: int | None = bo.set_up(
         None,
         "End Phases that a piece can burn; with none, no limit",
         low=1,
@@ -91,8 +91,8 @@ class TableTop(Burning):
         label="rule for relighting",
         says={True: "a piece that went out can catch again", False: "a piece that went out stays out"},
     )
-    names: list[Landmark] = bo.assumed([], "Names for cells of the map")
-    goal: str = bo.assumed("any edge", 'What "reached" is about: an edge, a name, or "column, row"')
+    names: list[Landmark] = bo.set_up([], "Names for cells of the map")
+    goal: str = bo.set_up("any edge", 'What "reached" is about: an edge, a name, or "column, row"')
 
     def lay_out(self) -> None:
         if self.pieces:

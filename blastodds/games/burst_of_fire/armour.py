@@ -53,7 +53,7 @@ class Piercing(crews.Manned):
 
 
 class Numbers(Piercing, crews.Crewed):
-    target: Target = bo.assumed("vehicle", "What the charge is thrown at")
+    target: Target = bo.set_up("vehicle", "What the charge is thrown at")
     accuracy: bo.RangeBands[Need] = HEAVY
     strength: int = bo.assumed(
         2,

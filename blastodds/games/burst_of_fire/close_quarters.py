@@ -44,7 +44,7 @@ class Enclosed(crews.Manned):
 
 
 class Numbers(Enclosed, crews.Crewed):
-    target: Target = bo.assumed(
+    target: Target = bo.set_up(
         "open_top",
         "What the grenade must go into",
         says={
@@ -54,7 +54,7 @@ class Numbers(Enclosed, crews.Crewed):
             "bunker": "the target is a bunker",
         },
     )
-    moved: bool = bo.assumed(False, "The vehicle has moved this turn, which rules out its hatch")
+    moved: bool = bo.set_up(False, "The vehicle has moved this turn, which rules out its hatch")
     accuracy: bo.RangeBands[Need] = GROUND
     moving_accuracy: bo.RangeBands[Need] = bo.assumed(
         {5: 16, 10: 14, 15: 12, 20: 10, 25: 8},

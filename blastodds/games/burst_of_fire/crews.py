@@ -7,13 +7,13 @@ READING = "Those left of a crew check morale one by one, and every two who are s
 
 
 class Manned(Harm):
-    crew: int = bo.assumed(
+    crew: int = bo.set_up(
         4, "Crew and passengers", low=0, high=100, label="size of the crew", says="the crew is {} strong"
     )
 
 
 class Crewed(Manned, Explosive):
-    distance: bo.Length = bo.assumed(10, "From the thrower to the target", low=0, says="he attacks from {}")
+    distance: bo.Length = bo.set_up(10, "From the thrower to the target", low=0, says="he attacks from {}")
 
 
 class Crew(bo.State):

@@ -17,12 +17,12 @@ class Soldier(hits.Soldier):
 
 
 class Numbers(hits.Explosive):
-    target: Target = bo.assumed("ground", "What it is thrown at; open-topped cover counts as ground")
+    target: Target = bo.set_up("ground", "What it is thrown at; open-topped cover counts as ground")
     accuracy: bo.RangeBands[Need] = GROUND
-    opening_accuracy: bo.RangeBands[Need] | None = bo.assumed(
+    opening_accuracy: bo.RangeBands[Need] | None = bo.set_up(
         None, "A table of its own for a window; with none, a window is an ordinary throw"
     )
-    figures: list[Soldier] = bo.assumed(bo.line(5, spacing=3), "Who stands where")  # type: ignore[assignment]
+    figures: list[Soldier] = bo.set_up(bo.line(5, spacing=3), "Who stands where")  # type: ignore[assignment]
 
     def prepare(self) -> None:
         super().prepare()

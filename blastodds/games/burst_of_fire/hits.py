@@ -63,7 +63,7 @@ class Explosive(Harm, Throw):
             "whole": "a whole base must be in the blast",
         },
     )
-    figures: list[Soldier] = bo.assumed([], "Soldiers in the open near the target")
+    figures: list[Soldier] = bo.set_up([], "Soldiers in the open near the target")
 
 
 class Blast(bo.State):

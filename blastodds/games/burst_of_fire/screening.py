@@ -9,7 +9,7 @@ class Numbers(Throw):
     smoke_size: bo.Length = bo.stated(15, "Side of the square that the smoke covers", low=0)
     duration: int = bo.stated(3, "Turns that the smoke lasts", low=0)
     penalty: int = bo.stated(5, "The penalty for an attack into smoke", low=0)
-    turns: int = bo.assumed(3, "Turns to follow, with one shot in each", low=1, high=100)
+    turns: int = bo.set_up(3, "Turns to follow, with one shot in each", low=1, high=100)
     shot: int = bo.assumed(
         14,
         "In clear air, the shot hits on 4D6 at or under this",
@@ -18,10 +18,10 @@ class Numbers(Throw):
         label="shot's number",
         says="a clear shot hits on {} or less",
     )
-    shooter_x: bo.Length = bo.assumed(0, "The shooter's place, east")
-    shooter_y: bo.Length = bo.assumed(30, "The shooter's place, north")
-    target_x: bo.Length = bo.assumed(0, "Its target's place, east")
-    target_y: bo.Length = bo.assumed(-15, "Its target's place, north")
+    shooter_x: bo.Length = bo.set_up(0, "The shooter's place, east")
+    shooter_y: bo.Length = bo.set_up(30, "The shooter's place, north")
+    target_x: bo.Length = bo.set_up(0, "Its target's place, east")
+    target_y: bo.Length = bo.set_up(-15, "Its target's place, north")
 
     def prepare(self) -> None:
         super().prepare()

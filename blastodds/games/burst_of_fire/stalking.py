@@ -12,15 +12,15 @@ class Attack(bo.Choice):
 
 
 class Numbers(close_quarters.Enclosed, armour.Piercing):
-    attack: Attack = bo.assumed(
+    attack: Attack = bo.set_up(
         "throw",
         "Throw an AT grenade, or dash to the hatch with a hand grenade",
         says={"throw": "he throws an AT grenade", "hatch": "he goes for the hatch"},
     )
-    start: bo.Length = bo.assumed(
+    start: bo.Length = bo.set_up(
         15, "From the soldier's cover to the tank", low=0, label="starting distance", says="he starts {} away"
     )
-    distance: bo.Length = bo.assumed(10, "How near he creeps before he attacks", low=0, says="he attacks from {}")
+    distance: bo.Length = bo.set_up(10, "How near he creeps before he attacks", low=0, says="he attacks from {}")
     exposure: bo.Chance = bo.assumed(
         "1/10",
         "The chance that he is shot in each 5 cm that he creeps",

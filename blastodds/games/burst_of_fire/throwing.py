@@ -32,9 +32,9 @@ OPENING = bo.assumed(
 class Throw(bo.Numbers):
     unit = "cm"
 
-    distance: bo.Length = bo.assumed(15, "From the thrower to the target", low=0, says="he attacks from {}")
-    aim_x: bo.Length = bo.assumed(0, "The target's place, east")
-    aim_y: bo.Length = bo.assumed(0, "The target's place, north")
+    distance: bo.Length = bo.set_up(15, "From the thrower to the target", low=0, says="he attacks from {}")
+    aim_x: bo.Length = bo.set_up(0, "The target's place, east")
+    aim_y: bo.Length = bo.set_up(0, "The target's place, north")
     drift_step: bo.Length = bo.assumed(
         2,
         "How far a miss drifts for each pip of a D6",
@@ -43,9 +43,7 @@ class Throw(bo.Numbers):
         label="drift",
         says="a miss drifts {} a pip",
     )
-    drift_distance: bo.Table[bo.Length] | None = bo.assumed(
-        None, "A D6 table of lengths, to use in place of drift_step"
-    )
+    drift_distance: bo.Table[bo.Length] | None = bo.set_up(None, "A D6 table of lengths, to use in place of drift_step")
     drift_direction: bo.Table[Compass] = bo.assumed(
         bo.table("8d6", {total: Compass(total % 8) for total in range(8, 49)}),
         "Which way a miss drifts: the 8D6 total modulo 8, clockwise from north",

@@ -10,7 +10,7 @@ FINE = Fraction(1, 127 * 63 * 10**6)  # of an inch: millimetres, thirds and sixt
 
 
 class Drift(bo.Numbers):
-    shots: int = bo.assumed(
+    shots: int = bo.set_up(
         1,
         "Shots a turn at the same aim, each landing by its own rolls",
         low=1,
@@ -27,25 +27,25 @@ class Drift(bo.Numbers):
     drift: bo.Roll = bo.assumed(
         "2d6", "How far a miss scatters", plausible=["d6"], label="scatter roll", says="a miss scatters {}"
     )
-    drift_step: bo.Length = bo.assumed(1, "The length of one point of that roll", low=0)
-    reduce: bo.Length = bo.assumed(
+    drift_step: bo.Length = bo.set_up(1, "The length of one point of that roll", low=0)
+    reduce: bo.Length = bo.set_up(
         0,
         "Taken off each scatter, down to 0, as for the firer's skill",
         label="scatter taken off",
         says="{} comes off each scatter",
     )
-    directions: bo.Directions = bo.assumed("any", "Evenly spaced ways to scatter; a grid has its own")
-    scatters: int = bo.assumed(1, "Times that a miss scatters, with fresh rolls each time", low=1, high=100)
-    max_drift: bo.Length | None = bo.assumed(
+    directions: bo.Directions = bo.set_up("any", "Evenly spaced ways to scatter; a grid has its own")
+    scatters: int = bo.set_up(1, "Times that a miss scatters, with fresh rolls each time", low=1, high=100)
+    max_drift: bo.Length | None = bo.set_up(
         None, "The furthest that a shot moves in all", low=0, label="longest scatter"
     )
-    max_drift_share: bo.Chance | None = bo.assumed(None, 'The same cap as a share of distance, such as "1/2"')
-    distance: bo.Length = bo.assumed(12, "From the firer to the aim; only max_drift_share uses it", low=0)
-    aim_x: bo.Length = bo.assumed(0, "The point aimed at, east")
-    aim_y: bo.Length = bo.assumed(0, "The point aimed at, north")
-    aim_column: int | None = bo.assumed(None, "On a grid, the cell aimed at, in place of aim_x")
-    aim_row: int | None = bo.assumed(None, "On a grid, the cell aimed at, in place of aim_y")
-    board: Board = bo.assumed("open", "Open ground, or a grid on which lengths count cells")
+    max_drift_share: bo.Chance | None = bo.set_up(None, 'The same cap as a share of distance, such as "1/2"')
+    distance: bo.Length = bo.set_up(12, "From the firer to the aim; only max_drift_share uses it", low=0)
+    aim_x: bo.Length = bo.set_up(0, "The point aimed at, east")
+    aim_y: bo.Length = bo.set_up(0, "The point aimed at, north")
+    aim_column: int | None = bo.set_up(None, "On a grid, the cell aimed at, in place of aim_x")
+    aim_row: int | None = bo.set_up(None, "On a grid, the cell aimed at, in place of aim_y")
+    board: Board = bo.set_up("open", "Open ground, or a grid on which lengths count cells")
 
     cap: float = bo.derived()
     on_grid: bool = bo.derived()

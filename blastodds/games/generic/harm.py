@@ -36,26 +36,26 @@ class Harm(Shelter):
         label="chance to kill",
         says="a hit kills with chance {}",
     )
-    chain: list[bo.Roll] = bo.assumed([], 'Rolls that a hit must pass in turn, such as "3+" and "d6 < 5"')
-    effect: bo.Table[Effect] | None = bo.assumed(None, "What a hit does: unhurt, pinned, wounded or killed")
-    effect_roll: bo.Roll | None = bo.assumed(None, "Rolled on an effect table that names no roll; with none, a D6")
-    chart: bo.Chart | None = bo.assumed(None, "The roll that a hit needs, by strength and toughness")
-    chart_roll: bo.Roll | None = bo.assumed(None, "Rolled against that chart; with none, a D6")
+    chain: list[bo.Roll] = bo.set_up([], 'Rolls that a hit must pass in turn, such as "3+" and "d6 < 5"')
+    effect: bo.Table[Effect] | None = bo.set_up(None, "What a hit does: unhurt, pinned, wounded or killed")
+    effect_roll: bo.Roll | None = bo.set_up(None, "Rolled on an effect table that names no roll; with none, a D6")
+    chart: bo.Chart | None = bo.set_up(None, "The roll that a hit needs, by strength and toughness")
+    chart_roll: bo.Roll | None = bo.set_up(None, "Rolled against that chart; with none, a D6")
     strength: int = bo.assumed(4, "The weapon's, for the chart or for a roll that names it", plausible=[3, 5])
     toughness: int = bo.assumed(4, "A figure's, for the chart or for a roll that names it", plausible=[3, 5])
-    wounds: int = bo.assumed(
+    wounds: int = bo.set_up(
         1, "A figure falls when its damage, over all shots, reaches this", low=1, says="figures have {} wound{s}"
     )
-    damage: bo.Roll | None = bo.assumed(
+    damage: bo.Roll | None = bo.set_up(
         None, "The damage that a hit does, in place of kill", says="a hit does {} damage"
     )
-    damage_rolled: Rolled = bo.assumed(
+    damage_rolled: Rolled = bo.set_up(
         "each",
         "For each figure, or once for all that a shot catches",
         label="how damage is rolled",
         says={"each": "damage is rolled for each figure", "once": "one damage roll serves for all"},
     )
-    pins: bo.Roll | None = bo.assumed(
+    pins: bo.Roll | None = bo.set_up(
         None, "Pin markers that a shot puts on each side that it catches", says="a shot gives {} pins"
     )
 

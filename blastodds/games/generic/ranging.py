@@ -7,28 +7,28 @@ from blastodds.games.generic.drifting import Drift, Landing, drift_by, is_on_aim
 
 
 class Ranging(Drift):
-    turns: int = bo.assumed(
+    turns: int = bo.set_up(
         1, "Turns of firing at figures that stay where they are", low=1, high=100, says="it fires for {} turn{s}"
     )
-    hit_by_turn: list[bo.Chance] = bo.assumed(
+    hit_by_turn: list[bo.Chance] = bo.set_up(
         [],
         "In place of hit, turn by turn; the last entry goes on",
         label="chance to hit by turn",
         says="turn by turn it needs {}",
     )
-    stays_on: bool = bo.assumed(
+    stays_on: bool = bo.set_up(
         False,
         "A turn after one on target cannot miss",
         label="staying on target",
         says={True: "once on target it stays so", False: "every turn can miss"},
     )
-    barrage: bool = bo.assumed(
+    barrage: bool = bo.set_up(
         False,
         "A turn's later shots scatter from where its first landed",
         says={True: "later shots follow the first", False: "each shot is aimed by itself"},
     )
-    barrage_hit: bo.Chance | None = bo.assumed(None, "Chance that a later shot lands on the first; with none, as hit")
-    barrage_drift: bo.Roll | None = bo.assumed(None, "How far a later shot scatters, not reduced; with none, as drift")
+    barrage_hit: bo.Chance | None = bo.set_up(None, "Chance that a later shot lands on the first; with none, as hit")
+    barrage_drift: bo.Roll | None = bo.set_up(None, "How far a later shot scatters, not reduced; with none, as drift")
 
     chances: list[bo.Chance] = bo.derived()  # of staying on the aim, by turn
     later_chances: list[bo.Chance] = bo.derived()  # the same for a turn's later shots

@@ -19,17 +19,17 @@ class Wall(bo.Wall):
 
 
 class Shelter(Templates):
-    save: bo.Chance | None = bo.assumed(
+    save: bo.Chance | None = bo.set_up(
         None, 'A check that a figure passes against a hit, such as "4+"', says="figures save on {}"
     )
-    on_save: OnSave = bo.assumed(
+    on_save: OnSave = bo.set_up(
         "none",
         "The damage left after a save: none, or half rounded down",
         label="damage after a save",
         says={"none": "a save stops all damage", "half": "a save halves the damage"},
     )
-    walls: list[Wall] = bo.assumed([], "Walls stop a blast, and half walls give cover; drawn ones are added")
-    cover: bool = bo.assumed(
+    walls: list[Wall] = bo.set_up([], "Walls stop a blast, and half walls give cover; drawn ones are added")
+    cover: bool = bo.set_up(
         False,
         "A figure is in cover, wherever the blast is",
         says={True: "figures are in cover", False: "figures are in the open"},
@@ -37,7 +37,7 @@ class Shelter(Templates):
     cover_save: bo.Chance = bo.assumed(
         "5+", "The save of a figure in cover", plausible=["4+", "6+"], says="cover saves on {}"
     )
-    cover_stacks: bool = bo.assumed(False, "A figure in cover tries both saves, and not only the better")
+    cover_stacks: bool = bo.set_up(False, "A figure in cover tries both saves, and not only the better")
 
     half_walls: bool = bo.derived()
     any_saves: bool = bo.derived()

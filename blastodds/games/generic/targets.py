@@ -23,7 +23,7 @@ class Target(bo.Figure):
     row: int | None = None
     kill: bo.Chance
     chain: list[bo.Roll]
-    wounds: int = bo.assumed(1, low=1)
+    wounds: int = bo.set_up(1, low=1)
     damage: bo.Roll | None = None
     toughness: int
     save: bo.Chance | None = None
@@ -44,7 +44,7 @@ class Targets(Ranging):
         label="base size",
         says="bases are {} across",
     )
-    figures: list[Target] = bo.assumed(bo.line(1), "Who stands where")
+    figures: list[Target] = bo.set_up(bo.line(1), "Who stands where")
 
     def prepare(self) -> None:
         super().prepare()

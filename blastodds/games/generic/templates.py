@@ -26,10 +26,10 @@ class Templates(Targets):
         label="template size",
         says="the template is {}",
     )
-    template_shape: Template = bo.assumed("circle", "The template's outline")
-    template_width: bo.Length = bo.assumed(2, "Across the far end of a teardrop or a cone", low=0)
-    template_angle: float = bo.assumed(90, "How many degrees wide a fan is", low=0, high=180)
-    template_facing: float = bo.assumed(0, "Where a teardrop, cone or fan points, in degrees clockwise from north")
+    template_shape: Template = bo.set_up("circle", "The template's outline")
+    template_width: bo.Length = bo.set_up(2, "Across the far end of a teardrop or a cone", low=0)
+    template_angle: float = bo.set_up(90, "How many degrees wide a fan is", low=0, high=180)
+    template_facing: float = bo.set_up(0, "Where a teardrop, cone or fan points, in degrees clockwise from north")
     caught: bo.Caught = bo.assumed(
         "touch",
         "How much of a base the template must cover",

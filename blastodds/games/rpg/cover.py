@@ -27,8 +27,8 @@ class Attenuation(bo.Row):
 
 
 class Material(bo.Row):
-    hardness: int = bo.assumed(4, low=0)
-    energy_resistance: int = bo.assumed(2, low=0)
+    hardness: int = bo.set_up(4, low=0)
+    energy_resistance: int = bo.set_up(2, low=0)
 
 
 class Wall(Material, bo.Wall):
@@ -53,7 +53,7 @@ COVER_TABLE = [{"cover": cover.word, "off_figure": int(cover), "off_cover": min(
 
 
 class Terrain(bo.Numbers):
-    cover: Cover = bo.assumed(
+    cover: Cover = bo.set_up(
         "none",
         "A figure's own cover, which faces every way",
         says={
@@ -78,11 +78,11 @@ class Terrain(bo.Numbers):
         label="Energy Resistance",
         says="cover has Energy Resistance {}",
     )
-    damage_type: DamageType = bo.assumed("physical", "The kind of damage, which decides what resists it")
+    damage_type: DamageType = bo.set_up("physical", "The kind of damage, which decides what resists it")
     cover_table: list[Attenuation] = bo.stated(COVER_TABLE, "How many times R comes off, for the figure and its cover")
-    shaped: bool = bo.assumed(False, "Shaped Charge tag: full cover counts as half")
-    concussive: bool = bo.assumed(False, "Concussive tag: half cover takes nothing off")
-    incendiary: bool = bo.assumed(False, "Incendiary tag: R is energy resistance")
+    shaped: bool = bo.set_up(False, "Shaped Charge tag: full cover counts as half")
+    concussive: bool = bo.set_up(False, "Concussive tag: half cover takes nothing off")
+    incendiary: bool = bo.set_up(False, "Incendiary tag: R is energy resistance")
     shaped_first: bool = bo.assumed(
         True,
         "With both tags, full cover takes nothing off either",
@@ -93,8 +93,8 @@ class Terrain(bo.Numbers):
             False: "Shaped and Concussive together leave half cover",
         },
     )
-    walls: list[Wall] = bo.assumed([], "Walls, which give cover across their line")
-    blocks: list[Block] = bo.assumed([], "Solid terrain, which stops a scatter and gives cover")
+    walls: list[Wall] = bo.set_up([], "Walls, which give cover across their line")
+    blocks: list[Block] = bo.set_up([], "Solid terrain, which stops a scatter and gives cover")
 
     pieces: list[Piece] = bo.derived()
 

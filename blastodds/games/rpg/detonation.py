@@ -16,9 +16,9 @@ class Falloff(bo.Choice):
 
 
 class Creature(Material, bo.Figure):
-    hp: int = bo.assumed(12, low=1)
+    hp: int = bo.set_up(12, low=1)
     cover: Cover
-    evade: bo.Length = bo.assumed(0, low=0)
+    evade: bo.Length = bo.set_up(0, low=0)
     dive: bool
 
     runs: float = bo.derived()
@@ -40,7 +40,7 @@ class Numbers(Terrain, Throw):
         says={True: "a scatter flies over terrain", False: "terrain stops a scatter"},
     )
     fuse: int = bo.stated(1, "Turns between landing and going off", low=0)
-    impact: bool = bo.assumed(False, "Impact tag: it goes off as it lands")
+    impact: bool = bo.set_up(False, "Impact tag: it goes off as it lands")
     cooked: bool = bo.assumed(
         False,
         "It is held before the throw, and goes off as it lands",
@@ -48,7 +48,7 @@ class Numbers(Terrain, Throw):
         label="choice to cook",
         says={True: "the thrower cooks it", False: "the thrower does not cook it"},
     )
-    delayed: int | bool = bo.assumed(0, "Delayed tag: extra turns of fuse; yes is 1", low=0)
+    delayed: int | bool = bo.set_up(0, "Delayed tag: extra turns of fuse; yes is 1", low=0)
     evade: bo.Length = bo.assumed(
         0,
         "How far an enemy runs from it in each turn of fuse",
@@ -109,7 +109,7 @@ class Numbers(Terrain, Throw):
         label="hit points",
         says="a creature has {} hit point{s}",
     )
-    figures: list[Creature] = bo.assumed(FIVE, "Who stands where")
+    figures: list[Creature] = bo.set_up(FIVE, "Who stands where")
 
     running: bool = bo.derived()
     setbacks: int = bo.derived()  # the most blocks that a scatter which flies over may have to back out of

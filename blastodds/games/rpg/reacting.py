@@ -22,7 +22,7 @@ class Numbers(detonation.Numbers):
         label="distance run",
         says="enemies can run {}",
     )
-    dive: bool = bo.assumed(
+    dive: bool = bo.set_up(
         True,
         "An enemy with no cover can dive for half cover",
         label="dive for cover",
@@ -35,7 +35,7 @@ class Numbers(detonation.Numbers):
         label="risk of cooking",
         says="the chance that cooking sets it off in the hand is {}",
     )
-    thrower_hp: int = bo.assumed(12, "The damage that puts the thrower down", low=1)
+    thrower_hp: int = bo.set_up(12, "The damage that puts the thrower down", low=1)
     thrower_worth: float = bo.assumed(
         5,
         "Enemies that the thrower is worth",

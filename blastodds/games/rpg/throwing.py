@@ -52,7 +52,7 @@ class Throw(bo.Numbers):
         3, "The thrower's skill bonus", plausible=[1, 5], label="skill bonus", says="the thrower's skill bonus is {}"
     )
     difficulty: int = bo.stated(15, "The Throw Difficulty (TD) before range and situation")
-    range: Range = bo.assumed("close", "The range band of the throw", says="the range is {}")
+    range: Range = bo.set_up("close", "The range band of the throw", says="the range is {}")
     range_penalties: list[RangePenalty] = bo.stated(RANGE_PENALTIES, "What each range adds to the TD")
     rem_cap: int = bo.stated(5, "The most that perception takes off the range penalty", low=0)
     negative_rem: bool = bo.assumed(
@@ -65,14 +65,14 @@ class Throw(bo.Numbers):
             False: "poor Perception does not add to the range penalty",
         },
     )
-    open_ground: bool = bo.assumed(False, "The aim is in the open")
-    behind_cover: bool = bo.assumed(False, "The aim is behind cover")
-    unseen: bool = bo.assumed(False, "The thrower cannot see the aim")
-    small_target: bool = bo.assumed(False, "The aim is a window or a gap")
-    prone: bool = bo.assumed(False, "The thrower is lying down")
+    open_ground: bool = bo.set_up(False, "The aim is in the open")
+    behind_cover: bool = bo.set_up(False, "The aim is behind cover")
+    unseen: bool = bo.set_up(False, "The thrower cannot see the aim")
+    small_target: bool = bo.set_up(False, "The aim is a window or a gap")
+    prone: bool = bo.set_up(False, "The thrower is lying down")
     modifiers: list[Modifier] = bo.stated(MODIFIERS, "What each situation adds to the TD")
-    wind: int = bo.assumed(0, "Added to the TD for wind or bad footing, if any")
-    suppression: int = bo.assumed(0, "Added to the TD for a suppressed thrower, if any")
+    wind: int = bo.set_up(0, "Added to the TD for wind or bad footing, if any")
+    suppression: int = bo.set_up(0, "Added to the TD for a suppressed thrower, if any")
     least_hindrance: int = bo.stated(2, "The least that wind or suppression adds to the TD", low=1)
     most_hindrance: int = bo.stated(5, "The most that wind or suppression adds to the TD", low=1)
     stack: bool = bo.assumed(
@@ -82,16 +82,16 @@ class Throw(bo.Numbers):
         label="stacking of modifiers",
         says={True: "modifiers add up", False: "only the worst modifier counts"},
     )
-    placed: bool = bo.assumed(False, "It is set down by hand, like a mine, so there is no roll")
-    aim_x: bo.Length = bo.assumed(0, "The point aimed at, east")
-    aim_y: bo.Length = bo.assumed(0, "The point aimed at, north")
+    placed: bool = bo.set_up(False, "It is set down by hand, like a mine, so there is no roll")
+    aim_x: bo.Length = bo.set_up(0, "The point aimed at, east")
+    aim_y: bo.Length = bo.set_up(0, "The point aimed at, north")
     scatter_table: bo.Table[bo.Length] = bo.stated(
         bo.table(None, {"1-4": 1, "5-9": 2, "10-14": 3, "15+": 4}), "How far it scatters, by the margin of failure"
     )
     direction_table: bo.Table[Compass] = bo.stated(
         bo.table("d8", {way + 1: way for way in Compass}), "Which way it scatters"
     )
-    gm_choice: list[Compass] = bo.assumed([], "Directions that the GM picks from evenly, in place of that roll")
+    gm_choice: list[Compass] = bo.set_up([], "Directions that the GM picks from evenly, in place of that roll")
     diagonals: Diagonals = bo.assumed(
         "straight",
         "A diagonal scatter is measured along its line, or counted in squares",

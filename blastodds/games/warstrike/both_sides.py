@@ -18,7 +18,7 @@ GAIN = "enemy_casualties - friendly_casualties + position_worth * position_lost"
 
 
 class Numbers(fragmentation.Numbers):
-    figures: list[Model] = bo.assumed(UNITS, "Who stands where", label="formation")
+    figures: list[Model] = bo.set_up(UNITS, "Who stands where", label="formation")
     position_worth: float = bo.assumed(
         1,
         "Models that the enemy would give up to keep its position",

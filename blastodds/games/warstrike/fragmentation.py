@@ -11,7 +11,7 @@ NOWHERE = -1
 
 
 class Numbers(hits.Profile, Reactions):
-    grenades: int = bo.assumed(
+    grenades: int = bo.set_up(
         1,
         "Grenadiers declared; 0 if they all put the pin back",
         low=0,
@@ -21,7 +21,7 @@ class Numbers(hits.Profile, Reactions):
     )
     most_grenades: int = bo.stated(2, "Grenadiers allowed in a unit", low=1, high=100, label="limit on grenadiers")
     most_grenades_lone: int = bo.stated(1, "Grenades allowed to a single model", low=1, high=100)
-    lone: bool = bo.assumed(False, "The thrower is a single model")
+    lone: bool = bo.set_up(False, "The thrower is a single model")
     strength: int = bo.assumed(
         3,
         "The grenade's strength",
@@ -51,13 +51,13 @@ class Numbers(hits.Profile, Reactions):
         label="chance of being shot first",
         says="a grenadier's chance of being shot first is {}",
     )
-    declare: bool = bo.assumed(
+    declare: bool = bo.set_up(
         True,
         "The grenadiers throw, and give up firing their guns",
         label="throw or shoot",
         says={True: "they throw grenades", False: "they fire their guns"},
     )
-    shots: int = bo.assumed(
+    shots: int = bo.set_up(
         1,
         "Shots that each grenadier gives up",
         low=0,
@@ -65,10 +65,10 @@ class Numbers(hits.Profile, Reactions):
         label="shots given up",
         says="a grenadier gives up {} shot{s}",
     )
-    gun_strength: int = bo.assumed(
+    gun_strength: int = bo.set_up(
         3, "The strength of a grenadier's gun", low=0, label="gun's Strength", says="a gun has Strength {}"
     )
-    gun_ap: int = bo.assumed(0, "The AP of a grenadier's gun", low=0, label="gun's AP", says="a gun has AP {}")
+    gun_ap: int = bo.set_up(0, "The AP of a grenadier's gun", low=0, label="gun's AP", says="a gun has AP {}")
 
     radius: float = bo.derived()
     markers: int = bo.derived()

@@ -13,13 +13,13 @@ READING = (
 class Profile(bo.Numbers):
     armour: int = bo.assumed(5, "A model's armour", low=0, plausible=[4, 6], says="a model has armour {}")
     toughness: int = bo.assumed(3, "A model's toughness", low=0, plausible=[2, 4], says="a model has toughness {}")
-    kill_on: int = bo.assumed(
+    kill_on: int = bo.set_up(
         5,
         "The highest D10 that kills when strength equals toughness",
         label="roll to kill",
         says="an even hit kills on {} or less",
     )
-    kill_floor: int = bo.assumed(
+    kill_floor: int = bo.set_up(
         1,
         "A D10 at or under this kills however weak the hit",
         low=0,
@@ -27,7 +27,7 @@ class Profile(bo.Numbers):
         label="hardest roll to kill",
         says="any hit kills on {} or less",
     )
-    kill_cap: int = bo.assumed(
+    kill_cap: int = bo.set_up(
         9,
         "The highest D10 that can ever kill",
         low=0,
@@ -35,7 +35,7 @@ class Profile(bo.Numbers):
         label="easiest roll to kill",
         says="no roll over {} kills",
     )
-    save_cap: int = bo.assumed(
+    save_cap: int = bo.set_up(
         9, "The highest D10 that can ever save", low=0, high=10, label="best save", says="no roll over {} saves"
     )
 

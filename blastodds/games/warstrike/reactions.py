@@ -98,14 +98,14 @@ class Reactions(Throw):
         plausible=[2],
         says="the widest gap allowed in a running unit is {}",
     )
-    reach: bo.Length = bo.assumed(
+    reach: bo.Length = bo.set_up(
         6,
         "How near the marker a model's base must be to dive on it",
         low=0,
         label="reach of a dive",
         says="a model can dive from {} away",
     )
-    leadership: int = bo.assumed(
+    leadership: int = bo.set_up(
         7,
         "A model dives on a D10 at or under this",
         low=0,
@@ -113,7 +113,7 @@ class Reactions(Throw):
         label="Leadership",
         says="models have Leadership {}",
     )
-    advance: bo.Length = bo.assumed(
+    advance: bo.Length = bo.set_up(
         6,
         "The longest move to a marker that counts as advancing",
         low=0,
@@ -121,13 +121,13 @@ class Reactions(Throw):
         says="an advance is {}",
     )
     run: bo.Length = bo.elsewhere(12, "A move at the double, from the author's burning terrain example", low=0)
-    throw_back_skill: int | None = bo.assumed(
+    throw_back_skill: int | None = bo.set_up(
         None, "The skill that counts once it is thrown back; with none, the first thrower's", low=0, high=10
     )
     base: bo.Length = bo.assumed(
         "25mm", "Diameter of a model's base", low=0, plausible=["32mm"], label="base size", says="bases are {} across"
     )
-    figures: list[Model] = bo.assumed(bo.ranks(10, spacing=1.5), "Who stands where", label="formation")
+    figures: list[Model] = bo.set_up(bo.ranks(10, spacing=1.5), "Who stands where", label="formation")
 
     # Each is a marker after the enemy's turn and after the friends'; then the same with the nearest models busy.
     thrown: list[Marker] = bo.derived()

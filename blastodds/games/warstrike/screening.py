@@ -13,10 +13,10 @@ class Wind(bo.Choice):
 
 class Numbers(Throw):
     wind: Wind = bo.stated("rolled", "The table corner that the smoke blows toward")
-    table_width: bo.Length = bo.assumed(72, "West to east; the table's centre is (0, 0)", low=1)
-    table_depth: bo.Length = bo.assumed(48, "South to north", low=1)
-    smoke_length: bo.Length = bo.assumed(8, "Length of the teardrop template", low=0)
-    smoke_width: bo.Length = bo.assumed(3, "Width of the teardrop template", low=0)
+    table_width: bo.Length = bo.set_up(72, "West to east; the table's centre is (0, 0)", low=1)
+    table_depth: bo.Length = bo.set_up(48, "South to north", low=1)
+    smoke_length: bo.Length = bo.set_up(8, "Length of the teardrop template", low=0)
+    smoke_width: bo.Length = bo.set_up(3, "Width of the teardrop template", low=0)
     penalty: int = bo.assumed(
         2,
         "Skill lost by a shot through the smoke",
@@ -25,7 +25,7 @@ class Numbers(Throw):
         label="smoke penalty",
         says="smoke takes {} off BS",
     )
-    shot: int = bo.assumed(
+    shot: int = bo.set_up(
         5,
         "The shooter's BS: a hit on a D10 at or under it",
         low=0,
@@ -33,10 +33,10 @@ class Numbers(Throw):
         label="shooter's BS",
         says="the shooter has BS {}",
     )
-    shooter_x: bo.Length = bo.assumed(1, "The shooter's place, east")
-    shooter_y: bo.Length = bo.assumed(12, "The shooter's place, north")
-    target_x: bo.Length = bo.assumed(1, "Its target's place, east")
-    target_y: bo.Length = bo.assumed(-8, "Its target's place, north")
+    shooter_x: bo.Length = bo.set_up(1, "The shooter's place, east")
+    shooter_y: bo.Length = bo.set_up(12, "The shooter's place, north")
+    target_x: bo.Length = bo.set_up(1, "Its target's place, east")
+    target_y: bo.Length = bo.set_up(-8, "Its target's place, north")
 
     def prepare(self) -> None:
         self.check_range()

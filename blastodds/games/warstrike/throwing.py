@@ -8,7 +8,7 @@ class Movement(bo.Choice):
 
 
 class Throw(bo.Numbers):
-    movement: Movement = bo.assumed(
+    movement: Movement = bo.set_up(
         "held",
         "How the thrower's unit moved, which sets its range",
         label="thrower's move",
@@ -18,13 +18,11 @@ class Throw(bo.Numbers):
             "double": "the thrower's unit moved at the double",
         },
     )
-    distance: bo.Length = bo.assumed(
+    distance: bo.Length = bo.set_up(
         8, "From the thrower to the marker", low=0, label="length of the throw", says="the throw is {}"
     )
-    aim_x: bo.Length = bo.assumed(
-        0, "The marker's place, east", label="aim to the east", says="the marker goes {} east"
-    )
-    aim_y: bo.Length = bo.assumed(
+    aim_x: bo.Length = bo.set_up(0, "The marker's place, east", label="aim to the east", says="the marker goes {} east")
+    aim_y: bo.Length = bo.set_up(
         0, "The marker's place, north", label="aim to the north", says="the marker goes {} north"
     )
     range_held: bo.Length = bo.stated(16, "Range of a unit that held", low=0)
@@ -39,7 +37,7 @@ class Throw(bo.Numbers):
         label="thrower's BS",
         says="the thrower has BS {}",
     )
-    hit_on: int | None = bo.assumed(
+    hit_on: int | None = bo.set_up(
         None,
         "A fixed number to use in place of anyone's skill",
         low=0,
@@ -47,7 +45,7 @@ class Throw(bo.Numbers):
         label="fixed number to hit",
         says="a grenade stays put on {} or less",
     )
-    template: bo.Length = bo.assumed(
+    template: bo.Length = bo.set_up(
         3, "Diameter of the small blast template", low=0, label="template size", says="the template is {} across"
     )
     flip: bo.Length | None = bo.assumed(
