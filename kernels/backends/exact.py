@@ -189,13 +189,15 @@ class Walk:
                     raise refusals.too_many_paths(call, ways)
         return paths
 
-    def ends(self, test: Call, states: Iterable[int], at: tuple[int, ...]) -> Callable[[int], bool]:
+    def ends(self, loop: Passes, states: Iterable[int], at: tuple[int, ...]) -> Callable[[int], bool]:
         """A loop's test, worked out for these states."""
+        test = loop.until
+        assert test
         mask, items, ended = self.packing.mask(test.reads), self._items(test, at), {}
         for key in {state & mask for state in states}:
             self.spend(_PATH_WORK)
             fields = {name: self.packing.value(key, name) for name in test.reads}
-            ended[key] = self.packing.guard.tested(self.plan, test, fields, items)
+            ended[key] = self.packing.guard.tested(self.plan, test, fields, items) != loop.stays_if
         return lambda state: ended[state & mask]
 
     def counted(self, loop: Passes, mass: Mass) -> Mass:
@@ -209,7 +211,7 @@ class Walk:
         for index in range(loop.count + loop.endless):
             inside = at if loop.items is None else (*at, index)
             if loop.until:
-                ends = self.ends(loop.until, mass.weights, at)
+                ends = self.ends(loop, mass.weights, at)
                 done.append(mass.only(ends))
                 self.spend((1 + len(done[-1].weights)) * (1 + mass.total.bit_length() ** 2 // _LONG_WORK))
                 mass = mass.only(lambda state: not ends(state))  # noqa: B023 (used at once)
@@ -297,13 +299,12 @@ class Proof:
 
     def _trap(self, loop: Passes, state: int, at: tuple[int, ...]) -> set[int]:
         """All that can follow the state, if none of it ends the loop; otherwise nothing."""
-        assert loop.until
         body, fields = self._bearing[loop]
         reached, fresh = {state}, {state}
         while fresh:
             if any(self._known.get((loop, at, one)) is False for one in fresh):
                 return set()
-            if any(map(self.walk.ends(loop.until, fresh, at), fresh)):
+            if any(map(self.walk.ends(loop, fresh, at), fresh)):
                 return set()
             mass = self.walk.counted(loop, Mass(dict.fromkeys(fresh, 1), 1))
             after = self.walk.keeping(self.walk.run(body, mass, at, fields), fields)

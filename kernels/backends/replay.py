@@ -87,6 +87,12 @@ class Telling(Dice):
             lambda passed: f"a chance of {simplest(chance)} {'comes up' if passed else 'does not come up'}",
         )
 
+    def binomial(self, count: int, chance: float) -> int:
+        return self._tell(
+            lambda: Dice.binomial(self, count, chance),
+            lambda passed: f"a chance of {simplest(chance)} comes up in {passed} of {count}",
+        )
+
     def draw(self, roll: Drawn[T]) -> T:
         name = f"{roll.roll} on {roll.name.partition(',')[0]}" if isinstance(roll, Table) else str(roll)
         return self._tell(lambda: Dice.draw(self, roll), lambda result: f"{name} gives {words(result)}")
@@ -224,7 +230,7 @@ class Replay:
     def _loop(self, loop: Passes, path: int, items: tuple[Any, ...], where: tuple[str, ...]) -> None:
         count = min(loop.count, self._passes or loop.count) if loop.endless else loop.count
         for index in range(count + loop.endless):
-            if loop.until and self._guard.tested(self.plan, loop.until, vars(self._state), items):
+            if loop.until and self._guard.tested(self.plan, loop.until, vars(self._state), items) != loop.stays_if:
                 return
             if index == count:
                 raise _Unfinished

@@ -175,7 +175,7 @@ class Search:
             over = np.full(len(rows), index >= loop.count and not loop.endless)
             if loop.until and not over.all():
                 where = self._rows((*passing, (at, index)))
-                over = self.runner.test(loop.until, where, columns, len(rows), bool) != 0
+                over = self.runner.test(loop.until, where, columns, len(rows), bool) != loop.stays_if
             if over.any():
                 going.append((operation.exit, passing, rows_of(columns, over), rows[over]))
             if not over.all():

@@ -10,7 +10,7 @@ from typing import Any, TypeVar
 
 from blastodds.kernels.dice.lazy_pool import LazyPool, binomial
 from blastodds.kernels.dice.rolls import Drawn
-from blastodds.kernels.dice.stream import Dice, check_chance, check_dice, check_drawn
+from blastodds.kernels.dice.stream import Dice, check_chance, check_dice, check_drawn, check_tries
 from blastodds.kernels.errors import NotExact
 from blastodds.kernels.inputs.values import simplest
 
@@ -127,6 +127,12 @@ class Branching(Dice):
         check_chance(chance)
         exact = simplest(chance)
         return bool(self.branch(_split(exact.numerator, exact.denominator), exact.denominator))
+
+    def binomial(self, count: int, chance: float) -> int:
+        check_tries(count := operator.index(count), chance)
+        exact = simplest(chance)
+        passed: int = self.branch(*binomial(count, exact.numerator, exact.denominator - exact.numerator))
+        return passed
 
     def draw(self, roll: Drawn[T]) -> T:
         check_drawn(len(roll.odds[0]))

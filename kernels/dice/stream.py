@@ -74,6 +74,27 @@ def check_chance(chance: float) -> None:
         raise RuleError(f"a chance must be from 0 to 1, not {chance}")
 
 
+def check_tries(count: int, chance: float) -> None:
+    check_chance(chance)
+    if count < 0 or count > limits.POOL_DICE:  # with more, the chance that all fail may be too small for a float
+        raise RuleError(f"binomial cannot have {count} tries: it needs from 0 to {limits.POOL_DICE}")
+
+
+def _binomial_quantile(count: int, chance: float, drawn: float) -> int:
+    """The least number of successes whose cumulative chance reaches `drawn`. `chance` is at most a half."""
+    term, square, bits = 1.0, 1.0 - chance, count
+    while bits:  # (1 - chance) ** count by squaring, which every chip rounds alike
+        term *= square if bits & 1 else 1.0
+        square *= square
+        bits >>= 1
+    passed, odds = 0, chance / (1.0 - chance)
+    while drawn > term and passed < count:
+        drawn -= term
+        term *= odds * (count - passed) / (passed + 1)
+        passed += 1
+    return passed
+
+
 def check_drawn(results: int) -> None:
     if results == 0:
         raise RuleError("this table has no roll of its own: read it with table[roll]")
@@ -271,6 +292,29 @@ class Dice:
         """
         check_chance(chance)
         return self.uniform() < chance
+
+    def binomial(self, count: int, chance: float) -> int:
+        """How many of several tries succeed, each with this chance. It is one draw, however many there are.
+
+        Args:
+            count: How many tries, from 0 to 1,000. It may differ from trial to trial.
+            chance: That of each, from 0 to 1.
+
+        Returns:
+            A number from 0 to `count`.
+
+        Example:
+            >>> @bo.rule
+            ... def kills(dice):
+            ...     return dice.binomial(dice.d(6), 1 / 8)
+            >>> print(bo.odds(kills).mean().fraction)
+            7/16
+        """
+        check_tries(count, chance)
+        share, drawn = float(chance), self.uniform()
+        is_likely = share > 0.5  # then the failures are counted
+        found = _binomial_quantile(count, 1.0 - share if is_likely else share, 1.0 - drawn if is_likely else drawn)
+        return count - found if is_likely else found
 
     def draw(self, roll: Drawn[T]) -> T:
         """The total of a Roll, or the result of a roll on a Table.

@@ -38,6 +38,11 @@ class Passes:
     counts: str | None
     endless: bool
 
+    @property
+    def stays_if(self) -> bool:
+        """The result of its test that lets a trial make the pass."""
+        return self.kind == "when"
+
 
 Planned: TypeAlias = Call | Passes
 

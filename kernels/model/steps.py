@@ -30,7 +30,10 @@ class Decision(Step):
 
 @dataclass(frozen=True)
 class Loop:
-    """Steps run several times. `over` is a count, or the name of a number or table; None has no fixed end."""
+    """Steps run several times. `over` is a count, or the name of a number or table; None has no fixed end.
+
+    `until` is its test. That of a `when` says whether to make the one pass, and any other whether to stop.
+    """
 
     kind: Literal["each", "repeat", "when", "spread", "at_piece"]
     over: str | int | None
@@ -62,12 +65,13 @@ def _over(name: str, given: str | int) -> str | int:
     return given if isinstance(given, str) else values.whole_between(name, given, 0, limits.PASSES)
 
 
-def each(over: str | int, *steps: Part) -> Loop:
+def each(over: str | int, *steps: Part, where: Callable[..., Any] | None = None) -> Loop:
     """Run some steps for each row of a table, or for each of a count (0, 1, 2…).
 
     Args:
         over: The name of a table or of a whole number among the rule's numbers, or a count.
         steps: Each takes one more argument for each `each` round it, outermost first: `hit(dice, n, s, figure)`.
+        where: `where(n, s, figure)` says whether to run them for this row. It is tested as the row's turn comes.
 
     Returns:
         A loop, to stand among a rule's steps.
@@ -80,7 +84,8 @@ def each(over: str | int, *steps: Part) -> Loop:
         >>> bo.odds(bo.Rule(bo.Numbers, Shots, bo.each(3, shoot))).mean().value
         1.0
     """
-    return Loop("each", _over("each's count", over), nodes(steps))
+    body = nodes(steps) if where is None else (when(function(where, "where"), *steps),)
+    return Loop("each", _over("each's count", over), body)
 
 
 def repeat(
@@ -114,11 +119,11 @@ def repeat(
     return Loop("repeat", over, nodes(steps), function(until, "until"), counts)
 
 
-def when(flag: str, *steps: Part) -> Loop:
-    """Run some steps only in variants where a number is true. Otherwise they cost nothing.
+def when(flag: str | Callable[..., Any], *steps: Part) -> Loop:
+    """Run some steps only in variants where a number is true, or only in trials where a test of the state holds.
 
     Args:
-        flag: The number's name.
+        flag: The number's name; or `test(n, s)`, which takes one more argument for each `each` round it.
         steps: What is then done.
 
     Returns:
@@ -133,8 +138,12 @@ def when(flag: str, *steps: Part) -> Loop:
         ...     s.hits += dice.d(6) >= 4
         >>> bo.odds(bo.Rule(Gun, Shots, shoot, bo.when("twin", shoot)).using(twin=True)).mean().value
         1.0
+        >>> bo.odds(bo.Rule(Gun, Shots, shoot, bo.when(lambda n, s: s.hits == 0, shoot))).mean().value
+        0.75
     """
-    return Loop("when", flag, nodes(steps))
+    if isinstance(flag, str | int):
+        return Loop("when", flag, nodes(steps))
+    return Loop("when", 1, nodes(steps), function(flag, "when's test"))
 
 
 def decide(
@@ -222,11 +231,13 @@ def at_piece(*steps: Part) -> Loop:
 
 
 def spreads(body: Sequence[Node]) -> bool:
-    loops = [node for node, _ in walk(body) if isinstance(node, Loop)]
-    found = any(loop.kind in ("spread", "at_piece") for loop in loops)
-    if found and any(loop.until for loop in loops):
+    loops = [(node, around) for node, around in walk(body) if isinstance(node, Loop)]
+    fires = [around for loop, around in loops if loop.kind in ("spread", "at_piece")]
+    if fires and any(loop.until and loop.kind == "repeat" for loop, _ in loops):
         raise RuleError("A rule that spreads cannot repeat until=…. Give it times=…: a fire that is out costs nothing.")
-    return found
+    if any(loop.until for around in fires for loop in around):
+        raise RuleError("spread and at_piece cannot stand inside a test of the state. Put the test inside at_piece.")
+    return bool(fires)
 
 
 def walk(body: Sequence[Node], around: tuple[Loop, ...] = ()) -> Iterator[tuple[Node, tuple[Loop, ...]]]:

@@ -175,6 +175,9 @@ class _Counting(Branching):
             raise _Uncountable
         return bool(chance)
 
+    def binomial(self, count: int, chance: float) -> int:
+        return count * self.chance(chance)
+
     def draw(self, roll: Drawn[T]) -> T:
         notation = roll.roll if isinstance(roll, Table) else roll
         if not isinstance(notation, Roll):

@@ -70,7 +70,7 @@ def step_in_python(plan: Plan, call: Call, shape: Shape, guard: Guard) -> Callab
                 continue
             fields = {name: cells[lane] for name, cells in known.items()}
             if shape.is_test:
-                columns[LIVE, lane] = not guard.tested(plan, call, fields, items)
+                columns[LIVE, lane] = guard.tested(plan, call, fields, items) == shape.stays_if
                 continue
             after = run(fields, items, keys[lane] + key, lane)
             if call in guard.foreign:

@@ -102,7 +102,7 @@ class Kernel:
                 self._add(node, masked, is_test=False)
             else:
                 if node.until:
-                    self._add(node.until, True, is_test=True)
+                    self._add(node.until, True, is_test=True, stays_if=node.stays_if)
                 self._compile(node.body, masked or node.until is not None)
 
     def _announce(self) -> None:
@@ -112,9 +112,10 @@ class Kernel:
             _compile_engine_ahead(self.plan)
             progress.say("Compiling the rule. This takes a few seconds, once.")
 
-    def _add(self, call: Call, masked: bool, *, is_test: bool) -> None:
+    def _add(self, call: Call, masked: bool, *, is_test: bool, stays_if: bool = False) -> None:
         state = _read_only(self._state) if is_test else self._state
-        shape = Shape(self.plan.variant.layout, state, call.items, tuple(sorted(call.writes)), masked, is_test)
+        written = tuple(sorted(call.writes))
+        shape = Shape(self.plan.variant.layout, state, call.items, written, masked, is_test, stays_if)
         self._load(call, shape, lambda: _builder("step_loop").over_trials(call.function, shape))
 
     def _add_roll(self, call: Call, roll: int) -> None:

@@ -44,6 +44,7 @@ class Shape(NamedTuple):
     writes: tuple[str, ...]
     masked: bool  # some trials of a block may be out of play
     is_test: bool
+    stays_if: bool = False  # the result of a test that keeps a trial in play
 
 
 class RollShape(NamedTuple):

@@ -49,7 +49,8 @@ def over_trials(function: FunctionType, shape: Shape) -> Callable[[Frame], None]
             with b.if_then(live):
                 if shape.is_test:
                     ended, kind = frame.call(function, [shape.numbers, shape.state, *layouts], [numbers, state, *items])
-                    b.store(b.zext(b.not_(frame.context.cast(b, ended, kind, types.boolean)), I64), stays)
+                    holds = frame.context.cast(b, ended, kind, types.boolean)
+                    b.store(b.zext(holds if shape.stays_if else b.not_(holds), I64), stays)
                 else:
                     frame.call(function, [DICE, shape.numbers, shape.state, *layouts], [dice, numbers, state, *items])
             if shape.is_test:
