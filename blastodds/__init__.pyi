@@ -66,6 +66,7 @@ from .kernels.model.kinds.annotations import Chance as Chance
 from .kernels.model.kinds.annotations import Directions as Directions
 from .kernels.model.kinds.annotations import Length as Length
 from .kernels.model.kinds.annotations import Map as Map
+from .kernels.model.kinds.checks import Check as Check
 from .kernels.model.numbers import Numbers as Numbers
 from .kernels.model.numbers import Row as Row
 from .kernels.model.state import State as State

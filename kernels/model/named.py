@@ -1,15 +1,17 @@
 """Named numbers in rolls, as in "d6 + power". A name that the rule lacks becomes a whole number of the user's own."""
 
 from collections.abc import Iterable, Iterator, Mapping
+from copy import copy
 from typing import Any
 
-from blastodds.kernels.dice.rolls import Roll
+from blastodds.kernels.dice.rolls import RangeBands, Roll
 from blastodds.kernels.errors import RuleError, shown, suggestion
 from blastodds.kernels.geometry.drawings import Drawing
 from blastodds.kernels.geometry.formations import Formation
 from blastodds.kernels.inputs import values
 from blastodds.kernels.model.declarations import Declared
 from blastodds.kernels.model.kinds import annotations as kinds
+from blastodds.kernels.model.kinds.checks import Check, CheckKind
 from blastodds.kernels.model.numbers import Field, Row
 
 OWN = Field(kinds.WholeKind(), Declared(note="A number of your own, named in a roll"))
@@ -23,6 +25,8 @@ def _rolls(value: Any) -> Iterator[Roll]:
         yield from _rolls([figure.cells for figure in value.figures])
     elif isinstance(value, Formation):
         yield from _rolls(value.columns)
+    elif isinstance(value, RangeBands):
+        yield from _rolls(value.edges)
     elif isinstance(value, dict | list | tuple):
         for item in value.values() if isinstance(value, dict) else value:
             yield from _rolls(item)
@@ -42,6 +46,9 @@ def resolved(value: Any, kind: kinds.Kind, name: str, wholes: Mapping[str, int])
     """A value whose rolls have their named numbers. A check that stands for a chance becomes that chance."""
     if isinstance(value, tuple):
         return tuple(resolved(item, kind, name, wholes) for item in value)
+    if isinstance(value, RangeBands) and names_in(value):
+        value = copy(value)
+        value.edges = {edge: resolved(roll, kind, name, wholes) for edge, roll in value.edges.items()}
     if not isinstance(value, Roll):
         return value
     for wanted in (wanted for wanted in names_in(value) if wanted not in wholes):
@@ -52,7 +59,8 @@ def resolved(value: Any, kind: kinds.Kind, name: str, wholes: Mapping[str, int])
         kind = kind.of
     if isinstance(kind, kinds.ChanceKind):
         with values.reading(name, str(value)):
-            return kinds.chance_of(roll)
+            chance = kinds.chance_of(roll)
+        return Check.rolled(roll) if isinstance(kind, CheckKind) else chance
     roll.totals  # noqa: B018 (a roll past the limits is refused here and now)
     return roll
 

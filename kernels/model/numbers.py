@@ -20,6 +20,7 @@ from blastodds.kernels.model.chart import Chart, ChartKind
 from blastodds.kernels.model.declarations import Declared, Missing
 from blastodds.kernels.model.kinds import annotations as kinds
 from blastodds.kernels.model.kinds.annotations import Context, Kind
+from blastodds.kernels.model.kinds.checks import Check, CheckKind, LengthOrRollKind, WholeOrRollKind
 from blastodds.kernels.model.layout import Layout, Many, Record
 
 
@@ -361,8 +362,14 @@ _SIMPLE: dict[Any, Kind] = {
     float: kinds.DecimalKind(),
     str: kinds.TextKind(),
     Fraction: kinds.ChanceKind(),
+    Check: CheckKind(),
     Roll: kinds.RollKind(),
     Chart: ChartKind(),
+}
+_UNIONS: dict[frozenset[Any], Kind] = {
+    frozenset({int, bool}): kinds.HowManyKind(),
+    frozenset({int, Roll}): WholeOrRollKind(),
+    frozenset({kinds.Length, Roll}): LengthOrRollKind(),
 }
 
 
@@ -372,11 +379,10 @@ def kind_of(hint: Any, default: Any = Missing) -> Kind | None:
     origin, parts = get_origin(hint) or hint, get_args(hint)
     if origin is Annotated:
         return parts[1] if isinstance(parts[1], Kind) else kind_of(parts[0], default)
-    if origin in (Union, UnionType) and set(parts) == {int, bool}:
-        return kinds.HowManyKind()
-    if origin in (Union, UnionType) and len(parts) == 2 and NoneType in parts:
-        of = kind_of(parts[parts[0] is NoneType], default)
-        return of and kinds.OptionalKind(of)
+    if origin in (Union, UnionType):
+        some = [part for part in parts if part is not NoneType]
+        of = kind_of(some[0], default) if len(some) == 1 else _UNIONS.get(frozenset(some))
+        return kinds.OptionalKind(of) if of and NoneType in parts else of
     if origin is Table:
         results = [band.result for band in default.bands] if isinstance(default, Table) else [0]
         of = kind_of(parts[0] if parts else _widest(results))
