@@ -91,7 +91,7 @@ def _as_check(cell: str, roll: str) -> str:
     """A cell in dice notation."""
     if cell in _NEVER or cell in _ALWAYS:
         return str(int(cell in _ALWAYS))
-    roll = roll if roll.isalnum() else f"({roll})"
+    roll = roll if re.fullmatch(r"1?d\d+", roll) else f"({roll})"  # in brackets, 2d6 >= 2 is surely about the total
     checks = []
     for low, high in _needs(cell):
         if math.isfinite(low) and math.isfinite(high):  # one roll, within half the span of its middle

@@ -31,9 +31,9 @@ def run(capsys):
     return run
 
 
-@pytest.mark.parametrize("line", ["odds 5d6>4", "compare 5d6>4 5d6>9 --format markdown", "odds 5d6>4 --format bbcode"])
+@pytest.mark.parametrize("line", ["odds 5d6>5", "compare 5d6>5 5d6>9 --format markdown", "odds 5d6>5 --format bbcode"])
 def test_a_roll_is_repeated_in_words(run, line):
-    assert "whether the total of 5D6 is more than 4" in run(line)
+    assert "whether the total of 5D6 is more than 5" in run(line)
 
 
 @pytest.mark.parametrize(

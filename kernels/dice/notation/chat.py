@@ -2,6 +2,7 @@
 can quote what was typed."""
 
 import re
+from enum import Flag, auto
 from typing import NamedTuple
 
 from blastodds.kernels.inputs.values import DASHES
@@ -16,19 +17,34 @@ _TYPOGRAPHY = str.maketrans(
 _COMMAND = re.compile(
     r"(?:^|(?<=\[\[))\s*(?:/(?:r|roll|[gbsp]r|gmr|(?:gm|blind|self|public)roll)|!(?:r|roll))(?=[\s\d(\[{])", re.I
 )
-_FACES = re.compile(r"((?<![a-wyz_])d\s*)\[(?!\[)([^\[\]]*)[\]}]", re.IGNORECASE)
-_LABEL = re.compile(r"(?<!\[)\[(?!\[)[^\[\]]*\]|/\*.*?\*/", re.DOTALL)
-# Before one word, // divides by a named number.
-_COMMENT = re.compile(r"(?:#|\\\s|//\s*[^\W\d]+\s+[^\W\d]{2}).*", re.DOTALL)
+_FACES = re.compile(r"((?<![a-wyz_])d\s*)\[(?!\[)([^\[\]]*(?:,|\.\.|…)[^\[\]]*)[\]}]", re.IGNORECASE)
+# A label or a comment. Before one word, // divides by a named number.
+_ASIDE = re.compile(r"(?<!\[)\[(?!\[)([^\[\]]*)\]|/\*(.*?)\*/|(?:#|\\\s|//(?=\s*[^\W\d]+\s+[^\W\d]{2}))(.*)", re.DOTALL)
 _USUAL_W = re.compile(r"(?<![\w)])w(?=(?:[3468]|10|12|20|66|100|666)(?!\d)|%)", re.IGNORECASE)
 
 
+class Roller(Flag):
+    ROLL20 = auto()
+    FOUNDRY = auto()
+    AVRAE = auto()
+
+
+class Aside(NamedTuple):
+    """A label or a comment, and the words inside its marks."""
+
+    start: int
+    end: int
+    inside: str
+
+
 class Cleaned(NamedTuple):
-    """`text` is as long as `typed`. `from_chat` says that it began with a command such as /r."""
+    """`text` is as long as `typed`. `rollers` are those that it may have been typed for, if it has their marks."""
 
     typed: str
     text: str
-    from_chat: bool
+    has_command: bool
+    rollers: Roller
+    asides: tuple[Aside, ...]
 
     def mended(self, start: int, end: int, replacement: str) -> str:
         """What was typed, with a part of it replaced."""
@@ -39,9 +55,15 @@ class Cleaned(NamedTuple):
 
 
 def cleaned(typed: str) -> Cleaned:
-    text, commands = _COMMAND.subn(_blank, typed.translate(_TYPOGRAPHY))
-    text = _COMMENT.sub(_blank, _LABEL.sub(_blank, _FACES.sub(r"\1{\2}", text)))
-    return Cleaned(typed, _german(text.replace("[[", "( ").replace("]]", " )")), bool(commands))
+    text = typed.translate(_TYPOGRAPHY)
+    commands = "".join(_COMMAND.findall(text))
+    rollers = Roller.AVRAE if "!" in commands else Roller(0)
+    if "/" in commands or "[[" in text:
+        rollers |= Roller.ROLL20 | Roller.FOUNDRY
+    text = _FACES.sub(r"\1{\2}", _COMMAND.sub(_blank, text))
+    asides = tuple(Aside(*found.span(), found[found.lastindex or 0]) for found in _ASIDE.finditer(text))
+    text = _german(_ASIDE.sub(_blank, text).replace("[[", "( ").replace("]]", " )"))
+    return Cleaned(typed, text, bool(commands), rollers, asides)
 
 
 def _blank(found: re.Match[str]) -> str:

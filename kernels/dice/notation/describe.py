@@ -12,6 +12,7 @@ _PHRASES = {
     "//": "{} divided by {}, rounded down",
     "ceil": "{} divided by {}, rounded up",
     "%": "the remainder when {} is divided by {}",
+    "repeat": "the sum of {} separate goes of {}",
     "negative": "minus {}",
     "abs": "{}, ignoring any minus sign",
     "<": "{} is less than {}",

@@ -3,13 +3,16 @@
 import operator
 from collections import Counter
 from collections.abc import Callable, Mapping
+from contextlib import suppress
 from functools import partial, reduce
+from threading import Lock
+
+from cachetools import LRUCache
 
 from blastodds.kernels import limits
 from blastodds.kernels.dice.notation import mixed_pools, pools
 from blastodds.kernels.dice.notation.pools import Odds, Work
 from blastodds.kernels.dice.notation.terms import (
-    COMPARISONS,
     EXPLOSIONS,
     KEEPS,
     Dice,
@@ -21,8 +24,7 @@ from blastodds.kernels.dice.notation.terms import (
 )
 from blastodds.kernels.errors import RuleError
 
-_MAX_REMEMBERED = 64
-_MAX_REMEMBERED_BITS = 30_000_000
+_REMEMBERED_BITS = 500_000_000
 
 _OF_ONE: dict[str, Callable[[int], int]] = {"negative": operator.neg, "abs": abs}
 _OF_TWO: dict[str, Callable[[int, int], int]] = {
@@ -42,9 +44,15 @@ _OF_TWO: dict[str, Callable[[int, int], int]] = {
     "!=": lambda a, b: int(a != b),
 }
 
+
+def _bits(known: tuple[Odds, int]) -> int:
+    return (len(known[0].weights) + 8) * (known[0].total.bit_length() + 600)
+
+
 # Sub-rolls by term and the numbers in it, each with the work that it took. Using one counts that work again, so
 # that whether a roll is refused never depends on what was asked before.
-_remembered: dict[tuple[Term, tuple[int, ...]], tuple[Odds, int]] = {}
+_remembered = LRUCache[tuple[Term, tuple[int, ...]], tuple[Odds, int]](_REMEMBERED_BITS, _bits)
+_lock = Lock()
 
 
 class Roller:
@@ -58,7 +66,9 @@ class Roller:
         if isinstance(term, int | str):
             return Odds({term if isinstance(term, int) else self.values[term]: 1}, 1)
         key = term, tuple(self.values[name] for name in names_in(term))
-        if known := _remembered.get(key):
+        with _lock:
+            known = _remembered.get(key)
+        if known:
             self.work.add(known[1])
             return known[0]
         before = self.work.done
@@ -66,10 +76,7 @@ class Roller:
             odds = self._operation(term)
         else:
             odds = self._dice(term) if isinstance(term, Dice) else self._group(term)
-        is_check = isinstance(term, Operation) and term.verb in COMPARISONS
-        if not is_check and len(odds.weights) * (odds.total.bit_length() + 600) < _MAX_REMEMBERED_BITS:
-            if len(_remembered) >= _MAX_REMEMBERED:
-                _remembered.clear()
+        with _lock, suppress(ValueError):  # which says that it is too large to keep
             _remembered[key] = odds, self.work.done - before
         return odds
 
@@ -94,6 +101,8 @@ class Roller:
 
     def _operation(self, operation: Operation) -> Odds:
         verb, terms = operation.verb, list(map(self.odds, operation.terms))
+        if verb == "repeat":
+            return pools.mixed(terms[0], lambda count: pools.summed(terms[1], count, self.work), self.work)
         if verb in _OF_ONE:
             return pools.changed(terms[0], _OF_ONE[verb], self.work)
         if verb in ("//", "ceil", "%") and 0 in terms[1].weights:

@@ -12,7 +12,8 @@ from lark import Lark, Token, Transformer, UnexpectedInput, v_args
 
 from blastodds.kernels import limits
 from blastodds.kernels.cache_dir import cache_folder
-from blastodds.kernels.dice.notation import chat, differences, refusals
+from blastodds.kernels.dice.notation import chat, comments, differences, refusals
+from blastodds.kernels.dice.notation.odds import Roller
 from blastodds.kernels.dice.notation.terms import (
     EXPLOSIONS,
     KEEPS,
@@ -22,6 +23,7 @@ from blastodds.kernels.dice.notation.terms import (
     Suffix,
     Term,
     is_rolled,
+    names_in,
     walk,
 )
 from blastodds.kernels.errors import RuleError, shown
@@ -90,19 +92,34 @@ def read(typed: str) -> tuple[Term, tuple[str, ...]]:
 
 
 def _parsed(roll: chat.Cleaned) -> tuple[Term, tuple[str, ...]]:
-    if advice := refusals.misleading(roll):
+    if advice := refusals.of_another_language(roll) or comments.changes_the_roll(roll) or refusals.misleading(roll):
         raise RuleError(advice)
     try:
         term: Term = _parser().parse(roll.text)  # type: ignore[assignment]
     except UnexpectedInput as error:
         at_end = getattr(getattr(error, "token", None), "type", "") == "$END"
         position = len(roll.text.rstrip()) if at_end else error.pos_in_stream or 0
-        if not (roll.from_chat and refusals.starts_word(roll.text, position)) or refusals.foreign(roll, position):
+        if not refusals.at_words(roll, position):
             raise RuleError(refusals.complaint(roll, position)) from None
+        if not (roll.has_command and comments.is_harmless(roll.text[position:])):
+            raise RuleError(comments.respelt(roll, position, _reads)) from None
         # After a command such as /r, dice rollers take any words that follow the roll for a comment.
         term, remarks = _parsed(roll.cut(position))
         return term, (*remarks, f"{shown(roll.typed[position:])} is taken for a comment, and changes nothing.")
-    return term, differences.remarks(roll, term)
+    return term, differences.remarks(roll, term, _is_certain)
+
+
+def _reads(text: str) -> bool:
+    with suppress(RuleError, UnexpectedInput):
+        return _parser().parse(chat.cleaned(text).text) is not None
+    return False
+
+
+def _is_certain(text: str) -> bool:
+    with suppress(RuleError, UnexpectedInput):
+        term: Term = _parser().parse(text)  # type: ignore[assignment]
+        return not names_in(term) and len(Roller({}).odds(term).weights) == 1
+    return False
 
 
 def _rounding(roll: chat.Cleaned, term: Term) -> str:
@@ -234,7 +251,7 @@ class _Builder(Transformer[Token, Any]):
             return first
         if verb in ("floor", "ceil"):
             raise RuleError(f"{word}() takes one division, and nothing else. Move any other sum outside it.")
-        if verb == "abs" and len(terms) == 1:
+        if (verb, len(terms)) in (("abs", 1), ("repeat", 2)):
             return Operation(verb, terms)
         if verb == "round":
             raise RuleError(f"{word}() is not supported. To round a / b to the nearest, write (2 * a + b) // (2 * b).")

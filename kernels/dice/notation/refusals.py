@@ -43,13 +43,92 @@ def _penetrating(found: re.Match[str]) -> str:
     return f"({found[1]}d{{0..{int(found[2]) - 1}}}! + {found[1] or 1})"
 
 
+def _inclusive(test: str) -> str:
+    """Roll20's > and < include the number."""
+    return re.sub(r"([<>])(?![=>])", r"\1=", test)
+
+
+def _in_dice_maiden(found: re.Match[str]) -> str:
+    """Its modifiers stand apart from the dice, in any order, and each takes in the faces beyond its number."""
+    given = {verb.lower(): number for verb, number in re.findall(r"([a-z]+)(\d*)", found[0], re.IGNORECASE)}
+    spellings = {"r": "ro<=", "ir": "rr<=", "e": "xo>=", "ie": "x>=" if given.keys() & {"d", "k", "kl"} else "!>="}
+    spellings |= {"d": "dl", "k": "kh", "kl": "kl", "t": "cs>=", "f": "df<="}
+    return "".join(
+        ours + given[verb] if given[verb] else ours.rstrip("<>=") for verb, ours in spellings.items() if verb in given
+    )
+
+
+def _keeping(found: re.Match[str]) -> str:
+    return f"{found['dice']}k{'l' if found['end'].lower() in ('lowest', 'least', 'min') else 'h'}{found['count'] or 1}"
+
+
+def _counting(found: re.Match[str]) -> str:
+    runs = [[int(end) for end in run.split("..")] for run in found[1].split(",")]
+    counts = (sum(run[0] <= face <= run[-1] for run in runs) for face in range(1, int(found[3]) + 1))
+    return f"{found[2]}d{{{','.join(map(str, counts))}}}"
+
+
+def _in_troll(found: re.Match[str]) -> str:
+    """Its sign comes before the dice, so it faces the other way."""
+    return f"{found[3]}cs{found[2].translate(str.maketrans('<>', '><'))}{found[1]}"
+
+
 def _as_name(found: re.Match[str]) -> str:
     words = re.findall(r"[^\W\d]\w*", found[0].split("|")[0] if found[0].startswith("?") else found[0])
     return f"({'_'.join(words) or 'bonus'})"
 
 
+_PLAIN = r"\d*d\d+"
+_LANGUAGES = (
+    Form(r'^\s*output\s+(.*?)(?:\s+named\s+".*")?\s*$', "it is a line of AnyDice. Write {0}.", (r"\1",)),
+    Form(
+        rf"\[(?P<end>highest|lowest) (?P<count>\d+) of (?P<dice>{_PLAIN})\]",
+        "{it} is AnyDice's. Write {0}.",
+        (_keeping,),
+    ),
+    Form(
+        r"\[(highest|lowest) of ([^\[\]]+) and ([^\[\]]+)\]",
+        "{it} is AnyDice's. Write {0}.",
+        (lambda found: f"{'max' if found[1].lower() == 'highest' else 'min'}({found[2]}, {found[3]})",),
+    ),
+    Form(r"(?:(\d+)d)?\[explode 1?(d\d+)\]", "{it} is AnyDice's. With no limit on explosions, write {0}.", (r"\1\2!",)),
+    Form(r"\[absolute ([^\[\]]+)\]", "{it} is AnyDice's. Write {0}.", (r"abs(\1)",)),
+    Form(
+        r"\[count \{?(\d+(?:(?:, ?|\.\.)\d+)*)\}? in (\d*)d(\d{1,2})\]",
+        "{it} is AnyDice's. Write {0}.",
+        (_counting,),
+    ),
+    Form(rf"(?<![\w.])1 ?@ ?({_PLAIN})", "{it} is AnyDice's highest die. Write {0}.", (r"\1kh1",)),
+    Form(rf"[\d}}] ?@ ?{_PLAIN}", "AnyDice's @ picks dice by rank. Keep and drop them with kh, kl, dh and dl."),
+    Form(
+        rf"\b(?:sum\s+)?(?P<end>largest|least|max|min)\s+(?:(?P<count>\d+)\s+)?(?P<dice>{_PLAIN})(?!\w)",
+        "{it} is Troll's way to keep dice. Write {0}.",
+        (_keeping,),
+    ),
+    Form(rf"\bcount\s+(\d+)\s*([<>]=?|=)\s*({_PLAIN})", "{it} is Troll's way to count dice. Write {0}.", (_in_troll,)),
+    Form(rf"\bsum\s+({_PLAIN})|\bsum ?\(({_PLAIN})\)", "dice are added up anyway. Write {0}.", (r"\1\2",)),
+    Form(r"\bsum\s+(\d+)\s*#\s*(.+)", "{it} is Troll's way to repeat a roll. Write {0}.", (r"repeat(\1, \2)",)),
+    Form(r":=", "{it} is Troll's way to name a roll. Write {0}.", ("=",)),
+    Form(r"(?<!\w)(\d+)z(\d+)\b", "{it} is Troll's dice from zero. Write {0}.", (r"\1d{0..\2}",)),
+)
+
 # The grammar would take these, but not as they were meant.
 _MISLEADING = (
+    Form(
+        r"^\s*(\d+)\s*-\s*(\d+)(?=[-+\d\s]*$)",
+        "{it} could be a range or a subtraction. For one die with those faces, write {0}. To subtract, write {1}.",
+        (lambda found: "d{{{}..{}}}".format(*sorted(map(int, found.groups()))), r"(\1) - \2"),
+    ),
+    Form(
+        r"\s+!\s*(?=[^\W\d]{3}|[^\W\d]+\s)",
+        '"!" starts a comment in Dice Maiden. For that, write {0}. To explode the dice, write {1}.',
+        (" # ", "! # "),
+    ),
+    Form(
+        rf"(?<![\w)])(\d+)d\(([^()]*{DIE}[^()]*)\)",
+        "{it} has rolled sides, which dice cannot have. To add up that many goes, as AnyDice does, write {0}.",
+        (r"repeat(\1, \2)",),
+    ),
     Form(
         rf"(?<!\w)(?!df)(\d*{DIE}{SUFFIX}*)x(?=\s+[-+])",
         'a bare "x" could mean two things. To explode the dice, write {0}. To multiply them, use *.',
@@ -75,13 +154,40 @@ _MISLEADING = (
     Form(
         rf"(?:^|(?<=[-+*(,\s]))(?<!d\s)(\{{(?:[^{{}}]|\{{[^{{}}]*\}})*\}})({SIGN})",
         "a sign straight after braces counts successes in Roll20. For that, write {0}. For the total, write {1}.",
-        (r"\1cs\2", r"\1 \2 "),
+        (lambda found: f"{found[1]}cs{_inclusive(found[2])}", r"\1 \2 "),
     ),
     Form(r"\(\d+,\d+\)(?!\s*[kdc])", "{it} could be a decimal, and only whole numbers are allowed. To add, use +."),
     Form(r"(?<![\w.])(\d*d)00(?!\d)", "{it} has no sides. For percentile dice, write {0}.", (r"\g<1>100",)),
 )
 
 _FOREIGN = (
+    Form(
+        r"(?<=\d)\s+d([1-3])\s*$",
+        "{it} could mean two things. To drop the lowest, as Dice Maiden does, write {0}. To add a die, write {1}.",
+        (r"dl\1", r" + d\1"),
+    ),
+    Form(
+        r"(?<=\d)(?:\s+(?:i?e\d*|(?:i?r|kl?|[tf])\d+|d[1-3])(?![\w<>=]))+",
+        "{it} is how Dice Maiden writes suffixes. Write {0}.",
+        (_in_dice_maiden,),
+    ),
+    Form(
+        rf"^(\s*)(\d+)\s+(\d+{DIE}.*?)\s*$",
+        "{it} is several rolls in Dice Maiden. For one, write {0}. For their sum, write {1}.",
+        (r"\3", r"repeat(\2, \3)"),
+    ),
+    Form(
+        rf"(?<![\w)}}])(\d+)\s*\(([^()]*{DIE}[^()]*)\)",
+        "{it} could mean three things. To add up that many goes, write {0}. To multiply one, write {1}. "
+        "If the number is only its average, write {2}.",
+        (r"repeat(\1, \2)", r"\1 * (\2)", r"(\2)"),
+    ),
+    Form(
+        r"(?<=[\d)])\s*\((\d*\s?[^\W\d]{2}[^\d()]*)\)",
+        "{it} has no sign before it. If it is a label, write {0}. Otherwise put + or * before it.",
+        (r" [\1]",),
+    ),
+    Form(r"(?<=[\d)])\s*\(([-+])\s*(\d+)\)", "{it} has no sign before it. Write {0}.", (r" \1 \2",)),
     Form(r"^\s*[!/](?:rrr?|multiroll|iterroll)\b", "{it} repeats a roll. Ask for the odds of one roll."),
     Form(r"^\s*[!/][a-z]+", "{it} is a chat command that is not known. Write only the roll."),
     Form(r"&\{[^{}]*\}", "{it} tells Roll20 where to show the roll. Leave it out: {0}.", ("",)),
@@ -99,17 +205,6 @@ _FOREIGN = (
         "{it} is a decimal, and only whole numbers are allowed. Multiply first, and then divide with //.",
     ),
     Form(
-        r"\b1?d20\b(.*?)\s+adv(?:antage)?\b",
-        "advantage is written with a suffix: {0}.",
-        (r"2d20kh1\1",),
-    ),
-    Form(r"\b1?d20\b(.*?)\s+dis(?:adv(?:antage)?)?\b", "disadvantage is written with a suffix: {0}.", (r"2d20kl1\1",)),
-    Form(
-        r"\s+(k|d)(?:eep|rop)\s+(?:the\s+)?(h|l)(?:ighest|owest)\s*(\d*)",
-        "{it} is written as a suffix: {0}.",
-        (lambda found: f"{found[1]}{found[2]}{found[3] or 1}".lower(),),
-    ),
-    Form(
         r"(?<![\w)])(\d*)d(\d+)!!?p(?![\w<>=])",
         "{it} has penetrating dice, which take 1 from each extra die. The same roll is {0}.",
         (_penetrating,),
@@ -118,13 +213,13 @@ _FOREIGN = (
     Form(rf"!o{_END}", "{it} explodes once. Write {0}.", ("xo",)),
     Form(
         rf"(?<=[\d%f}})])({SIGN}-?\d+)f({_TEST})",
-        "{it} counts successes less failures. Write {0}. In Roll20 a bare > or < includes the number: for that, add =.",
-        (r"cs\1df\2",),
+        "{it} is Roll20's count of successes less failures, where > and < include the number. Write {0}.",
+        (lambda found: _inclusive(f"cs{found[1]}df{found[2]}"),),
     ),
     Form(
         rf"(?<=[\d%f])({SIGN}-?\d+)((?:{SUFFIX})+){_END}",
-        "{it} counts the dice that pass, which is done last and with cs: {0}.",
-        (r"\2cs\1",),
+        "{it} is Roll20's count of the dice that pass, where > and < include the number. Write {0}.",
+        (lambda found: _inclusive(f"{found[2]}cs{found[1]}"),),
     ),
     Form(r"k[<>]\d+", "{it} is Avrae's way to keep dice by their faces. " + _NO_SPELLING),
     Form(r"(?:r[ora]|e)[hl]\d+", "{it} is Avrae's way to roll the highest or lowest dice again. " + _NO_SPELLING),
@@ -209,6 +304,14 @@ _FOREIGN = (
 )
 
 
+def of_another_language(roll: Cleaned) -> str:
+    """Advice on a piece of AnyDice or Troll; or nothing. Square brackets are no label there."""
+    for form in _LANGUAGES:
+        if found := re.search(form.pattern, roll.typed, re.IGNORECASE):
+            return _advice(form, found, roll)
+    return ""
+
+
 def misleading(roll: Cleaned) -> str:
     """Advice on a form that could be read, but not as it was meant; or nothing."""
     for form in _MISLEADING:
@@ -233,6 +336,13 @@ def starts_word(text: str, position: int) -> bool:
     return text[position - 1 : position].isspace() and bool(re.match(r"[^\W\d]+(?![\w<>={])", text[position:]))
 
 
+def at_words(roll: Cleaned, position: int) -> bool:
+    """Whether reading stopped at words, and not at a unit or at a form from elsewhere."""
+    is_unit = re.fullmatch("|".join(UNITS.values()), roll.text[position:].strip(), re.IGNORECASE)
+    is_word = starts_word(roll.text, position) or re.match(r",\s*[^\W\d]{3}", roll.text[position:])
+    return bool(is_word and not is_unit and not foreign(roll, position))
+
+
 def _advice(form: Form, found: re.Match[str], roll: Cleaned) -> str:
     spelt = (found.expand(spelling) if isinstance(spelling, str) else spelling(found) for spelling in form.spellings)
     rolls = [roll.mended(found.start(), found.end(), spelling) for spelling in spelt]
@@ -249,8 +359,6 @@ def complaint(roll: Cleaned, position: int) -> str:
         return "its brackets do not pair up."
     if advice := foreign(roll, position):
         return advice
-    if not rest and typed_rest.startswith("["):
-        return "it stops too soon, as square brackets hold a label. For arithmetic, use round ones."
     if rest in ("", "+"):
         return "it stops too soon: a number or dice must come last."
     if not text[:position].strip():
@@ -268,8 +376,6 @@ def complaint(roll: Cleaned, position: int) -> str:
         return "there are several rolls. Ask for one at a time, or add them with +."
     if re.match(rf"\d|{DIE}", rest, re.IGNORECASE):
         return f"a sign is missing between {shown(done)} and {shown(typed_rest)}."
-    if starts_word(text, position):
-        return f"{shown(typed_rest)} is not notation. If it is only a comment, write {done} # {typed_rest}"
     if re.match(rf"{SUFFIX}(?![a-z])", rest, re.IGNORECASE | re.ASCII):
         return f"{shown(typed_rest)} must come straight after dice, and before any sign."
     if word := re.match(r"[^\W\d]+", typed_rest):

@@ -90,7 +90,7 @@ def test_any_small_pool_agrees_with_every_roll_counted(faces, count, amount, dat
     rest = count - amount
     parts = {"kh": slice(rest, None), "kl": slice(amount), "dh": slice(rest), "dl": slice(amount, None)}
     verb = data.draw(st.sampled_from(list(parts)))
-    text = f"{count}d{faces}{verb}{amount}"
+    text = f"{count}d{{{str(faces)[1:-1]}}}{verb}{amount}"
     assert chances(text) == brute_force([faces] * count, lambda *roll: sum(sorted(roll)[parts[verb]]))
 
 

@@ -1,5 +1,6 @@
 """Notation as it is typed for Roll20, Foundry and Avrae: read as meant, or refused with the way to write it."""
 
+import re
 from collections import Counter
 from fractions import Fraction
 from itertools import product
@@ -14,7 +15,7 @@ D3, D4, D6, FUDGE = range(1, 4), range(1, 5), range(1, 7), (-1, 0, 1)
 
 
 def chances(text):
-    weights, total = parse(text).odds()
+    weights, total = parse(text).odds({"L": 1})
     return {value: Fraction(weight, total) for value, weight in weights.items()}
 
 
@@ -75,7 +76,9 @@ def test_explosions_without_limit():
         "2d6 [fire] + 1 [sharp]",
         "/r 2d6+1",
         "/gmroll 2d6+1 to hit the ogre",
-        "!r 2d6+1 # 3 + 4",
+        "!r 2d6+1 # attack 2",
+        "/r 2d6+1 Sword of the Morning!",
+        "[fire] 2d6 + 1[STR+PROF]",
         "2d6 /* both */ + 1 // to hit",
         "[[2d6[fire]]] + [[/r 1]]",
         "2W6+1",
@@ -112,10 +115,10 @@ def test_a_name_that_starts_with_w_is_still_a_name():
         ("4d6rokl1", "4d6ro1kl1"),
         ("8d6mi2", "8d6min2"),
         ("4d6pl1", "4d6dl1"),
-        ("10d6>4f1", "10d6cs>4df1"),
+        ("10d6>4f1", "10d6cs>=4df1"),
         ("6d6cs>=5f1", "6d6cs>=5df1"),
-        ("2d6>3!", "2d6!cs>3"),
-        ("{3d6, 2d8}>10", "{3d6, 2d8}cs>10"),
+        ("2d6>3!", "2d6!cs>=3"),
+        ("{3d6, 2d8}>10", "{3d6, 2d8}cs>=10"),
         ("4d10cf<3", "4d10cs<3"),
         ("2d6!p", "(2d{0..5}! + 2)"),
         ("3d6ms>10", "(3d6 - 10)"),
@@ -136,6 +139,87 @@ def test_a_refusal_spells_the_same_roll(text, spelling):
     assert f" {spelling}" in str(refusal.value)
     notation = parse(spelling)
     assert notation.odds(dict.fromkeys(notation.names, 1)).weights
+
+
+def advised(text):
+    """The rolls that a refusal offers. One that is refused in its turn is followed to the rolls that it offers."""
+    with pytest.raises(RuleError) as refusal:
+        parse(text)
+    for roll in re.findall(r"[wW]rite (.+?)(?:\.(?: [A-Z]|$)|$)", str(refusal.value)):
+        try:
+            yield parse(roll).text
+        except RuleError:
+            yield from advised(roll) if not roll.startswith("it ") else ()
+
+
+best_d10, four_d6 = icepool.d10.highest(2), icepool.d6.highest(4, 3).mean()
+
+
+@pytest.mark.parametrize(
+    ("text", "means"),
+    [
+        ("/r 3d6 keep 2 vs 9+", [113 / 216]),
+        ("4d6, drop the lowest", [four_d6]),
+        ("4d6 reroll 1s keep three", [icepool.d6.reroll([1], depth=1).highest(4, 3).mean()]),
+        ("!r 1d20+5 Attack adv", [13.825 + 5]),
+        ("1d20+5 vs AC 15", [11 / 20]),
+        ("2d4 acid + 1d10 fire", [10.5]),
+        ("/r 2d4 acid + 1d10 fire", [10.5]),
+        ("3d6 (12mm)", [10.5]),
+        ("2d6 (+3)", [10]),
+        ("1d8 + [1d6] + 2", [10]),
+        ("2d6 - [3] + 1", [5]),
+        ("2d[6]", [7]),
+        ("4#2d8kh1", [93 / 16, 93 / 4]),
+        ("3(2d10kh1)", [3 * best_d10.mean(), 3 * best_d10.mean(), best_d10.mean()]),
+        ("1-3", [2, -2]),
+        # With a chat command, or a certain result, theirs and then ours.
+        ("/r 5d10x10", [275 / 9, 275]),
+        ("10d10>=8", [3, 1]),
+        ("10d10 <= 3", [3, 0]),
+        ("d20>20", [1 / 20, 0]),
+        ("/r 3d10>8", [0.9, 1 - 56 / 1000]),
+        ("[[1d20+5>15]]", [11 / 20, 10 / 20]),
+        ("/r 1d20cs>19", [10.5, 1 / 20]),
+        ("/r 1d6ro<2", [25 / 6, 47 / 12]),
+        ("!r 4d6k3", [2, four_d6]),
+        ("!r d%", [45, 50.5]),
+        ("/r d66", [33.5, 38.5]),
+        ("/r 4d6-L", [four_d6, 14 - 1]),
+        ("10d6>4f1", [10 * (3 - 1) / 6]),
+        # Dice Maiden
+        ("/roll 6d10 t7 f1", [6 * (4 - 1) / 10]),
+        ("/roll 3d6 e6", [3 * (3.5 + 3.5 / 6)]),
+        ("/roll 3d6 ie", [3 * 4.2]),
+        ("/roll 1d6 r2", [25 / 6]),
+        ("/roll 4d6 d1", [four_d6, 15]),
+        ("/roll 6 4d6", [14, 84]),
+        ("/roll 4d6 ! stats", [14, 4 * 4.2]),
+        ("/roll +d20", [13.825, 10.5]),
+        # AnyDice and Troll
+        ('output [highest 3 of 4d6] named "stats"', [four_d6]),
+        ("d4 + [lowest 1 of 2d6] + 1", [3.5 + 91 / 36]),
+        ("3d[explode d6]", [3 * 4.2]),
+        ("[count {5,6} in 3d6]", [1]),
+        ("1@2d6", [161 / 36]),
+        ("3d(2d10kh1)", [3 * best_d10.mean()]),
+        ("sum largest 3 4d6", [four_d6]),
+        ("count 4< 6d6", [2]),
+        ("sum 3#d6", [10.5]),
+    ],
+    ids=lambda given: given if isinstance(given, str) else "",
+)
+def test_advice_leads_to_the_roll_that_was_meant(text, means):
+    assert [mean(roll) for roll in advised(text)] == pytest.approx(list(map(float, means)))
+
+
+@pytest.mark.parametrize(
+    "text",
+    ["/r 8d6 half", "/r 2d6 twice", "/r d20 ea", "d20 # +2 flanking", "2d6 [x2]", "d20 [advantage]", r"3d6 \ a \ + 2"],
+)
+def test_what_could_change_a_roll_is_no_comment(text):
+    with pytest.raises(RuleError, match="could change the roll"):
+        parse(text)
 
 
 def test_the_spelling_of_penetrating_dice():
@@ -174,7 +258,7 @@ def test_any_other_form_is_refused_by_name(text, name):
         ("4d6k>3", "Avrae"),
         ("3d6kh2dl1", "dice that are left"),
         ("3d6>3", "write 3d6cs>3"),
-        ("5d6 >= 4", "write 5d6cs>=4"),
+        ("5d6 <= 5", "write 5d6cs<=5"),
         ("4d6-L", "write 4d6dl1"),
         ("2d6kh1!=3", "is not"),
         ("5d10x10", "write 5d10!10"),
@@ -189,7 +273,22 @@ def test_says_where_a_roller_reads_it_otherwise(text, words):
 
 
 @pytest.mark.parametrize(
-    "text", ["2d6 + 1", "4D6 <= 14", "2d6>=7", "2d6 <= 5", "2d20kh1>=15", "5d6dl1dh1", "5d6cs4+", "D6 x 10", "3+"]
+    "text",
+    [
+        "2d6 + 1",
+        "4D6 <= 14",
+        "2d6>=7",
+        "2d6 <= 5",
+        "2d20kh1>=15",
+        "5d6dl1dh1",
+        "5d6cs4+",
+        "D6 x 10",
+        "3+",
+        "/r 2d6>=7",
+        "2d6 + 3 >= 5",
+        "(5d6) >= 4",
+        "2d20kh1 [advantage]",
+    ],
 )
 def test_says_nothing_where_rollers_agree(text):
     assert not parse(text).remarks
