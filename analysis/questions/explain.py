@@ -11,7 +11,7 @@ from blastodds.analysis.results.play.words import how_played
 from blastodds.analysis.results.run import Run
 from blastodds.kernels import limits
 from blastodds.kernels.backends.replay import Moment, Replay, words
-from blastodds.kernels.dice.stream import trial_key
+from blastodds.kernels.dice.stream import block_key
 from blastodds.kernels.inputs.values import whole_between
 from blastodds.kernels.rule import Rule
 
@@ -79,7 +79,7 @@ def explain(rule: Rule | str, *, trial: int = 0, seed: int = 0) -> Explanation:
     trial, seed = whole_between("trial", trial, 0, limits.TRIALS), whole_between("seed", seed, 0, limits.WHOLE)
     rule, mixture = settled(rule, Run(seed=seed))
     shares = accumulate(share.weight for share in mixture.shares)
-    lot = Fraction(trial_key(seed, trial << 8), 2**64)
+    lot = Fraction(block_key(seed, trial << 8), 2**64)
     share = next(share for share, up_to in zip(mixture.shares, shares, strict=True) if lot < up_to)
     kind = Replay
     if rule.choices.decisions:

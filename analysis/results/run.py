@@ -8,6 +8,7 @@ from typing import Any
 from blastodds.analysis.results.play.mixture import Mixture
 from blastodds.analysis.stats.estimate import Estimate, Reason
 from blastodds.kernels import limits, progress
+from blastodds.kernels.dice.stream import STREAM
 from blastodds.kernels.errors import NotExact, RuleError, shown
 from blastodds.kernels.inputs import values
 from blastodds.kernels.inputs.values import whole_between
@@ -68,6 +69,7 @@ class Run:
             "method": self.method,
             "trials": None if exactly else self.trials,
             "seed": None if exactly else self.seed,
+            "dice": None if exactly else STREAM,
         }
         return how if self.precision is None else how | {"precision": self.precision, "capped": self.capped}
 

@@ -25,6 +25,10 @@ _ABSENT = "(not there)"
 _DETAILS = 6  # changed cells shown for one table
 _NAMED = 6  # in the verdict
 _ONLY_LUCK = {"method", "trials", "seed", "precision"}
+_OTHER_DICE = (
+    "The two were simulated by versions of blastodds that roll other dice from the same seed, "
+    "so their figures can differ by luck alone."
+)
 
 
 class Change(NamedTuple):
@@ -52,6 +56,7 @@ class Changes(Answer):
         self._result, self.run = result, Run() if result is None else result.run
         changed = _changed(old.inputs, new.inputs)
         self.inputs, self._changed = [one for some in changed.values() for one in some], list(changed)
+        self._other_dice = bool(old.streams and new.streams and old.streams != new.streams)
         self._answers = [
             Change(name.what, name.where, _words(old.answers.get(name, "no")), _words(new.answers.get(name, "no")))
             for name in old.answers | new.answers
@@ -95,6 +100,8 @@ class Changes(Answer):
             sentences.append(f"No figure moved{noise}.")
         elif self._lost or self._gained:
             sentences.append("The two results have no figure in common: their measures or labels differ.")
+        if self._other_dice:
+            sentences.append(_OTHER_DICE)
         sentences += [f"{one.name}: {one.now}, where it was {one.was}." for one in self._answers[:_NAMED]]
         if count and (self._lost or self._gained):
             sentences.append(f"Not compared: {self._gained:,} only in this result, and {self._lost:,} only in the old.")

@@ -30,6 +30,7 @@ class Snapshot:
         self.inputs: dict[Name, Any] = {Name("blastodds version"): data["version"]}
         self.figures: dict[Name, Estimate] = {}
         self.answers: dict[Name, Any] = {}
+        self.streams: set[int] = set()  # the generators that its simulated parts were rolled with
         if "comparisons" not in data:
             self._part(data, "")
             return
@@ -45,6 +46,8 @@ class Snapshot:
     def _part(self, data: Data, title: str, *, label_figures: bool = True) -> None:
         for key in "method", "trials", "seed", "precision":
             self.inputs[Name(key, title)] = data.get(key)
+        if data.get("trials"):
+            self.streams.add(data.get("dice") or 1)  # the first was not recorded
         for label, variant in data.get("variants", {"": data}).items():
             self._rule(variant, _joined(title, label), [*data.get("over", ()), *data.get("best", ())])
         if "matched" in data:

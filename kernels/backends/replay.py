@@ -8,7 +8,7 @@ from typing import Any, TypeVar
 from blastodds.kernels import job, limits
 from blastodds.kernels.backends.outside import Guard, state_of
 from blastodds.kernels.dice.rolls import Drawn, Table
-from blastodds.kernels.dice.stream import Dice, mix, path_into, stream, trial_key
+from blastodds.kernels.dice.stream import Dice, block_key, mix, path_into, stream
 from blastodds.kernels.fire.pieces import Blaze, Piece
 from blastodds.kernels.fire.reference import CATCHES, TRIES, Fire, position
 from blastodds.kernels.fire.steps import FireCall
@@ -140,7 +140,7 @@ class Replay:
     ) -> None:
         self._guard = guard or Guard(plan)
         self.plan, self._passes, self._telling = plan, passes, telling
-        self._trial, self._key = trial, trial_key(seed, trial)
+        self._trial, self._key = trial, block_key(seed, trial)
         self._state = plan.holding(plan.start())
         self.moments: list[Moment] = []
         self.fires: list[Fire] = []  # of a rule that spreads: as each turn begins, and at the end
@@ -240,7 +240,7 @@ class Replay:
                 self._state.__dict__[loop.counts] += 1
             inside = items if loop.items is None else (*items, loop.items[index])
             place = where if loop.kind == "when" else (*where, _label(loop, index))
-            self._run(loop.body, path_into(path, loop.depth, index), inside, place)
+            self._run(loop.body, path_into(path, loop.count, index), inside, place)
 
 
 def _verdict(roll: int, result: int, piece: Piece) -> str:

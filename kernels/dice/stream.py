@@ -1,14 +1,17 @@
 """The dice that a step rolls. This one class is both run by Python, to replay a trial, and compiled into kernels.
 
-The generator is SplitMix64 (Steele, Lea and Flood, 2014), used by position rather than in sequence:
+A draw is a function of its position. SplitMix64 (Steele, Lea and Flood, 2014) gives a 64-bit word to each step in
+each block of 256 trials, and that word keys a 32-bit hash, of which a chip works out many at once:
 
-    pair's key = mix(mix(seed + GAMMA) + pair * GAMMA)
-    step's key = pair's key + mix(hash of the step's name and occurrence + path through the loops)
-    word k     = mix(step's key + k * GAMMA)
+    block's key = mix(mix(seed + GAMMA) + block * GAMMA)
+    word        = mix(block's key + mix(hash of the step's name and occurrence + path through the loops))
+    start       = the word's low half + the trial's place in its block * _ACROSS
+    salt        = the word's high half ^ start
+    draw k      = hash(start + k * _ALONG, salt)
 
-A word serves a pair of trials, 128 apart and numbered as the earlier one, which draws its low 32 bits; the later draws
-the high 32. A die is the top of draw * sides. The bottom serves for the step's next die while the dice so far have at
-most 4,096 combinations, so that no combination's chance is off by more than one part in a million.
+The hash is two rounds of xorshift and multiply, with multipliers from Wellons's hash-prospector, and the salt between
+them. So two trials or steps whose counters happen to meet still roll apart, and over the words each draw is uniform.
+Each die takes a draw of its own, and enough of its top bits that no face's chance is off by one part in a million.
 """
 
 import hashlib
@@ -23,9 +26,10 @@ T = TypeVar("T")
 
 GAMMA = 0x9E3779B97F4A7C15
 HALF = 0xFFFFFFFF
-_COMBINATIONS = 4096
-SPENT = _COMBINATIONS + 1
-APART = 128
+BLOCK = 256  # trials that share a key, and that pass through a compiled step together
+STREAM = 2  # which generator this is, as a saved result records it
+_ACROSS, _ALONG = 0x2C9277B5, 0x9E3779B9
+_FEW_SIDES, _SPARE_BITS = 64, 6  # so few that a draw's top 26 bits will do, and their product fits 32 bits
 
 
 def wrap(number: int) -> int:
@@ -49,17 +53,27 @@ def stream(key: int, position: int) -> int:
     return mix(key + position * GAMMA)
 
 
-def trial_key(seed: int, trial: int) -> int:
-    return stream(seed_key(seed), trial & ~APART)
+def block_key(seed: int, trial: int) -> int:
+    return stream(seed_key(seed), trial // BLOCK)
 
 
 def name_key(name: str, occurrence: int) -> int:
     return int.from_bytes(hashlib.sha256(f"{name}#{occurrence}".encode()).digest()[:8], "big")
 
 
-def path_into(path: int, depth: int, index: int) -> int:
-    """The path of a loop's pass. The first pass adds nothing, so a step keeps its dice when a loop is put round it."""
-    return stream(path, 16 * index + depth) if index else path
+def path_into(path: int, passes: int, index: int) -> int:
+    """The path of a loop's pass.
+
+    A loop of one pass adds nothing. Nor do the first passes of the outermost loops, since `mix(0)` is 0. So a step
+    keeps its dice when a loop is put round it.
+    """
+    return stream(path, index) if passes > 1 else path
+
+
+def first_position(word: int, trial: int) -> tuple[int, int]:
+    """A trial's counter and salt, from the word of its block and step."""
+    start = ((word & HALF) + (trial & (BLOCK - 1)) * _ACROSS) & HALF
+    return start, start ^ ((word >> 32) & HALF)
 
 
 def check_dice(count: int, sides: int) -> None:
@@ -127,22 +141,25 @@ class Dice:
     """
 
     def __init__(self, key: int, trial: int) -> None:
-        self._key = key
-        self._half = 32 if trial & APART else 0
-        self._spare = 0
-        self._combinations = SPENT
+        self._counter, self._salt = first_position(mix(key), trial)
+
+    def _hashed(self) -> int:
+        """The next draw, as far as its top half is concerned."""
+        z = self._counter & HALF
+        self._counter = (z + _ALONG) & HALF
+        z = (z ^ (z >> 16)) * 0x21F0AAAD & HALF
+        return (z ^ (z >> 15) ^ (self._salt & HALF)) * 0x735A2D97 & HALF
 
     def _bits(self) -> int:
-        word = mix(self._key)
-        self._key = wrap(self._key + GAMMA)
-        return (word >> self._half) & HALF
+        """32 bits, of which the low ones are as good as the high."""
+        z = self._hashed()
+        return z ^ (z >> 16)
 
     def _die(self, sides: int) -> int:
-        self._combinations *= sides
-        if self._combinations > _COMBINATIONS:
-            self._spare, self._combinations = self._bits(), sides
-        self._spare = (self._spare & HALF) * (sides & HALF)
-        return (self._spare >> 32) + 1
+        z = self._hashed()
+        if sides <= _FEW_SIDES:
+            return (((z >> _SPARE_BITS) * sides & HALF) >> (32 - _SPARE_BITS)) + 1
+        return (z * (sides & HALF) >> 32) + 1
 
     def d(self, sides: int) -> int:
         """One die, from 1 to `sides`.

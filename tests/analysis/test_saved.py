@@ -45,6 +45,15 @@ def test_a_format_1_result_always_opens(tmp_path):
     assert (changes.moved[0].was.value, changes.moved[0].now.value) == (5 / 8, 1 / 2)
 
 
+@pytest.mark.parametrize(("method", "said"), [("simulate", True), ("exact", False)])
+def test_a_result_from_before_the_dice_changed_is_said_to_differ_by_luck(tmp_path, method, said):
+    result = bo.odds("2d6", method=method, trials=1_000)
+    file = result.save(tmp_path / "old.json")
+    assert "other dice" not in str(bo.against(result, file))
+    file.write_text(json.dumps({key: value for key, value in json.loads(file.read_text()).items() if key != "dice"}))
+    assert ("other dice from the same seed" in " ".join(bo.against(result, file).sentences)) == said
+
+
 def test_only_the_changed_variant_moves(saved):
     def compared(need):
         return bo.compare({"easy": CHECK.using(need=5), "hard": CHECK.using(need=need)})

@@ -5,8 +5,8 @@ The loops over figures and turns are here, outside the steps' own loops over tri
 
 from typing import Any
 
-from blastodds.kernels.backends.native.memory import BLOCK, FAULT, invoke
-from blastodds.kernels.dice.stream import APART, mix, path_into, stream
+from blastodds.kernels.backends.native.memory import BLOCK, BLOCK_KEY, FAULT, invoke
+from blastodds.kernels.dice.stream import mix, path_into, stream
 from blastodds.kernels.model.layout import Many, Record
 
 KEYS, FILL, CALL, ENTER, PASS, JUMP, TEST, GIVE_UP, ADD, UNLESS, ONLY_IF, ROUND = range(12)
@@ -83,7 +83,7 @@ def _play(m: Any) -> int:
         elif code == PASS:
             index = m.index[depth] + 1
             m.index[depth] = index
-            m.path[depth + 1] = path_into(m.path[depth], depth, index)
+            m.path[depth + 1] = path_into(m.path[depth], op.value, index)
             m.place[depth + 1] = m.place[depth] * op.count + index if len(op.to) else m.place[depth]
             if len(op.to):  # an `each`, whose steps are handed this index
                 op.to[0] = index
@@ -105,9 +105,9 @@ def _play(m: Any) -> int:
 def _on_columns(m: Any, op: Any) -> None:
     code, to, source, mask, value = op.code, op.to, op.source, op.mask, op.value
     if code == KEYS:
-        seed, trial = m.seed, m.trial
-        for i in range(APART):
-            to[i] = stream(seed, trial + i)
+        for i in range(BLOCK):
+            to[i] = i
+        to[BLOCK_KEY] = stream(m.seed, m.trial // BLOCK)
     elif code == FILL:
         for i in range(len(to)):
             to[i] = value

@@ -9,10 +9,10 @@ import numpy as np
 
 from blastodds.kernels import job
 from blastodds.kernels.backends.native.jit.cache import Code
-from blastodds.kernels.backends.native.memory import BLOCK, FAULT, FIELDS, KEY, LIVE, STRIDE, Function, view
+from blastodds.kernels.backends.native.memory import BLOCK, BLOCK_KEY, FAULT, FIELDS, KEY, LIVE, STRIDE, Function, view
 from blastodds.kernels.backends.native.signatures import Shape
 from blastodds.kernels.backends.outside import Guard, state_of
-from blastodds.kernels.dice.stream import APART, Dice
+from blastodds.kernels.dice.stream import Dice
 from blastodds.kernels.model.plan_nodes import Call
 from blastodds.kernels.plan import Plan
 
@@ -64,7 +64,8 @@ def step_in_python(plan: Plan, call: Call, shape: Shape, guard: Guard) -> Callab
                 known[name] = [
                     list(map(slot.checked, cell)) if slot.per else slot.checked(cell) for cell in known[name]
                 ]
-        keys, live = columns[KEY, :APART].tolist() * 2, columns[LIVE].tolist()
+        places, live = columns[KEY].tolist(), columns[LIVE].tolist()
+        key += places[BLOCK_KEY]
         for lane in lanes:
             if shape.masked and not live[lane]:
                 continue
@@ -72,9 +73,9 @@ def step_in_python(plan: Plan, call: Call, shape: Shape, guard: Guard) -> Callab
             if shape.is_test:
                 columns[LIVE, lane] = guard.tested(plan, call, fields, items) == shape.stays_if
                 continue
-            after = run(fields, items, keys[lane] + key, lane)
+            after = run(fields, items, key, places[lane])
             if call in guard.foreign:
-                guard.check_repeats(call, after, partial(run, fields, items, keys[lane] + key, lane))
+                guard.check_repeats(call, after, partial(run, fields, items, key, places[lane]))
             for name in call.writes:
                 arrays[name][lane] = after[name]
         return int(columns[LIVE, :BLOCK].sum()) if shape.is_test else 0

@@ -8,13 +8,13 @@ from typing import Any
 import numpy as np
 
 from blastodds.kernels import job
-from blastodds.kernels.dice.stream import APART
+from blastodds.kernels.dice.stream import BLOCK as BLOCK
 from blastodds.kernels.errors import RuleError
 from blastodds.kernels.model.layout import Layout, Many, Maybe, Record, size
 
-BLOCK = 2 * APART  # trials that pass through a step together
 STRIDE = BLOCK + 8  # slots from one column to the next; not a power of two, which would crowd the cache
-KEY, LIVE, STUCK, FIELDS = range(4)  # columns: the trial's key, whether it is in play, the loop that it is stuck in
+KEY, LIVE, STUCK, FIELDS = range(4)  # columns: the trial's place, whether it is in play, the loop it is stuck in
+BLOCK_KEY = BLOCK  # the cell of the KEY column, just past the trials' places in their block, that has the block's key
 FAULT = 1 << 32  # what a fault adds to a function's result
 CALLED_OFF = "blastodds_called_off"
 

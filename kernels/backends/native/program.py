@@ -102,7 +102,7 @@ class Program:
         outside = self.copy(self.live) if loop.until else None
         self.op(driver.ENTER, depth=depth)
         top, handed = len(self.ops), () if loop.items is None else self._indices[items : items + 1]
-        exits = [self.op(driver.PASS, depth=depth, count=self.length(loop), to=handed)]
+        exits = [self.op(driver.PASS, depth=depth, count=self.length(loop), value=loop.count, to=handed)]
         if loop.until:
             exits.append(self._call(driver.TEST, loop.until, depth))
         if loop.endless:

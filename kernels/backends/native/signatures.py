@@ -7,34 +7,7 @@ from blastodds.kernels.dice.stream import Dice
 from blastodds.kernels.model.layout import Many, Record, shared
 from blastodds.kernels.plan import Plan
 
-AHEAD = 4  # draws in the queue below
-
-
-class _LaneDice(Dice):
-    """Dice whose first draws were made before the step began, a word at a time for each pair of trials.
-
-    They wait in a queue. LLVM drops the making of any draw that cannot reach its front.
-    """
-
-    _a: int
-    _b: int
-    _c: int
-    _d: int
-
-    def _bits(self) -> int:
-        first, self._a, self._b, self._c = self._a, self._b, self._c, self._d
-        self._d = self._fresh()
-        return first
-
-    _fresh = Dice._bits  # noqa: SLF001 (the method that this class overrides)
-
-
-DICE = Record(
-    "Dice",
-    (("_key", "word"), *((name, "int") for name in ("_half", "_spare", "_combinations", "_a", "_b", "_c", "_d"))),
-    _LaneDice,
-    writable=True,
-)
+DICE = Record("Dice", (("_counter", "int"), ("_salt", "int")), Dice, writable=True)
 
 
 class Shape(NamedTuple):

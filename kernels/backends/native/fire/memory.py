@@ -7,8 +7,8 @@ from weakref import WeakKeyDictionary
 import numpy as np
 
 from blastodds.kernels.backends.native.fire import kernel
-from blastodds.kernels.backends.native.memory import BLOCK, KEY, STRIDE, Packed, address, aligned, view
-from blastodds.kernels.dice.stream import APART, Dice
+from blastodds.kernels.backends.native.memory import BLOCK, BLOCK_KEY, KEY, STRIDE, Packed, address, aligned, view
+from blastodds.kernels.dice.stream import Dice
 from blastodds.kernels.fire.ground import Ground
 from blastodds.kernels.fire.reference import TRIES, strength_of
 from blastodds.kernels.model.plan_nodes import Call
@@ -58,10 +58,10 @@ def roll_in_python(plan: Plan, call: Call, roll: int) -> Any:
         flames = [view(at, 2, BLOCK // 8).view(np.int8).T.tolist() for _, at in about]
         rolling = np.unpackbits(view(about_at, kernel.ABOUT)[kernel.MARKS :].view(np.uint8), bitorder="little")
         results = view(results_at, BLOCK // 8).view(np.int8)
-        keys = view(columns_at, KEY + 1, STRIDE)[KEY, :APART].tolist() * 2
+        places = view(columns_at, KEY + 1, STRIDE)[KEY].tolist()
         for lane in np.flatnonzero(rolling).tolist():
             pieces = [ground.piece(index, *flame[lane]) for index, flame in zip(indices, flames, strict=True)]
-            result = call.function(Dice(keys[lane] + key, lane), plan.n, *pieces)
+            result = call.function(Dice(places[BLOCK_KEY] + key, places[lane]), plan.n, *pieces)
             results[lane] = bool(result) | results[lane] if roll == TRIES else strength_of(result)
         return 0
 

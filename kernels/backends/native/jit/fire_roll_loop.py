@@ -11,7 +11,7 @@ from typing import Any
 from numba.core import cgutils, types
 
 from blastodds.kernels.backends.native.fire.kernel import MARKS
-from blastodds.kernels.backends.native.jit.draws import dice_of_all, dice_of_one
+from blastodds.kernels.backends.native.jit.draws import dice_of_all
 from blastodds.kernels.backends.native.jit.frame import Frame
 from blastodds.kernels.backends.native.jit.marks import Marks
 from blastodds.kernels.backends.native.jit.numba_types import I8, I64, SLOTS, at
@@ -87,11 +87,11 @@ class _Roll:
             b.store(self._roll_if(wanted, dice_of(lane), b.load(cell)), cell)
 
     def one_by_one(self) -> None:
-        b = self._frame.builder
+        b, dice_of = self._frame.builder, dice_of_all(self._frame)
         with self.marks.each() as lane:
             self._see(lane)
             cell = at(b, self._results, lane)
-            b.store(self._kept(b.load(cell), self._rolled(dice_of_one(self._frame, lane))), cell)
+            b.store(self._kept(b.load(cell), self._rolled(dice_of(lane))), cell)
 
 
 def _as_byte(frame: Frame, rolled: Any, kind: Any, roll: int) -> Any:
