@@ -49,7 +49,7 @@ class Term:
     simulated: bool = False
     whole: bool = True
 
-    @property
+    @cached_property
     def total(self) -> int:
         return sum(self.weights.values())
 
@@ -159,7 +159,10 @@ class Total:
     @cached_property
     def usual(self) -> tuple[Exact, Exact]:
         """For a total of one thing, a range that holds it 19 times in 20 or more, widened by any simulation's error."""
-        low, high = (self.points[place][0] for place in self.span())
+        return self.widened(*(self.points[place][0] for place in self.span()))
+
+    def widened(self, low: Exact, high: Exact) -> tuple[Exact, Exact]:
+        """A range of a total of one thing, made wider by any simulation's error."""
         if not self.simulated:
             return low, high
         half, (origin,), (step,) = float(high - low) / 2, self._origin, self._steps

@@ -1,5 +1,6 @@
 """The value of a number under which a log is likeliest, and the values that suit it about as well."""
 
+import copy
 import math
 from collections import Counter
 from collections.abc import Mapping, Sequence
@@ -13,9 +14,11 @@ import numpy as np
 from blastodds.analysis.questions.playtest.log import Log
 from blastodds.analysis.results.odds import Result
 from blastodds.analysis.results.run import Run
-from blastodds.analysis.stats.convolution import Exact, Term, Total
+from blastodds.analysis.stats.convolution import Exact, Floats, Term, Total
+from blastodds.analysis.stats.joint_totals import log_likelihood
 from blastodds.analysis.stats.measure import Measure
 from blastodds.analysis.vary.axis import Axis, Key, round_values
+from blastodds.analysis.vary.bundles import Bundles
 from blastodds.analysis.vary.default_ranges import usual_values
 from blastodds.analysis.vary.grid import Cells
 from blastodds.analysis.vary.perturb import changed
@@ -24,6 +27,7 @@ from blastodds.kernels.rule import Rule
 
 _DROP = 1.92  # in the log of the likelihood, that bounds a 95% interval
 _STEPS = 20
+_SETTINGS = 12  # that stand for all those of a log with many
 _WORK = 10_000_000  # trials for one pass over one number
 _FEWEST, _MOST = 10_000, 200_000  # trials for one value
 _MISMEASURED = 1e-4  # the least chance of any measured length
@@ -88,6 +92,43 @@ def results_of(log: Log, rule: Rule, run: Run, executor: Any = None) -> tuple[di
     return {cell[0]: cells.result(cell) for cell in cells.grid()}, cells.run
 
 
+def with_few_settings(log: Log, terms: Mapping[Key, Term]) -> Log:
+    """The log, with each row moved to the nearest of a few of its settings, as each must be run for every value tried.
+
+    Settings are near if their numbers are, and their results too, so that the edge of a range band is kept.
+    """
+    keys = list(log.settings.keys)
+    if len(keys) <= 2 * _SETTINGS:
+        return log
+    settings = [log.settings.written(key) for key in keys]
+    ranks = [_ranks([one[name] for one in settings]) for name in log.settings.varied]
+    means = [
+        np.average(np.array(list(term.weights), float), 0, [weight / term.total for weight in term.weights.values()])
+        for term in map(terms.__getitem__, keys)
+    ]
+    places = np.column_stack([*ranks, means])
+    places /= np.maximum(np.ptp(places, axis=0), 1e-9)
+    centres, gaps = list[int](), [np.full(len(keys), np.inf)]
+    while len(centres) < _SETTINGS:  # each is the setting farthest from those so far
+        centres.append(int(np.min(gaps, axis=0).argmax()))
+        gaps.append(np.linalg.norm(places - places[centres[-1]], axis=1))
+    groups = np.argmin(gaps[1:], axis=0)
+    nearest: dict[Key, Key] = {}
+    for group in set(groups.tolist()):
+        members = np.flatnonzero(groups == group)
+        middle = members[np.linalg.norm(places[members] - places[members].mean(axis=0), axis=1).argmin()]
+        nearest |= {keys[member]: keys[middle] for member in members}
+    few = copy.copy(log)
+    few.entries = [replace(entry, setting=nearest[entry.setting]) for entry in log.entries]
+    few.settings = Bundles(log.rule, "numbers", {str(key): log.settings.setting(key) for key in nearest.values()})
+    return few
+
+
+def _ranks(cells: Sequence[Any]) -> Any:
+    is_numeric = all(isinstance(cell, int | float) for cell in cells)
+    return np.unique(cells if is_numeric else list(map(str, cells)), return_inverse=True)[1]
+
+
 def fitted(log: Log, axis: Axis, run: Run, *, refine: bool) -> Fit:
     """With `refine`, a number that is not whole is tried again more finely, across the values that suit the log."""
     fit = Fit(axis, _likelihoods(log, axis, axis.keys, run))
@@ -116,14 +157,25 @@ def _likelihoods(log: Log, axis: Axis, keys: Sequence[Key], run: Run) -> dict[Ke
 
 
 def _likelihood(log: Log, terms: Mapping[Key, Term]) -> float:
-    """A result that a simulation never gave is counted as half a trial. A row of totals is judged by its first."""
+    """A result that a simulation never gave is counted as half a trial. Rows with several totals are added up."""
     rows = Counter[tuple[Key, int, tuple[str, ...], tuple[Exact, ...]]]()
+    added: dict[tuple[Key, tuple[str, ...]], Floats] = {}  # the trials, and then each total
     for entry in log.entries:
-        names = tuple(name for name in log.outcomes if name in entry.seen)[: None if entry.count == 1 else 1]
-        rows[entry.setting, entry.count, names, tuple(entry.seen[name] for name in names)] += 1
+        names = tuple(name for name in log.outcomes if name in entry.seen)
+        seen = tuple(entry.seen[name] for name in names)
+        if entry.count > 1 and names[1:]:
+            added[entry.setting, names] = added.get((entry.setting, names), 0) + np.array([entry.count, *seen], float)
+        else:
+            rows[entry.setting, entry.count, names, seen] += 1
     steps = {name: _coarse_step(log, name) for name in log.outcomes}
     margins: dict[tuple[Key, tuple[str, ...]], Counter[tuple[int, ...]]] = {}
-    found = 0.0
+    found = sum(
+        (
+            log_likelihood(log.margin(terms[key], names), int(totals[0]), totals[1:])
+            for (key, names), totals in added.items()
+        ),
+        0.0,
+    )
     for (key, count, names, seen), times in rows.items():
         term = terms[key]
         if count > 1:

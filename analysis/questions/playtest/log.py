@@ -5,11 +5,13 @@ from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
+from itertools import permutations
 from typing import Any
 
 from blastodds.analysis.results.odds import Result
 from blastodds.analysis.results.totals import MOST_TRIALS, as_number, term_of
-from blastodds.analysis.stats.convolution import Exact, Term
+from blastodds.analysis.stats.convolution import Exact, Point, Term
+from blastodds.analysis.stats.joint_totals import can_add_up_to
 from blastodds.analysis.vary.axis import Key
 from blastodds.analysis.vary.bundles import Bundles
 from blastodds.analysis.vary.sheets import read_sheet, settable
@@ -21,6 +23,7 @@ from blastodds.kernels.model.state import Slot
 from blastodds.kernels.rule import Rule
 
 COUNT = "trials"  # the heading of the column that says how many trials a row adds up
+_AMPLE = 20  # simulated trials for each one logged, from which an order that none of them broke is trusted
 _MEASURING = Fraction(1, 20)  # of its range, by which a measured length may lie outside what the rule gives
 
 
@@ -142,9 +145,14 @@ class Log:
     def _check_together(self, entry: Entry, term: Term) -> None:
         names = [name for name in self.outcomes if name in entry.seen and self.slots[name].type != "float"]
         weights = self.margin(term, names)
-        is_known = tuple(entry.seen[name] for name in names) in weights
-        if entry.count == 1 and not is_known and not _may_have_missed(term, weights):
-            cells = listed(f"{name} is {in_cell(self.slots[name], entry.seen[name])}" for name in names)
+        seen = tuple(entry.seen[name] for name in names)
+        if not names[1:] or (entry.count == 1 and seen in weights):
+            return
+        wrong = _breaks_an_order(weights, seen) if not term.simulated or term.total >= _AMPLE * self.trials else ()
+        if not wrong and not _may_have_missed(term, weights):
+            wrong = () if entry.count > 1 and can_add_up_to(weights, entry.count, seen) else range(len(names))
+        if wrong:
+            cells = listed(f"{names[k]} is {in_cell(self.slots[names[k]], seen[k])}" for k in wrong)
             raise RuleError(f"{entry.where}: {cells}, {_never(term, ' together')}. {_CURE}")
 
 
@@ -154,6 +162,14 @@ _CURE = "Check the row, and that the rule has the numbers that you played with."
 def _may_have_missed(term: Term, weights: Mapping[Any, int]) -> bool:
     """A simulation that met some result only once or twice has likely missed others (Good and Turing)."""
     return term.simulated and min(weights.values()) <= 2
+
+
+def _breaks_an_order(weights: Mapping[Point, int], seen: Point) -> Sequence[int]:
+    """The places of two outcomes of which one never passes the other, as kills never pass hits, but here does."""
+    for less, more in permutations(range(len(seen)), 2):
+        if seen[less] > seen[more] and all(point[less] <= point[more] for point in weights):
+            return sorted((less, more))
+    return ()
 
 
 def _never(term: Term, how: str = "") -> str:

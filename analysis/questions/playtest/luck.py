@@ -1,14 +1,14 @@
 """How unusual a log is among the logs that the rule itself would give.
 
 Each outcome's total is tested, and with less weight, how often it fell in each of a few bands, which catches a log with
-the right average and the wrong shape. Each count has its distribution by convolution, and a two-sided p-value by
-Blaker's rule: the chance of a tail at least as small. The log's score is the least weighted p-value. Its rarity is the
-share of the rule's own logs that score as low (Westfall and Young), so the tests hold at 95% together, however they
-are correlated.
+the right average and the wrong shape. So is each single value that should be common, which catches a die that never
+shows one face. Each count has its distribution by convolution, and a two-sided p-value by Blaker's rule: the chance of
+a tail at least as small. The log's score is the least weighted p-value. Its rarity is the share of the rule's own logs
+that score as low (Westfall and Young), so the tests hold at 95% together, however they are correlated.
 """
 
 import math
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Mapping
 from dataclasses import replace
 from fractions import Fraction
@@ -23,11 +23,14 @@ from blastodds.analysis.stats import intervals
 from blastodds.analysis.stats.convolution import Exact, Floats, Point, Term, Total
 from blastodds.analysis.stats.estimate import Estimate
 from blastodds.analysis.vary.axis import Key
+from blastodds.kernels.model.state import Slot
 
 LEVEL = 0.05
 _POWER = 0.8  # with which a longer log should show a gap that is real
 _LOGS = 20_000  # of the rule's own, that are drawn
 _BANDS = 6
+_COMMON = 5  # times that a value must be expected, to be counted by itself
+_SINGLES = 100  # of such values, the likeliest
 _TIE = 1 + 1e-9
 
 Band = tuple[Exact | float, Exact | float]
@@ -36,11 +39,14 @@ Band = tuple[Exact | float, Exact | float]
 class Count:
     """One thing that is counted in the log: an outcome's total, or with a `band`, the trials that it fell in.
 
-    `penalty` multiplies its p-value. `seen` is what the log has, in `trials` trials.
+    `penalty` multiplies its p-value. `seen` is what the log has, in `trials` trials. A `minor` count is one of many,
+    and is shown only if it is the most unusual.
     """
 
-    def __init__(self, log: Log, terms: Mapping[Key, Term], outcome: str, band: Band | None, penalty: int) -> None:
-        self.outcome, self.band, self.penalty = outcome, band, penalty
+    def __init__(
+        self, log: Log, terms: Mapping[Key, Term], outcome: str, band: Band | None, penalty: int, *, minor: bool = False
+    ) -> None:
+        self.outcome, self.band, self.penalty, self.minor = outcome, band, penalty, minor
         entries, trials = list(filter(self.takes, log.entries)), Counter[Key]()
         for entry in entries:
             trials[entry.setting] += entry.count
@@ -90,6 +96,19 @@ class Count:
         return Estimate(value, value * tail.low / tail.value, min(value * tail.high / tail.value, 1), is_chance=True)
 
     @cached_property
+    def usual(self) -> tuple[Exact, Exact]:
+        """The least and the most that this count's own test passes, so the range and the verdict cannot disagree."""
+        total = self.total
+        passed = np.flatnonzero(self.p_values(total.values) > LEVEL)
+        low, high = total.widened(total.points[passed[0]][0], total.points[passed[-1]][0])
+        if self.p_value.high > LEVEL:
+            return min(low, self.seen), max(high, self.seen)
+        inside = [point for (point,) in total.points if low <= point <= high]
+        if self.seen < self.expected.value:
+            return next((point for point in inside if point > self.seen), high), high
+        return low, next((point for point in inside[::-1] if point < self.seen), low)
+
+    @cached_property
     def expected(self) -> Estimate:
         return self.total.mean(self.total.values.tolist(), np.ones(len(self.total.values), bool))
 
@@ -99,20 +118,25 @@ class Count:
         return math.sqrt(self.total.chances @ (self.total.values - self.expected.value) ** 2)
 
 
-def _bands(log: Log, terms: Mapping[Key, Term], outcome: str) -> list[Band]:
-    """Each value by itself where they are few, and otherwise runs of about equal chance. They leave no gaps."""
-    slot, chances = log.slots[outcome], Counter[Exact]()
+def _expected_times(log: Log, terms: Mapping[Key, Term], outcome: str) -> dict[Exact, float]:
+    """How often each value should come up in the rows that are single trials."""
+    times = defaultdict[Exact, float](float)
     singles = Counter(entry.setting for entry in log.entries if outcome in entry.seen and entry.count == 1)
     for key, count in singles.items():
         for (value,), weight in log.margin(terms[key], [outcome]).items():
-            chances[value] += weight / terms[key].total * count / singles.total()  # type: ignore[assignment]
-    values = sorted(chances)
+            times[value] += weight / terms[key].total * count
+    return times
+
+
+def _bands(slot: Slot, times: Mapping[Exact, float]) -> list[Band]:
+    """Each value by itself where they are few, and otherwise runs of about equal chance. They leave no gaps."""
+    values = sorted(times)
     if slot.words:
         return [(value, value) for value in values[: 1 if len(values) == 2 else None]]
     if slot.type == "float" or len(values) <= 2:  # measured lengths are rounded, which would crowd some bands
         return []
     if len(values) > _BANDS:
-        so_far = np.cumsum([chances[value] for value in values])
+        so_far = np.cumsum([times[value] for value in values]) / sum(times.values())
         ends = np.searchsorted(so_far, np.arange(1, _BANDS) / _BANDS)
         values = [values[0], *(values[end + 1] for end in sorted(set(ends.tolist())) if end + 1 < len(values))]
     lows: list[Exact | float] = [-math.inf, *values[1:]]
@@ -126,9 +150,13 @@ class Luck:
         self._log, self._terms, self._seed = log, terms, seed
         self.counts = [Count(log, terms, name, None, 1) for name in log.outcomes if not log.slots[name].words]
         for name in log.outcomes:
-            bands = _bands(log, terms, name)
-            penalty = len(bands) * (1 if log.slots[name].words else 2)
-            self.counts += [Count(log, terms, name, band, penalty) for band in bands]
+            slot, times = log.slots[name], _expected_times(log, terms, name)
+            bands = _bands(slot, times)
+            self.counts += [Count(log, terms, name, band, len(bands) * (1 if slot.words else 2)) for band in bands]
+            if bands and not slot.words and len(times) > _BANDS:
+                common = sorted((value for value in times if times[value] >= _COMMON), key=lambda value: -times[value])
+                singles = [(value, value) for value in sorted(common[:_SINGLES]) if (value, value) not in bands]
+                self.counts += [Count(log, terms, name, band, 2 * len(singles), minor=True) for band in singles]
         self.worst = min(self.counts, key=lambda count: (count.penalty * count.p_value.value, count.spread == 0))
         self._tested = [count for count in self.counts if len(count.total.chances) > 1]
 
@@ -179,6 +207,11 @@ class Luck:
         if self.worst.p_value.high > LEVEL:
             return True
         return self._at_most > LEVEL and self.rarity.high > LEVEL
+
+    @property
+    def is_in_doubt(self) -> bool:
+        """Whether it fits only by the benefit of the doubt in its rarity."""
+        return self.fits and self.worst.p_value.low <= LEVEL and self.rarity.low <= LEVEL
 
     @cached_property
     def telling(self) -> Count | None:

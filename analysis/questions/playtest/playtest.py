@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any
 
 from blastodds.analysis.load.rules import as_rule
 from blastodds.analysis.questions.playtest import wording
-from blastodds.analysis.questions.playtest.fitting import Fit, candidates, fitted, results_of
+from blastodds.analysis.questions.playtest.fitting import Fit, candidates, fitted, results_of, with_few_settings
 from blastodds.analysis.questions.playtest.log import Log
 from blastodds.analysis.questions.playtest.luck import Luck
 from blastodds.analysis.questions.question import RANGES, Question, Section
@@ -29,17 +29,27 @@ from blastodds.kernels.version import VERSION
 if TYPE_CHECKING:
     import pandas as pd
 
+_ALL_TRIALS, _FEWEST_TRIALS = 10_000_000, 20_000  # shared by a log's settings; and the least for one
+_AT_THE_EDGE = 5  # times as many
+
 
 class Playtest(Answer):
     """A log set against a rule. `fits` is true if it is within the rule's luck, at 95%."""
 
-    def __init__(self, log: Log, run: Run, fit: Mapping[str, Any] | None, executor: Any = None) -> None:
+    def __init__(
+        self, log: Log, run: Run, fit: Mapping[str, Any] | None, executor: Any = None, *, thrifty: bool = False
+    ) -> None:
+        """If `thrifty`, many settings share the trials, and get more only if the verdict hangs on it."""
         self.log, self.rule, self._asked = log, log.rule, fit
-        results, self.run = results_of(log, log.rule, run, executor)
-        terms = log.one_trial(results)
-        log.refuse_impossible(terms)
-        self.luck = Luck(log, terms, run.seed)
-        self.fits = self.luck.fits
+        shared = max(_ALL_TRIALS // len(log.settings.keys), _FEWEST_TRIALS) if thrifty else run.trials
+        for trials in sorted({min(shared, run.trials), min(_AT_THE_EDGE * shared, run.trials)}):
+            results, self.run = results_of(log, log.rule, replace(run, trials=trials), executor)
+            self._terms = log.one_trial(results)
+            log.refuse_impossible(self._terms)
+            self.luck = Luck(log, self._terms, run.seed)
+            self.fits = self.luck.fits
+            if self.run.method == "exact" or trials == run.trials or not self.luck.is_in_doubt:
+                break
 
     @property
     def rarity(self) -> Estimate:
@@ -58,7 +68,10 @@ class Playtest(Answer):
     @cached_property
     def fitted(self) -> list[Fit]:
         """The numbers that the log says something about, the one that explains it best first."""
-        fits = progress.over(lambda one: fitted(self.log, one[0], self.run, refine=one[1]), self._candidates, "numbers")
+        log = with_few_settings(self.log, self._terms)
+        # A row that was moved may be impossible where it now is, which a simulation takes only as very unlikely.
+        run = self.run if log is self.log else replace(self.run, method="simulate")
+        fits = progress.over(lambda one: fitted(log, one[0], run, refine=one[1]), self._candidates, "numbers")
         kept = [fit for fit in fits if fit.matters or (self._asked and fit.suitable)]
         return sorted(kept, key=lambda fit: (-round(fit.peak, 6), fit.axis.change(fit.best)))
 
@@ -162,7 +175,8 @@ def _planned(rule: Rule, log: Any, fit: Over | None, executor: Any = None, **run
     """Validate the arguments, and return a function that runs the test."""
     asked, read, wanted = Run.asked(**run), Log(rule, log), None if fit is None else named(fit, "fit")
     candidates(read, wanted or {})
-    return lambda: Playtest(read, asked, wanted, executor)
+    thrifty = run.get("trials") is None and asked.precision is None
+    return lambda: Playtest(read, asked, wanted, executor, thrifty=thrifty)
 
 
 def playtest(

@@ -59,7 +59,7 @@ def _number(value: Exact) -> str:
 
 
 def usual(count: Count) -> str:
-    low, high = map(_number, count.total.usual)
+    low, high = map(_number, count.usual)
     return low if low == high else f"{low} to {high}"
 
 
@@ -171,7 +171,7 @@ def listings(test: "Playtest") -> list[Listing]:
     if luck.counts[1:]:
         note += " One of several counts may well fall outside its range, and the verdict allows for that."
     found = [Listing("The log against the rule", header, list(map(row, main)), note)]
-    if rest := [count for count in luck.counts if count not in main]:
+    if rest := [count for count in luck.counts if count not in main and not count.minor]:
         found.append(Listing("How often each result came up", header, list(map(row, rest))))
     if fits := test.shown_fits:
         rows = [

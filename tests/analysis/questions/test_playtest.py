@@ -1,5 +1,6 @@
 """Logs of games played, against the binomial distribution and against every log that a small rule can give."""
 
+import re
 from collections import Counter
 from itertools import combinations_with_replacement
 from math import factorial, prod
@@ -147,6 +148,7 @@ def test_a_log_as_people_keep_it(tmp_path, capsys):
         ("hit,kills\n1,lots\n", 'log.csv, row 2: kills is "lots"'),
         ("hit,fate\n1,dead\n", 'log.csv, row 2: fate is "dead". Choose from unhurt or badly_hurt'),
         ("trials,kills\n4,9\n", "log.csv, row 2: kills is 9, .* from 0 to 8 in 4 trials"),
+        ("trials,hit,kills\n10,3,7\n", "row 2: hit is 3 and kills is 7, which the rule cannot give together"),
         ("hit,need\n1,9\n", 'log.csv, row 2: need is "9"'),
         ("hit,need\n1,7\n", "log.csv, row 2: hit is 1, which the rule cannot give"),
         ("hit,kils\n1,1\n", 'log.csv, row 1: there is no column "kils". Did you mean "kills"'),
@@ -163,3 +165,49 @@ def test_a_simulation_refuses_only_what_it_would_surely_have_seen():
     with pytest.raises(bo.RuleError, match="never gave in 1,000 simulated trials"):
         bo.playtest("d6 >= 4", [{"trials": 2, "total": 3}], method="simulate", trials=1_000)
     assert not bo.playtest("6d6", [{"total": 36}] * 3, method="simulate", trials=1_000).fits
+
+
+@pytest.mark.parametrize("trials", [1, 10])
+def test_more_killed_than_hit_is_refused_though_the_simulation_has_rare_results(trials):
+    rule = bo.load("generic.blast").using(figures=bo.ranks(12, spacing=0.6, base="12mm"))
+    with pytest.raises(bo.RuleError, match="enemy_hit is 6 and enemy_casualties is 9, which the rule never gave"):
+        bo.playtest(rule, [{"trials": trials, "enemy_hit": 6, "enemy_casualties": 9}], method="simulate", trials=5_000)
+
+
+def test_a_die_that_never_shows_one_face_is_a_misfit():
+    """Its total and its bands are in order, as the 13s are logged as 12s and 14s."""
+    faces = [face for face in range(1, 21) if face != 13] * 30 + [12, 14] * 15
+    test = bo.playtest("d20", [{"total": face} for face in faces])
+    assert not test.fits
+    assert "a result of 13 for the dice came up 0 times" in test.verdict
+
+
+def test_about_one_fair_d20_in_twenty_is_called_a_misfit():
+    """Of 80 logs at 5%, from 1 to 9 are, 98 times in 100."""
+    logs = np.random.default_rng(0).integers(1, 21, (80, 120)).tolist()
+    assert 1 <= sum(not bo.playtest("d20", [{"total": face} for face in log]).fits for log in logs) <= 9
+
+
+def test_every_column_of_a_row_of_totals_is_fitted():
+    """Hits and kills fix how often each of three results came up, so the likelihood is the multinomial's."""
+    rule = bo.load("generic.blast").using(hit="1/2", directions=4, drift=20, figures=[{"x": 0, "y": 0}])
+    log = [{"trials": 200, "on_target": 100, "enemy_casualties": 15}]
+    (fit,) = bo.playtest(rule, log, fit={"kill": "0.01..0.5:0.01"}, method="exact").fitted
+    likelihoods = binom.logpmf(15, 100, np.arange(1, 51) / 100)
+    assert fit.best == 0.15
+    assert fit.suitable == ((1 + np.flatnonzero(likelihoods >= likelihoods.max() - 1.92)) / 100).tolist()
+
+
+@pytest.mark.parametrize(("roll", "trials"), [("d20 >= 20", 40), ("d10 >= 10", 20), ("d6 >= 6", 13)])
+def test_a_count_is_a_misfit_just_when_it_is_outside_its_usual_range(roll, trials):
+    for seen in range(9):
+        test = bo.playtest(roll, [{"trials": trials, "total": seen}])
+        low, high = map(int, re.search(r"usually gives (\d+) to (\d+)", test.verdict).groups())
+        assert test.fits is (low <= seen <= high)
+
+
+def test_a_number_is_fitted_from_a_log_with_many_settings():
+    """The rows hold as many successes as a bonus of 20 is expected to give."""
+    rule = bo.load("d100 <= skill + bonus").using(skill=50, bonus=0)
+    log = [{"skill": skill, "trials": 100, "total": skill + 20} for skill in range(10, 70)]
+    assert bo.playtest(rule, log, fit={"bonus": [0, 10, 20, 30]}, trials=10_000).best == {"bonus": 20}
