@@ -6,7 +6,7 @@ from itertools import accumulate
 from typing import TYPE_CHECKING, Any
 
 from blastodds.analysis.results.listing import Listing
-from blastodds.analysis.stats.estimate import Estimate
+from blastodds.analysis.stats.estimate import Estimate, Reason
 from blastodds.analysis.stats.evaluate import simulated
 from blastodds.kernels import limits
 from blastodds.kernels.backends import engines
@@ -66,6 +66,9 @@ def _by_pass(result: "Result", plan: Plan, loops: Sequence[Passes], count: int) 
             means = list(accumulate(means, lambda a, b: [x + y for x, y in zip(a, b, strict=True)], initial=start))[1:]
         whole = result.tally.is_whole
         found = [{k: Estimate.exact(row[k], whole=whole, **kind) for k, kind in kinds.items()} for row in means]
+        if not whole and not loops[0].endless:  # each pass has lost the same tail as the whole trial
+            overall = {k: result.mean(plan.outcomes[k].name) for k in kinds}
+            found = [row | {k: one for k, one in overall.items() if one.reason is Reason.HEAVY_TAIL} for row in found]
     else:
         found = [
             {

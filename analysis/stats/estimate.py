@@ -20,6 +20,7 @@ class Reason(Enum):
     IMPOSSIBLE = auto()  # the condition cannot be met
     ENDLESS = auto()  # it is infinite in some trials, or in all
     UNFINISHED = auto()  # some trials did not run long enough to say
+    HEAVY_TAIL = auto()  # rare results are so large that those not followed, or not seen, could move it
     FORBIDDEN = auto()  # the rule does not allow these numbers
     OTHER = auto()
 

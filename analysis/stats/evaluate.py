@@ -7,7 +7,7 @@ from fractions import Fraction
 from operator import itemgetter
 from typing import Any
 
-from blastodds.analysis.stats import certain, intervals
+from blastodds.analysis.stats import friends, intervals, rounding, tails
 from blastodds.analysis.stats.estimate import Estimate, Reason
 from blastodds.analysis.stats.measure import Measure, Value
 from blastodds.kernels import limits
@@ -16,6 +16,8 @@ from blastodds.kernels.model.tally import CUT_OFF, NEVER_ENDS, Tally
 from blastodds.kernels.rule import Rule
 
 NEGLIGIBLE = 1e-9
+_TOO_NEAR_THE_CUT = 10_000  # trials given, for each that was not followed, below which even a chance is in doubt
+_HEAVY = Estimate.missing("rare, huge results outweigh the rest", Reason.HEAVY_TAIL)
 UNKNOWN = math.nan  # always this object, so that it can be a key
 Counts = Counter[Value]
 
@@ -32,8 +34,7 @@ class Reader:
         self.slots = [slot for name, slot in slots.items() if name in used]
         self.is_event = self.expression.is_event
         self.fits_any_variant = not (self.expression.has_constants or (self._given and self._given.has_constants))
-        self._rule, self._reads_friends = rule, bool(certain.harm_to_friends(rule) & set(used))
-        self.fits_any_variant &= not self._reads_friends  # another variant may have other figures
+        self._rule = rule
         alone = slots.get(measure.of.strip())
         self.unit = rule.unit if alone and alone.is_length else ""
         self.words = dict(alone.words) if alone else {}
@@ -56,6 +57,10 @@ class Reader:
 
     def counts(self, tally: Tally) -> Counts:
         """The weight of each value, among the trials given."""
+        return self._counts(tally)[0]
+
+    def _counts(self, tally: Tally) -> tuple[Counts, int]:
+        """With the weight of any exact trials that were too rare to follow."""
         names = [slot.name for slot in tally.outcomes]
         pick = itemgetter(*(names.index(slot.name) for slot in self.slots), -1, -1)
         weights: dict[Any, int] = {}
@@ -66,12 +71,15 @@ class Reader:
         for cells, weight in weights.items():
             if (value := self.value(cells, tally)) is not None:
                 counts[value] += weight
-        if tally.exact and counts[UNKNOWN] <= Fraction(NEGLIGIBLE) * counts.total():
-            counts.pop(UNKNOWN, None)
-        return counts
+        if not tally.exact:
+            return counts, 0
+        is_negligible = counts[UNKNOWN] <= Fraction(NEGLIGIBLE) * counts.total()
+        return counts, tally.total - sum(weights.values()) + (counts.pop(UNKNOWN, 0) if is_negligible else 0)
 
     def estimate(self, tally: Tally) -> Estimate:
-        counts = self.counts(tally)
+        counts, lost = self._counts(tally)
+        if lost * _TOO_NEAR_THE_CUT > counts.total() > 0 and UNKNOWN not in counts:
+            return Estimate.missing("too rare to work out", Reason.HEAVY_TAIL)
         if not counts and tally.exact:
             return Estimate.missing("cannot happen", Reason.IMPOSSIBLE)
         if not counts:
@@ -81,53 +89,49 @@ class Reader:
             if any(row[-1] == NEVER_ENDS for row in tally.rows):
                 return Estimate.missing("may never end", reason)
             return Estimate.missing(f"not finished after {limits.PASSES:,} turns", reason)
+        if lost and not self.is_event:
+            return _without_tail(counts, lost, self.unit)
         if tally.exact:
-            return Estimate.exact(_mean(counts, tally), whole=tally.is_whole, is_chance=self.is_event, unit=self.unit)
+            return Estimate.exact(_mean(counts), whole=tally.is_whole, is_chance=self.is_event, unit=self.unit)
         if self.is_certain(counts, tally):
             return Estimate.exact(Fraction(next(iter(counts))), is_chance=self.is_event, unit=self.unit)
         return simulated(counts, is_chance=self.is_event, unit=self.unit)
 
     def lacks_friends(self, tally: Tally) -> bool:
-        """Whether it reads only harm to friends, where there are none on the board and no trial says otherwise."""
+        """Whether it reads only harm to friends, where there are none on the board and it is proved to be 0."""
         read = set(self.expression.outcomes)
-        if not (read and self._reads_friends and read <= certain.harm_to_friends(self._rule)):
+        if not (read and read <= friends.harm_to_friends(self._rule) and (tally.exact or read <= tally.constant)):
             return False
         places = [place for place, slot in enumerate(tally.outcomes) if slot.name in read]
-        return not any(row[place] for row in tally.rows for place in places) and certain.has_no_friends(self._rule)
+        return not any(row[place] for row in tally.rows for place in places) and friends.has_no_friends(self._rule)
 
     def is_certain(self, counts: Counts, tally: Tally) -> bool:
-        """Whether the one value that was seen is known to be the only one that there can be."""
+        """Whether the one value that was seen is proved to be the only one that there can be."""
         if len(counts) != 1 or not math.isfinite(next(iter(counts))):
             return False
-        read = self.expression.outcomes
-        if not read or self.lacks_friends(tally):
-            return True
-        if len(read) > 1 or read[0] not in certain.counts_of_figures(self._rule) or not self.is_event:
-            return False
-        same = certain.same_for_any_count(self.measure.of, lambda count: bool(self.expression({read[0]: count})))
-        return same and self.expression({read[0]: 0}) in counts
+        return tally.constant.issuperset(self.expression.outcomes) or self.lacks_friends(tally)
 
     def chance_between(self, counts: Counts, tally: Tally, low: Value, high: Value) -> Estimate:
         """The chance of a value from `low` to `high`, both included."""
         weight = sum(count for value, count in counts.items() if low <= value <= high)
-        is_count = self.measure.of.strip() in certain.counts_of_figures(self._rule)
-        takes_all = high == math.inf and (low == -math.inf or (is_count and low <= 0))
+        takes_all = high == math.inf and low == -math.inf
         if weight == counts.total() and not tally.exact and (takes_all or self.is_certain(counts, tally)):
             return Estimate.exact(Fraction(1), is_chance=True)
         return chance_of(weight, counts.total(), tally)
 
 
-def _mean(counts: Counts, tally: Tally) -> Fraction:
-    """Gains and losses that cancel to within what the tail that was cut off could hold are taken to cancel."""
-    total = Fraction(sum(value * weight for value, weight in counts.items()))
-    if not tally.is_whole and min(counts) < 0 < max(counts):
-        lost = tally.total - sum(weight for row, weight in tally.rows.items() if row[-1] != CUT_OFF)
-        if (
-            abs(total) <= 2 * lost * max(max(counts), -min(counts))
-            and abs(total) < Fraction(NEGLIGIBLE) * counts.total()
-        ):
-            return Fraction(0)
-    return total / counts.total()
+def _mean(counts: Counts) -> Fraction:
+    return Fraction(sum(value * weight for value, weight in counts.items())) / counts.total()
+
+
+def _without_tail(counts: Counts, lost: int, unit: str) -> Estimate:
+    """An exact mean from which a tail was cut off, to the digits that the tail cannot move, if those are enough."""
+    mean, doubt = _mean(counts), tails.left_out(counts, lost)
+    if abs(mean) <= doubt < NEGLIGIBLE and min(counts) < 0 < max(counts):  # gains and losses that cancel
+        return Estimate.exact(Fraction(0), whole=False, unit=unit)
+    if doubt > 0.05 * 10.0 ** -max(rounding.places_for(float(mean), rounding.DIGITS), 0):
+        return Estimate(0, 0, NEGLIGIBLE, unit=unit) if 0 <= mean <= NEGLIGIBLE - doubt else _HEAVY
+    return Estimate.exact(round(mean, rounding.places_for(doubt) - 1) if doubt else mean, whole=False, unit=unit)
 
 
 def simulated(
@@ -138,6 +142,8 @@ def simulated(
     mean = float(Fraction(sum(value * count for value, count in counts.items())) / trials)
     if is_chance and not is_difference:
         low, high = intervals.of_chance(counts.get(1, 0), trials)
+    elif not is_difference and tails.is_heavy(counts):
+        return _HEAVY
     else:
         below, above = intervals.reach({float(value): n for value, n in counts.items() if n}, signed=is_difference)
         low, high = mean - below, mean + above

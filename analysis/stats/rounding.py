@@ -3,7 +3,7 @@
 import math
 from decimal import ROUND_CEILING, ROUND_FLOOR, ROUND_HALF_UP, Decimal
 
-_DIGITS = 3  # of an exact figure
+DIGITS = 3  # of an exact figure
 _FINEST = 8  # decimal places
 
 
@@ -29,7 +29,7 @@ def exact_number(number: float) -> str:
     """Three significant digits, or all the whole ones and an exact half. Trailing zeros go only where exact."""
     if number and abs(number) < 10**-_FINEST:
         return f"{number:.2g}"
-    text = fixed(number, max(places_for(number, _DIGITS), int(number % 1 == 0.5)))
+    text = fixed(number, max(places_for(number, DIGITS), int(number % 1 == 0.5)))
     return (
         text.rstrip("0").rstrip(".")
         if "." in text and abs(float(text.replace(",", "")) - number) < 1e-9 * abs(number)

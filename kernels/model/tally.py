@@ -15,7 +15,7 @@ class Tally:
 
     In a trial that did not finish, the `unsettled` outcomes are 0, though if it never ends, one may be known to be
     `infinite`. An exact tally's weights may fall short of the total, by the tail that was cut off an exploding die or
-    an open-ended loop.
+    an open-ended loop. Of a simulation's outcomes, the `constant` ones are proved to be the same in every trial.
     """
 
     outcomes: tuple[Slot, ...]
@@ -24,6 +24,7 @@ class Tally:
     exact: bool
     unsettled: frozenset[str]
     infinite: str | None
+    constant: frozenset[str] = frozenset()
 
     @cached_property
     def is_whole(self) -> bool:
@@ -35,9 +36,11 @@ class Tally:
         plain = tuple(
             replace(slot, members=None, default=int(slot.default)) if slot.members else slot for slot in self.outcomes
         )
-        return Tally, (plain, self.rows, self.total, self.exact, self.unsettled, self.infinite)
+        return Tally, (plain, self.rows, self.total, self.exact, self.unsettled, self.infinite, self.constant)
 
     def __add__(self, more: "Tally") -> "Tally":
         """Two runs of different trials as one."""
         rows = Counter(self.rows) + Counter(more.rows)
-        return replace(self, rows=dict(sorted(rows.items())), total=self.total + more.total)
+        return replace(
+            self, rows=dict(sorted(rows.items())), total=self.total + more.total, constant=self.constant & more.constant
+        )

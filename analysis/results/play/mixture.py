@@ -9,6 +9,7 @@ from itertools import accumulate, pairwise
 from typing import NamedTuple
 
 from blastodds.kernels.backends import engines
+from blastodds.kernels.backends.constant_fields import Constants
 from blastodds.kernels.model.state import Slot
 from blastodds.kernels.model.tally import Tally
 from blastodds.kernels.plan import Plan
@@ -47,13 +48,24 @@ class Mixture:
         """Each plan plays its share of the trials. That is steadier than drawing lots, so the intervals err wide."""
         used = [(share, some) for share, some in zip(self.shares, self.split(trials), strict=True) if some]
         found = [engines.tally(share.plan, some, seed, threads) for share, some in used]
-        return self._joined([share for share, _ in used], found, [1] * len(used), len(trials))
+        return self._with_constants(self._joined([share for share, _ in used], found, [1] * len(used), len(trials)))
 
     def simulated_tally(self, outcomes: Sequence[Slot], rows: Mapping[tuple[int, ...], int]) -> Tally:
         """Of some outcomes, as a `joint` run counted them."""
         unsettled = frozenset[str]().union(*(share.plan.unsettled for share in self.shares))
         infinite = self.shares[0].plan.infinite
-        return Tally(tuple(outcomes), dict(sorted(rows.items())), sum(rows.values()), False, unsettled, infinite)
+        tally = Tally(tuple(outcomes), dict(sorted(rows.items())), sum(rows.values()), False, unsettled, infinite)
+        return self._with_constants(tally)
+
+    def _with_constants(self, tally: Tally) -> Tally:
+        """A proof is sought only for the outcomes that no trial changed."""
+        proofs = [Constants(share.plan) for share in self.shares]
+        unchanged = (
+            slot.name
+            for place, (slot, start) in enumerate((slot, slot.code(slot.default)) for slot in tally.outcomes)
+            if slot not in self.slots and all(row[place] == start for row in tally.rows)
+        )
+        return replace(tally, constant=frozenset(name for name in unchanged if all(one.holds(name) for one in proofs)))
 
     def split(self, trials: range) -> list[range]:
         ends = accumulate((share.weight for share in self.shares), initial=Fraction(0))

@@ -13,7 +13,7 @@ RUN = {"method": "simulate", "trials": 200}
 
 class Numbers(bo.Numbers):
     figures: list[bo.Figure] = bo.assumed([{"x": 0, "y": 0}])
-    fumble: int = 0  # in a million
+    fumbles: bool = False
 
 
 class Blast(bo.State):
@@ -22,12 +22,21 @@ class Blast(bo.State):
     score: int = 0
 
 
-def blast(dice, n, s):
-    s.enemy_casualties = s.score = dice.d(3) - 1
-    s.friendly_casualties = int(dice.d(1_000_000) <= n.fumble)
+def hurt(s, figure, amount):
+    if figure.side == bo.Side.ENEMY:
+        s.enemy_casualties += amount
+        return
+    s.friendly_casualties += amount
 
 
-RULE = bo.Rule(Numbers, Blast, blast)
+def blast(dice, n, s, figure):
+    s.score = dice.d(3) - 1
+    hurt(s, figure, int(dice.roll(9, 6) == 9 if figure.index else s.score))
+    if n.fumbles and dice.roll(9, 6) == 9:
+        s.friendly_casualties = 1
+
+
+RULE = bo.Rule(Numbers, Blast, bo.each("figures", blast))
 WITH_FRIEND = [{"x": 0, "y": 0}, {"x": 9, "y": 9, "side": "friend"}]
 
 
@@ -39,9 +48,6 @@ def found():
 @pytest.mark.parametrize(
     ("measure", "text"),
     [
-        ("enemy_casualties >= 0", "100%"),
-        ("enemy_casualties > -1", "100%"),
-        ("0 > enemy_casualties", "0%"),
         ("friendly_casualties", "0"),
         ("friendly_casualties >= 1", "0%"),
         ("friendly_casualties == 0", "100%"),
@@ -52,7 +58,7 @@ def test_what_cannot_be_otherwise_is_said_plainly(found, measure, text):
 
 
 @pytest.mark.parametrize(
-    "measure", ["score >= 0", "enemy_casualties < 50", "enemy_casualties > 2", "enemy_casualties != 7"]
+    "measure", ["score >= 0", "enemy_casualties >= 0", "enemy_casualties > 2", "enemy_casualties != 7"]
 )
 def test_what_was_only_never_seen_keeps_its_doubt(found, measure):
     assert found.mean(measure).margin > 0
@@ -63,15 +69,56 @@ def test_a_table_has_no_row_of_false_doubt(found):
     assert "No friends are on the board" in str(found)
 
 
-def test_a_friend_on_the_board_or_one_seen_hurt_brings_the_doubt_back():
-    assert bo.odds(RULE.using(fumble=500_000), **RUN).mean("friendly_casualties").margin > 0
+def by_alias(dice, n, s):
+    other = s
+    hurt_a_friend(other, dice.roll(9, 6) == 9)
+
+
+def by_keyword(dice, n, s):
+    hurt_a_friend(state=s, badly=dice.roll(9, 6) == 9)
+
+
+def through_another_field(dice, n, s):
+    s.friendly_casualties += 1 if s.score else 0
+    s.score = int(dice.roll(9, 6) == 9)
+
+
+def after_a_number_is_rebound(dice, n, s):
+    by_rebinding(dice, s, n.fumbles)
+
+
+def by_rebinding(dice, s, fumbles):
+    fumbles = dice.roll(9, 6) == 9
+    if fumbles:
+        s.friendly_casualties += 1
+
+
+def hurt_a_friend(state, badly):
+    state.friendly_casualties += badly
+
+
+@pytest.mark.parametrize("step", [by_alias, by_keyword, through_another_field, after_a_number_is_rebound])
+def test_harm_that_a_step_can_do_is_never_called_impossible(step):
+    """Each has a chance of 1 in 6 ** 9, with no friend on the board."""
+    found = bo.odds(bo.Rule(Numbers, Blast, bo.repeat(step, times=2)), **RUN)
+    assert found.mean("friendly_casualties").high > 0
+    assert "No friends" not in str(found)
+
+
+@pytest.mark.parametrize("name", ["generic.blast", "warstrike.grenade", "ambush.grenade", "burst_of_fire.grenade"])
+def test_a_built_in_blast_is_proved_to_spare_friends_who_are_not_there(name):
+    assert str(bo.odds(name, **RUN).mean("friendly_casualties")) == "0"
+
+
+def test_a_friend_on_the_board_or_a_fumble_brings_the_doubt_back():
+    assert bo.odds(RULE.using(fumbles=True), **RUN).mean("friendly_casualties").margin > 0
     boards = {"alone": [{"x": 0, "y": 0}], "with a friend": WITH_FRIEND}
     frame = bo.sweep(RULE, {"figures": boards}, "friendly_casualties", **RUN).frame
     assert (frame["high"] > 0).tolist() == [False, True]
 
 
 def test_two_certainties_differ_by_exactly_nothing():
-    pair = bo.compare({"a": RULE, "b": RULE.using(fumble=0)}, "friendly_casualties", **RUN)
+    pair = bo.compare({"a": RULE, "b": RULE.using(fumbles=False)}, "friendly_casualties", **RUN)
     assert str(pair.difference("b")) == "0"
 
 
