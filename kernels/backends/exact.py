@@ -17,8 +17,9 @@ from blastodds.kernels import job, limits
 from blastodds.kernels.backends import alike
 from blastodds.kernels.backends import exact_refusals as refusals
 from blastodds.kernels.backends.exact_states import Mass, Packing, merged
+from blastodds.kernels.backends.path_count import paths_past
 from blastodds.kernels.backends.replay import rehearse
-from blastodds.kernels.dice.branching import Branching, NotRepeatable, Probe
+from blastodds.kernels.dice.branching import Branching, NotRepeatable
 from blastodds.kernels.errors import NotExact
 from blastodds.kernels.model.plan_nodes import Call, Passes, Planned, bearing_on, reads, writes
 from blastodds.kernels.model.step_errors import fault
@@ -152,7 +153,7 @@ class Walk:
         packing, dice = self.packing, Branching()
         cells = sum([count for name, count in self.plan.rows.items() if name in call.reads])
         paths: Paths = defaultdict(int)
-        function, n, guard, had = call.function, self.plan.n, packing.guard, self.work
+        function, n, guard, had = call.run, self.plan.n, packing.guard, self.work
         by_row, is_foreign = self.plan.rows.keys() & call.writes, call in guard.foreign
 
         def play(dice: Branching) -> tuple[Any, ...] | None:
@@ -183,10 +184,8 @@ class Walk:
             self.work -= _PATH_WORK + dice.work + cells
             if self.work < 0:
                 raise refusals.too_many_paths(call, None) if count >= _LOOK_AHEAD else refusals.OutOfWork
-            if count == _LOOK_AHEAD:
-                ways, work = _fewest_paths(play)
-                if ways * (_PATH_WORK + work + cells) > had:
-                    raise refusals.too_many_paths(call, ways)
+            if count == _LOOK_AHEAD and (ways := paths_past(play, had, _PATH_WORK + cells)):
+                raise refusals.too_many_paths(call, ways)
         return paths
 
     def ends(self, loop: Passes, states: Iterable[int], at: tuple[int, ...]) -> Callable[[int], bool]:
@@ -205,7 +204,7 @@ class Walk:
         return Mass({state + one: weight for state, weight in mass.weights.items()}, mass.total)
 
     def _loop(self, loop: Passes, mass: Mass, at: tuple[int, ...], later: frozenset[str]) -> Mass:
-        live = later | reads([loop]) if loop.kind != "when" else later
+        live = later | reads([loop])
         done: list[Mass] = []
         costs: list[int] = []  # of the passes so far, for as long as the states have not dwindled
         for index in range(loop.count + loop.endless):
@@ -220,7 +219,10 @@ class Walk:
                 if not mass.weights:
                     break
             had = self.work
-            after = self.run(loop.body, self.counted(loop, mass) if loop.counts else mass, inside, live)
+            is_last = index + 1 == loop.count and not loop.endless
+            after = self.run(
+                loop.body, self.counted(loop, mass) if loop.counts else mass, inside, later if is_last else live
+            )
             if len(after.weights) < len(mass.weights) or loop.until or self.watcher:
                 costs.clear()
             else:  # one row may cost far less than another, but every state must at least be moved
@@ -250,18 +252,6 @@ class Walk:
 def _spread_out(keys: set[int]) -> Iterable[int]:
     """In an order in which the first few are a fair sample, if there are enough for that to matter."""
     return keys if len(keys) <= _PROBES else random.Random(0).sample(sorted(keys), len(keys))
-
-
-def _fewest_paths(play: Callable[[Branching], object]) -> tuple[int, int]:
-    """A low estimate of the paths through a step, and of the work in each.
-
-    Each probe's estimate is right on average, so the truth is at least three quarters of their lower quartile.
-    """
-    probes = [Probe(seed) for seed in range(_PROBES)]
-    for probe in probes:
-        play(probe)
-    low = sorted(probes, key=lambda probe: probe.ways)[_PROBES // 4]
-    return low.ways * 3 // 4, low.work
 
 
 class Proof:

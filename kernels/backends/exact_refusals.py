@@ -24,7 +24,8 @@ def too_many_paths(call: Call, ways: int | None) -> NotExact:
     return NotExact(
         f"{_TOO_MANY} In {call.what} the dice can fall in {count} ways. Where their order does not matter, roll them "
         "together with dice.successes, dice.roll or dice.pool, and look at only the part of a pool that you need. "
-        f"Or give each roll a step of its own, with bo.each. Otherwise use {_SIMULATE}."
+        "Or give each roll a step of its own, with bo.each, or for a `while` loop bo.repeat(…, until=…). "
+        f"Otherwise use {_SIMULATE}."
     )
 
 

@@ -2,7 +2,6 @@
 
 import math
 import operator
-import random
 from collections.abc import Iterator, Sequence
 from functools import lru_cache
 from itertools import accumulate
@@ -147,17 +146,3 @@ class Branching(Dice):
 
     def scatter(self, distance: float, directions: int = 0) -> tuple[float, float]:
         return super().scatter(distance, directions) if distance else (0.0, 0.0)
-
-
-class Probe(Branching):
-    """Takes one path, choosing evenly at each branch. `ways` is then Knuth's estimate of how many paths there are."""
-
-    def __init__(self, seed: int) -> None:
-        super().__init__()
-        self._chooser = random.Random(seed)
-        self.ways = 1
-
-    def branch(self, results: Sequence[tuple[Any, int]], total: int) -> Any:
-        result = super().branch([self._chooser.choice(results)], total)
-        self.ways *= len(results)
-        return result

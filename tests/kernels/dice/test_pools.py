@@ -128,6 +128,26 @@ def test_too_many_single_dice_are_refused_at_once_with_the_cure():
     assert '"best"' in words and "over 7 billion ways" in words and "dice.pool" in words and spent < 0.01
 
 
+def until_a_six(dice):
+    rolls = 1
+    while dice.d(6) != 6:
+        rolls += 1
+    return rolls
+
+
+def open_ended(dice):
+    total = roll = dice.d(100)
+    while roll >= 96:
+        total += (roll := dice.d(100))
+    return total
+
+
+@pytest.mark.parametrize("loop", [until_a_six, open_ended])
+def test_a_while_loop_with_too_many_paths_is_refused_at_once_with_the_cure(loop):
+    words, spent = refusal(bo.rule(loop))
+    assert "bo.repeat" in words and spent < 0.01
+
+
 class Totals(bo.State):
     red: int = 0
     blue: int = 0
