@@ -179,10 +179,11 @@ def _placed(
         by_row = {slot.name for slot in state._slots.values() if slot.per}
         whole = {slot.name for slot in state._slots.values() if slot.type == "int"} - by_row
         counters = (found.added & whole) - found.loaded - found.stored
-        read = ((found.loaded | found.added) & fields) - counters
+        read = (((found.loaded | found.added) & fields) - counters) | (found.stored & by_row)
         written = ((found.stored | found.added) & fields) | (read & by_row)
     key = name_key(name, occurrence)
-    return Call(function, name, key, items, found.fingerprint, read, written if name else frozenset(), counters)
+    written, uses_rows = written if name else frozenset(), any(state._slots[field].per for field in read)
+    return Call(function, name, key, items, found.fingerprint, read, written, counters, uses_rows=uses_rows)
 
 
 def _runs(body: Sequence[Planned]) -> int:

@@ -46,11 +46,18 @@ class _Describer(pickle.Pickler):
         if value is tuple:
             return NotImplemented
         if isinstance(value, Row):
-            return tuple, (type(value), vars(value))
+            return tuple, (type(value), [(name, _unlinked(cell)) for name, cell in vars(value).items()])
         if type(value) in (Fraction, Roll):
             return tuple, (repr(value),)
         self.held.append(value)
         return tuple, (id(value),)
+
+
+def _unlinked(cell: object) -> object:
+    """A cell with each row of a table that it names as that row's place, since rows may name one another."""
+    if isinstance(cell, Row) and vars(cell).get("_table"):
+        return vars(cell)["_table"], cell.index
+    return tuple(map(_unlinked, cell)) if type(cell) is tuple else cell
 
 
 def _contents(value: object) -> _Contents:
@@ -67,7 +74,7 @@ def _numbers_read(plan: Plan, calls: Iterable[Call]) -> dict[str, Any] | None:
     found = [reach(call.function) for call in calls]
     if any(one.mutable or one.foreign for one in found):
         return None
-    names = frozenset[str]().union(*(one.loaded for one in found))
+    names = frozenset(plan.variant.linked).union(*(one.loaded for one in found))
     reads_any = any(one.opaque for one in found) or not names.isdisjoint(plan.methods)
     return {name: value for name, value in vars(plan.n).items() if reads_any or name in names}
 

@@ -168,7 +168,7 @@ class Replay:
 
     def _call(self, call: Call, *arguments: Any) -> Any:
         try:
-            return call.function(*arguments)
+            return call.run(*arguments)
         except Exception as error:
             raise fault(call.what, error) from error
 

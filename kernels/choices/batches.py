@@ -105,7 +105,7 @@ class Runner:
         items = self._items(call, at)
 
         def play(dice: Branching, state: State) -> tuple[Any, ...]:
-            call.function(dice, self.plan.n, state, *items)
+            call.run(dice, self.plan.n, state, *items)
             return tuple(map(state.__dict__.get, fields))
 
         return self._shared(call, play, given, count, fields)
@@ -117,7 +117,7 @@ class Runner:
         items = self._items(call, at)
 
         def play(_: Branching, state: State) -> tuple[int]:
-            return (read(call.function(self.plan.n, state, *own, *items)),)
+            return (read(call.run(self.plan.n, state, *own, *items)),)
 
         moves = self._shared(call, play, {name: given[name] for name in call.reads & given.keys()}, count, [""])
         results = np.empty(count, np.int64)

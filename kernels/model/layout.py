@@ -20,6 +20,7 @@ class Many:
     of: "Layout"
     stride: int = 0
     writable: bool = False
+    per: str | None = None  # of a field of the state: the table or count whose rows it follows
 
 
 @dataclass(frozen=True)
@@ -30,12 +31,14 @@ class Record:
     fields: tuple[tuple[str, "Layout"], ...]
     methods: type | None = None
     writable: bool = False
+    table: str = ""  # of a row: the number that lists it
 
     def __hash__(self) -> int:
         return self._hash
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return Record, (self.name, self.fields, self.methods, self.writable)  # another process hashes differently
+        parts = self.name, self.fields, self.methods, self.writable, self.table
+        return type(self), parts  # without its hash, which differs in another process
 
     @cached_property
     def _hash(self) -> int:
@@ -59,6 +62,13 @@ class Record:
         found = self.place(name)
         assert found
         return found[0]
+
+
+@dataclass(frozen=True, eq=False)
+class Link(Record):
+    """A row of the table `name`, held as its index."""
+
+    fields: tuple[tuple[str, "Layout"], ...] = (("index", "int"),)
 
 
 Layout: TypeAlias = Literal["int", "float", "bool", "word", "byte"] | Maybe | Many | Record

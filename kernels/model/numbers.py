@@ -1,7 +1,8 @@
 """The classes in which a rule declares its numbers, and the columns of its tables."""
 
 import inspect
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
+from contextvars import ContextVar
 from dataclasses import dataclass, replace
 from fractions import Fraction
 from numbers import Integral, Real
@@ -143,10 +144,27 @@ class Numbers(Fields):
         return ()
 
 
+_state: ContextVar[Any] = ContextVar("state", default=None)  # that of the step which Python is running
+
+
+def lending_state(function: Callable[..., Any], place: int) -> Callable[..., Any]:
+    """The function, run so that rows can reach the state, which is its argument at this place."""
+
+    def run(*arguments: Any) -> Any:
+        token = _state.set(arguments[place])
+        try:
+            return function(*arguments)
+        finally:
+            _state.reset(token)
+
+    return run
+
+
 class Row(Fields):
     """One row of a table, such as a figure. An empty cell takes the rule's number of the same name, if it has one.
 
-    Subclass it with a field for each column. Each row also has an `index`, from 0.
+    Subclass it with a field for each column. Each row also has an `index`, from 0. In a step, the state's `per`
+    fields for its table can be read and set as if they were columns.
 
     Example:
         >>> class Shooter(bo.Row):
@@ -171,6 +189,27 @@ class Row(Fields):
                 vars(self)[name] = field.declared.default
         vars(self).update(cells)
 
+    def _cells_in_state(self, name: str) -> Any:
+        """The running step's `per` field of this name, if it is for this row's table and no column has the name."""
+        state, cells = _state.get(), vars(self)
+        if state is None or name in cells or (slot := state._slots.get(name)) is None or not slot.per:
+            return None
+        if slot.per != cells.get("_table"):
+            raise AttributeError(f'"{name}" is kept for the rows of {slot.per}, and this row was not taken from there')
+        return getattr(state, name)
+
+    if not TYPE_CHECKING:
+
+        def __getattr__(self, name):
+            cells = self._cells_in_state(name)
+            return super().__getattr__(name) if cells is None else cells[self.index]
+
+        def __setattr__(self, name, value):
+            if (cells := self._cells_in_state(name)) is None:
+                super().__setattr__(name, value)
+            else:
+                cells[self.index] = value
+
     def _settle(self) -> None:
         """Work out the columns that follow from the others. Runs before `prepare` and again after it."""
 
@@ -179,8 +218,26 @@ class Row(Fields):
         return vars(self).get("_where") or repr(self)
 
     def __repr__(self) -> str:
-        cells = (f"{name}={value!r}" for name, value in vars(self).items() if not name.startswith("_"))
+        own = {name: cell for name, cell in vars(self).items() if not name.startswith("_") and not _names_rows(cell)}
+        cells = (f"{name}={cell!r}" for name, cell in own.items())
         return f"{type(self).__name__}({', '.join(cells)})"
+
+
+def _names_rows(cell: object) -> bool:
+    return any(isinstance(one, Row) for one in (cell if isinstance(cell, list | tuple) else [cell]))
+
+
+class LinkKind(Kind):
+    """A column that `prepare` fills with a row of a table, or a list of them. `row` is the name of their class."""
+
+    name = "link"
+
+    def __init__(self, row: str, *, is_list: bool) -> None:
+        self.row, self.is_list = row, is_list
+
+    def read(self, value: Any, context: Context) -> Any:
+        if value is not None:
+            raise Unreadable("Only prepare can set it, so declare it with bo.derived().")
 
 
 class RowsKind(Kind):
@@ -382,7 +439,9 @@ def kind_of(hint: Any, default: Any = Missing) -> Kind | None:
     if origin in (Union, UnionType):
         some = [part for part in parts if part is not NoneType]
         of = kind_of(some[0], default) if len(some) == 1 else _UNIONS.get(frozenset(some))
-        return kinds.OptionalKind(of) if of and NoneType in parts else of
+        return kinds.OptionalKind(of) if of and NoneType in parts and not isinstance(of, LinkKind) else of
+    if isinstance(hint, type) and issubclass(hint, Row):
+        return LinkKind(hint.__name__, is_list=False)
     if origin is Table:
         results = [band.result for band in default.bands] if isinstance(default, Table) else [0]
         of = kind_of(parts[0] if parts else _widest(results))
@@ -395,6 +454,8 @@ def kind_of(hint: Any, default: Any = Missing) -> Kind | None:
         item = parts[0] if parts else _widest(items)
         if isinstance(item, type) and issubclass(item, Row):
             return RowsKind(item)
+        if isinstance(item, str):  # list["Unit"], inside the class Unit
+            return LinkKind(item, is_list=True)
         of = kind_of(item, items[0] if items and not parts else Missing)
         return of and kinds.ListKind(of)
     if isinstance(hint, type) and issubclass(hint, Choice):

@@ -1,9 +1,12 @@
 """The steps and loops of a plan, and the fields that they touch."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
+from functools import cached_property
 from types import FunctionType
 from typing import Any, TypeAlias
+
+from blastodds.kernels.model.numbers import lending_state
 
 
 @dataclass(frozen=True, eq=False)
@@ -18,6 +21,12 @@ class Call:
     reads: frozenset[str]
     writes: frozenset[str]
     counters: frozenset[str]  # whole numbers that it adds to without looking
+    uses_rows: bool = False  # whether it may read a field that has a value for each row
+
+    @cached_property
+    def run(self) -> Callable[..., Any]:
+        """What Python calls for a step or a test, so that rows can reach its state."""
+        return lending_state(self.function, 2 if self.name else 1) if self.uses_rows else self.function
 
     @property
     def what(self) -> str:

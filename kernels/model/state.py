@@ -132,7 +132,9 @@ def scratch(default: Any = 0) -> Any:
 
 
 def per(table: str, default: Any = 0) -> Any:
-    """A value for each row of a table (or each of a count), read as `s.down[figure.index]`. Annotate it as a list.
+    """A value for each row of a table (or each of a count), as `figure.down` or `s.down[figure.index]`.
+
+    Annotate it as a list. If the rows have a column of the same name, `figure.down` is that column.
 
     Args:
         table: The name of the number that is the table, or the count.

@@ -203,7 +203,7 @@ def _dice_rolled(rule: Rule) -> Counter[int]:
         for _ in islice(paths, _PATHS):
             dice.rolled, state = Counter(), plan.holding(plan.start())
             for step in steps:
-                step.function(dice, plan.n, state)
+                step.run(dice, plan.n, state)
             seen.add(tuple(sorted((+dice.rolled).items())))
     except (_Uncountable, Branching.Negligible):
         return Counter()

@@ -47,7 +47,7 @@ def step_in_python(plan: Plan, call: Call, shape: Shape, guard: Guard) -> Callab
 
     def run(fields: dict[str, Any], items: list[Any], key: int, lane: int) -> dict[str, Any]:
         state = state_of(plan, fields)
-        call.function(Dice(key, lane), plan.n, state, *items)
+        call.run(Dice(key, lane), plan.n, state, *items)
         return vars(state)
 
     def play(

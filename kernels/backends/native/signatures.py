@@ -30,6 +30,7 @@ class RollShape(NamedTuple):
 
 def state_layout(plan: Plan) -> Record:
     fields = (
-        (name, Many(slot.type, STRIDE, writable=True) if slot.per else slot.type) for name, slot in plan.slots.items()
+        (name, Many(slot.type, STRIDE, writable=True, per=slot.per) if slot.per else slot.type)
+        for name, slot in plan.slots.items()
     )
     return shared(Record(plan.state.__name__, tuple(fields), writable=True))

@@ -113,6 +113,12 @@ COMPILES = {
         "s.x = sum(0.1 * twice(dice.d(6)) for _ in range(10))",
         "s.other += min((k for k in n.sizes if k > dice.d(6)), default=9) + sum((k for k in PAIR), 10)",
     ],
+    "the least and the most": [
+        "s.total = max(PAIR, key=lambda k: -k) + 10 * min(n.sizes, key=twice) + 100 * max(PAIR, key=lambda k: k // 3)",
+        "aim = dice.d(6)\ns.other = min((k for k in n.sizes if k > dice.d(4)), key=lambda k: abs(k - aim), default=9)",
+        "best = max((k for k in range(3) if dice.d(2) == 1), key=lambda k: (dice.d(2), -k), default=None)\n"
+        "s.x = -1 if best is None else best",
+    ],
     "comprehensions": [
         "k = dice.d(4)\nrolls = [twice(dice.d(6)) + k for k in range(3)]\ns.total += k + sum(rolls) + min(rolls)",
         "for _ in range(2):\n    s.total += any([dice.d(6) == 6 for _ in range(3)]) + len([_ for _ in PAIR])",
@@ -183,7 +189,7 @@ DIFFERS = [
     ("s.total = list(set([dice.d(20), dice.d(20)]))[0]", "order of a set"),
     ("s.total = (ARRAY[dice.d(6)] > 1) + (ARRAY[dice.d(6)] > 1)", "NumPy's True and False"),
     ("s.total = BYTES[dice.d(6)] // 2 + 1", "int8"),
-    ("s.total = max(PAIR, key=lambda k: -k)", "key="),
+    ("s.total = sorted(PAIR, key=lambda k: -k)[0]", "key="),
     ("rolls = (dice.d(6) for _ in range(2))\ns.other = dice.d(6)\ns.total = sum(rolls)", "square brackets"),
     ("s.total = factorial(dice.d(4))", "calls itself"),
     ("try:\n    s.total = 6 // (dice.d(2) - 1)\nexcept ZeroDivisionError:\n    pass", "`try`"),

@@ -7,7 +7,7 @@ from types import FunctionType
 from typing import Any
 
 from llvmlite import ir
-from numba.core import cgutils
+from numba.core import cgutils, types
 
 from blastodds.kernels.backends.native.jit import numba_types
 from blastodds.kernels.backends.native.jit.numba_types import I64, at, type_of
@@ -46,9 +46,10 @@ class Frame:
     def add(self, amount: Any) -> None:
         self.builder.store(self.builder.add(self.builder.load(self.result), amount), self.result)
 
-    def call(self, function: FunctionType, layouts: Sequence[Layout], values: Sequence[Any]) -> tuple[Any, Any]:
-        """Call a function, counting a fault, and give its result and the result's type."""
-        status, result, kind = attempt(self.context, self.builder, function, [type_of(one) for one in layouts], values)
+    def call(self, function: FunctionType, layouts: Sequence[Any], values: Sequence[Any]) -> tuple[Any, Any]:
+        """Call a function with arguments of these layouts or types, counting a fault. Give its result and its type."""
+        kinds = [one if isinstance(one, types.Type) else type_of(one) for one in layouts]
+        status, result, kind = attempt(self.context, self.builder, function, kinds, values)
         self.add(self.builder.select(status.is_error, I64(FAULT), I64(0)))
         return result, kind
 

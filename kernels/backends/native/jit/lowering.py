@@ -5,7 +5,7 @@ import operator
 from typing import Any
 
 from llvmlite import ir as llvm
-from numba.core import cgutils, ir, lowering, types
+from numba.core import cgutils, imputils, ir, lowering, types
 
 from blastodds.kernels.backends.native.jit import numba_types
 from blastodds.kernels.backends.native.jit.helper_types import HelperType
@@ -35,19 +35,22 @@ class Lower(lowering.Lower):
             raise
 
     def _lower(self, inst: Any) -> None:
-        if isinstance(inst, ir.SetAttr) and isinstance(record := self.typeof(inst.target.name), numba_types.RecordType):
-            slots, value = self.loadvar(inst.target.name), self.loadvar(inst.value.name)
-            numba_types.set_field(
-                self.context, self.builder, record, slots, inst.attr, value, self.typeof(inst.value.name)
-            )
+        began, blocks = self.builder.block, len(self.function.blocks)
+        target = self.typeof(inst.target.name) if isinstance(inst, ir.SetAttr) else None
+        if isinstance(kind := target.type if isinstance(target, types.Optional) else target, numba_types.RecordType):
+            record = self.context.cast(self.builder, self.loadvar(inst.target.name), target, kind)
+            value, given = self.loadvar(inst.value.name), self.typeof(inst.value.name)
+            kind.set(self.context, self.builder, record, inst.attr, value, given)
         else:
             super().lower_inst(inst)
         if isinstance(inst, ir.Branch):  # so that one trial played alone picks between values, and does not jump
             self.builder.block.terminator.set_metadata("unpredictable", self.builder.module.add_metadata([]))
         if isinstance(inst, ir.Return):
-            b, leave = self.builder, self.builder.block.terminator
-            b.remove(leave)
-            b.ret(b.select(b.load(self._spoilt), _SPOILT, leave.operands[0]))
+            for block in began, *self.function.blocks[blocks:]:  # a result that may be None leaves in two ways
+                if isinstance(leave := block.terminator, llvm.Ret):
+                    b = llvm.IRBuilder(block)
+                    b.remove(leave)
+                    b.ret(b.select(b.load(self._spoilt), _SPOILT, leave.operands[0]))
 
     def lower_assign(self, kind: Any, inst: Any) -> Any:
         if isinstance(inst.value, ir.Global) and isinstance(kind, HelperType):
@@ -72,7 +75,9 @@ class Lower(lowering.Lower):
         status, result = self.context.call_internal_no_propagate(b, helper.fndesc, helper.signature, values)
         spoilt = b.icmp_signed("==", status.code, _SPOILT)
         self._spoilt_if(spoilt)
-        fault_if(self.context, b, b.and_(status.is_error, b.not_(spoilt)))
+        may_be_unset = isinstance(sig.return_type, types.Optional)  # its status no longer says whether it is None
+        fault_if(self.context, b, status.is_error if may_be_unset else b.and_(status.is_error, b.not_(spoilt)))
+        result = imputils.fix_returning_optional(self.context, b, helper.signature, status, result)
         return self.context.cast(b, result, sig.return_type, kind)
 
     def _finite(self, kind: Any, result: Any) -> Any:

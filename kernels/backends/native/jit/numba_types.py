@@ -38,19 +38,43 @@ class Laid(types.Type):
 
 
 class RecordType(Laid):
-    pass
+    def field_type(self, name: str) -> Any:
+        """None if it has no such field."""
+        return type_of(found[1]) if (found := self.layout.place(name)) else None
+
+    def get(self, context: Any, builder: Any, value: Any, name: str) -> Any:
+        """A field; or for a method, the record that it is bound to."""
+        found = self.layout.place(name)
+        return load(context, builder, found[1], at(builder, value, found[0])) if found else value
+
+    def set(self, context: Any, builder: Any, record: Any, name: str, value: Any, given: Any) -> None:
+        offset, layout = self.layout.place(name)
+        if not self.layout.writable or not isinstance(layout, str):
+            raise unchangeable(name)
+        store(context, builder, layout, at(builder, record, offset), value, given, f'"{name}"')
 
 
 class ListType(Laid, types.IterableType):
     @property
     def iterator_type(self) -> "ListIterator":
-        return ListIterator(self.layout)
+        return ListIterator(self)
 
-
-class ListIterator(Laid, types.IteratorType):
     @property
-    def yield_type(self) -> Any:
+    def item_type(self) -> Any:
         return type_of(self.layout.of)
+
+    def load_item(self, context: Any, builder: Any, items: Any, slot: Any) -> Any:
+        return load(context, builder, self.layout.of, slot)
+
+
+class ListIterator(types.SimpleIteratorType):
+    def __init__(self, of: ListType) -> None:
+        self.of = of
+        super().__init__("iterator", of.item_type)
+
+    @property
+    def key(self) -> Any:
+        return self.of
 
 
 @model_of(RecordType)
@@ -68,7 +92,7 @@ class _ListModel(models.StructModel):
 @model_of(ListIterator)
 class _IteratorModel(models.StructModel):
     def __init__(self, manager: Any, kind: Any) -> None:
-        super().__init__(manager, kind, [("of", ListType(kind.layout)), ("next", types.EphemeralPointer(types.int64))])
+        super().__init__(manager, kind, [("of", kind.of), ("next", types.EphemeralPointer(types.int64))])
 
 
 def type_of(layout: Layout) -> Any:
@@ -110,7 +134,7 @@ def _machine(layout: Layout) -> Any:
     return ir.DoubleType() if layout == "float" else I64
 
 
-def _store(context: Any, builder: Any, layout: Any, slot: Any, value: Any, given: Any, name: str) -> None:
+def store(context: Any, builder: Any, layout: Any, slot: Any, value: Any, given: Any, name: str) -> None:
     if layout != "float" and isinstance(getattr(given, "type", given), types.Float):
         holds = "True or False" if layout == "bool" else "whole numbers"
         raise Uncompilable(f"It may store a fraction in {name}, which holds {holds}. Round it with int().")
@@ -127,8 +151,8 @@ class _Fields(templates.AttributeTemplate):
     def generic_resolve(self, record: RecordType, name: str) -> Any:
         from blastodds.kernels.backends.native.jit.helper_types import MethodType
 
-        if found := record.layout.place(name):
-            return type_of(found[1])
+        if (kind := record.field_type(name)) is not None:
+            return kind
         method = getattr(record.layout.methods, name, None)
         if record.layout.methods and isinstance(method, FunctionType):
             return MethodType(method, record)
@@ -138,16 +162,12 @@ class _Fields(templates.AttributeTemplate):
 
 @lower_getattr_generic(RecordType)
 def _get(context: Any, builder: Any, record: RecordType, slots: Any, name: str) -> Any:
-    found = record.layout.place(name)
-    return load(context, builder, found[1], at(builder, slots, found[0])) if found else slots
+    return record.get(context, builder, slots, name)
 
 
-def set_field(context: Any, builder: Any, record: RecordType, slots: Any, name: str, value: Any, given: Any) -> None:
-    offset, layout = record.layout.place(name)
-    if not record.layout.writable or not isinstance(layout, str):
-        words = f'"{name}" cannot be changed here: only a step can change the state, and one value at a time'
-        raise Uncompilable(words, is_mistake=True)
-    _store(context, builder, layout, at(builder, slots, offset), value, given, f'"{name}"')
+def unchangeable(name: str) -> Uncompilable:
+    words = f'"{name}" cannot be changed here: only a step can change the state, and one value at a time'
+    return Uncompilable(words, is_mistake=True)
 
 
 def item(builder: Any, layout: Many, items: Any, index: Any) -> Any:
@@ -175,9 +195,9 @@ def _is_index(kind: Any) -> bool:
 class _GetItem(templates.AbstractTemplate):
     def generic(self, args: Any, _: Any) -> Any:
         if isinstance(args[0], ListType) and _is_index(args[1]):
-            return signature(type_of(args[0].layout.of), args[0], types.int64)
+            return signature(args[0].item_type, args[0], types.int64)
         if isinstance(args[0], ListType) and isinstance(args[1], types.SliceType):
-            return signature(types.List(type_of(args[0].layout.of)), *args)
+            return signature(types.List(args[0].item_type), *args)
         if isinstance(args[0], RecordType) and _is_index(args[1]) and (cells := args[0].layout.place("_cells")):
             return signature(type_of(cells[1].of), args[0], types.int64)
         return None
@@ -185,7 +205,7 @@ class _GetItem(templates.AbstractTemplate):
 
 @lower_builtin(operator.getitem, ListType, types.Integer)
 def _get_item(context: Any, builder: Any, sig: Any, args: Any) -> Any:
-    return load(context, builder, sig.args[0].layout.of, _checked_item(context, builder, sig, args))
+    return sig.args[0].load_item(context, builder, args[0], _checked_item(context, builder, sig, args))
 
 
 @lower_builtin(operator.getitem, ListType, types.SliceType)
@@ -214,7 +234,7 @@ class _SetItem(templates.AbstractTemplate):
 @lower_builtin(operator.setitem, ListType, types.Integer, types.Any)
 def _set_item(context: Any, builder: Any, sig: Any, args: Any) -> Any:
     slot = _checked_item(context, builder, sig, args)
-    _store(context, builder, sig.args[0].layout.of, slot, args[2], sig.args[2], "a field with a value for each row")
+    store(context, builder, sig.args[0].layout.of, slot, args[2], sig.args[2], "a field with a value for each row")
     return context.get_dummy_value()
 
 
@@ -257,9 +277,9 @@ def _iterate(context: Any, builder: Any, sig: Any, args: Any) -> Any:
 @imputils.iternext_impl(imputils.RefType.UNTRACKED)
 def _next(context: Any, builder: Any, sig: Any, args: Any, result: Any) -> None:
     items, counter = builder.extract_value(args[0], 0), builder.extract_value(args[0], 1)
-    index, layout = builder.load(counter), sig.args[0].layout
+    index, kind = builder.load(counter), sig.args[0].of
     more = builder.icmp_signed("<", index, builder.extract_value(items, 1))
     result.set_valid(more)
     with builder.if_then(more):
-        result.yield_(load(context, builder, layout.of, item(builder, layout, items, index)))
+        result.yield_(kind.load_item(context, builder, items, item(builder, kind.layout, items, index)))
         builder.store(builder.add(index, I64(1)), counter)

@@ -12,6 +12,7 @@ from numba.core import cgutils, types
 from blastodds.kernels.backends.native.jit import numba_types
 from blastodds.kernels.backends.native.jit.draws import dice_of_all
 from blastodds.kernels.backends.native.jit.frame import Frame
+from blastodds.kernels.backends.native.jit.linked_rows import linked
 from blastodds.kernels.backends.native.jit.numba_types import I64, SLOTS, at
 from blastodds.kernels.backends.native.memory import FIELDS, LIVE
 from blastodds.kernels.backends.native.signatures import DICE, Shape
@@ -46,13 +47,14 @@ def over_trials(function: FunctionType, shape: Shape) -> Callable[[Frame], None]
             dice, state = dice_of(lane), _state(frame, shape, lane)
             live = b.icmp_signed("!=", b.load(frame.cell(LIVE, lane)), I64(0)) if shape.masked else cgutils.true_bit
             stays = cgutils.alloca_once_value(b, I64(0))
+            kinds, values = linked(b, [shape.numbers, shape.state, *layouts], [numbers, state, *items])
             with b.if_then(live):
                 if shape.is_test:
-                    ended, kind = frame.call(function, [shape.numbers, shape.state, *layouts], [numbers, state, *items])
+                    ended, kind = frame.call(function, kinds, values)
                     holds = frame.context.cast(b, ended, kind, types.boolean)
                     b.store(b.zext(holds if shape.stays_if else b.not_(holds), I64), stays)
                 else:
-                    frame.call(function, [DICE, shape.numbers, shape.state, *layouts], [dice, numbers, state, *items])
+                    frame.call(function, [DICE, *kinds], [dice, *values])
             if shape.is_test:
                 b.store(b.load(stays), frame.cell(LIVE, lane))
                 frame.add(b.load(stays))

@@ -28,7 +28,13 @@ _TAKE_ALL = sum, min, max, list, sorted, set  # they read a generator to its end
 _MOST = 200  # calls written out, which only a function that calls itself would pass
 
 
+def _each(items: Any) -> Any:
+    for item in items:  # noqa: UP028 (`yield from` cannot be written out)
+        yield item
+
+
 def inline(func_ir: Any) -> None:
+    _pick_from_generators(func_ir)
     for _ in range(_MOST):
         if not any(is_expr(assign.value, "make_function") for _, assign in assignments(func_ir)):
             return
@@ -40,6 +46,25 @@ def inline(func_ir: Any) -> None:
             return
         _write_out(func_ir, *site, sources)
     raise cannot("It has an inner function that calls itself.", func_ir)
+
+
+def _pick_from_generators(func_ir: Any) -> None:
+    """Make `min(items, key=…)` into `min((item for item in items), key=…)`, and `max` likewise."""
+    sources = Sources(func_ir)
+    for block, assign in assignments(func_ir):
+        call = assign.value
+        if is_expr(call, "call") and _picks(sources.constant(call.func), call) and "key" in dict(call.kws):
+            made = sources[given.func] if is_expr(given := sources[call.args[0]], "call") else None
+            if not (is_expr(made, "make_function") and made.code.co_flags & inspect.CO_GENERATOR):
+                new = Writer(block.scope, assign.loc)
+                each = new.temp(ir.Expr.make_function(None, _each.__code__, None, None, assign.loc))
+                call.args = [new.temp(ir.Expr.call(each, call.args, (), assign.loc))]
+                new.insert(block, assign)
+
+
+def _picks(function: Any, call: Any) -> bool:
+    """Whether it is `min` or `max` of one list."""
+    return (function is min or function is max) and len(call.args) == 1 and dict(call.kws).keys() <= {"key", "default"}
 
 
 def _skip_shortcuts(func_ir: Any) -> None:
@@ -108,6 +133,12 @@ def _consume(func_ir: Any, blocks: list[Any], call: Any, before: Any, after: int
     is_alone = is_handed and len(taking.args) == 1 and not taking.kws
     if not any(function is known for known in (any, all, *_TAKE_ALL)):
         raise cannot("It keeps a generator for later. Write it as a list, in square brackets.", call)
+    if _picks(function, taking):
+        place = next(k for k, statement in enumerate(rest) if statement is taker)
+        before.body += rest[:place]  # they make the key and the default
+        del rest[:place]
+        _pick(func_ir, blocks, taker, before, after, operator.lt if function is min else operator.gt)
+        return
     if is_alone and function in (sum, any, all):
         taker.value = call.target
     else:
@@ -140,6 +171,36 @@ def _consume(func_ir: Any, blocks: list[Any], call: Any, before: Any, after: int
                 ways = [_new_block(func_ir, block, body) for body in (decided, later)]
                 later = [ir.Branch(new.call(bool, item), *(ways if function is any else ways[::-1]), call.loc)]
             block.body[place:] = [*new.body, *later]
+
+
+def _pick(func_ir: Any, blocks: list[Any], taker: Any, before: Any, after: int, beats: Any) -> None:
+    """Turn a generator's body into the loop of `min` or `max`. With no item and no default, it faults."""
+    named, loc = dict(taker.value.kws), taker.loc
+    best, best_score, has_one = (before.scope.make_temp(loc) for _ in range(3))
+    before.append(ir.Assign(ir.Const(False, loc), has_one, loc))
+    if "default" in named:
+        before.append(ir.Assign(named["default"], best, loc))
+    else:
+        check = Writer(before.scope, loc)
+        check.call(stand_ins.require, has_one)
+        func_ir.blocks[after].body[:0] = check.body
+    taker.value = best
+    for block in blocks:
+        if isinstance(block.terminator, ir.Return):
+            block.body[-1] = ir.Jump(after, loc)
+        while (place := _last_yield(block)) is not None:
+            new, item = Writer(block.scope, loc), block.body[place].value.value
+            new.set(block.body[place].target, ir.Const(None, loc))
+            score = new.temp(ir.Expr.call(named["key"], [item], (), loc) if "key" in named else item)
+            later = _new_block(func_ir, block, block.body[place + 1 :])
+            taking, comparing = Writer(block.scope, loc), Writer(block.scope, loc)
+            for target, value in (best, item), (best_score, score), (has_one, ir.Const(True, loc)):
+                taking.set(target, value)
+            take = _new_block(func_ir, block, [*taking.body, ir.Jump(later, loc)])
+            is_better = comparing.call(bool, comparing.temp(ir.Expr.binop(beats, score, best_score, loc)))
+            compare = _new_block(func_ir, block, [*comparing.body, ir.Branch(is_better, take, later, loc)])
+            first_or_not = ir.Branch(new.call(bool, has_one), compare, take, loc)
+            block.body[place:] = [*new.body, first_or_not]
 
 
 def _last_yield(block: Any) -> int | None:
