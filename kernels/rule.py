@@ -9,15 +9,20 @@ from itertools import chain, product
 from types import MappingProxyType
 from typing import Any, overload
 
+from blastodds.kernels import job
 from blastodds.kernels.choices.declared import Choices, options_of, pick_of
 from blastodds.kernels.dice.rolls import Roll, shared_roll
 from blastodds.kernels.dice.stream import Dice
 from blastodds.kernels.errors import RuleError, listed, shown, suggestion
+from blastodds.kernels.inputs import record
 from blastodds.kernels.model import steps as shapes
+from blastodds.kernels.model.bytecode import outdated
+from blastodds.kernels.model.bytecode.prepare_inputs import row_classes
 from blastodds.kernels.model.declarations import Declared, Missing, derived
 from blastodds.kernels.model.numbers import Numbers
 from blastodds.kernels.model.roles import Roles, checked_roles
 from blastodds.kernels.model.state import State, outcome
+from blastodds.kernels.model.step_errors import warn_designer
 from blastodds.kernels.model.steps import Loop, Node, Part, Step
 from blastodds.kernels.model.variant import Number, Variant
 from blastodds.kernels.plan import Plan
@@ -58,7 +63,9 @@ class Rule:
     body: tuple[Node, ...]
     roles: Roles
     choices: Choices
-    files: Mapping[str, str] = MappingProxyType({})  # the Python files that it was loaded from, with their hashes
+    files: Mapping[str, str] = MappingProxyType(
+        {}
+    )  # the Python files that it was loaded from and what they read, hashed
 
     def __init__(
         self,
@@ -123,7 +130,26 @@ class Rule:
     def remarks(self) -> tuple[str, ...]:
         """Sentences on how its rolls and files were read, where that may surprise. Every result repeats them."""
         own = shared_roll(self.name).notation.remarks if is_notation(self) else ()
-        return tuple(dict.fromkeys([*own, *(line for number in self.numbers.values() for line in number.remarks)]))
+        read = (line for number in self.numbers.values() for line in number.remarks)
+        return tuple(dict.fromkeys([*self._outdated(), *own, *read]))
+
+    def _functions(self) -> outdated.Functions:
+        return outdated.designers_functions(self.body, self.choices.habits.values())
+
+    def _outdated(self) -> list[str]:
+        """A sentence for each part of it that the designer has since replaced."""
+        if not self.files:
+            classes = [self.state, self.variant.cls, *row_classes(self.variant.cls)]
+            return list(outdated.redefinitions(self._functions(), classes))
+        edited = [record.own_name(file) for file, was in self.files.items() if record.digest(file) not in (was, None)]
+        return [
+            f"Outdated: {name} has been edited, and this still uses the old one. Load the rule again."
+            for name in edited
+        ]
+
+    def is_edited_since(self, moment: int) -> bool:
+        """Whether it would now run other code than at this `history.now()`, as after an edit to a helper."""
+        return outdated.is_edited_since(moment, self._functions(), self.variant.cls)
 
     def using(self, /, **numbers: Any) -> "Rule":
         """A variant with other numbers. `spacing` and `formation` rearrange figures that stand in a formation.
@@ -241,6 +267,10 @@ class Rule:
             raise RuleError(
                 f"No value is set for {listed(unset)}. Set it, as in {unset[0]}=3. {' '.join(self.remarks)}"
             )
+        checked, key = job.learnt(), ("outdated", self.body, self.variant.cls, *self.choices.habits.values())
+        if checked is None or checked.setdefault(key, mark := object()) is mark:  # once for a question's many runs
+            for sentence in self._outdated():
+                warn_designer(sentence)
         plan = Plan(self.variant, self.state, self.body)
         if not self.choices.decisions:
             return plan
@@ -338,6 +368,7 @@ def _of_function(function: Any, resolution: float | None) -> Rule:
     scope = {"function": function}
     exec(compile(f"def step(dice, n, s):\n    s.result = function(dice{arguments})", "<blastodds>", "exec"), scope)
     scope["step"].__name__ = function.__name__
+    setattr(scope["step"], outdated.WRITTEN_AS, function)
     fields = {"__annotations__": {"result": result}, "result": outcome(0, resolution=resolution or 0.001)}
     return Rule(
         type("Numbers", (Numbers,), {"__annotations__": hints, **defaults}),

@@ -1,6 +1,5 @@
 """Saving a result in the form that the file's name asks for."""
 
-import os
 from collections.abc import Callable
 from os import PathLike
 from pathlib import Path
@@ -44,7 +43,4 @@ def check_picture(path: str) -> None:
 def save(result: Answer, path: str | PathLike[str]) -> Path:
     if not isinstance(path, str | PathLike) or Path(path).suffix.lower() not in _WRITERS:
         raise RuleError(f"The file to save to is {shown(path)}. Give it a name that ends in {listed(_WRITERS, 'or')}.")
-    file = Path(path).expanduser()
-    if any(os.path.realpath(file) == os.path.realpath(source) for source in result.sources):
-        raise RuleError(f"{file} is one of the files that this result was made from. Save it under another name.")
-    return write_whole(file, _WRITERS[file.suffix.lower()](result))
+    return write_whole(path, _WRITERS[Path(path).suffix.lower()](result), result)

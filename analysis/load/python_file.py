@@ -14,6 +14,8 @@ from types import CodeType, ModuleType
 from typing import Any
 
 from blastodds.kernels.errors import RuleError
+from blastodds.kernels.inputs import record
+from blastodds.kernels.model.bytecode import opens
 from blastodds.kernels.model.step_errors import blamed_on
 
 _importing = threading.RLock()  # `sys.path` and `sys.modules` belong to the whole process
@@ -85,7 +87,12 @@ def run(path: Path) -> tuple[dict[str, Any], dict[str, str]]:
         raise RuleError(f"{path.name} is not in UTF-8, as Python files must be. Save it again in UTF-8.") from None
     module, folder = ModuleType(f"_blastodds_rules_{path.stem}"), path.resolve().parent
     module.__file__ = str(path.resolve())
-    with _importing_beside(module, folder) as neighbours, blamed_on(path.name):
+    with _importing_beside(module, folder) as neighbours, opens.watching() as opened, blamed_on(path.name):
         exec(compile(source, module.__file__, "exec", dont_inherit=True), vars(module))
-    sources = {path: source} | {path.parent / file.relative_to(folder): file.read_bytes() for file in neighbours.files}
-    return vars(module), {str(file): hashlib.sha256(data).hexdigest() for file, data in sources.items()}
+    hashes = {module.__file__: hashlib.sha256(source).hexdigest()}
+    for file in *neighbours.files, *(file for file, is_only_read in opened.items() if is_only_read):
+        if digest := record.digest(file):
+            hashes.setdefault(str(file), digest)
+    for name in hashes:
+        record.note(name)
+    return vars(module), hashes

@@ -7,12 +7,12 @@ import copy
 from abc import ABC, abstractmethod
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
-from functools import cached_property
+from functools import cached_property, wraps
 from os import PathLike
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Self
 
-from blastodds.analysis.results.as_json import described
+from blastodds.analysis.results.as_json import without_folders
 from blastodds.analysis.results.listing import Listing
 from blastodds.analysis.results.run import Run
 from blastodds.analysis.results.wording import figures, own
@@ -20,6 +20,7 @@ from blastodds.analysis.stats.estimate import Estimate
 from blastodds.analysis.stats.evaluate import Reader
 from blastodds.analysis.stats.measure import Measure
 from blastodds.kernels.errors import RuleError
+from blastodds.kernels.model.bytecode import history
 from blastodds.kernels.rule import Rule
 
 if TYPE_CHECKING:
@@ -51,6 +52,17 @@ class Answer(ABC):
     title = ""
     partial = False
     own_words = own.OwnWords({})
+    _made: int  # the moment in `history`
+
+    def __new__(cls, *_: Any, **__: Any) -> Self:
+        made = super().__new__(cls)
+        made._made = history.now()
+        return made
+
+    def __init_subclass__(cls) -> None:
+        """Whatever a question puts in `to_dict`, no folder's name gets out through it."""
+        if written := vars(cls).get("to_dict"):
+            cls.to_dict = wraps(written)(lambda self: without_folders(written(self)))  # type: ignore[method-assign]
 
     @property
     @abstractmethod
@@ -113,16 +125,26 @@ class Answer(ABC):
     @property
     def remarks(self) -> list[str]:
         """What must be said of the input, such as how a roll or a sheet was read. Every output repeats these."""
-        return list(dict.fromkeys([*(line for rule in self.rules.values() for line in rule.remarks), *self._remarks()]))
+        own = (line for rule in self.rules.values() for line in rule.remarks)
+        return list(dict.fromkeys([*self._edits(), *own, *self._remarks()]))
+
+    def _edits(self) -> list[str]:
+        """A sentence for each of its rules that would no longer give these figures."""
+        return [
+            f"Outdated: the code of {rule.name}, or a file that it reads, has changed since this result was made."
+            for part in self.parts
+            for rule in part.rules.values()
+            if rule.is_edited_since(part._made)  # noqa: SLF001
+        ]
+
+    def refuse_edited(self) -> None:
+        """Call before running its rules again, or new figures would stand beside its old ones."""
+        if edits := self._edits():
+            raise RuleError(f"{edits[0]} Ask again.")
 
     def _remarks(self) -> Iterable[str]:
         """Those on what the question read besides its `rules`."""
         return ()
-
-    @property
-    def sources(self) -> list[str]:
-        """The files that it was made from."""
-        return [name for rule in self.rules.values() for name in described(rule)["files"]]
 
     def named_figures(self) -> list[figures.NamedFigure]:
         """The figures that a designer's own sentences can name. Unless overridden, those in its tables."""

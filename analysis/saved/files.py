@@ -1,5 +1,7 @@
 """Writing files whole, and results in a form that later versions will open."""
 
+import errno
+import hashlib
 import json
 import os
 import shutil
@@ -12,9 +14,11 @@ from blastodds.analysis.results.answer import Answer
 from blastodds.analysis.saved.diff import Changes
 from blastodds.analysis.saved.snapshot import Snapshot
 from blastodds.kernels.errors import RuleError, shown
-from blastodds.kernels.inputs.tables.reader import read_text
+from blastodds.kernels.inputs import record
+from blastodds.kernels.inputs.files import read_text
 
 FORMAT = 1
+_written: set[str] = set()  # the hash of each file that this process has written
 
 
 def as_json(result: Answer) -> bytes:
@@ -26,7 +30,7 @@ def opened(path: str | PathLike[str]) -> dict[str, Any]:
     """A saved result. What `--format json` prints serves too."""
     file = Path(path).expanduser()
     refusal = RuleError(f'{file.name} is not a saved result. Make one with .save("result.json"), or report --save.')
-    text = read_text(file)
+    text = read_text(file, is_input=False)
     try:
         data = json.loads(text)
     except json.JSONDecodeError as error:
@@ -52,9 +56,18 @@ def opened(path: str | PathLike[str]) -> dict[str, Any]:
     return data
 
 
-def write_whole(path: str | PathLike[str], data: bytes) -> Path:
-    """Write a file completely, or leave what was there untouched. Missing folders are made."""
+def write_whole(path: str | PathLike[str], data: bytes, of: Answer | None = None) -> Path:
+    """Write a file completely, or leave what was there untouched. Missing folders are made.
+
+    Every output goes through here, so none replaces a file that was read as input. The one exception loses nothing:
+    a file that is still as we wrote it, unless the result that it is now to hold (`of`) was made from it.
+    """
     path = Path(path).expanduser()
+    if record.was_read(path):
+        digest = record.digest(path) or ""
+        if of is None or digest not in _written or digest in json.dumps(of.record()):
+            raise RuleError(f"{path} is one of the files that your results were made from. Save under another name.")
+        record.forget(path)
     try:
         if path.is_dir():
             raise RuleError(f"{path} is a folder. Name a file in it.")
@@ -63,8 +76,10 @@ def write_whole(path: str | PathLike[str], data: bytes) -> Path:
         else:
             _swap_in(Path(os.path.realpath(path)), data)
     except OSError as error:
-        advice = "Close it in any other program, or choose another place."
+        is_full = error.errno in (errno.ENOSPC, errno.EDQUOT, errno.EFBIG)
+        advice = f"{'Free some space' if is_full else 'Close it in any other program'}, or choose another place."
         raise RuleError(f"{path} cannot be written: {error.strerror}. {advice}") from None
+    _written.add(hashlib.sha256(data).hexdigest())
     return path
 
 

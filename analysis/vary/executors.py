@@ -168,7 +168,7 @@ def on_executor(
 ) -> Generator[tuple[K, Result | RuleError]]:
     """The result of each variant of one rule, as they finish. Closing this cancels what has not begun."""
     unsent, finished, sent = iter(variants), SimpleQueue[Future[Any]](), dict[Future[Any], tuple[K, Rule]]()
-    fingerprint = ""
+    prints: dict[str | None, str] = {}  # variants share their steps, and differ only in what `prepare` read
     try:
         while True:
             for key, rule in islice(unsent, _IN_FLIGHT - len(sent)):
@@ -183,8 +183,9 @@ def on_executor(
                 raise back
             if not isinstance(back, RuleError):
                 rule = back[2].rule if back[2] else rule
-                fingerprint = fingerprint or rule.plan().fingerprint  # of the steps, which all the variants share
-                back = Result(rule, back[0], replace(back[1], threads=run.threads), fingerprint)
+                if (prepared := rule.variant.fingerprint) not in prints:
+                    prints[prepared] = rule.plan().fingerprint
+                back = Result(rule, back[0], replace(back[1], threads=run.threads), prints[prepared])
             yield key, back
     finally:
         for task in sent:

@@ -12,9 +12,9 @@ from typing import Any
 
 from blastodds.kernels.errors import RuleError
 from blastodds.kernels.fire.steps import FireCall
+from blastodds.kernels.model.bytecode import opens
 from blastodds.kernels.model.bytecode.prepare_inputs import row_classes
 from blastodds.kernels.model.bytecode.reach import Reach, reach
-from blastodds.kernels.model.bytecode.redefined import warn_of_redefinitions
 from blastodds.kernels.model.bytecode.walk import CodeWalk, own_members
 from blastodds.kernels.model.plan_nodes import Call, walk
 from blastodds.kernels.model.state import State, per_row, written_by_test
@@ -45,7 +45,6 @@ class Guard:
 
     def __init__(self, plan: Plan) -> None:
         calls, classes = designers_calls(plan), [plan.state, plan.variant.cls, *row_classes(plan.variant.cls)]
-        warn_of_redefinitions((call.function for call in calls), classes)
         self._held: dict[str, object] = {**own_members(classes), **plan.variant.objects}  # reached through n or s
         self._before: dict[Call, dict[str, str]] = {}
         self._replayed: set[Call] = set()
@@ -60,6 +59,7 @@ class Guard:
                     raise RuleError(words)
                 if reached.foreign:
                     self.foreign.add(call)
+                    opens.listen()
 
     def _reached(self, call: Call) -> CodeWalk:
         """What the step reaches, by itself or through the methods and objects that the numbers and the state hold."""

@@ -6,12 +6,14 @@ from pathlib import Path
 
 from blastodds.kernels import limits
 from blastodds.kernels.errors import RuleError
+from blastodds.kernels.inputs import record
 
 _CONTROL = re.compile(r"[\x00-\x08\x0e-\x1f]")
 _LINE_END = re.compile(r"\r{1,2}\n|[\r\x85\u2028\u2029]")
 
 
-def read_bytes(path: Path) -> bytes:
+def read_bytes(path: Path, *, is_input: bool = True) -> bytes:
+    """An input goes on the record, so that no output replaces it."""
     try:
         if path.is_dir():
             raise RuleError(f"{path} is a folder. Name a file in it.")
@@ -25,14 +27,16 @@ def read_bytes(path: Path) -> bytes:
         raise RuleError(
             f"{path.name} is over the limit of {limits.FILE_BYTES // 1_000_000} MB. Save only the part needed."
         )
+    if is_input:
+        record.note(path)
     return data
 
 
-def read_text(path: Path) -> str:
+def read_text(path: Path, *, is_input: bool = True) -> str:
     """The text of a UTF-8, UTF-16 or Windows-1252 file, with plain line ends."""
     from bs4 import UnicodeDammit
 
-    if not (data := read_bytes(path)):
+    if not (data := read_bytes(path, is_input=is_input)):
         return ""
     text = UnicodeDammit(data, user_encodings=[json.detect_encoding(data), "windows-1252"]).unicode_markup or ""
     text = text.lstrip("\ufeff").rstrip("\x1a")  # a second byte-order mark, and the end mark of DOS

@@ -166,10 +166,11 @@ class Variant:
             else:
                 setattr(n, name, named.resolved(given[name], known.kind, name, wholes))
         inputs = PrepareInputs(self.cls, [value for value in given.values() if type(value) is str])
-        with blamed_on("prepare", own_words=True):
-            n.prepare()
-        self._freeze(n)
-        self._inputs, self.fingerprint = inputs, inputs.settled()
+        with inputs.preparing():
+            with blamed_on("prepare", own_words=True):
+                n.prepare()
+            self._freeze(n)
+        self._inputs, self.fingerprint = inputs, inputs.fingerprint
         return n
 
     def current(self) -> "Variant":

@@ -119,7 +119,7 @@ class Explorer:
 
     def _show_nothing(self, reason: str) -> None:
         """The old figures go, as they are not those of the controls."""
-        self._message.value = f'<div role="alert" style="{_ALERT}">{tables.html_text(reason)}</div>'
+        self._message.value = _alert(reason)
         self._chart.layout.display, self._table.value = "none", ""
 
     def _show(self, rule: Rule, result: Result, changes: dict[str, Any]) -> None:
@@ -140,7 +140,7 @@ class Explorer:
             small += f'<p><code style="white-space:pre-wrap">{tables.html_text(_call(rule, changes))}</code></p>'
         table = f"<div {_TABLE}>{tables.as_html(Listing('', ('Average or chance', *found), rows))}{small}</div>"
         self.rule, self.result = rule, result
-        self._message.value, self._chart.value, self._table.value = "", chart, table
+        self._message.value, self._chart.value, self._table.value = _alert(" ".join(result.remarks)), chart, table
         self._chart.layout.display = None
 
     def _picture(self, both: Comparison) -> bytes:
@@ -161,8 +161,12 @@ class Explorer:
         return {
             _WIDGET: {"version_major": 2, "version_minor": 0, "model_id": self.widget.model_id},
             "text/plain": repr(self),
-            "text/html": still + self._table.value,
+            "text/html": still + self._message.value + self._table.value,
         }
+
+
+def _alert(words: str) -> str:
+    return words and f'<div role="alert" style="{_ALERT}">{tables.html_text(words)}</div>'
 
 
 def _call(rule: Rule, changes: dict[str, Any]) -> str:

@@ -26,7 +26,7 @@ def test_a_saved_result_holds_its_inputs(saved):
     assert (data["format"], data["seed"], data["trials"], data["numbers"]["template"]) == (1, 7, 500, 5)
     assert data["version"]
     assert data["numbers"].keys() == rule.numbers.keys()
-    assert data["files"] == {str(squad): hashlib.sha256(squad.read_bytes()).hexdigest()}
+    assert data["files"] == {"squad.csv": hashlib.sha256(squad.read_bytes()).hexdigest()}
 
 
 def test_a_format_1_result_always_opens(tmp_path):

@@ -1,11 +1,13 @@
 """What `prepare` reads from outside its numbers, so that it is run again after an edit to any of it."""
 
 import hashlib
-from collections.abc import Iterable, Sequence
-from contextlib import suppress
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from contextlib import contextmanager, nullcontext, suppress
 from pathlib import Path, PurePath
 from weakref import WeakKeyDictionary
 
+from blastodds.kernels.inputs import record
+from blastodds.kernels.model.bytecode import history, opens
 from blastodds.kernels.model.bytecode.walk import CodeWalk, own_members
 from blastodds.kernels.model.numbers import Numbers, RowsKind
 
@@ -13,6 +15,12 @@ _LONGEST_PATH = 260
 
 # What `prepare` itself changes, such as a memo or a log, is no edit.
 _own_doing: WeakKeyDictionary[type, set[str]] = WeakKeyDictionary()
+_read: WeakKeyDictionary[type, dict[Path, None]] = WeakKeyDictionary()
+
+
+def files_read(cls: type[Numbers]) -> list[Path]:
+    """Those that `prepare` has opened, for any variant."""
+    return list(_read.get(cls, ()))
 
 
 def row_classes(cls: type[Numbers]) -> list[type]:
@@ -20,43 +28,64 @@ def row_classes(cls: type[Numbers]) -> list[type]:
 
 
 class PrepareInputs:
-    """Made just before `prepare` runs. `texts` are the variant's numbers that could name a file."""
+    """Made just before `prepare` runs. `texts` are the variant's numbers that could name a file.
+
+    The files that it opens are followed. So are those that its code names, since a library written in C opens
+    files unseen.
+    """
 
     def __init__(self, cls: type[Numbers], texts: Sequence[str]) -> None:
-        self._cls, self._classes = cls, [cls, *row_classes(cls)]
+        self._cls, self.fingerprint = cls, ""
         self._files: list[Path] = []
         self._found: dict[str, str] = {}
-        if walk := self._walk():
+        if walk := _walk(cls):
             self._files = _files([*texts, *walk.paths, *(text for code in walk.codes for text in sorted(code.texts))])
-            self._found = self._described(walk)
+            self._found = walk.digests() | _digests(self._files, {})
 
-    def settled(self) -> str:
-        """Called just after `prepare` has run, for its fingerprint."""
-        own = self._differences()
+    @contextmanager
+    def preparing(self) -> Iterator[None]:
+        with opens.watching() if self._found else nullcontext({}) as opened:
+            yield
+        own = self._differences() | {str(file) for file, is_only_read in opened.items() if not is_only_read}
         if own:
             _own_doing.setdefault(self._cls, set()).update(own)
-        kept = [item for item in self._found.items() if item[0] not in _own_doing.get(self._cls, ())]
-        return hashlib.sha256(repr(kept).encode()).hexdigest()
+        if read := [file for file, is_only_read in opened.items() if is_only_read]:
+            _read.setdefault(self._cls, {}).update(dict.fromkeys(read))
+            self._files += read
+            self._found |= _digests(read, {})
+        kept = {name: digest for name, digest in self._found.items() if name not in _own_doing.get(self._cls, ())}
+        history.saw(self._cls, kept)
+        self.fingerprint = hashlib.sha256(repr(list(kept.items())).encode()).hexdigest()
 
     def edited(self) -> bool:
-        return bool(self._differences().difference(_own_doing.get(self._cls, ())))
-
-    def _walk(self) -> CodeWalk | None:
-        roots = own_members(self._classes)
-        return CodeWalk(None, roots) if roots else None
+        if self._differences().difference(_own_doing.get(self._cls, ())):
+            return True
+        history.saw(self._cls, self._found)
+        return False
 
     def _differences(self) -> set[str]:
-        walk = self._walk()
-        return {name for name, _ in self._described(walk).items() ^ self._found.items()} if walk else set()
+        if not (walk := _walk(self._cls)):
+            return set()
+        return {name for name, _ in (walk.digests() | _digests(self._files, self._found)).items() ^ self._found.items()}
 
-    def _described(self, walk: CodeWalk) -> dict[str, str]:
-        found = walk.digests()
-        for file in self._files:
-            try:
-                found[str(file)] = hashlib.sha256(file.read_bytes()).hexdigest()
-            except OSError:  # what was read from a file that has since gone still stands
-                found[str(file)] = self._found.get(str(file), "")
-        return found
+
+def is_edited_since(moment: int, cls: type[Numbers]) -> bool:
+    """Whether `prepare` would now read other code or files than it had by then, for any variant."""
+    then = {name: was for name, was in history.at(cls, moment).items() if name not in _own_doing.get(cls, ())}
+    if not then or not (walk := _walk(cls)):
+        return False
+    now = walk.digests() | _digests((file for file in map(Path, then) if file.is_absolute()), then)
+    return any(now.get(name, was) != was for name, was in then.items())
+
+
+def _walk(cls: type[Numbers]) -> CodeWalk | None:
+    roots = own_members([cls, *row_classes(cls)])
+    return CodeWalk(None, roots) if roots else None
+
+
+def _digests(files: Iterable[Path], before: Mapping[str, str]) -> dict[str, str]:
+    """What was read from a file that has since gone still stands."""
+    return {str(file): record.digest(file) or before.get(str(file), "") for file in files}
 
 
 def _files(named: Iterable[PurePath | str]) -> list[Path]:

@@ -9,6 +9,7 @@ from dataclasses import dataclass
 from types import FunctionType
 
 from blastodds.kernels import job
+from blastodds.kernels.model.bytecode import history
 from blastodds.kernels.model.bytecode.walk import CodeWalk
 
 __all__ = ["CodeWalk", "Reach", "reach"]
@@ -36,8 +37,10 @@ def reach(function: FunctionType) -> Reach:
 
 def _reach(function: FunctionType) -> Reach:
     walk = CodeWalk(f'The step "{function.__name__}"', {"": function})
+    fingerprint = hashlib.sha256(repr(walk.parts).encode()).hexdigest()
+    history.saw(function, {"": fingerprint})
     return Reach(
-        hashlib.sha256(repr(walk.parts).encode()).hexdigest(),
+        fingerprint,
         frozenset().union(*(code.loaded for code in walk.codes)),
         frozenset().union(*(code.stored for code in walk.codes)),
         frozenset().union(*(code.added for code in walk.codes)),

@@ -176,16 +176,16 @@ def test_an_edit_to_a_module_is_seen_by_the_next_process(tmp_path):
         ("class State(bo.State):\n    total: int = 5", "State"),
     ],
 )
-def test_a_part_defined_again_in_another_cell_is_pointed_out_once(cell, name):
+def test_a_part_defined_again_in_another_cell_is_pointed_out_every_time(cell, name):
     names = notebook("")
     rule = names["rule"]
     with warnings.catch_warnings(action="error"):
         exec(RULE.format(total="n.held", held="0"), names)  # run again as it was
         bo.odds(rule)
         exec(cell, names)
-        with pytest.warns(UserWarning, match=f'"{name}" has been defined again'):
-            bo.odds(rule)
-        assert bo.odds(rule).mean().value == 0
+        for _ in range(2):
+            with pytest.warns(UserWarning, match=f'"{name}" has been defined again'):
+                assert bo.odds(rule).mean().value == 0
 
 
 def test_choices_and_named_tuples_leave_a_step_easy_to_follow():
