@@ -1,7 +1,7 @@
 """A study: a file of questions, and their answers. Notebook, forum post and PDF all show this one result."""
 
 import os
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import replace
 from functools import cached_property
 from os import PathLike
@@ -23,6 +23,7 @@ from blastodds.analysis.results.wording.figures import MEASURE, SECTION, NamedFi
 from blastodds.analysis.study import extras, schema
 from blastodds.analysis.study.export import rerun
 from blastodds.analysis.study.plan import Questions
+from blastodds.analysis.study.sway import sway
 from blastodds.kernels import job, progress
 from blastodds.kernels.errors import RuleError
 from blastodds.kernels.rule import Rule
@@ -119,6 +120,12 @@ class Study(Answer):
     def quick_guesses(self) -> Guesses | None:
         """The same conclusions, as a post or a report gets them: a retry stops once its fate is known."""
         return self._extra("quick guesses", lambda: extras.guesses(self, quick=True))
+
+    def sway_of(self, parts: Sequence[Answer], names: Collection[str]) -> dict[str, float]:
+        """How far these guesses move the figures of some of its parts."""
+        return self._extra(
+            f"sway of {sorted(names)} in {list(map(self.parts.index, parts))}", lambda: sway(parts, names)
+        )
 
     @cached_property
     def quick_sensitivity(self) -> Sensitivity | None:

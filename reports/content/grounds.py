@@ -1,15 +1,13 @@
 """What an answer rests on, in a post's words: the set-up, the guesses that matter, and what other guesses would do."""
 
-import math
-from collections.abc import Sequence
 
 from blastodds.analysis.questions.compare import Comparison
+from blastodds.analysis.questions.second_guess import verdict
 from blastodds.analysis.questions.second_guess.alternatives import sets_the_scene
-from blastodds.analysis.questions.second_guess.second_guess import FADED, FORBIDDEN, UNCLEAR, Guesses, Retry
 from blastodds.analysis.results.answer import Answer
 from blastodds.analysis.results.wording import meaning
-from blastodds.analysis.stats import phrases
 from blastodds.analysis.study.study import Study
+from blastodds.analysis.study.sway import WEIGHTY
 from blastodds.analysis.vary import perturb
 from blastodds.kernels.errors import listed
 from blastodds.kernels.rule import Rule
@@ -20,7 +18,6 @@ _STATED = 8  # numbers of the set-up
 _CLAUSES = 3  # assumed numbers that are stated, of many
 _LABELS = 4  # and those that are then only named
 _READINGS = 2
-_NARROWED = 0.8  # the share of a gap that must be kept for its narrowing to go unsaid
 
 
 def house_rules(study: Study) -> list[str]:
@@ -37,7 +34,7 @@ def set_up(study: Study) -> str:
     clauses = list(dict.fromkeys(meaning.clause(rules[0], name) for name in numbers))
     is_described = study.note and study.path and not study.needs  # a built-in study's note says it all
     opening = "Also," if study.note else "Here"
-    stated = f"{opening} {_joined(clauses[:_STATED])}." if clauses and not is_described else ""
+    stated = f"{opening} {meaning.joined(clauses[:_STATED])}." if clauses and not is_described else ""
     more = "Other numbers are set too." if clauses[_STATED:] else ""
     return " ".join(filter(None, [*about, stated, more, *([] if study.note else _variants(part))]))
 
@@ -60,7 +57,7 @@ def _variants(part: Answer) -> list[str]:
         if rule is not base:
             names = [name for name in names if rule.numbers[name].value != base.numbers[name].value]
         if 0 < len(names) <= _CLAUSES:
-            told.append(f"In “{label}”, {_joined([meaning.clause(rule, name) for name in names])}.")
+            told.append(f"In “{label}”, {meaning.joined([meaning.clause(rule, name) for name in names])}.")
     return told
 
 
@@ -83,41 +80,29 @@ def _sets_up(rule: Rule, name: str, *, described: bool) -> bool:
     return number.origin == "yours" or not rule.credit
 
 
-def _joined(clauses: Sequence[str]) -> str:
-    """Clauses that hold commas of their own are kept apart by semicolons."""
-    mark = "; " if any("," in clause for clause in clauses) else ", "
-    is_short = len(clauses) < 2 or (len(clauses) == 2 and mark == ", " and " and " not in "".join(clauses))
-    return listed(clauses) if is_short else f"{mark.join(clauses[:-1])}{mark}and {clauses[-1]}"
-
-
 def sway(study: Study) -> dict[str, float]:
-    """For each assumed number with rival values, the furthest that one of them moves the first measure."""
-    found: dict[str, float] = {}
-    for retry in study.quick_guesses.retries if study.quick_guesses is not None else ():
-        if len(retry.numbers) == 1 and retry.outcome != FORBIDDEN and study.comparison:
-            (name,), was = retry.numbers, study.comparison.mean(retry.variant)
-            moved = abs(retry.mean.value - was.value) - retry.mean.margin - was.margin
-            if retry.difference is not None:
-                gap = study.comparison.difference(retry.variant)
-                moved = max(moved, abs(retry.difference.value - gap.value) - retry.difference.margin - gap.margin)
-            moved = math.inf if retry.mean.reason != was.reason else moved if moved > 1e-12 else 0
-            found[name] = max(found.get(name, 0), moved)
-    return found
+    """How far each guess moves the table's figures, as a share of them. One that was not judged is left out."""
+    if not study.wanted.get("guesses", True):
+        return {}
+    tried = study.quick_guesses.sway if lead(study) and study.quick_guesses is not None else {}
+    if tried and len(measured(study)) == 1:
+        return tried
+    names = {name for part in in_table(study) for _, name in caveats.guessed_in(part) if not tried.get(name)}
+    return {name: moved for name, moved in tried.items() if moved} | study.sway_of(in_table(study), names)
 
 
 def assumed(study: Study) -> str:
     """The guesses that matter most are stated, and the next are named. One that was tried to no effect is left out."""
-    moved = sway(study) if lead(study) else {}
     guessed = [guess for part in in_table(study) for guess in caveats.guessed_in(part)]
-    is_all_measured = len(measured(study)) == 1  # a guess that is idle in the first measure may not be in another
-    weighty = [(rule, name) for rule, name in guessed if moved.get(name, 1) or not is_all_measured]
-    weighty.sort(key=lambda guess: -moved.get(guess[1], 0))
-    clauses = {meaning.clause(*guess): guess for guess in weighty}
+    moved = sway(study) if guessed else {}
+    ranked = sorted((one for one in guessed if moved.get(one[1], 1)), key=lambda one: -moved.get(one[1], 0))
+    clauses = {meaning.clause(*guess): guess for guess in ranked}
     stated = list(clauses)[: _CLAUSES + 1 if len(clauses) == _CLAUSES + 1 else _CLAUSES]
-    told = [f"I assumed {_joined([f'that {clause}' for clause in stated])}."] if stated else []
-    if rest := list(dict.fromkeys(meaning.label(*clauses[clause]) for clause in list(clauses)[len(stated) :])):
-        verb = "guesses include" if rest[_LABELS:] else "guesses are" if rest[1:] else "guess is"
-        told.append(f"My other {verb} {listed(rest[:_LABELS])}.")
+    told = [f"I assumed {meaning.joined([f'that {clause}' for clause in stated])}."] if stated else []
+    rest = {meaning.label(rule, name): moved.get(name, 0) for rule, name in list(clauses.values())[len(stated) :]}
+    if named := [label for place, label in enumerate(rest) if place < _LABELS or rest[label] >= WEIGHTY]:
+        verb = "guesses include" if len(named) < len(rest) else "guesses are" if named[1:] else "guess is"
+        told.append(f"My other {verb} {listed(named)}.")
     return " ".join(told)
 
 
@@ -137,63 +122,8 @@ def doubt(study: Study) -> str:
         return ""
     if (guesses := study.quick_guesses) is None or in_words(guesses.comparison):
         return ""
-    if not (ran := [retry for retry in guesses.retries if retry.outcome != FORBIDDEN]):
-        return "I tried no other values."
-    is_plain = len(measured(study)) == 1 and not study.own_words.headline
-    subject = "" if is_plain else f"“{meaning.heading(guesses.measure, *guesses.rules.values())}”"
-    if len(guesses.comparison.results) == 1:
-        return _range(guesses, ran, subject or "The figure")
-    return _fate_of_gap(guesses, ran, f"The gap in {subject}" if subject else "The gap")
-
-
-def _if(guesses: Guesses, retry: Retry) -> str:
-    if len(retry.numbers) > _CLAUSES:
-        return "if several guesses all go against it"
-    clauses = []
-    for name, value in retry.numbers.items():
-        rule = next((rule for rule in guesses.rules.values() if name in rule.numbers), None)
-        clauses.append(meaning.clause_if(rule, name, value) if rule else f"{name} is {value}")
-    return f"if {_joined(clauses)}"
-
-
-def _range(guesses: Guesses, ran: Sequence[Retry], subject: str) -> str:
     base = guesses.comparison.mean(guesses.comparison.baseline, guesses.measure)
-    if guesses.method != "exact" and base.fraction is not None:  # it is certain
-        return ""
-    ends = []
-    for end, word, apart in (
-        (min, "falls", [retry for retry in ran if retry.mean.high < base.low]),
-        (max, "rises", [retry for retry in ran if retry.mean.low > base.high]),
-    ):
-        if apart:
-            retry = end(apart, key=lambda retry: retry.mean.value)
-            ends.append(f"{word} to {phrases.side_by_side(retry.mean, base)[0]} {_if(guesses, retry)}")
-    told = [f"{subject} {', and '.join(ends)}."] if ends else []
-    lost = next((retry for retry in ran if math.isnan(retry.mean.value) != math.isnan(base.value)), None)
-    told += [f"{subject} comes to {lost.mean.stated} {_if(guesses, lost)}."] if lost else []
-    return " ".join(told) or f"{subject} is much the same with every other value that I tried."
-
-
-def _fate_of_gap(guesses: Guesses, ran: Sequence[Retry], gap: str) -> str:
-    base, *others = guesses.comparison.results
-    if guesses.overturning:
-        retry = min(guesses.overturning, key=lambda retry: (len(retry.numbers), guesses.share_kept(retry)))
-        if retry.difference is None or math.isnan(retry.difference.value):
-            now = f"gives {retry.mean.stated}"
-        elif sign := perturb.direction(retry.difference):
-            now = f"gives {phrases.size(retry.difference)} {'more' if sign > 0 else 'less'} than “{base}” instead"
-        else:
-            now = f"is no different from “{base}”"
-        return f"{gap} depends on my guesses: {_if(guesses, retry)}, “{retry.variant}” {now}."
-    if unclear := next((retry for retry in ran if retry.outcome == UNCLEAR), None):
-        return f"{gap} is too close to call {_if(guesses, unclear)}."
-    faded = [retry for retry in ran if retry.outcome == FADED]
-    nearest = min(faded or ran, key=lambda retry: (len(retry.numbers) > 1, guesses.share_kept(retry)))
-    if nearest.difference is None or (not faded and guesses.share_kept(nearest) > _NARROWED):
-        return f"{gap} holds with every other value that I tried."
-    was = guesses.comparison.difference(nearest.variant, guesses.measure)
-    whose = f" for “{nearest.variant}”" if others[1:] else ""
-    sizes = f"from {phrases.size(was)} to {phrases.size(nearest.difference)}"
-    if faded:
-        return f"{gap}{whose} nearly goes {_if(guesses, nearest)}, shrinking {sizes}."
-    return f"{gap} holds with every other value that I tried, but{whose} it shrinks {sizes} {_if(guesses, nearest)}."
+    if len(guesses.comparison.results) == 1 and guesses.method != "exact" and base.fraction is not None:
+        return ""  # the figure is certain
+    is_plain = len(measured(study)) == 1 and not study.own_words.headline
+    return verdict.sentences(guesses, "" if is_plain else guesses.heading)[0]

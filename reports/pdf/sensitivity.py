@@ -34,14 +34,15 @@ def guesses_section(study: Study) -> list[Block]:
     if (guesses := study.quick_guesses) is None or not guesses.retries or summary.in_words(guesses.comparison):
         return []
     found = blocks.words("lead", summary.doubt(study) or guesses.verdict)
-    return blocks.section("If the guesses are wrong", found + blocks.table(retries(guesses, summary.sway(study))))
+    return blocks.section("If the guesses are wrong", found + blocks.table(retries(guesses)))
 
 
-def retries(guesses: Guesses, sway: dict[str, float]) -> Listing:
+def retries(guesses: Guesses) -> Listing:
     """A row for each guess that matters, with the least and the most that its rival values give.
 
     The variants that fare worst get the columns, and each verdict names the variant that it is about.
     """
+    sway = guesses.sway
     every = list(dict.fromkeys(retry.variant for retry in guesses.retries))
     worst = sorted(every, key=lambda label: min(_rank(one) for one in guesses.retries if one.variant == label))
     labels = [label for label in every if label in worst[:_VARIANTS]]

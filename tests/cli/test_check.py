@@ -23,14 +23,14 @@ def test_sensitivity(capsys):
 
 def test_guesses(capsys):
     words = ["burning_terrain.crossing", "--variant", "Straw", "terrain=flammable", "--guesses", "move=0,12"]
-    assert checked(capsys, *words)["verdict"].startswith("Distance: the gap depends on")
+    assert checked(capsys, *words)["verdict"].startswith("The gap in “Distance” depends on")
     assert main(["check", *words, "--strict"]) == 1
 
 
 def test_a_study(capsys, tmp_path):
     (tmp_path / "s.toml").write_text('rule = "d6 >= need"\n[numbers]\nneed = { value = 4, assumed = [6] }')
     assert checked(capsys, str(tmp_path / "s.toml"))["warnings"] == []
-    assert "If need is 6, it is as low as 17%" in checked(capsys, str(tmp_path / "s.toml"), "--guesses")["verdict"]
+    assert "falls to 17% if need is 6" in checked(capsys, str(tmp_path / "s.toml"), "--guesses")["verdict"]
     assert checked(capsys, str(tmp_path / "s.toml"), "--sensitivity")["figures"][1]["number"] == "need"
 
 

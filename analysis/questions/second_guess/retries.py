@@ -12,6 +12,7 @@ from blastodds.analysis.results.paired import Paired, difference
 from blastodds.analysis.results.play.mixture import Mixture
 from blastodds.analysis.results.play.picks import settled
 from blastodds.analysis.results.run import Run
+from blastodds.analysis.results.wording import meaning
 from blastodds.analysis.stats import phrases
 from blastodds.analysis.stats.estimate import Estimate, Reason
 from blastodds.analysis.stats.evaluate import Reader
@@ -38,11 +39,11 @@ class Retry:
     mean: Estimate
     difference: Estimate | None
     outcome: str
-    _sentence: str = ""
-    condition: str = ""  # the guess as a player would say it: "If the enemy runs"
+    condition: str  # the guess as a player would say it: "if the enemy runs"
+    effect: str  # and what follows: "it is 40%"
 
     def __str__(self) -> str:
-        return self._sentence or f"With {self.guess}, “{self.variant}” gives {self.mean.short}."
+        return f"{meaning.capital(self.condition)}, {self.effect}."
 
 
 class Retries:
@@ -137,19 +138,22 @@ class Retries:
         """A sign must be so many times less likely to be luck than a 95% interval for all the tries asks."""
         baseline, tries = self.comparison.baseline, self.tries * strictness
         about = label, {rival.name: rival.plain for rival in rivals}, listed(rival.words for rival in rivals)
+        condition = f"if {meaning.joined([rival.clause for rival in rivals])}"
         if (figures := self._figures(label, rivals, run)) is None:
-            return Retry(*about, Estimate.missing(FORBIDDEN, Reason.FORBIDDEN), None, FORBIDDEN)
-        condition = f"If {listed(rival.clause for rival in rivals)}"
+            none = Estimate.missing(FORBIDDEN, Reason.FORBIDDEN)
+            return Retry(*about, none, None, FORBIDDEN, condition, f"it is {FORBIDDEN}")
         if label == baseline:
-            return Retry(*about, figures[0], None, "", f"{condition}, it is {figures[0].short}.", condition)
+            return Retry(*about, figures[0], None, "", condition, f"it is {figures[0].short}")
         *means, gap = figures
         if math.isnan(gap.value):
             now = f"“{baseline}” gives {means[0].stated} and “{label}” {means[1].stated}"
         elif sign := perturb.direction(gap, tries):
             now = f"“{label}” gives {phrases.size(gap)} {'more' if sign > 0 else 'less'} than “{baseline}”"
+            if sign == -perturb.direction(self.comparison.difference(label, self.measure)):
+                now = f"the order changes, and {now}"
         else:
             now = f"“{label}” makes no difference{' that shows' if gap.margin else ''}"
-        return Retry(*about, means[1], gap, self._outcome(label, gap, means, tries), f"{condition}, {now}.", condition)
+        return Retry(*about, means[1], gap, self._outcome(label, gap, means, tries), condition, now)
 
     def _outcome(self, label: str, gap: Estimate, means: Sequence[Estimate], tries: int) -> str:
         was = self.comparison.difference(label, self.measure)

@@ -5,6 +5,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from typing import TYPE_CHECKING, Any
 
 from blastodds.analysis.questions.compare import Comparison, Entry, compare
+from blastodds.analysis.questions.second_guess import verdict
 from blastodds.analysis.questions.second_guess.alternatives import Rival as Rival
 from blastodds.analysis.questions.second_guess.alternatives import rivals_of, untried
 from blastodds.analysis.questions.second_guess.retries import FADED as FADED
@@ -22,7 +23,6 @@ from blastodds.analysis.results.odds import Result
 from blastodds.analysis.results.odds import results as results
 from blastodds.analysis.results.paired import difference as difference
 from blastodds.analysis.results.wording import meaning
-from blastodds.analysis.stats import phrases
 from blastodds.analysis.stats.estimate import Estimate
 from blastodds.analysis.stats.measure import Measure
 from blastodds.analysis.vary import perturb
@@ -33,7 +33,7 @@ from blastodds.kernels.rule import Rule
 if TYPE_CHECKING:
     import pandas as pd
 
-_NAMED = 3  # in the verdict
+_NAMED = 3  # untried numbers, in the table's note
 
 
 class Guesses(Answer):
@@ -73,43 +73,22 @@ class Guesses(Answer):
 
     @property
     def sentences(self) -> list[str]:
-        ran = [retry for retry in self.retries if retry.outcome != FORBIDDEN]
-        if not ran:
-            return ["No assumed number has a rival value to try."]
-        if len(self.comparison.results) == 1:
-            return self._range(ran)
-        if self.overturning:
-            worst: dict[str, Retry] = {}
-            for retry in self.overturning:
-                worst.setdefault(" together with ".join(self._labels(retry.numbers)), retry)
-            named, rest = list(worst)[:_NAMED], len(worst) - _NAMED
-            told = [f"{self.heading}: the gap depends on {listed([*named, *(['more'] if rest > 0 else [])])}."]
-            return [*told, *(str(worst[name]) for name in named)]
-        if unclear := next((retry for retry in ran if retry.outcome == UNCLEAR), None):
-            return [
-                "No value tried is shown to overturn the verdict.",
-                f"{unclear.condition}, it is too close to call.",
-            ]
-        if faded := [retry for retry in ran if retry.outcome == FADED]:
-            least = min(faded, key=lambda retry: (len(retry.numbers) > 1, self.share_kept(retry)))
-            condition = least.condition if len(least.numbers) <= _NAMED else "If several guesses all go against it"
-            was, now = self.comparison.difference(least.variant, self.measure), least.difference
-            sizes = f"{phrases.size(now or was)}, in place of {phrases.size(was)}"
-            fading = f"{condition}, the gap for “{least.variant}” is nearly gone: {sizes}."
-            return ["No value tried overturns the verdict.", fading]
-        return [f"{self.heading}: the gap holds with every other value tried."]
+        return verdict.sentences(self, self.heading)
 
-    def _range(self, ran: Sequence[Retry]) -> list[str]:
-        base = self.comparison.mean(self.comparison.baseline, self.measure)
-        lost = [retry for retry in ran if math.isnan(retry.mean.value) != math.isnan(base.value)]
-        apart = [retry for retry in ran if retry.mean.low > base.high or retry.mean.high < base.low]
-        told = [f"{retry.condition}: {retry.mean.stated}." for retry in lost[:_NAMED]]
-        for pick, word, sign in (min, "low", -1), (max, "high", 1):
-            if side := [retry for retry in apart if (retry.mean.value - base.value) * sign > 0]:
-                end = pick(side, key=lambda retry: retry.mean.value)
-                told.append(f"{end.condition}, it is as {word} as {phrases.side_by_side(end.mean, base)[0]}.")
-        noise = "" if self.run.method == "exact" else " by more than the noise"
-        return [f"{self.heading}: {base.stated}.", *(told or [f"No rival value moves it{noise}."])]
+    @property
+    def sway(self) -> dict[str, float]:
+        """For each guess that was tried, the furthest that it moves a figure or a gap, as a share of the figure."""
+        found: dict[str, float] = {}
+        for retry in self.retries:
+            if len(retry.numbers) == 1 and retry.outcome != FORBIDDEN:
+                (name,), was = retry.numbers, self.comparison.mean(retry.variant, self.measure)
+                moved = abs(retry.mean.value - was.value) - retry.mean.margin - was.margin
+                if retry.difference is not None:
+                    gap = self.comparison.difference(retry.variant, self.measure)
+                    moved = max(moved, abs(retry.difference.value - gap.value) - retry.difference.margin - gap.margin)
+                moved = moved / max(abs(was.value), abs(retry.mean.value), moved) if moved > 1e-12 else 0
+                found[name] = max(found.get(name, 0), math.inf if retry.mean.reason != was.reason else moved)
+        return found
 
     def listings(self) -> list[Listing]:
         retries = sorted(self.retries, key=lambda retry: [retry.outcome != one for one in (OVERTURNED, UNCLEAR, FADED)])
@@ -120,9 +99,9 @@ class Guesses(Answer):
         figure = "Chance" if any(retry.mean.is_chance for retry in retries) else "Average"
         if len(self.comparison.results) == 1:
             return [
-                Listing(title, ("Guess", figure), [(one.condition or one.guess, one.mean) for one in retries], note)
+                Listing(title, ("Guess", figure), [(meaning.capital(one.condition), one.mean) for one in retries], note)
             ]
-        rows = [(one.condition or one.guess, one.variant, one.mean, one.difference, one.outcome) for one in retries]
+        rows = [(meaning.capital(one.condition), one.variant, one.mean, one.difference, one.outcome) for one in retries]
         return [Listing(title, ("Guess", "Variant", figure, "Difference", "Verdict"), rows, note)]
 
     @property

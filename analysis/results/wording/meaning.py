@@ -1,14 +1,14 @@
 """A rule's number as a reader should see it: by its meaning and its resolved value, not its name in the code."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from fractions import Fraction
 from typing import Any
 
 from blastodds.analysis.results.wording import events
 from blastodds.analysis.stats.estimate import Estimate
 from blastodds.analysis.stats.measure import Measure
-from blastodds.kernels.errors import RuleError
+from blastodds.kernels.errors import RuleError, listed
 from blastodds.kernels.inputs.values import Choice
 from blastodds.kernels.model.declarations import Declared
 from blastodds.kernels.model.variant import Number
@@ -117,6 +117,13 @@ def _clause(rule: Rule, number: Number, plain: Any, text: str) -> str:
     if number.kind == "rows":
         return f"the {name} {'are' if name.endswith('s') else 'is'} {text if is_quotable(number) else 'my own'}"
     return f"{name} is {text if is_quotable(number) else 'my own'}"
+
+
+def joined(clauses: Sequence[str]) -> str:
+    """Clauses that hold commas of their own are kept apart by semicolons."""
+    mark = "; " if any("," in clause for clause in clauses) else ", "
+    is_short = len(clauses) < 2 or (len(clauses) == 2 and mark == ", " and " and " not in "".join(clauses))
+    return listed(clauses) if is_short else f"{mark.join(clauses[:-1])}{mark}and {clauses[-1]}"
 
 
 def is_whole_result(measure: Measure, rule: Rule) -> bool:

@@ -1,3 +1,4 @@
+import re
 from fractions import Fraction
 
 import pytest
@@ -45,13 +46,14 @@ def test_names_the_guesses_that_reverse_or_erase_the_difference(options):
         "luck = 1": "holds",
         "luck = 3": "holds",
     }
-    assert "the gap depends on armour and shield. If armour is 3, “heavy” gives" in found.verdict
+    assert "depends on my guesses: if armour is 3, the order changes, and “heavy” gives" in found.verdict
+    assert ". If shield is" in found.verdict
     assert "makes no difference" in str(found.overturning[1])
 
 
 def test_a_number_that_the_user_set_is_no_guess():
     found = bo.second_guess(pair(blow.using(armour=0, shield=0)))
-    assert found.verdict.endswith("the gap holds with every other value tried.")
+    assert found.verdict.endswith("holds with every other value that I tried.")
     asked = bo.second_guess(pair(blow.using(armour=0, shield=0)), numbers={"armour": [2]})
     assert [retry.difference.fraction for retry in asked.overturning] == [Fraction(1, 2)]
 
@@ -83,7 +85,7 @@ def test_noise_overturns_nothing():
 
 
 def test_one_rule_gives_the_range():
-    assert "If armour is 3, it is as low as 0" in bo.second_guess(blow).verdict
+    assert re.search(r"falls to 0\S* if armour is 3", bo.second_guess(blow).verdict)
 
 
 @pytest.mark.parametrize(

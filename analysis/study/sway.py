@@ -1,0 +1,109 @@
+"""How far each guess moves the figures of any answer, as a share of their size. A few short runs rank them."""
+
+import math
+from collections.abc import Collection, Sequence
+from contextlib import suppress
+from typing import TypeVar
+
+from blastodds.analysis.questions.armoury.armoury import Armoury
+from blastodds.analysis.questions.compare import Comparison
+from blastodds.analysis.questions.play.best_play import BestPlay
+from blastodds.analysis.questions.play.switches import Switches
+from blastodds.analysis.questions.second_guess.alternatives import Rival, rivals_of
+from blastodds.analysis.questions.sensitivity.sensitivity import Sensitivity
+from blastodds.analysis.questions.solve.solution import Solution
+from blastodds.analysis.questions.sweep.sweep import Sweep
+from blastodds.analysis.questions.tune.tune import Tuning
+from blastodds.analysis.results.answer import Answer
+from blastodds.analysis.results.odds import Result, results
+from blastodds.analysis.results.paired import difference
+from blastodds.analysis.results.play.decisions import strategy_of
+from blastodds.analysis.results.run import Run
+from blastodds.analysis.results.totals import Totals
+from blastodds.analysis.stats.measure import Measure
+from blastodds.analysis.vary import perturb
+from blastodds.kernels.errors import RuleError
+from blastodds.kernels.rule import Rule
+
+T = TypeVar("T")
+Case = tuple[Rule, Sequence[Measure]]
+WEIGHTY = 0.1  # the share of a figure by which a guess must move it to be sure of a mention
+_CASES = 3
+_TRIALS, _STEPS = 4_000, 300_000  # at most, for each run
+_NODES = 300_000  # of all the plans that may be worked out again for one case
+
+
+def sway(parts: Sequence[Answer], names: Collection[str]) -> dict[str, float]:
+    """0 for a guess that is shown to change nothing, or next to nothing. One that could not be judged is left out."""
+    found: dict[str, float] = {}
+    unsure: set[str] = set()
+    for part in parts:
+        for rule, measures in _spread(_cases(part)):
+            open_names = [name for name in names if found.get(name, 0) < WEIGHTY]
+            rule = rule.unpicked  # a guess is weighed with the picks held as they are
+            rule = rule.with_parts(choices=rule.choices.without(dict.fromkeys(rule.choices.numbers)))
+            rivals = _extremes([rival for rival in rivals_of([rule]) if rival.name in open_names])
+            moves = _moves(rule, measures, rivals, part.run) if rivals else {}
+            unsure |= {rival.name for rival in rivals if math.isnan(moves.get(rival, math.nan))}
+            for rival, move in moves.items():
+                found[rival.name] = max(found.get(rival.name, 0), move)  # which passes over NaN
+    return {name: move for name, move in found.items() if move or name not in unsure}
+
+
+def _cases(part: Answer) -> list[Case]:
+    """The variants whose figures it gives, each with its measures."""
+    match part:
+        case Comparison():
+            return [(rule, [part.measure_for(k, one) for one in part.measures]) for k, rule in part.rules.items()]
+        case Sweep() | Armoury() | Switches():
+            return [(one.rule, part.cells.measures) for one in part.cells.found.values() if isinstance(one, Result)]
+        case BestPlay():
+            picked = [one.rule for one in part.cells.values() if isinstance(one, Result)]
+            return [(rule, [part.measure]) for rule in [part.rule, *picked]]
+        case Solution() | Sensitivity() | Totals():
+            return [(part.rule, [part.measure])]
+        case Tuning():
+            return [(part.rule.using(**part.race.numbers(part.chosen.setting)), [one.measure for one in part.goals])]
+    return [(rule, list(map(Measure, rule.outcomes))) for rule in part.rules.values() if not rule.variant.unset]
+
+
+def _spread(items: Sequence[T]) -> list[T]:
+    """A few, evenly spaced, with both ends."""
+    places = dict.fromkeys(round(k * (len(items) - 1) / (_CASES - 1)) for k in range(_CASES))
+    return [items[place] for place in places] if items else []
+
+
+def _extremes(rivals: Sequence[Rival]) -> list[Rival]:
+    """Of a run of whole numbers, only the ends are tried."""
+    ends = {rival.name: (next(one for one in rivals if one.name == rival.name), rival) for rival in rivals}
+    return [rival for rival in rivals if type(rival.plain) is not int or rival in ends[rival.name]]
+
+
+def _moves(rule: Rule, measures: Sequence[Measure], rivals: Sequence[Rival], run: Run) -> dict[Rival, float]:
+    if (strategy := strategy_of(rule)) and strategy.solved.graph.size * len(rivals) > _NODES:
+        return {}
+    if run.method != "exact" or not perturb.is_quick_to_count([rule], len(rivals)):
+        run = Run("simulate", perturb.affordable(rule, _TRIALS, _STEPS), run.seed, threads=1)
+    (base,), found = results([rule], run), {}
+    for rival in rivals:
+        with suppress(RuleError):
+            (other,) = results([perturb.varied(rule, **{rival.name: rival.value})], run)
+            moves = [_move(base, other, measure) for measure in measures]
+            found[rival] = max((move for move in moves if move > 0), default=sum(moves))
+    return found
+
+
+def _move(base: Result, other: Result, measure: Measure) -> float:
+    """NaN if the noise could hide a weighty change."""
+    if base.reader(measure).words:
+        return math.nan
+    old, new = base.mean(measure), other.mean(measure)
+    if math.isnan(old.value) or math.isnan(new.value):
+        return 0 if old.reason == new.reason else math.inf
+    size, gap = max(abs(old.value), abs(new.value)), abs(new.value - old.value)
+    noise = old.margin + new.margin
+    if 0 < gap <= noise:
+        noise = difference(base, other, measure).margin
+    if gap > noise + 1e-9 * size:
+        return gap / size
+    return math.nan if (noise > 2 * WEIGHTY * size if gap else old.margin > size) else 0
