@@ -33,7 +33,7 @@ class Picked(NamedTuple):
 
     side: str
     shares: Mapping[str, Fraction]
-    close: tuple[str, ...] = ()  # the options that simulation could not tell from it
+    close: tuple[str, ...] = ()  # the options that tie with it, or that simulation could not tell from it
     is_idle: bool = False  # it makes no difference
     is_simulated: bool = False
 
@@ -47,6 +47,7 @@ class Choices:
     picks: tuple[Pick, ...] = ()
     habits: Mapping[str, Habit] = field(default_factory=dict)
     retired: frozenset[str] = frozenset()  # sides whose picks have been fixed
+    beat_the_plan: bool = False  # the habits were taken up because a plan on fixed directions did worse
     picked: tuple[Picked, ...] = ()
     mix: tuple[tuple[Fraction, Variant], ...] = ()  # if the picks vary from trial to trial: how often each is made
 

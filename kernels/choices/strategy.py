@@ -1,8 +1,10 @@
 """Best play for one variant: what each side does in each situation, and what that is worth."""
 
+import math
 from collections.abc import Mapping
 from contextlib import suppress
 from dataclasses import dataclass
+from itertools import compress, product
 from typing import Any
 
 import numpy as np
@@ -17,6 +19,7 @@ from blastodds.kernels.choices.values import Solved
 from blastodds.kernels.model.expressions import Expression
 
 _FIRST_PASSES = 256
+_HABITS, _HABIT_NODES = 256, 5_000_000  # the most that are played, and their nodes in all
 _NEGLIGIBLE = 1e-13  # what the states that are not followed may add to a value
 
 
@@ -36,6 +39,39 @@ class Strategy:
 
     def value(self, side: str) -> float:
         return float(self.solved.values[list(self.aims).index(side), 0])
+
+    def value_keeping_to(self, side: str, wanted: Mapping[Point, Any]) -> float:
+        """What a side gets by keeping to the wanted options wherever one is open, if the others know that it will.
+
+        Each decision has a flag for each option, or a row of them for each situation. NaN if it would never finish.
+        """
+        number, graph = list(self.aims).index(side), self.solved.graph
+        menus = values.open_menus(graph)
+        for point, flags in wanted.items():
+            start = 0
+            for stage in self.stages(point):
+                own, start = flags[start : start + len(stage.ids)] if flags.ndim > 1 else flags, start + len(stage.ids)
+                kept = (stage.menu >= 0) & own
+                binds = kept.any(axis=1) & (stage.side == number)
+                menus[stage] = np.where(binds[:, None] & ~kept, -1, stage.menu)
+        try:
+            return float(values.solve(graph, menus).values[number, 0])
+        except values.Stalls:
+            return math.nan
+
+    def habits(self, side: str) -> list[dict[str, int]]:
+        """Every plain habit of a side: an option for each field that it decides. None, if there are too many."""
+        number, options = list(self.aims).index(side), dict[str, dict[int, None]]()
+        for stage in self.solved.graph.stages:
+            if stage.point:
+                is_open = stage.menu[stage.side == number] >= 0
+                offered = is_open[is_open.sum(axis=1) > 1].any(axis=0)
+                for option in compress(stage.point.options, offered):
+                    options.setdefault(stage.point.field, {})[option] = None
+        count = math.prod(map(len, options.values()))
+        if not options or (len(options) > 1 and (count > _HABITS or count * self.solved.graph.size > _HABIT_NODES)):
+            return []
+        return [dict(zip(options, habit, strict=True)) for habit in product(*options.values())]
 
     def stages(self, point: Point) -> list[Stage]:
         return [stage for stage in self.solved.graph.stages if stage.point is point]

@@ -80,15 +80,24 @@ class Solved:
     @cached_property
     def visits(self) -> Floats:
         """How often each node is met in a trial, on average."""
-        graph, taken = self.graph, self.taken
+        return self._visits(self.taken)
+
+    @cached_property
+    def visits_with_ties(self) -> Floats:
+        """The same if ties are settled by lot, which meets every node that any best plan does."""
+        tied = {stage: np.where(self.best(stage), menu, -1) for stage, menu in self.menus.items()}
+        has_ties = any(self.visits[stage.ids][(menu >= 0).sum(axis=1) > 1].any() for stage, menu in tied.items())
+        return self._visits(tied) if has_ties else self.visits
+
+    def _visits(self, menus: Menus) -> Floats:
+        graph, matrix = self.graph, _links(self.graph, menus, by_lot=True)
         start = np.zeros(graph.size)
         start[0] = 1
         if graph.is_cyclic and graph.size <= _DIRECT:
-            matrix = _links(graph, taken)
             met = np.sort(csgraph.breadth_first_order(matrix, 0, return_predecessors=False))
             start[met] = spsolve(sparse.identity(len(met), format="csc") - matrix[met][:, met].T, start[met])
             return start
-        visits, matrix = start.copy(), _links(graph, taken)
+        visits = start.copy()
         at, mass = np.array([0]), np.ones(1)
         while len(at) and (not graph.is_cyclic or mass.sum() > 1e-13):
             moved = sparse.csr_array(mass[None, :]) @ matrix[at]
@@ -204,15 +213,15 @@ class _Sweep:
         return float(self._sweep(self._values, *where, self._kinds, self._gains, passes, settled))
 
 
-def _links(graph: Graph, menus: Menus) -> Any:
-    """The chance of each move, with 1 for each open option."""
+def _links(graph: Graph, menus: Menus, *, by_lot: bool = False) -> Any:
+    """The chance of each move, with 1 for each open option; or, `by_lot`, an equal share of 1."""
     rows, columns, chances = [], [], []
     for stage in graph.stages:
         if stage.point:
             node, option = np.nonzero(menus[stage] >= 0)
             rows.append(stage.ids[node].astype(np.int32))
             columns.append(menus[stage][node, option].astype(np.int32))
-            chances.append(np.ones(len(node)))
+            chances.append(1 / np.bincount(node)[node] if by_lot else np.ones(len(node)))
         else:
             rows.append(np.repeat(stage.ids.astype(np.int32), np.diff(stage.moves.indptr)))
             columns.append(stage.moves.indices)

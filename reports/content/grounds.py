@@ -1,6 +1,5 @@
 """What an answer rests on, in a post's words: the set-up, the guesses that matter, and what other guesses would do."""
 
-
 from blastodds.analysis.questions.compare import Comparison
 from blastodds.analysis.questions.second_guess import verdict
 from blastodds.analysis.questions.second_guess.alternatives import sets_the_scene

@@ -2,12 +2,14 @@
 
 from collections.abc import Callable
 from dataclasses import replace
+from fractions import Fraction
 from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
 from blastodds.analysis.load.rules import as_rule
 from blastodds.analysis.questions.play import listings, options, verdict
 from blastodds.analysis.questions.play.options import Standing, counted
+from blastodds.analysis.questions.play.pick_options import of_picks
 from blastodds.analysis.questions.question import Question, Section
 from blastodds.analysis.results.answer import AS_WRITTEN, Answer, StudyEntry
 from blastodds.analysis.results.as_json import described, plain
@@ -42,7 +44,7 @@ class BestPlay(Answer):
     def __init__(self, rule: Rule, run: Run) -> None:
         self._asked, self.picks = run, Picks(rule, run)
         self._results: dict[object, Result] = {}
-        line = self.picks.chosen() if rule.choices.picks else Line({(): 1}, {}, {}, {})  # type: ignore[dict-item]
+        line = self.picks.chosen() if rule.choices.picks else Line({(): Fraction(1)})
         self.line, self.rule = line, self.picks.played(line)[0]
         if not (sides := self.picks.sides):
             raise RuleError('The rule does not say what any side wants. Add that, as in .wanting(player="score").')
@@ -94,7 +96,7 @@ class BestPlay(Answer):
 
         def run(path: Path) -> Result | str:
             rule = self.picks.variant(path)
-            return rule if isinstance(rule, str) else self.result_of(Line({path: 1}, {}, {}, {}))  # type: ignore[dict-item]
+            return rule if isinstance(rule, str) else self.result_of(Line({path: Fraction(1)}))
 
         paths = self.picks.paths() if self.picks.picks and self.result else []
         return dict(zip(paths, progress.over(run, paths, "picks"), strict=True))
@@ -113,9 +115,20 @@ class BestPlay(Answer):
         return arising(self.strategy) if self.strategy else []
 
     @cached_property
+    def dilemmas(self) -> "list[Situations]":
+        """The situations with more than one option open that any best plan may meet, however it settles ties."""
+        from blastodds.analysis.questions.play.situations import arising
+
+        if not (found := self.strategy):
+            return []
+        has_ties = found.solved.visits_with_ties is not found.solved.visits
+        every = arising(found, with_ties=True) if has_ties else self.situations
+        return [some for one in every if len((some := one.real).often)]
+
+    @cached_property
     def standings(self) -> list[Standing]:
-        of_decisions = options.of_decisions(self.strategy, self.situations) if self.strategy else ()
-        return [*options.of_picks(self.picks, self.line, self._lost), *of_decisions]
+        of_decisions = options.of_decisions(self.strategy, self.dilemmas) if self.strategy else ()
+        return [*of_picks(self.picks, self.line, self._lost), *of_decisions]
 
     @property
     def policy(self) -> "pd.DataFrame":

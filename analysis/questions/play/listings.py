@@ -74,7 +74,9 @@ def _options(play: "BestPlay") -> Listing:
         for one in play.standings
     ]
     header = "Side", "Choice", "Option", "How often it is best", "Cost of always taking it", "Cost of never taking it"
-    note = "A cost is in what that side wants, with everything else played as well as it can be."
+    note = (
+        "A cost is in what that side wants, with everything else played as well as it can be. A tie is best for both."
+    )
     return Listing("The options", header, rows, note).trimmed()
 
 

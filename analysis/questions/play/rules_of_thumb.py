@@ -1,8 +1,9 @@
 """A plan in a few words: a small decision tree, grown best split first, with common situations weighing most."""
 
 import math
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -23,8 +24,41 @@ class _Leaf:
     tests: dict[str, NDArray[Any]] = field(default_factory=dict)
 
 
-def plan_words(some: Situations) -> tuple[str, float]:
-    """As in "“wait” when strength is 3 or more; otherwise “through”", and the share of decisions that it gets right."""
+class _Test(NamedTuple):
+    """A condition in words, and where those words hold among all the situations at a decision."""
+
+    words: str
+    holds: NDArray[np.bool_]
+
+
+@dataclass(frozen=True)
+class RuleOfThumb:
+    """Take the first of the `exceptions` that has a condition whose tests all hold, and otherwise the `usual`."""
+
+    some: Situations
+    exceptions: Mapping[int, Sequence[Sequence[_Test]]]
+    usual: int
+
+    def words(self, option: str = "“{}”") -> str:
+        """As in "“wait” when strength is 3 or more; otherwise “through”"."""
+        names = [option.format(name) for name in self.some.options]
+        told = [
+            f"{names[k]} {', or '.join('when ' + ' and '.join(test.words for test in tests) for tests in conditions)}"
+            for k, conditions in self.exceptions.items()
+        ]
+        return f"{'; '.join(told)}; otherwise {names[self.usual]}" if told else names[self.usual]
+
+    @property
+    def wanted(self) -> NDArray[np.bool_]:
+        """What the words say to take, as `Strategy.value_keeping_to` has it."""
+        advice = np.array(self.usual)
+        for option, conditions in reversed(list(self.exceptions.items())):
+            for tests in conditions:
+                advice = np.where(np.all([test.holds for test in tests], axis=0), option, advice)
+        return advice[..., None] == np.arange(len(self.some.options))  # type: ignore[no-any-return]
+
+
+def rule_of_thumb(some: Situations) -> RuleOfThumb:
     leaves = _grown(some, _LEAVES)
     if len(leaves) > 3:
         smaller = [_grown(some, count) for count in range(2, _ROUGH_LEAVES + 1)]
@@ -34,13 +68,8 @@ def plan_words(some: Situations) -> tuple[str, float]:
     for leaf in sorted(leaves, key=lambda leaf: len(leaf.tests)):
         by_option.setdefault(_advice(some, leaf), []).append(leaf)
     usual = max(by_option, key=lambda option: (sum(len(leaf.tests) for leaf in by_option[option]), option))
-    told = [
-        f"“{some.options[option]}” {', or '.join(f'when {_condition(some, leaf)}' for leaf in _joined(found))}"
-        for option, found in by_option.items()
-        if option != usual
-    ]
-    rest = f"“{some.options[usual]}”"
-    return f"{'; '.join(told)}; otherwise {rest}" if told else f"always {rest}", _share_right(some, leaves)
+    exceptions = {k: [_tests(some, leaf) for leaf in _joined(found)] for k, found in by_option.items() if k != usual}
+    return RuleOfThumb(some, exceptions, usual)
 
 
 def _right(some: Situations, leaf: _Leaf) -> NDArray[np.float64]:
@@ -85,7 +114,8 @@ def _split(some: Situations, leaf: _Leaf, seen: Seen) -> tuple[float, NDArray[An
     if len(values) < 2:
         return 0, values[:0]
     weights = np.zeros((len(values), len(some.options)))
-    np.add.at(weights, (which, some.chosen[leaf.rows]), some.often[leaf.rows])
+    best = some.best[leaf.rows]
+    np.add.at(weights, which, best * (some.often[leaf.rows] / best.sum(axis=1))[:, None])
     whole = weights.sum(axis=0)
     left = weights.cumsum(axis=0)[:-1] if seen.is_ordered else weights
 
@@ -114,21 +144,26 @@ def _joined(leaves: list[_Leaf]) -> list[_Leaf]:
     return leaves
 
 
-def _condition(some: Situations, leaf: _Leaf) -> str:
-    tests = (_test(name.replace("_", " "), some.seen[name], values) for name, values in leaf.tests.items())
-    return " and ".join(filter(None, tests))
+def _tests(some: Situations, leaf: _Leaf) -> list[_Test]:
+    every = {name: np.unique(some.seen[name].cells) for name in leaf.tests}
+    return [
+        _test(name.replace("_", " "), some.everywhere[name], values, every[name])
+        for name, values in leaf.tests.items()
+        if len(values) < len(every[name])
+    ]
 
 
-def _test(name: str, seen: Seen, values: NDArray[Any]) -> str:
-    every = np.unique(seen.cells)
-    if len(values) == len(every):
-        return ""
+def _test(name: str, seen: Seen, values: NDArray[Any], every: NDArray[Any]) -> _Test:
+    """`values` are those that pass, of `every` one that arises."""
+    cells, low, high = seen.cells, seen.word(values[0]), seen.word(values[-1])
     if seen.slot.type == "bool":
-        return name if values[0] else f"not {name}"
-    low, high = seen.word(values[0]), seen.word(values[-1])
+        return _Test(name if values[0] else f"not {name}", cells == values[0])
     is_run = np.array_equal(values, every[(every >= values[0]) & (every <= values[-1])])
     if len(values) == 1 or not seen.is_ordered or not is_run:
-        return f"{name} is {listed((seen.word(value).replace('_', ' ') for value in values), 'or')}"
+        words = listed((seen.word(value).replace("_", " ") for value in values), "or")
+        return _Test(f"{name} is {words}", np.isin(cells, values))
     if values[0] == every[0]:
-        return f"{name} is {high} or less"
-    return f"{name} is {low} or more" if values[-1] == every[-1] else f"{name} is {low} to {high}"
+        return _Test(f"{name} is {high} or less", cells <= values[-1])
+    if values[-1] == every[-1]:
+        return _Test(f"{name} is {low} or more", cells >= values[0])
+    return _Test(f"{name} is {low} to {high}", (cells >= values[0]) & (cells <= values[-1]))

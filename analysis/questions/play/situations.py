@@ -1,7 +1,8 @@
 """The situations in which a side decides under best play: what it sees, how often, and what each option is worth."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from itertools import compress
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -46,6 +47,7 @@ class Situations:
     chosen: NDArray[np.int64]
     worths: NDArray[np.float64]
     best: NDArray[np.bool_]
+    everywhere: Mapping[str, Seen]  # what is seen in every situation at this decision, whether or not it arises
     is_in_words: bool = False  # whether its options speak for themselves, as a Choice's do
 
     @property
@@ -67,7 +69,7 @@ class Situations:
             if len(cells) and np.ptp(cells) and (is_new or not one.is_ordered):
                 seen[name] = Seen(cells, one.slot)
         often, chosen, worths, best = self.often[rows], self.chosen[rows], self.worths[rows], self.best[rows]
-        return Situations(self.name, self.side, self.point, seen, often, chosen, worths, best, self.is_in_words)
+        return replace(self, seen=seen, often=often, chosen=chosen, worths=worths, best=best)
 
     @property
     def real(self) -> "Situations":
@@ -90,15 +92,16 @@ class Situations:
         return pd.DataFrame(own | seen | rest)
 
 
-def arising(strategy: "Strategy") -> list[Situations]:
-    """For each decision and side, the situations that have any chance of arising."""
+def arising(strategy: "Strategy", *, with_ties: bool = False) -> list[Situations]:
+    """For each decision and side, the situations that may arise under the plan; or, `with_ties`, under any as good."""
     solved, found = strategy.solved, []
+    visits = solved.visits_with_ties if with_ties else solved.visits
     points = [point for point in strategy.flow.points if strategy.stages(point) and not point.is_forced]
     for point in points:
         stages: list[Stage] = strategy.stages(point)
         alike = [other for other in points if other.field == point.field]
         name = point.field if len(alike) == 1 else f"{point.field} {alike.index(point) + 1}"
-        often = np.concatenate([solved.visits[stage.ids] for stage in stages])
+        often = np.concatenate([visits[stage.ids] for stage in stages])
         sides = np.concatenate([stage.side for stage in stages])
         chosen = np.concatenate([solved.choice[stage] for stage in stages])
         worths = np.concatenate([solved.worths(stage) for stage in stages])
@@ -107,21 +110,21 @@ def arising(strategy: "Strategy") -> list[Situations]:
         for number, side in enumerate(strategy.aims):
             if (rows := (sides == number) & (often > 1e-15)).any():
                 in_words = bool(strategy.flow.plan.slots[point.field].words)
-                every = Situations(name, side, point, seen, often, chosen, worths, best, in_words)
+                every = Situations(name, side, point, seen, often, chosen, worths, best, seen, in_words)
                 found.append(_merged(every.only(rows)))
     return found
 
 
 def opening(strategy: "Strategy") -> str:
-    """The option taken at the first real decision, if that is always met in the one situation; otherwise nothing."""
+    """The best options at the first real decision, if that is always met in the one situation; otherwise nothing."""
     solved = strategy.solved
     for stage in solved.graph.stages:
         if stage.point and len(
             met := np.flatnonzero((solved.visits[stage.ids] > 0) & ((stage.menu >= 0).sum(axis=1) > 1))
         ):
             is_first = solved.visits[stage.ids[met[0]]] > 1 - 1e-9 and (len(met) == 1 or solved.graph.is_cyclic)
-            word = list(stage.point.options.values())[solved.choice[stage][met[0]]]
-            return word.replace("_", " ") if is_first else ""
+            words = sorted(compress(stage.point.options.values(), solved.best(stage)[met[0]]))
+            return " or ".join(words).replace("_", " ") if is_first else ""
     return ""
 
 

@@ -44,21 +44,29 @@ class Switch(NamedTuple):
     after: str
 
 
-def best_option(rule: Rule) -> str:
+def best_option(rule: Rule, *, with_ties: bool = True) -> str:
     """For the rule that a result holds: its picks, and how its first real decision is most often made."""
     told = [
-        " or ".join(sorted(picked.shares)) for k, picked in enumerate(rule.choices.picked) if not (k and picked.is_idle)
+        " or ".join(sorted([*picked.shares, *(picked.close if with_ties else ())]))
+        for k, picked in enumerate(rule.choices.picked)
+        if not (k and picked.is_idle)
     ]
     if strategy := strategy_of(rule):
-        from blastodds.analysis.questions.play.rules_of_thumb import plan_words
+        from blastodds.analysis.questions.play.rules_of_thumb import rule_of_thumb
         from blastodds.analysis.questions.play.situations import arising, opening
 
         if first := opening(strategy):
             told.append(first)
         else:
-            real = [some for every in arising(strategy) if len((some := every.real).often)]
-            told += [plan_words(some)[0].replace("“", "").replace("”", "") for some in real[:1]]
+            real = [some for every in arising(strategy, with_ties=True) if len((some := every.real).often)]
+            thumbs = map(rule_of_thumb, real[:1])
+            told += [thumb.words("{}" if thumb.exceptions else "always {}") for thumb in thumbs]
     return "; ".join(told) or "any"
+
+
+def _is_clear(rule: Rule) -> bool:
+    """Whether its picks are ahead of every other, by more than any noise."""
+    return not any(picked.close for k, picked in enumerate(rule.choices.picked) if not (k and picked.is_idle))
 
 
 class Switches(Answer):
@@ -67,15 +75,15 @@ class Switches(Answer):
     def __init__(self, cells: Cells, vary: Over) -> None:
         cells.fill(cells.grid())
         self.cells, self.rule, self.run, self._vary = cells, cells.rule, cells.run, vary
-        self.options = {
-            cell: best_option(one.rule) for cell in cells.grid() if isinstance(one := cells.found[cell], Result)
-        }
+        rules = {cell: one.rule for cell in cells.grid() if isinstance(one := cells.found[cell], Result)}
+        self.options = {cell: best_option(rule) for cell, rule in rules.items()}
+        self._clear = {cell: option for cell, option in self.options.items() if _is_clear(rules[cell])}
         self.switches: list[Switch] = []
         if len(cells.axes) == 1:
-            order = sorted(self.options) if cells.axes[0].is_ordered else list(self.options)
+            order = sorted(self._clear) if cells.axes[0].is_ordered else list(self._clear)
             for (low,), (high,) in pairwise(order):
                 self.switches += self._between(Switch(low, high, self.options[low,], self.options[high,]), _HALVINGS)
-        self.reached = len(set(self.options.values())) > 1
+        self.reached = len(set(self._clear.values())) > 1
         self.best = {cells.axes[0].name: self.switches[0].high} if self.switches else {}
 
     def _between(self, ends: Switch, halvings: int) -> list[Switch]:
@@ -92,9 +100,9 @@ class Switches(Answer):
             rule = settled(self.rule.using(**{axis.name: middle}), replace(self.cells.asked, method=self.method))[0]
         except RuleError:
             return [ends]
-        if any(picked.close for picked in rule.choices.picked):
+        option = best_option(rule, with_ties=False)
+        if not _is_clear(rule) and (self.method != "exact" or option not in (ends.before, ends.after)):
             return [ends]
-        option = best_option(rule)
         halves = Switch(low, middle, ends.before, option), Switch(middle, high, option, ends.after)
         return [switch for half in halves for switch in self._between(half, halvings - 1)]
 
@@ -120,7 +128,12 @@ class Switches(Answer):
     @property
     def sentences(self) -> list[str]:
         axis, names = self.cells.axes[0], listed(self.labels)
-        taken = list(dict.fromkeys(self.options.values()))
+        taken = list(dict.fromkeys(self._clear.values()))
+        if not self.reached and (unclear := len(self.options) - len(self._clear)):
+            doubt = "there is a tie" if self.method == "exact" else "it is too close to call"
+            if not taken:
+                return [f"With every value tried for {names}, {doubt}."]
+            return [f"The best option is “{taken[0]}”, but with {unclear} of the values tried for {names} {doubt}."]
         if not self.reached:
             return [f"The best option is “{taken[0]}” with every value tried for {names}."]
         if max(map(len, taken)) > _LONGEST:

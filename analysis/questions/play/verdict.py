@@ -1,51 +1,71 @@
-"""Best play in a few sentences: the plan, what it gets, any option that is never or always best, and a habit's cost."""
+"""Best play in a few sentences: the plan, what it gets, any option that is never or always best, and a habit's cost.
+
+Each plan or habit that is stated is first played, just as it is worded.
+"""
 
 import math
 from collections.abc import Iterator, Sequence
 from itertools import groupby
 from typing import TYPE_CHECKING
 
-from blastodds.analysis.questions.play.options import Standing
-from blastodds.analysis.results.play.words import aim_words, pick_words, side_words
-from blastodds.analysis.results.wording.meaning import capital
+from blastodds.analysis.questions.play.options import Standing, cost_of
+from blastodds.analysis.results.play.words import aim_words, few, habit_words, mix_words, side_words, subject_words
+from blastodds.analysis.results.wording.meaning import capital, label
 from blastodds.analysis.stats import phrases
 from blastodds.kernels.errors import listed
 
 if TYPE_CHECKING:
     from blastodds.analysis.questions.play.best_play import BestPlay
-    from blastodds.analysis.questions.play.situations import Situations
+    from blastodds.kernels.choices.strategy import Strategy
 
-_MOST = 3  # plans, replies or options that are told one by one
+_MOST = 3  # plans or replies that are told one by one
+Choices = set[tuple[str, str]]  # each by its side and its name
 
 
 def sentences(play: "BestPlay") -> list[str]:
-    plans = [*_picks(play), *_plans(play.situations)] or [
-        "Nothing is left to choose: there is only ever one option, or a habit settles it."
-    ]
+    found, strategy = list(flaws(play.standings)), play.strategy
+    moot = {(one.side, one.choice) for one in play.standings if not one.matters}
+    told: Choices = set()  # those for which "always" has been said
+    plans = list(_picks(play, moot, told))
+    if play.rule.choices.beat_the_plan:
+        plans.append(f"No plan that was tried does better than this habit: {habit_words(play.rule)}.")
+    plans += _plans(play, strategy, moot, told) if strategy else []
+    plans += [sentence for one, sentence in found if not one.matters]
+    plans = plans or ["Nothing is left to choose: there is only ever one option, or a habit settles it."]
     gets = f"{phrases.rough(play.value)}{'' if play.value.is_chance else ' on average'}"
-    value = f"That gets {side_words(play.side)} {gets} ({aim_words(play.rule, play.side)})."
-    return [
-        *plans,
-        value,
-        *_replies(play),
-        *(told for one, told in flaws(play.standings) if not _is_told(play, one)),
-        *_habit(play),
-    ]
+    rest = [sentence for one, sentence in found if one.matters and (one.side, one.choice) not in told]
+    if strategy and not play.rule.choices.mix:
+        rest += _habit(play, strategy, told | moot)
+    if strategy and strategy.is_rounded:
+        rest.append("The options were weighed with fixed scatter directions, so a close call may go the other way.")
+    value = f"Best play gets {side_words(play.side)} {gets} ({aim_words(play.rule, play.side)})."
+    return [*plans, value, *_replies(play), *rest]
 
 
-def _is_told(play: "BestPlay", one: Standing) -> bool:
-    """Whether the plan has already said that this option is always taken."""
-    return one.always_best and any(some.name.replace("_", " ") == one.choice for some in play.situations)
+def _always(options: Sequence[Standing]) -> Standing | None:
+    """The option of a choice that is always best, if it is the only one."""
+    always = [one for one in options if one.always_best]
+    return always[0] if len(always) == 1 and options[1:] else None
 
 
-def _picks(play: "BestPlay") -> Iterator[str]:
-    picked = [one for one in play.rule.choices.picked if not one.is_idle]
-    if is_mixed := any(len(one.shares) > 1 for one in picked):
-        yield "No one pick is safe, so the best play is to mix them at random."
-    if picked:
-        yield f"The best pick is {(', and ' if is_mixed else ', and then ').join(map(pick_words, picked))}."
-    elif play.rule.choices.picked:
-        yield "The picks make no difference."
+def _picks(play: "BestPlay", moot: Choices, told: Choices) -> Iterator[str]:
+    for place, (pick, picked) in enumerate(zip(play.picks.picks, play.rule.choices.picked, strict=True)):
+        choices = {(pick.side, label(play.picks.rule, name)) for name, tried in pick.values.items() if len(tried) > 1}
+        if choices and choices <= moot:
+            continue
+        who, rivals = subject_words(pick.side), [*picked.shares, *picked.close]
+        if len(picked.shares) > 1:
+            is_blind = play.picks.is_at_once(place) or play.picks.is_at_once(place - 1)
+            yield f"{who} should {'mix at random:' if is_blind else 'then choose'} {mix_words(picked)}."
+        elif picked.close and picked.is_simulated:
+            yield f"For {side_words(pick.side)}, it is too close to call between {few(rivals)}."
+        elif picked.close:
+            yield f"{who} should choose {few(rivals, 'or')}, which do equally well here."
+        else:
+            always = [_always([o for o in play.standings if (o.side, o.choice) == one]) for one in choices - moot]
+            is_always = bool(always) and all(always)
+            told |= choices if is_always else set()
+            yield f"{who} should {'always ' * is_always}choose {few(rivals)}."
 
 
 def _replies(play: "BestPlay") -> Iterator[str]:
@@ -56,57 +76,83 @@ def _replies(play: "BestPlay") -> Iterator[str]:
     taken, replies = next(iter(play.line.mix)), dict[str, list[str]]()
     for first in picks.options[0]:
         line = picks.best((first,))
-        if line and 1 not in line.idle and len(line.mix) == 1:
+        if line and not line.close[1] and len(line.mix) == 1:
             reply = next(iter(line.mix))[1]
-            if first != taken[0] and (reply != taken[1] or 1 in play.line.idle):
-                replies.setdefault(picks.words(1, reply), []).append(f"“{picks.words(0, first)}”")
+            if first != taken[0] and (reply != taken[1] or play.line.close[1]):
+                replies.setdefault(picks.words(1, reply, line.moot), []).append(picks.words(0, first))
     for words, firsts in list(replies.items())[:_MOST]:
-        against = listed(firsts, "or") if len(firsts) <= 2 else f"{firsts[0]} and {len(firsts) - 1} others"
-        yield f"Against {against}, the best reply is “{words}”."
+        yield f"Against {few(firsts, 'or')}, the best reply is “{words}”."
 
 
-def _plans(situations: "Sequence[Situations]") -> Iterator[str]:
-    real = [some for every in situations if len((some := every.real).often)]
-    if real:
-        from blastodds.analysis.questions.play.rules_of_thumb import plan_words
-    for some in real[:_MOST]:
-        words, right = plan_words(some)
-        is_plain = some.is_in_words
-        about = "" if is_plain and len({one.name for one in real}) == 1 else f", on {some.name.replace('_', ' ')},"
-        yield f"The best plan for {side_words(some.side)}{about} is {'' if right == 1 else 'roughly '}this: {words}."
-        if some.best.all(axis=0).any():
-            yield "So it is no real choice." if not some.best[some.is_open].all() else "Any option would do as well."
-        if right < 1:
-            yield f"That rule of thumb is right in {min(math.floor(100 * right), 99)}% of decisions."
+def _plans(play: "BestPlay", strategy: "Strategy", moot: Choices, told: Choices) -> Iterator[str]:
+    from blastodds.analysis.questions.play.rules_of_thumb import rule_of_thumb
+
+    stated = [some for some in play.dilemmas if (some.side, some.name.replace("_", " ")) not in moot][:_MOST]
+    if stated and play.rule.choices.mix:
+        yield "What follows is for the likeliest picks."
+    for side in dict.fromkeys(some.side for some in stated):
+        thumbs = [rule_of_thumb(some) for some in stated if some.side == side]
+        cost = cost_of(strategy, side, {thumb.some.point: thumb.wanted for thumb in thumbs})
+        if math.isnan(cost.value):
+            yield f"No few words give the plan for {side_words(side)}: it is in the table."
+            continue
+        for thumb in thumbs:
+            some, choice = thumb.some, thumb.some.name.replace("_", " ")
+            about = "" if some.is_in_words and len({one.name for one in play.dilemmas}) == 1 else f" for {choice}"
+            always = _always([one for one in play.standings if (one.side, one.choice) == (side, choice)])
+            if cost.value:
+                yield f"A rule of thumb{about and f' on {choice}'} for {side_words(side)}: choose {thumb.words()}."
+            elif always and not thumb.exceptions:
+                told.add((side, choice))
+                yield f"{subject_words(side)} should always choose {thumb.words()}{about}."
+            else:
+                yield f"{subject_words(side)} should choose{about and f',{about},'} {thumb.words()}."
+        if cost.value:
+            yield f"That gets {phrases.size(cost)} {'less' if cost.value > 0 else 'more'} than best play."
 
 
 def flaws(standings: Sequence[Standing]) -> Iterator[tuple[Standing, str]]:
     """A sentence for each choice that is no choice, or that has options not worth having; with one of its options."""
     for (side, choice), group in groupby(standings, lambda one: (one.side, one.choice)):
         options, alone = list(group), len({one.choice for one in standings if one.side == side}) == 1
-        whose = side_words(side) if alone else f"{side_words(side)} ({choice})"
-        always = [one for one in options if one.always_best]
-        never = [one for one in options if not one.ever_best]
+        about, never = "" if alone else f" for {choice}", [one for one in options if not one.ever_best]
         if len(options) < 2:
             continue
         if not options[0].matters:
-            yield options[0], f"It makes no difference to {whose} which option is taken."
-        elif always:
-            yield always[0], f"“{capital(always[0].option)}” is always best for {whose}, so it is no real choice."
+            rest = "" if alone else ", if the rest is played well"
+            yield options[0], f"It makes no difference to {side_words(side)} which option is taken{about}{rest}."
+        elif always := _always(options):
+            yield always, f"{subject_words(side)} should always choose “{always.option}”{about}."
         elif never:
-            names = [f"“{one.option if k else capital(one.option)}”" for k, one in enumerate(never)]
-            names = names if len(names) <= _MOST + 1 else [*names[:_MOST], f"{len(names) - _MOST} more"]
-            yield never[0], f"{listed(names)} {'is' if len(never) == 1 else 'are'} never best for {whose}."
+            names = few([one.option if k else capital(one.option) for k, one in enumerate(never)])
+            whose = side_words(side) if alone else f"{side_words(side)} ({choice})"
+            where = ", where the choice matters" if never[0].is_moot_somewhere else ""
+            yield never[0], f"{names} {'are' if never[1:] else 'is'} never best for {whose}{where}."
 
 
-def _habit(play: "BestPlay") -> Iterator[str]:
-    """What the first side's best plain habit costs, where it has a plan to follow."""
-    decided = {some.name.replace("_", " ") for some in play.situations}
-    own = [one for one in play.standings if one.side == play.side and one.choice in decided]
-    own = [one for one in own if one.choice == own[0].choice]
-    if own and not any(one.always_best for one in own):
-        costs = [(one.always(), one) for one in own if one.share.value]
-        if costs := [(cost, one) for cost, one in costs if not math.isnan(cost.value)]:
-            cost, one = min(costs, key=lambda pair: pair[0].value)
-            if cost.value > 0:
-                yield f"The best plain habit, always “{one.option}”, gets {phrases.size(cost)} less."
+def _habit(play: "BestPlay", strategy: "Strategy", told: Choices) -> Iterator[str]:
+    """What the first side's best plain habit costs: one option for each field that it decides."""
+    import numpy as np
+
+    own = [(some.side, some.name.replace("_", " ")) for some in play.dilemmas if some.side == play.side]
+    if told.issuperset(own):
+        return
+    costs = []
+    for habit in strategy.habits(play.side):
+        points = [point for point in strategy.flow.points if point.field in habit]
+        cost = cost_of(strategy, play.side, {one: np.array(list(one.options)) == habit[one.field] for one in points})
+        if not math.isnan(cost.value):
+            costs.append((cost, habit))
+    if not costs:
+        return
+    cost, habit = min(costs, key=lambda pair: pair[0].value)
+    words = {(point.field, code): word for point in strategy.flow.points for code, word in point.options.items()}
+    each = [
+        f"“{words[name, code]}”{f' for {name}' * (len(habit) > 1)}".replace("_", " ") for name, code in habit.items()
+    ]
+    allowed = " where allowed" * any(
+        point.allowed is not None for point in strategy.flow.points if point.field in habit
+    )
+    gets = f"{phrases.size(cost)} {'less' if cost.value > 0 else 'more'}" if cost.value else "as much"
+    article = "A" if sum(other.value == cost.value for other, _ in costs) > 1 else "The"
+    yield f"{article} best plain habit, always {listed(each)}{allowed}, gets {gets}."

@@ -3,12 +3,13 @@
 import math
 from collections import Counter
 from collections.abc import Callable, Container, Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from fractions import Fraction
 from itertools import product
-from typing import Any
+from typing import Any, TypeVar
 
 from blastodds.analysis.results.play import matrix_game
+from blastodds.analysis.results.play.decisions import with_any_better_habit
 from blastodds.analysis.results.play.mixture import Mixture, Share
 from blastodds.analysis.results.play.words import option_words
 from blastodds.analysis.results.run import Run, exact_work
@@ -23,26 +24,35 @@ from blastodds.kernels.inputs.values import Choice, simplest
 from blastodds.kernels.model.state import Slot
 from blastodds.kernels.rule import Rule
 
+T = TypeVar("T")
 Option = tuple[str | int, ...]  # for each of a pick's numbers, the key of its value
 Path = tuple[Option, ...]  # an option of each pick so far
 Open = Callable[[int, Option], bool]  # whether a pick, by its place, may take an option
 _FIRST_LOOK = 20_000  # trials for every combination; those still in doubt then get ten times as many, and so on
 _TIE = 1e-9
+_WIDER = 1.4  # than a 95% interval, so that luck parts two equal options about once in 10,000 looks
 
 
 @dataclass(frozen=True)
 class Line:
     """What follows from some picks: how often each full path is taken, and what each side gets.
 
-    `close` has, by the place of a pick, the options that noise left in doubt. `idle` are picks that change nothing.
+    `lows` and `highs` bound that, allowing for noise and for ties that a later side may settle either way. `close`
+    has, by the place of a pick, the options that tie or that noise left in doubt. `idle` are picks that change nothing.
     """
 
     mix: Mapping[Path, Fraction]
-    values: Mapping[str, float]
-    margins: Mapping[str, float]
-    close: Mapping[int, Sequence[Option]]
+    values: Mapping[str, float] = field(default_factory=dict)
+    lows: Mapping[str, float] = field(default_factory=dict)
+    highs: Mapping[str, float] = field(default_factory=dict)
+    close: Mapping[int, Sequence[Option]] = field(default_factory=dict)
     idle: frozenset[int] = frozenset()
     moot: frozenset[tuple[int, int]] = frozenset()  # the place of a pick, and of a number in it that changes nothing
+
+
+def reaches(figure: float, bar: float) -> bool:
+    """Whether it is as high, but for rounding."""
+    return figure >= bar or math.isclose(figure, bar, rel_tol=_TIE, abs_tol=1e-14)
 
 
 class Picks:
@@ -57,6 +67,7 @@ class Picks:
         self.run = replace(run, seed=(run.seed + 1) % limits.WHOLE, precision=None, trials=min(run.trials, 10**6))
         self._work = work or exact_work(run.method, math.prod(map(len, self.options)))
         self._variants: dict[Path, Rule | str] = {}
+        self._asked = run
         self._figures: dict[tuple[Path, int], dict[str, Estimate]] = {}
 
     def paths(self) -> list[Path]:
@@ -94,48 +105,76 @@ class Picks:
     @job.unedited()
     def best(self, start: Path = (), is_open: Open = lambda *_: True) -> Line | None:
         """None if the rule forbids every way on from the `start`."""
+        return self._by_method(lambda trials: self._line(start, trials, is_open))
+
+    @job.unedited()
+    def table(self, before: Path, place: int) -> dict[Option, list[Line]]:
+        """What each allowed option of a pick leads to, against each option of any pick made at the same time."""
+        if not self.is_at_once(len(before)):
+            raced = self._by_method(lambda trials: self._race(before, trials, lambda *_: True))
+            return {option: [line] for option, line in raced.items()}
+        found: dict[Option, list[Line]] = {}
+        for pair, line in self._by_method(lambda trials: self._pairs(before, trials, lambda *_: True)).items():
+            found.setdefault(pair[place - len(before)], []).append(line)
+        return found
+
+    def is_at_once(self, place: int) -> bool:
+        """Whether another side makes the next pick without seeing this one."""
+        after = self.picks[place + 1 : place + 2]
+        return place >= 0 and bool(after) and after[0].blind and after[0].side != self.picks[place].side
+
+    def _by_method(self, work: Callable[[int], T]) -> T:
         if self.run.method != "simulate":
             try:
-                return self._line(start, 0, is_open)
+                return work(0)
             except NotExact:
                 if self.run.method == "exact":
                     raise
                 self.run = replace(self.run, method="simulate")
-        return self._line(start, min(_FIRST_LOOK, self.run.trials), is_open)
+        return work(min(_FIRST_LOOK, self.run.trials))
 
     def _line(self, path: Path, trials: int, is_open: Open) -> Line | None:
         """With no `trials`, it is exact."""
         place = len(path)
         if place == len(self.picks):
             return self._end(path, trials)
-        options = [option for option in self.options[place] if is_open(place, option)]
-        after = self.picks[place + 1 : place + 2]
-        if after and after[0].blind and after[0].side != self.picks[place].side:
-            return self._at_once(path, options, trials and self.run.trials, is_open)
-        side, tried = self.picks[place].side, 0
+        if self.is_at_once(place):
+            return self._at_once(path, trials, is_open)
+        if not (lines := self._race(path, trials, is_open)):
+            return None
+        side = self.picks[place].side
+        rivals = _contenders(lines, side)
+        top = max(lines[one].values[side] for one in rivals)
+        tied = [one for one in rivals if reaches(lines[one].values[side], top)]
+        taken = min(tied, key=lambda one: [round(value, 11) for value in lines[one].values.values()][::-1])
+        best = lines[taken]  # a tie goes against the other sides, so that the order of the options decides no figure
+
+        def is_same(one: Option) -> bool:
+            after = [({rest[place + 1 :] for rest in line.mix}, line.idle, line.moot) for line in (best, lines[one])]
+            return after[0] == after[1] and all(reaches(best.values[s], lines[one].values[s]) for s in self.sides)
+
+        same, alike, moot = set(filter(is_same, tied)), {taken}, set(best.moot)
+        for column, keys in enumerate(self.picks[place].values.values()):
+            wider = {(*one[:column], key, *one[column + 1 :]) for one in alike for key in keys}
+            if len(keys) > 1 and wider <= same:
+                alike, moot = wider, moot | {(place, column)}
+        lows = {s: (max if s == side else min)(lines[one].lows[s] for one in rivals) for s in self.sides}
+        highs = {s: max(lines[one].highs[s] for one in rivals) for s in self.sides}
+        is_idle = len(same) == len(lines) > 1
+        close = [one for one in (rivals if trials else tied) if one not in alike or (is_idle and one != taken)]
+        idle = best.idle | {place} if is_idle else best.idle
+        return Line(best.mix, best.values, lows, highs, {**best.close, place: close}, idle, frozenset(moot))
+
+    def _race(self, path: Path, trials: int, is_open: Open) -> dict[Option, Line]:
+        """Each allowed option of the next pick. Those that may be best get more trials, until one is left."""
+        place, lines = len(path), dict[Option, Line]()
+        side, options = self.picks[place].side, [one for one in self.options[place] if is_open(place, one)]
         while True:
-            lines = {one: line for one in options if (line := self._line((*path, one), trials, is_open))}
-            if not lines:
-                return None
-            tried = tried or len(lines)
-            top = max(line.values[side] for line in lines.values())
-            tied = [option for option, line in lines.items() if line.values[side] >= top - _TIE * abs(top)]
-            best = lines[tied[0]]
-            floor = top - best.margins[side]
-            close = [
-                one
-                for one, line in lines.items()
-                if one not in tied and line.values[side] + line.margins[side] >= floor
-            ]
-            if not close or trials >= self.run.trials:
-                idle = best.idle | {place} if len(tied) == tried > 1 else best.idle
-                moot = {
-                    (place, column)
-                    for column, keys in enumerate(self.picks[place].values.values())
-                    if len(keys) > 1 and all((*tied[0][:column], key, *tied[0][column + 1 :]) in tied for key in keys)
-                }
-                return replace(best, close={**best.close, place: close}, idle=idle, moot=best.moot | moot)
-            options, trials = [one for one in options if one in tied or one in close], min(10 * trials, self.run.trials)
+            lines |= {one: line for one in options if (line := self._line((*path, one), trials, is_open))}
+            options = _contenders(lines, side) if lines else []
+            if not trials or trials >= self.run.trials or _is_decided([lines[one] for one in options], side):
+                return lines
+            trials = min(10 * trials, self.run.trials)
 
     def _end(self, path: Path, trials: int) -> Line | None:
         if isinstance(rule := self.variant(path), str):
@@ -153,16 +192,20 @@ class Picks:
                     raise RuleError(f"What {side} wants has no average ({figure.note}) with {told}. Limit the turns.")
             self._figures[path, trials] = found
         found = self._figures[path, trials]
-        return Line(
-            {path: Fraction(1)}, {s: f.value for s, f in found.items()}, {s: f.margin for s, f in found.items()}, {}
-        )
+        lows = {side: one.value - _WIDER * (one.value - one.low) for side, one in found.items()}
+        highs = {side: one.value + _WIDER * (one.high - one.value) for side, one in found.items()}
+        return Line({path: Fraction(1)}, {side: one.value for side, one in found.items()}, lows, highs)
 
-    def _at_once(self, path: Path, rows: Sequence[Option], trials: int, is_open: Open) -> Line | None:
+    def _pairs(self, path: Path, trials: int, is_open: Open) -> dict[tuple[Option, Option], Line]:
+        """Every payoff bears on a mix, so each gets all the trials."""
+        rows, columns = ([one for one in self.options[at] if is_open(at, one)] for at in (len(path), len(path) + 1))
+        trials = trials and self.run.trials
+        return {pair: line for pair in product(rows, columns) if (line := self._line((*path, *pair), trials, is_open))}
+
+    def _at_once(self, path: Path, trials: int, is_open: Open) -> Line | None:
         place = len(path)
         first, second = self.picks[place].side, self.picks[place + 1].side
-        columns = [option for option in self.options[place + 1] if is_open(place + 1, option)]
-        lines = {pair: line for pair in product(rows, columns) if (line := self._line((*path, *pair), trials, is_open))}
-        if not lines:
+        if not (lines := self._pairs(path, trials, is_open)):
             return None
         rows, columns = (list(dict.fromkeys(pair[end] for pair in lines)) for end in (0, 1))
         for row, column in product(rows, columns):
@@ -178,19 +221,24 @@ class Picks:
                 f"A blind pick needs two sides with opposite measures, but {wanted}. Make the second measure minus "
                 "the first, or pick in turn."
             )
-        down, across = matrix_game.strategies(
-            [[lines[row, column].values[first] for column in columns] for row in rows]
-        )
-        used = [
-            (p * q, lines[row, column])
-            for (row, p), (column, q) in product(zip(rows, down, strict=True), zip(columns, across, strict=True))
-            if p * q
-        ]
+        ours = {row: [lines[row, column] for column in columns] for row in rows}
+        theirs = {column: [lines[row, column] for row in rows] for column in columns}
+        (down, low), (across, their_low) = safest_mix(ours, first), safest_mix(theirs, second)
+        used = [(down[row] * across[column], lines[row, column]) for row, column in product(down, across)]
+        lows = {side: min(line.lows[side] for line in lines.values()) for side in self.sides}
+        highs = {side: max(line.highs[side] for line in lines.values()) for side in self.sides}
+        lows |= {first: low, second: their_low}
+        highs |= {first: totals[0] - their_low, second: totals[0] - low}
+        close = {later: some for _, line in used for later, some in line.close.items()}
+        for at, table, side, taken in (place, ours, first, down), (place + 1, theirs, second, across):
+            safe = (one for one, row in table.items() if reaches(min(line.highs[side] for line in row), lows[side]))
+            close[at] = [one for one in safe if one not in taken]
         return Line(
             {path: weight * share for weight, line in used for path, share in line.mix.items()},
             {side: sum(weight * line.values[side] for weight, line in used) for side in self.sides},
-            {side: sum(weight * line.margins[side] for weight, line in used) for side in self.sides},
-            {later: close for _, line in used for later, close in line.close.items()},
+            lows,
+            highs,
+            close,
         )
 
     def played(self, line: Line) -> tuple[Rule, Mixture]:
@@ -202,7 +250,8 @@ class Picks:
             shares: dict[str, Any] = Counter()
             for path in paths:
                 shares[self.words(place, path[place], line.moot)] += line.mix[path]
-            close = tuple(self.words(place, option) for option in line.close.get(place, ()))
+            others = dict.fromkeys(self.words(place, option) for option in line.close.get(place, ()))
+            close = tuple(words for words in others if words not in shares)
             picked.append(Picked(pick.side, dict(shares), close, place in line.idle, self.run.method == "simulate"))
         choices = replace(
             self.rule.choices,
@@ -210,14 +259,43 @@ class Picks:
             mix=tuple((line.mix[p], r.variant) for p, r in zip(paths, rules, strict=True)),
         )
         if len(rules) == 1:
-            return rules[0].with_parts(choices=replace(choices, mix=())), Mixture.of(rules[0].plan())
+            rule = with_any_better_habit(rules[0], self._asked)
+            rule = rule.with_parts(choices=replace(rule.choices, picked=tuple(picked)))
+            return rule, Mixture.of(rule.plan())
         mixed = rules[0].with_parts(state=_with_outcomes(rules), choices=choices)
         return mixed, mixture_of(mixed)
+
+
+def _contenders(lines: Mapping[Option, Line], side: str) -> list[Option]:
+    """The options that may be best."""
+    floor = max(line.lows[side] for line in lines.values())
+    return [option for option, line in lines.items() if reaches(line.highs[side], floor)]
+
+
+def _is_decided(contenders: Sequence[Line], side: str) -> bool:
+    """Whether one is left, or all that are left did just the same in trials enough to show their figure well."""
+    return len(contenders) < 2 or all(
+        line.values[side] == contenders[0].values[side]
+        and line.highs[side] - line.lows[side] <= abs(line.values[side]) / 4
+        for line in contenders
+    )
+
+
+def safest_mix(table: Mapping[Option, Sequence[Line]], side: str) -> tuple[dict[Option, Fraction], float]:
+    """A side's mix in a blind pick, and the least that the pick is worth to it. It never mixes only for noise."""
+    values = [[line.values[side] for line in row] for row in table.values()]
+    lows = [[line.lows[side] for line in row] for row in table.values()]
+    shares = matrix_game.mix(values)
+    low = matrix_game.sure_of(shares, lows)
+    if max(map(min, values)) >= low and max(shares) < 1:
+        shares = matrix_game.mix(values, low)
+    return {option: share for option, share in zip(table, shares, strict=True) if share}, low
 
 
 def settled(rule: Rule, run: Run, work: int | None = None) -> tuple[Rule, Mixture]:
     """A rule with its picks made, and what to run for it. `work` is what each exact answer may take."""
     if not rule.choices.picks:
+        rule = with_any_better_habit(rule, run)
         return rule, Mixture.of(rule.plan())
     picks = Picks(rule, run, work)
     return picks.played(picks.chosen())

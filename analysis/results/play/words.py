@@ -28,6 +28,12 @@ def side_words(side: str) -> str:
     return _PRONOUNS.get(side) or (side if side[:1].isupper() or len(side) == 1 else f"the {side.replace('_', ' ')}")
 
 
+def subject_words(side: str) -> str:
+    """As it comes before "should": "The enemy", "I"."""
+    words = side_words(side)
+    return meaning.capital({"me": "I", "us": "we", "them": "they"}.get(words, words))
+
+
 def option_words(rule: Rule, name: str, key: str | int, value: Any) -> str:
     """One value of a picked number. A `key` that is text is the designer's own label."""
     if isinstance(key, str):
@@ -67,14 +73,24 @@ def share_words(share: Fraction, *, is_simulated: bool) -> str:
     return f"{phrases.rough(Estimate.exact(share, is_chance=True))} of the time"
 
 
+def few(options: Sequence[str], joint: str = "and") -> str:
+    """Some options in quotes, and a count of any more."""
+    quoted = [f"“{option}”" for option in options]
+    return listed(quoted if len(quoted) <= _LISTED else [*quoted[:3], f"{len(quoted) - 3} others"], joint)
+
+
+def mix_words(picked: Picked) -> str:
+    shares = picked.shares.items()
+    return listed(f"“{one}” {share_words(share, is_simulated=picked.is_simulated)}" for one, share in shares)
+
+
 def pick_words(picked: Picked) -> str:
     """ "“dodge” for the enemy", with any mixing or doubt."""
     if len(picked.shares) > 1:
-        shares = (
-            f"“{one}” {share_words(share, is_simulated=picked.is_simulated)}" for one, share in picked.shares.items()
-        )
-        return f"{listed(shares)} for {side_words(picked.side)}"
-    close = f" (within the noise of {listed(f'“{one}”' for one in picked.close[:2])})" if picked.close else ""
+        return f"{mix_words(picked)} for {side_words(picked.side)}"
+    close = f" ({'within the noise of' if picked.is_simulated else 'tied with'} {few(picked.close)})" * bool(
+        picked.close
+    )
     return f"“{next(iter(picked.shares))}” for {side_words(picked.side)}{close}"
 
 
@@ -88,13 +104,15 @@ def how_played(rules: Mapping[str, Rule]) -> list[str]:
     sentences = [f"The figures are with best play by {who}."] if sides else []
     for told, alone, several in (
         (_picks, "The best picks: {}.", "With “{}”, the best picks are {}."),
-        (_habits, "By habit, {}.", "With “{}”, by habit, {}."),
+        (habit_words, "By habit, {}.", "With “{}”, by habit, {}."),
     ):
         each = {label: words for label, rule in played.items() if (words := told(rule))}
         if len(each) == len(rules) and len(set(each.values())) == 1:
             sentences.append(alone.format(next(iter(each.values()))))
         elif len(each) <= _LISTED:
             sentences += [several.format(label, words) for label, words in each.items()]
+    if any(rule.choices.beat_the_plan for rule in played.values()):
+        sentences.append("A habit is played where it beat the plan that was worked out with fixed scatter directions.")
     if any(map(is_rounded, played.values())):
         from blastodds.kernels.choices.batches import DIRECTIONS
 
@@ -116,7 +134,7 @@ def _picks(rule: Rule) -> str:
     return "; ".join(pick_words(picked) for picked in rule.choices.picked if not picked.is_idle)
 
 
-def _habits(rule: Rule) -> str:
+def habit_words(rule: Rule) -> str:
     told = []
     for name, habit in rule.choices.habits.items():
         decision = next(one for one in rule.choices.decisions if one.name == name)

@@ -19,6 +19,7 @@ TOO_CLOSE = "The figures cannot confirm this"
 _PARTS = ("say", "lead", "when", "otherwise")
 _BRACES = re.compile(r"\{\{|\}\}|\{([^{}]*)\}|[{}]")
 _MOST_TESTED = 8  # figures in one condition, each of which is tried at both ends of its interval
+_MOST_CROSSED = 4  # simulated figures, up to which each is also tried where it meets the others
 
 Written = str | Mapping[str, str]
 
@@ -161,7 +162,13 @@ def _holds(condition: str, figures: Sequence[NamedFigure]) -> bool | None:
             ['"{Casualties} > 1"', '"{Lands | Veterans} >= 50%"', "\"{solve | reaction} == 'dive'\""], "or"
         )
         raise RuleError(f"when is {shown(condition)}, which is not a condition. Write it like {examples}.")
-    points = [[codes[value]] if isinstance(value, str) else _points(value) for value in values.values()]
+    figured = [value for value in values.values() if isinstance(value, Estimate) and value.margin > 0]
+    marks = [
+        float(number) / scale for number in re.findall(r"(?<![\w.])\d*\.?\d+", text) for scale in (1, -1, 100, -100)
+    ]
+    marks += [0, *(value.value for value in values.values() if isinstance(value, Estimate) and not value.margin)]
+    marks += [value.low for value in figured] if len(figured) <= _MOST_CROSSED else []
+    points = [[codes[value]] if isinstance(value, str) else _points(value, marks) for value in values.values()]
     try:
         found = {bool(test(dict(zip(values, row, strict=True)))) for row in product(*points)}
     except RuleError:  # it divides by zero
@@ -169,10 +176,11 @@ def _holds(condition: str, figures: Sequence[NamedFigure]) -> bool | None:
     return found.pop() if len(found) == 1 else None
 
 
-def _points(estimate: Estimate) -> list[Value]:
-    """The values at which to test it."""
+def _points(estimate: Estimate, marks: Sequence[float]) -> list[Value]:
+    """The values at which to test it: the ends of its interval, and any `marks` inside, where it may equal another."""
     if math.isnan(estimate.value):
         return [math.inf] if estimate.reason is Reason.ENDLESS else []
     if estimate.fraction is not None:
         return [estimate.fraction]
-    return [simplest(number) for number in {estimate.low, estimate.value, estimate.high}]
+    inside = (mark for mark in marks if estimate.low < mark < estimate.high)
+    return [simplest(float(f"{one:.12g}")) for one in {estimate.low, estimate.value, estimate.high, *inside}]

@@ -146,7 +146,7 @@ def test_a_study_s_variant_can_fix_a_pick(tmp_path):
 def test_the_command_line(capsys):
     words = ["play", "d6 + edge - guard", "--wants", "you=total", "--wants", "them=-total"]
     assert main([*words, "--pick", "you", "edge=0,2", "--blind-pick", "them", "guard=0..1"]) == 0
-    assert "That gets you 4.5 on average" in capsys.readouterr().out
+    assert "Best play gets you 4.5 on average" in capsys.readouterr().out
 
 
 @pytest.mark.parametrize(

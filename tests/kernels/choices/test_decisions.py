@@ -92,7 +92,7 @@ def test_a_pot_with_no_top_is_followed_as_far_as_matters():
     """One turn of Pig: holding at 20 gives 8.141795 (Knizia, Dice Games Properly Explained)."""
     found = bo.best_play(open_ended(push_your_luck, "banked"))
     assert found.value.value == pytest.approx(8.141795, abs=1e-6)
-    assert "“roll” when pot is 20 or less" in found.verdict
+    assert "“roll” when pot is 19 or less" in found.verdict  # at 20 it is a tie: 5/6 × (20 + 4) = 20
 
 
 def wait_or_pay(dice, n, s):
