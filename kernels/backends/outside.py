@@ -131,7 +131,7 @@ def holds(plan: Plan, test: Call, fields: dict[str, Any], items: Sequence[Any]) 
     """Run a loop's test, which may look at the state but not change it."""
     state = state_of(plan, fields)
     try:
-        result = bool(test.function(plan.n, state, *items))
+        result = bool(test.run(plan.n, state, *items))
     except Exception as error:
         raise fault(test.what, error) from error
     for name, value in vars(state).items():

@@ -11,7 +11,7 @@ from blastodds.kernels.errors import RuleError, listed, shown, suggestion
 from blastodds.kernels.geometry.drawings import Drawing
 from blastodds.kernels.geometry.formations import SHAPES, Formation
 from blastodds.kernels.inputs import values
-from blastodds.kernels.model import named
+from blastodds.kernels.model import links, named
 from blastodds.kernels.model.bytecode.prepare_inputs import PrepareInputs
 from blastodds.kernels.model.declarations import Declared, Missing, Origin
 from blastodds.kernels.model.kinds import annotations as kinds
@@ -81,6 +81,7 @@ class Variant:
         self.fingerprint: str | None = None  # the fingerprint of `prepare`, once it has run
         self.fractions: set[str] = set()  # the prepared numbers and columns that hold a Fraction, such as a Chance
         self.objects: dict[str, list[object]] = {}  # those that hold something that a step could change
+        self.linked: set[str] = set()  # the tables whose rows are named by a column or by another number
         self._inputs: PrepareInputs | None = None
         self._newer: Variant | None = None
         if numbers is not None:
@@ -169,7 +170,10 @@ class Variant:
         with inputs.preparing():
             with blamed_on("prepare", own_words=True):
                 n.prepare()
-            self._freeze(n)
+            tables = links.tables_of(n)  # held to the end, so that no row's id is used again
+        listed_rows = links.number_rows(n, tables)
+        for record in (*(row for name in tables for row in vars(n)[name]), n):
+            self._freeze(record, listed_rows)
         self._inputs, self.fingerprint = inputs, inputs.fingerprint
         return n
 
@@ -180,7 +184,7 @@ class Variant:
         self._newer = self._newer.current() if self._newer else Variant(self.cls, self.numbers)
         return self._newer
 
-    def _freeze(self, record: Fields) -> None:
+    def _freeze(self, record: Fields, listed_rows: Mapping[int, Row]) -> None:
         cells = vars(record)
         for name, layout in record._layouts.items():
             if name not in cells:
@@ -192,24 +196,23 @@ class Variant:
                 cells[name] = bool(cells[name])
         for name, value in cells.items():
             if type(value) not in _PLAIN:
-                cells[name] = self._frozen(name, value)
+                cells[name] = self._frozen(name, value, listed_rows)
         cells["_frozen"] = True
 
-    def _frozen(self, name: str, value: Any, index: int = 0) -> Any:
-        """Lists as tuples, NumPy values as Python's, and each row as a numbered copy of its own."""
+    def _frozen(self, name: str, value: Any, listed_rows: Mapping[int, Row], index: int = 0) -> Any:
+        """Lists as tuples, NumPy values as Python's, and each row as the one that its table has, or else a copy."""
         if isinstance(value, Row):
-            row = object.__new__(type(value))
-            vars(row).update(vars(value), index=index)
-            vars(row).pop("_frozen", None)
-            row._settle()
-            self._freeze(row)
+            if (row := listed_rows.get(id(value))) is None:
+                self._freeze(row := links.numbered(value, index), listed_rows)
+            elif row is not value:
+                self.linked.add(vars(row)["_table"])
             return row
         if type(value).__module__ == "numpy":
             value = value.tolist()
         if type(value) in _PLAIN or value is None:
             return value
         if type(value) in (list, tuple):
-            return tuple(self._frozen(name, item, place) for place, item in enumerate(value))
+            return tuple(self._frozen(name, item, listed_rows, place) for place, item in enumerate(value))
         if isinstance(value.bands[0].result if isinstance(value, Table) else value, Fraction):
             self.fractions.add(name)
         elif not isinstance(value, int) and not type(value).__module__.startswith("blastodds."):
@@ -224,6 +227,8 @@ class Variant:
             rows = vars(n).get(name)
             if rows and isinstance(rows, tuple) and isinstance(rows[0], Row):  # with the columns that prepare added
                 layout = Many(record_of(type(rows[0]), _samples(rows)))
+            if isinstance(layout, Many) and isinstance(layout.of, Record) and layout.of.methods is None:
+                layout = Many(links.with_links(layout.of, name, n))
             fields.append((name, layout))
         return shared(Record(self.cls.__name__, tuple(fields)))
 
