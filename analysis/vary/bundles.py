@@ -1,13 +1,16 @@
 """An axis whose values are named bundles of numbers, such as the rows of a sheet of weapons."""
 
-from collections.abc import Iterable, Mapping, Sequence
+import re
+from collections import Counter
+from collections.abc import Collection, Iterable, Mapping, Sequence
+from dataclasses import replace
 from itertools import combinations
 from typing import Any
 
 from blastodds.analysis.vary.axis import Axis, Key
 from blastodds.analysis.vary.default_ranges import usual_values
 from blastodds.analysis.vary.perturb import as_read
-from blastodds.analysis.vary.sheets import Sheet, checked, read_sheet, settable, split_sheet
+from blastodds.analysis.vary.sheets import Sheet, checked, read_sheet, settable, the_columns
 from blastodds.kernels import limits
 from blastodds.kernels.errors import RuleError, listed, shown
 from blastodds.kernels.geometry.formations import Formation
@@ -15,6 +18,27 @@ from blastodds.kernels.inputs import values
 from blastodds.kernels.inputs.tables import reader
 from blastodds.kernels.model.variant import Variant
 from blastodds.kernels.rule import Rule
+
+COSTS = "points", "cost", "pts", "price", "points cost", "point cost", "pts cost", "points value", "credits"
+_WEAPON_HEADINGS = {
+    "hit": ("to hit", "hit on", "hits on", "hit roll", "to hit roll", "hit chance", "chance to hit", "bs"),
+    "damage": ("dmg", "dam", "damage roll", "damage dice", "dmg dice", "base damage", "d"),
+    "strength": ("str", "s"),
+    "shots": ("rate of fire", "rof"),
+    "attacks": ("atk", "att", "atks", "shots", "rate of fire", "rof", "a"),
+    "drift": ("scatter", "deviation"),
+    "template": ("template size", "blast template", "blast diameter"),
+    "radius": ("blast radius",),
+    "range": ("rng", "max range"),
+    "kill": ("to kill", "kill chance"),
+}
+_TARGET_HEADINGS = {
+    "wounds": ("hit points", "hp", "health", "w"),
+    "hp": ("hit points", "health"),
+    "toughness": ("tough", "t"),
+    "save": ("sv", "armour save", "armor save", "saving throw"),
+}
+_MODE = re.compile(r"\b(?:mode|profile|ammo|ammunition|shell|variant|setting)")
 
 
 class Bundles(Axis):
@@ -41,9 +65,10 @@ class Bundles(Axis):
     def written(self, key: Key, *, typed: bool = False) -> dict[str, Any]:
         """A bundle as JSON and a study hold it, with any files written out. With `typed`, other text is kept."""
         given = self._given[key]
-        cells = self.sheet.lines[self.keys.index(key)].cells if typed and self.sheet else {}
         kept = {
-            name: cell for name in given if isinstance(cell := cells.get(name), str) and not reader.names_file(cell)
+            name: cell
+            for name, cell in given.items()
+            if typed and isinstance(cell, str) and not reader.names_file(cell)
         }
         return {name: self._plain(name, value) for name, value in given.items()} | kept
 
@@ -68,18 +93,65 @@ class Bundles(Axis):
         return self.sheet.lines[self.keys.index(key)].where if self.sheet else f"{self.name} {shown(key)}"
 
 
-def read_bundles(
-    rule: Rule, name: str, source: Any, *, needed: Sequence[str] = (), optional: Sequence[str] = ()
-) -> Bundles:
-    """From a table with a name in each row, or a dict of dicts by name. Other columns are as in `read_sheet`."""
+def sheet_of(
+    rule: Rule,
+    name: str,
+    source: Any,
+    *,
+    needed: Sequence[str] = (),
+    costs: Sequence[str] = (),
+    told: Mapping[str, str | None] = {},
+) -> Sheet:
+    """From a table with a name in each row, or a dict of dicts by name. Other columns are as in `read_sheet`.
+
+    `costs` are a column of prices and its other headings. `told` is as for `Columns`.
+    """
     if _is_by_name(source):
         source = [{"name": label, **numbers} for label, numbers in source.items()]
     title = name if name.endswith("s") else f"{name}s"
-    headings = name, "weapon", "target", "unit", "profile"
-    sheet = read_sheet(source, title, ["name", *settable(rule), *needed], optional=optional, names=headings)
+    usual = _TARGET_HEADINGS if title in ("targets", "units") else _WEAPON_HEADINGS
+    columns = reader.Columns(
+        ["name", *settable(rule), *needed, *costs[:1]],
+        list(dict.fromkeys([title.removesuffix("s"), "weapon", "target", "unit", "item", "profile"])),
+        {**usual, **dict.fromkeys(costs[:1], costs[1:])},
+        told,
+    )
+    wholes = [number.name for number in rule.numbers.values() if number.kind in ("whole", "roll")]
+    sheet = read_sheet(source, title, columns, optional=costs[:1], wholes=wholes)
     if "name" not in sheet.columns:
         raise RuleError(f'{sheet.where}: there is no column "name". Add one, with a name for each row.')
     limits.at_most(f"The number of {title}", len(sheet.lines), limits.SWEEP_CELLS)
+    return _with_modes(sheet, costs[:1])
+
+
+def _with_modes(sheet: Sheet, shared: Collection[str]) -> Sheet:
+    """Rows of one name are told apart by a column of words, as "Tube (wide)" is from "Tube (narrow)".
+
+    Beside a mode, an empty name or `shared` cell is that of the row above.
+    """
+    modes = [heading for heading in sheet.spare if _MODE.search(values.tidy(heading))]
+    rows = [dict(line.cells) for line in sheet.lines]
+    for at in range(1, len(rows)):
+        above = rows[at - 1]
+        is_same = "name" in above and rows[at].get("name", above["name"]) == above["name"]
+        if is_same and any(sheet.spare[heading][at] is not None for heading in modes):
+            rows[at] = {name: above[name] for name in ("name", *shared) if name in above} | rows[at]
+    names = [values.tidy(row.get("name", at)) for at, row in enumerate(rows)]
+    counts = Counter(names)
+    twins = [at for at, name in enumerate(names) if counts[name] > 1]
+    for heading in [*modes, *(one for one in sheet.spare if one not in sheet.unread_figures)] if twins else ():
+        cells = sheet.spare[heading]
+        if max(Counter((names[at], values.tidy(cells[at])) for at in twins).values()) == 1:
+            for at in (at for at in twins if cells[at] is not None):
+                rows[at]["name"] = f"{rows[at]['name']} ({cells[at]})"
+            note = f"In {sheet.name}, rows of one name are told apart by {shown(heading)}, and each counts on its own."
+            spare = {other: cells for other, cells in sheet.spare.items() if other != heading}
+            sheet = replace(sheet, spare=spare, notes=(*sheet.notes, note))
+            break
+    return replace(sheet, lines=[line._replace(cells=row) for line, row in zip(sheet.lines, rows, strict=True)])
+
+
+def bundles_of(rule: Rule, name: str, sheet: Sheet) -> Bundles:
     bundles, places = {}, dict[str, str]()
     for line in sheet.lines:
         if "name" not in line.cells:
@@ -87,11 +159,20 @@ def read_bundles(
         label = " ".join(str(line.cells["name"]).split())
         if (first := places.get(label.casefold())) is not None:
             raise RuleError(
-                f"{line.where}: name is {shown(label)}, as in {first.rpartition(', ')[2]}. Give each row its own name."
+                f"{line.where}: name is {shown(label)}, as in {first.rpartition(', ')[2]}. "
+                'Give each row its own name, or tell them apart in a column "Mode".'
             )
         places[label.casefold()] = line.where
         bundles[label] = sheet.numbers(rule, line)
     return Bundles(rule, name, bundles, sheet)
+
+
+def unread(rule: Rule, sheet: Sheet, headings: Sequence[str]) -> str:
+    """The cause of a refusal, for the caller to add its cure."""
+    return (
+        f"{sheet.where}: the figures in {the_columns(headings)} differ between rows, and {rule.name} would not use "
+        "them, so the rows cannot be compared yet."
+    )
 
 
 def named_in_rolls(rule: Rule, numbers: Mapping[str, Any]) -> list[str]:
@@ -114,7 +195,7 @@ def _is_by_name(given: Any) -> bool:
 
 def _are_bundles(given: Any) -> bool:
     if isinstance(given, str):
-        return "\n" in given.strip() or reader.names_file(split_sheet(given)[0])
+        return "\n" in given.strip() or reader.names_file(given)
     if isinstance(given, list | tuple):
         return bool(given) and all(isinstance(one, Mapping) and not Formation.described(one) for one in given)
     return _is_by_name(given) or reader.names_file(given) or type(given).__name__ == "DataFrame"
@@ -132,7 +213,12 @@ def _axis(rule: Rule, name: str, given: Any) -> Axis:
         axis = Axis(rule, name)
         return usual_values(rule, axis) if given is None else axis.take(given)
     if not _is_by_name(given):
-        return read_bundles(rule, name, given)
+        sheet = sheet_of(rule, name, given)
+        prices = reader.Columns([*COSTS, "weight"])  # so that an armoury's sheets serve
+        if headings := [heading for heading in sheet.unread_figures if not prices.named(heading)]:
+            cure = f"Head a column with the name of one of its numbers, or call it {shown(f'my {headings[0]}')}"
+            raise RuleError(f"{unread(rule, sheet, headings)} {cure} to leave it out.")
+        return bundles_of(rule, name, sheet)
     bundles, wider = {}, rule
     for label, numbers in given.items():
         try:

@@ -3,7 +3,7 @@
 import json
 import re
 import tomllib
-from collections.abc import Callable, Collection, Mapping
+from collections.abc import Collection, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from difflib import SequenceMatcher
@@ -14,34 +14,85 @@ from blastodds.analysis.vary.perturb import as_read
 from blastodds.kernels.errors import RuleError, listed, shown, suggestion
 from blastodds.kernels.geometry.formations import SHAPES
 from blastodds.kernels.inputs import values
+from blastodds.kernels.inputs.profiles import split_length
 from blastodds.kernels.inputs.tables import reader
 from blastodds.kernels.inputs.tables.cells import split_unit
-from blastodds.kernels.inputs.tables.sources import grids, is_workbook
+from blastodds.kernels.inputs.tables.keys import DATE, DICE, is_key
+from blastodds.kernels.inputs.tables.sources import with_file
 from blastodds.kernels.model.kinds.annotations import Context
 from blastodds.kernels.rule import Rule
 
-_WITH_SHEET = re.compile(r"(.+\.xls[xm]):(.+)", re.IGNORECASE)
+_NO_FIGURES = re.compile(r"my .*|(?:\w+[ _])?id|no\.?|pages?|pg\.?|ref(?:erence)?")  # headings
 _FROM_FILES = ("rows", "table", "bands", "map")
 
 
 @dataclass(frozen=True)
 class Sheet:
-    """`where` is the place of the headings. `files` has its file's hash, and `remarks` say how it was read."""
+    """`where` is the place of the headings. `files` has its file's hash, and `remarks` say how it was read.
+
+    `columns` has each column's heading, and `spare` the cells under each heading that was passed over.
+    """
 
     lines: list[reader.Line]
-    columns: tuple[str, ...]
+    columns: Mapping[str, str]
+    spare: Mapping[str, list[object]]
+    name: str
     where: str
     files: Mapping[str, str]
-    remarks: tuple[str, ...]
+    notes: tuple[str, ...]
+
+    @property
+    def remarks(self) -> tuple[str, ...]:
+        if not self.spare:
+            return self.notes
+        were = f"{the_columns(list(self.spare))} {'were' if len(self.spare) > 1 else 'was'}"
+        return (*self.notes, f"In {self.name}, {were} passed over.")
+
+    @property
+    def unread_figures(self) -> list[str]:
+        """The headings passed over whose numbers or rolls differ between rows, and so may be what sets them apart."""
+        spare = self.spare.items()
+        return [name for name, cells in spare if not _NO_FIGURES.fullmatch(values.tidy(name)) and _differ(cells)]
 
     def numbers(self, rule: Rule, line: reader.Line) -> dict[str, Any]:
         """The row's cells that set the rule's numbers. A file that one names is found from the sheet's folder."""
         folder, known = Path(next(iter(self.files), "")).parent, set(settable(rule))
         try:
             names = [name for name in line.cells if name in known and not _says_none(rule, name, line.cells[name])]
-            return {name: checked(rule, name, _unpacked(rule, name, line.cells[name], folder)) for name in names}
+            cells = _with_steps(rule, {name: _unpacked(rule, name, line.cells[name], folder) for name in names})
+            return {name: checked(rule, name, cell) for name, cell in cells.items()}
         except RuleError as error:
             raise RuleError(f"{line.where}: {error}") from None
+
+
+def the_columns(headings: Sequence[str]) -> str:
+    return f"the column{'s' * (len(headings) > 1)} {listed(map(shown, headings))}"
+
+
+def _differ(cells: list[object]) -> bool:
+    """Whether they are numbers or rolls, such as 2, 20/60, "3 lb" or mostly like "Heavy D6", and are not all one."""
+
+    def is_figure(cell: object) -> bool:
+        if isinstance(cell, dict | list):
+            return any(map(is_figure, cell.values() if isinstance(cell, dict) else cell))
+        text = values.tidy(cell).lstrip("x×$£€")
+        starts = is_key(text) or DICE.match(text)
+        return not isinstance(cell, tuple) and bool(starts) and len(text.split()) < 6 and not DATE.fullmatch(text)
+
+    rolls = sum(isinstance(cell, str) and len(cell.split()) < 4 and bool(DICE.search(cell)) for cell in cells)
+    return len(set(map(values.tidy, cells))) > 1 and (any(map(is_figure, cells)) or 2 * rolls > len(cells))
+
+
+def _with_steps(rule: Rule, cells: dict[str, Any]) -> dict[str, Any]:
+    """The cells, with the unit of a roll such as "d6 cm" given to the number that the rule has for it."""
+    found = dict(cells)
+    for name, cell in cells.items():
+        step = rule.numbers[name].declaration.declared.step if name in rule.numbers else ""
+        if step and isinstance(cell, str) and (split := split_length(cell))[1]:
+            if step in cells:
+                raise RuleError(f"{name} is in {split[1]}, and {step} gives its unit too. Keep one of the two.")
+            found |= {name: split[0], step: f"1 {split[1]}"}
+    return found
 
 
 def settable(rule: Rule) -> list[str]:
@@ -74,7 +125,7 @@ def _unpacked(rule: Rule, name: str, cell: Any, folder: Path) -> Any:
     """A cell may name a file, or hold a formation or a list as a study would write it."""
     kind = rule.numbers[name].kind if name in rule.numbers else ""
     if kind in _FROM_FILES and reader.names_file(cell):
-        return str(folder / reader.path_of(cell))
+        return with_file(cell, lambda name: folder / reader.path_of(name))
     if kind in (*_FROM_FILES, "list") and isinstance(cell, str) and cell.startswith(("{", "[")):
         with suppress(ValueError, RecursionError):
             return json.loads(cell)
@@ -86,66 +137,38 @@ def _unpacked(rule: Rule, name: str, cell: Any, folder: Path) -> Any:
 
 
 def as_cell(value: Any) -> Any:
-    """A number's value in a form that one cell can hold, and that is read back the same."""
-    if isinstance(value, str) and re.fullmatch(r"-?\d{1,9}(\.\d{1,9})?", value):
+    """A value in a form that one cell can hold, and that is read back the same. So 007 and 1.50 stay text."""
+    if isinstance(value, str) and re.fullmatch(r"-?(0|[1-9]\d{0,8})(\.\d{0,3}[1-9])?", value) and value != "-0":
         return float(value) if "." in value else int(value)
     return json.dumps(value, ensure_ascii=False) if isinstance(value, dict | list) else value
 
 
-def split_sheet(source: Any) -> tuple[Any, str]:
-    """A source such as "armoury.xlsx:Weapons" as its file and its sheet's title. Any other has no title."""
-    found = isinstance(source, str | Path) and _WITH_SHEET.fullmatch(str(source).strip())
-    return (found[1], found[2].strip()) if found else (source, "")
-
-
-def with_file(source: Any, find: Callable[[str], str]) -> Any:
-    """The source with its file, if it names one, put through `find`."""
-    file, title = split_sheet(source)
-    return find(file) + (f":{title}" if title else "") if reader.names_file(file) else source
-
-
-def titles(source: Any) -> list[str]:
-    """The visible sheets of a workbook that has several."""
-    if not reader.names_file(source) or not is_workbook(reader.path_of(source)):
-        return []
-    return [grid.sheet for grid in grids(source, "") if grid.sheet]
-
-
-def titled(source: Any, name: str) -> str:
-    """The workbook's sheet that is called `name`, in the singular or the plural, or else nothing."""
-    wanted = name.casefold().removesuffix("s")
-    return next((title for title in titles(source) if title.strip().casefold().removesuffix("s") == wanted), "")
-
-
 def read_sheet(
-    source: Any, name: str, columns: Collection[str], *, optional: Collection[str] = (), names: Collection[str] = ()
+    source: Any,
+    name: str,
+    known: Collection[str] | reader.Columns,
+    *,
+    optional: Collection[str] = (),
+    wholes: Collection[str] = (),
 ) -> Sheet:
-    """Other columns are passed over, unless one looks like a misspelling of one of `columns`.
+    """Other columns are passed over, unless one looks like a misspelling of one that is not `optional`.
 
-    The `optional` columns are read too, but are not guarded so. `names` are other headings for the column "name".
+    The `optional` columns hold counts or prices, so in them too 1,300 is no decimal.
     """
-    source, title = split_sheet(source)
-    if title and (known := titles(source)) and not (title := titled(source, asked := title)):
-        advice = f"Choose from {listed(map(shown, known), 'or')}."
-        raise RuleError(f"{reader.path_of(source).name} has no sheet {shown(asked)}. {advice}")
-    sheet = titled(source, title or name)
-    lines = reader.read(source, [*columns, *optional], name=name, name_headings=names, spare_columns=True, sheet=sheet)
+    columns = known if isinstance(known, reader.Columns) else reader.Columns([*known, *optional])
+    lines = reader.read(source, columns, name=name, wholes=[*wholes, *optional], spare_columns=True)
     if not lines:
-        raise RuleError(f"{lines.where.rpartition(', row ')[0] or name} has no rows to read. Add at least one.")
+        raise RuleError(f"{lines.name or name} has no rows to read. Add at least one.")
+    absent = [column for column in columns.names if column not in lines.columns and column not in optional]
     for heading in lines.passed_over:
-        if meant := _misspelt(heading, [column for column in columns if column not in lines.columns]):
+        if not columns.is_told(heading) and (meant := _misspelt(heading, absent)):
             raise RuleError(
                 f'{lines.where}: there is no column {shown(heading)}. Did you mean "{meant}"? '
                 f"If not, call it {shown(f'my {heading}')}, and it will be passed over."
             )
     context = Context(name, "")
     context.opened(source)
-    remarks = list(lines.remarks)
-    if spare := lines.passed_over:
-        place, plural = lines.where.rpartition(", row ")[0] or lines.where, len(spare) > 1
-        what = f"the columns {listed(map(shown, spare))} were" if plural else f"the column {shown(spare[0])} was"
-        remarks.append(f"In {place}, {what} passed over, as the rule has no use for {'them' if plural else 'it'}.")
-    return Sheet(list(lines), lines.columns, lines.where, context.files, tuple(remarks))
+    return Sheet(list(lines), lines.columns, lines.passed_over, lines.name, lines.where, context.files, lines.remarks)
 
 
 def _misspelt(heading: str, columns: Collection[str]) -> str | None:

@@ -134,9 +134,10 @@ class Ground:
     def find(self, place: str) -> list[int]:
         """The pieces at a place: a name, "north edge" or another, "any edge", or on a map "column, row" from 1."""
         typed = values.tidy(place).replace("_", " ")
-        for known, pieces in self.places.items():
-            if values.tidy(known).replace("_", " ") in (typed, f"{typed} edge"):
-                return pieces
+        places = {values.tidy(known).replace("_", " "): pieces for known, pieces in self.places.items()}
+        for known in typed, f"{typed} edge":  # so a piece that is called West comes before the west edge
+            if known in places:
+                return places[known]
         if typed in ("any edge", "edge"):
             return sorted({piece for edge in EDGES for piece in self.places[edge]})
         if self.grid and (cell := re.fullmatch(r"\(?(\d{1,9}) ?[, ] ?(\d{1,9})\)?", typed)):

@@ -62,9 +62,9 @@ class Drawing:
     @property
     def words(self) -> str:
         friends = sum(bool(figure.cells.get("side")) for figure in self.figures)
-        enemies, walls = self.count - friends, len(self.walls)
-        counts = [(enemies, "enemy", "enemies"), (friends, "friend", "friends"), (walls, "wall", "walls")]
+        counts = [(self.count - friends, "enemy", "enemies"), (friends, "friend", "friends")]
         said = [f"{count} {one if count == 1 else several}" for count, one, several in counts if count]
+        said += ["walls"] * bool(self.walls)
         return f"{listed(said) or 'nobody'}, as drawn"
 
 
@@ -97,9 +97,8 @@ def _sheets(source: object) -> Iterable[str]:
 
     for grid in grids(source, ""):
         if any(_SETTING.match(str(row.filled[0])) for row in [*grid.head, *grid.comments]):
-            rows = {row.number: row.unmerged(range(len(row.cells))).cells for row in [*grid.rows(), *grid.comments]}
-            lines = (rows.get(number, [None, None]) for number in range(1, max(rows) + 1))
-            yield "\n".join("\t".join("" if cell is None else str(cell) for cell in cells) for cells in lines)
+            grid.remarks(rows := grid.drawn())  # which refuses hidden rows
+            yield "\n".join("\t".join("" if cell is None else str(cell) for cell in row.cells) for row in rows)
 
 
 def _bare(line: str) -> str:

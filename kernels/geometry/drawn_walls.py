@@ -1,7 +1,7 @@
 """Walls drawn cell by cell, as straight walls.
 
 A wall runs through the centres of its cells and joins any wall in a neighbouring cell, so no line slips between them.
-A free end reaches the far side of its cell, and a cell on its own is a cross.
+Wherever it does not run straight on, its cell is a cross. So more cells of wall never give less shelter, even end on.
 """
 
 from collections.abc import Iterator, Mapping
@@ -43,4 +43,5 @@ def _arms(grid: Grid, cell: Cell, walled: Mapping[Cell, str]) -> set[int]:
     touching = {way for way in ways if grid.neighbour(cell, way) in walled}
     # Squares that meet at a corner are joined only if the wall does not already go round that corner.
     joined = {way for way in touching if way in sides or not touching & {way - 1, (way + 1) % len(ways)}}
-    return joined | {_opposite(grid, way) for way in joined} if len(joined) == 1 else joined or sides
+    alike = {way for way in joined if walled[grid.neighbour(cell, way)] == walled[cell]}
+    return joined if any(_opposite(grid, way) in alike for way in alike) else joined | sides

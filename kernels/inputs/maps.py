@@ -8,7 +8,7 @@ from blastodds.kernels import limits
 from blastodds.kernels.errors import RuleError, shown
 from blastodds.kernels.inputs.files import plain_lines, read_text
 from blastodds.kernels.inputs.tables.cells import BadCell
-from blastodds.kernels.inputs.tables.sources import grids, is_workbook, names_file, one_sheet, path_of
+from blastodds.kernels.inputs.tables.sources import grids, is_workbook, names_file, one_sheet, path_of, refuse_file_name
 from blastodds.kernels.inputs.tables.text import RULED_LINE
 from blastodds.kernels.inputs.values import Unreadable, is_blank
 
@@ -34,6 +34,7 @@ def read(source: object, name: str) -> Drawing:
         return _of_cells([["" if is_blank(cell) else str(cell).strip() for cell in row] for row in source], name)
     if not isinstance(source, str):
         raise Unreadable("Write the map as text, one row a line, or name a .txt, CSV or xlsx file.")
+    refuse_file_name(source, name, by_ending=False)
     return of_text(source, name)
 
 
@@ -95,18 +96,17 @@ def _of_workbook(source: object) -> Drawing:
     sheets = grids(source, "map")
     one_sheet(sheets, source)
     grid = sheets[0]
-    drawn = {row.number: row.unmerged(range(len(row.cells))) for row in [*grid.rows(), *grid.comments]}
-    wide = max(at for row in drawn.values() for at, cell in enumerate(row.cells, 1) if cell is not None)
-    limits.at_most("The longer side of the map", max(*drawn, wide), limits.MAP_SIDE)
-    rows = [[""] * wide for _ in range(max(drawn))]
-    for number, row in drawn.items():
-        for at, cell in enumerate(row.cells):
+    drawn = grid.drawn()
+    remarks = grid.remarks(drawn)
+    wide = max(at for row in drawn for at, cell in enumerate(row.cells, 1) if cell is not None)
+    limits.at_most("The longer side of the map", max(len(drawn), wide), limits.MAP_SIDE)
+    for row in drawn:
+        for cell in row.cells:
             if isinstance(cell, BadCell):
                 raise RuleError(f"{grid.where(row)}: a cell {cell.complaint}")
-            if cell is not None:
-                rows[number - 1][at] = str(cell)
-    text, remarks = _of_cells(rows, grid.name)
-    return Drawing(text, (*remarks, *grid.remarks(drawn.values())))
+    rows = [["" if cell is None else str(cell) for cell in [*row.cells, *[None] * wide][:wide]] for row in drawn]
+    text, own = _of_cells(rows, grid.name)
+    return Drawing(text, (*own, *remarks))
 
 
 def _check_gaps(text: str, name: str) -> None:

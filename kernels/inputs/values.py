@@ -179,6 +179,8 @@ def simplest(chance: float | Fraction) -> Fraction:
 def chance(value: object) -> Fraction:
     advice = 'Write a chance from 0 to 1, such as "1/3", 0.25 or "25%".'
     if isinstance(value, str):
+        if re.fullmatch(r"\+ ?\d+", tidy(value)):
+            raise Unreadable(f'That is a modifier. Write the whole check, such as "d20 {tidy(value)} >= 15".')
         text = re.sub(r"per ?cent$", "%", re.sub(" in | out of ", "/", tidy(value)))
         number = fraction(text[:-1], advice) / 100 if text.endswith("%") else fraction(text, advice)
     else:

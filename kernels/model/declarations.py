@@ -22,6 +22,7 @@ class Declared:
     plausible: tuple[Any, ...] = ()
     label: str = ""
     says: Says = field(default="", hash=False)
+    step: str = ""
     is_set_up: bool = field(default=False, kw_only=True)
 
 
@@ -33,6 +34,7 @@ def stated(
     high: float | None = None,
     label: str = "",
     says: Says = "",
+    step: str = "",
 ) -> Any:
     """Declare a number that the game's own text gives.
 
@@ -43,6 +45,7 @@ def stated(
         label: What a reader calls it, over a column or in a sentence, such as "flip distance".
         says: A clause that states it, with {} for the value, such as "a miss moves {}", and {s} for the s of a
             plural; or a dict with a clause for each choice, or for True and False.
+        step: For a roll that gives a distance, the number that is the length of one point. A sheet's `d6 cm` sets it.
 
     Returns:
         The default to give a field of `Numbers`.
@@ -51,18 +54,25 @@ def stated(
         >>> class Throw(bo.Numbers):
         ...     reach: bo.Length = bo.stated("8in", "How far a grenade can be thrown", low=0)
     """
-    return Declared(default, "rules", note, low, high, (), label, says)
+    return Declared(default, "rules", note, low, high, (), label, says, step)
 
 
 def elsewhere(
-    default: Any, note: str, *, low: float | None = None, high: float | None = None, label: str = "", says: Says = ""
+    default: Any,
+    note: str,
+    *,
+    low: float | None = None,
+    high: float | None = None,
+    label: str = "",
+    says: Says = "",
+    step: str = "",
 ) -> Any:
     """Declare a number that is published for the game in some other place than its rules.
 
     Args:
         default: Its value, unless a variant sets another.
         note: What it means, and where it was published.
-        low, high, label, says: As for `stated`.
+        low, high, label, says, step: As for `stated`.
 
     Returns:
         The default to give a field of `Numbers`.
@@ -71,7 +81,7 @@ def elsewhere(
         >>> class Throw(bo.Numbers):
         ...     dud: bo.Chance = bo.elsewhere("5%", "Chance of a dud, from the designer's errata")
     """
-    return Declared(default, "elsewhere", note, low, high, (), label, says)
+    return Declared(default, "elsewhere", note, low, high, (), label, says, step)
 
 
 def assumed(
@@ -83,6 +93,7 @@ def assumed(
     plausible: Sequence[Any] = (),
     label: str = "",
     says: Says = "",
+    step: str = "",
 ) -> Any:
     """Declare a stand-in, or a pick among readings. Results say that it is assumed.
 
@@ -90,7 +101,7 @@ def assumed(
         default: The guess.
         note: What it means, in a few words.
         plausible: Rival values, which `second_guess` tries a verdict against.
-        low, high, label, says: As for `stated`.
+        low, high, label, says, step: As for `stated`.
 
     Returns:
         The default to give a field of `Numbers`, or a value for `using`.
@@ -100,7 +111,7 @@ def assumed(
         >>> rule.numbers["skill"].origin
         'assumed'
     """
-    return Declared(default, "assumed", note, low, high, tuple(plausible), label, says)
+    return Declared(default, "assumed", note, low, high, tuple(plausible), label, says, step)
 
 
 def set_up(default: Any, note: str = "", **options: Any) -> Any:

@@ -1,6 +1,7 @@
 """Every weapon against every target: what each does, what it does for its points, and what it should cost."""
 
-from collections.abc import Callable
+import math
+from collections.abc import Callable, Mapping
 from contextlib import suppress
 from dataclasses import replace
 from fractions import Fraction
@@ -21,8 +22,8 @@ from blastodds.analysis.stats.measure import Measure
 from blastodds.analysis.vary.axis import Key, setting_of
 from blastodds.analysis.vary.grid import Cells
 from blastodds.analysis.vary.perturb import refuse_words
-from blastodds.analysis.vary.sheets import with_file
 from blastodds.kernels.errors import RuleError, shown
+from blastodds.kernels.inputs.tables.sources import with_file
 from blastodds.kernels.rule import Rule
 from blastodds.kernels.version import VERSION
 
@@ -42,7 +43,7 @@ class Armoury(Answer):
         self.lists, self.cells, self.rule, self.run = lists, cells, rule, cells.run
         self.measure, self.points = cells.measures[0], lists.points
         self.weapons, self.targets = lists.weapons.keys, lists.targets.keys
-        self._is_in_percent = min(self.points.values()) >= 1  # or a chance per point could pass 100%
+        self._is_in_percent = min(filter(None, self.points.values())) >= 1  # or a chance per point could pass 100%
         self.forbidden = {cell: why for cell in cells.grid() if isinstance(why := cells.found[cell], str)}
         effects = {
             weapon: [_NOTHING if (weapon, aim) in self.forbidden else self.effect(weapon, aim) for aim in self.targets]
@@ -56,13 +57,16 @@ class Armoury(Answer):
     def _mispriced(self, way: int) -> list[Key]:
         """The worst first."""
         found = [key for key in self.weapons if pricing.mispriced(self.points[key], self.fair[key]) == way]
-        return sorted(found, key=lambda key: way * self.fair[key].value / self.points[key])
+        ratios = {key: self.fair[key].value / self.points[key] if self.points[key] else math.inf for key in found}
+        return sorted(found, key=lambda key: way * ratios[key])
 
     def effect(self, weapon: Key, target: Key) -> Estimate:
         return self.cells.estimate((weapon, target))
 
     def per_point(self, weapon: Key, target: Key | None = None) -> Estimate:
         """With no target, of the weapon's mean over them all."""
+        if not self.points[weapon]:
+            return Estimate.missing("free")
         effect = self.means[weapon] if target is None else self.effect(weapon, target)
         share = pricing.combined([(1 / self.points[weapon], effect)])
         return replace(share, is_chance=effect.is_chance and self._is_in_percent, unit=effect.unit)
@@ -214,14 +218,21 @@ class Armoury(Answer):
 
 
 def _planned(
-    rule: Rule, weapons: Any, targets: Any, cost: str | None, measure: Any, executor: Any = None, **run: Any
+    rule: Rule,
+    weapons: Any,
+    targets: Any,
+    cost: str | None,
+    columns: tuple[Any, Any],
+    measure: Any,
+    executor: Any = None,
+    **run: Any,
 ) -> Callable[[], Armoury]:
     """Validate the arguments, and return a function that runs the armoury."""
     asked, measures = Run.asked(**run), measures_of(measure, rule)
     if measures[1:]:
         raise RuleError('An armoury is priced by one measure. Join them, as in "enemy_casualties + enemy_pinned / 2".')
     refuse_words(measures[0], rule)
-    lists = read_lists(rule, weapons, targets, cost)
+    lists = read_lists(rule, weapons, targets, cost, *columns)
     _refuse_the_unusable(lists.rule, lists)
     cells = Cells(lists.rule, [lists.weapons, lists.targets], measures, asked, executor)
 
@@ -259,6 +270,8 @@ def armoury(
     targets: Any = None,
     *,
     cost: str | None = None,
+    columns: Mapping[str, str | None] | None = None,
+    target_columns: Mapping[str, str | None] | None = None,
     measure: str | Measure | None = None,
     method: str = "auto",
     trials: int | None = None,
@@ -275,6 +288,7 @@ def armoury(
             rule's numbers. A workbook with sheets called Weapons and Targets serves for both.
         targets: Likewise, with a `weight` if some count for more. Without them, the rule's own figures are the target.
         cost: The heading of the points. By default it is points, cost, pts or price.
+        columns, target_columns: For a heading of either sheet, the number that it holds, or "" to leave it out.
         measure: What a weapon is good for, where more is better. By default, the rule's usual measure.
         method: With `trials`, `seed`, `threads`, `precision` and `executor`, as for `sweep`.
 
@@ -287,17 +301,25 @@ def armoury(
         {'Knife': 3.0, 'Maul': 6.0}
     """
     run = {"method": method, "trials": trials, "seed": seed, "threads": threads, "precision": precision}
-    return _planned(as_rule(rule), weapons, targets, cost, measure, executor, **run)()
+    return _planned(as_rule(rule), weapons, targets, cost, (columns, target_columns), measure, executor, **run)()
 
 
 def _plan(section: Section) -> Callable[[], Armoury]:
     weapons, targets = (with_file(section.given.get(key), section.file) for key in ("weapons", "targets"))
-    return _planned(section.rule, weapons, targets, section.given.get("cost"), section.measure, **section.options)
+    cost, columns = section.given.get("cost"), (section.given.get("columns"), section.given.get("target_columns"))
+    return _planned(section.rule, weapons, targets, cost, columns, section.measure, **section.options)
 
 
 QUESTION = Question(
     "armoury",
-    {"weapons": (str, list, dict), "targets": (str, list, dict), "cost": str, "measure": str},
+    {
+        "weapons": (str, list, dict),
+        "targets": (str, list, dict),
+        "cost": str,
+        "columns": dict,
+        "target_columns": dict,
+        "measure": str,
+    },
     _plan,
     example="""rule = "generic.blast"
 numbers = { hit = 1, directions = 4, figures = { line = 3, spacing = 1.5 } }

@@ -1,24 +1,39 @@
 """The weapons with their points, and the targets with their weights."""
 
-import re
-from dataclasses import dataclass
+import json
+from collections.abc import Mapping
+from contextlib import suppress
+from dataclasses import dataclass, replace
 from fractions import Fraction
-from itertools import chain
+from itertools import chain, product
 from typing import Any
 
+from blastodds.analysis.questions.armoury.costs import read_costs
 from blastodds.analysis.results.run import number_or_percentage
 from blastodds.analysis.results.wording import meaning
 from blastodds.analysis.vary.axis import Key
-from blastodds.analysis.vary.bundles import Bundles, named_in_rolls, read_bundles, refuse_overlap, with_own_numbers
-from blastodds.analysis.vary.sheets import as_cell, settable, split_sheet, titled, titles
-from blastodds.kernels.errors import RuleError, listed, shown
+from blastodds.analysis.vary.bundles import (
+    COSTS,
+    Bundles,
+    bundles_of,
+    named_in_rolls,
+    refuse_overlap,
+    sheet_of,
+    unread,
+    with_own_numbers,
+)
+from blastodds.analysis.vary.sheets import Sheet, as_cell, settable
+from blastodds.kernels.errors import RuleError, listed, shown, suggestion
 from blastodds.kernels.inputs import values
 from blastodds.kernels.inputs.tables import reader
+from blastodds.kernels.inputs.tables.sources import Named, grids, titled
 from blastodds.kernels.rule import Rule
+from blastodds.kernels.shell import command_line
 
 WEIGHT = "weight"
 ONLY_TARGET = "The target"
-_COSTS = ("points", "cost", "pts", "price")
+
+Told = Mapping[str, str | None]  # the user's word on some headings: the column that each is, or None to leave it out
 
 
 @dataclass(frozen=True)
@@ -60,7 +75,7 @@ class Lists:
     def as_typed(self) -> list[list[dict[str, Any]]]:
         """The two tables with plain cells, as a spreadsheet can hold them."""
         return [
-            [{name: as_cell(value) for name, value in row.items()} for row in rows] for rows in self.written(typed=True)
+            [{name: as_cell(cell) for name, cell in row.items()} for row in rows] for rows in self.written(typed=True)
         ]
 
     def written(self, *, typed: bool = False) -> tuple[list[dict[str, Any]], list[dict[str, Any]]]:
@@ -85,16 +100,15 @@ def plain_number(number: Fraction) -> int | float:
     return int(number) if number.denominator == 1 else float(number)
 
 
-def read_lists(rule: Rule, weapons: Any, targets: Any, cost: str | None) -> Lists:
+def read_lists(rule: Rule, weapons: Any, targets: Any, cost: str | None, columns: Any, target_columns: Any) -> Lists:
     if cost is not None and not (isinstance(cost, str) and cost.strip()):
         raise RuleError(f'cost is {shown(cost)}. Give the heading of the column that has the points, such as "points".')
-    sources = _two_sheets(weapons, targets)
-    lists = _read(rule, *sources, cost)
+    sources, told = _two_sheets(weapons, targets), (_told("columns", columns), _told("target_columns", target_columns))
+    lists = _read(rule, *sources, cost, *told)
     sides = enumerate([lists.weapons, lists.targets])
     own = {(side, key): named_in_rolls(rule, one.setting(key)) for side, one in sides for key in one.keys}
-    if not any(own.values()):
-        return lists
-    lists = _read(with_own_numbers(rule, chain(*own.values())), *sources, cost)  # with the columns that rolls name
+    if any(own.values()):  # read again, with the columns that rolls name
+        lists = _read(with_own_numbers(rule, chain(*own.values())), *sources, cost, *told)
     for (side, key), names in own.items():
         one, other = (lists.weapons, lists.targets)[:: -1 if side else 1]
         for name in (name for name in names if name not in one.setting(key) and name not in other.varied):
@@ -102,66 +116,122 @@ def read_lists(rule: Rule, weapons: Any, targets: Any, cost: str | None) -> List
                 f"{one.place(key)}: a roll names {shown(name)}, which has no value. Give it one in this row, or in "
                 f"every row of the {other.name}s."
             )
+    _refuse_unread(lists, lists.weapons, "columns", told[0], lists.cost)
+    _refuse_unread(lists, lists.targets, "target_columns", told[1], WEIGHT)
     return lists
 
 
-def _read(rule: Rule, weapons: Any, targets: Any, cost: str | None) -> Lists:
-    known = settable(rule)
-    costs = [next((name for name in known if name == values.tidy(cost)), cost.strip())] if cost else list(_COSTS)
-    spare = [name for name in costs if name not in known]
-    arms = read_bundles(rule, "weapon", weapons, needed=spare if cost else (), optional=() if cost else spare)
-    assert arms.sheet
-    if (column := next((name for name in costs if name in arms.sheet.columns), None)) is None:
+def _told(option: str, given: Any) -> Told:
+    if given is None:
+        return {}
+    if not isinstance(given, Mapping) or not all(name is None or isinstance(name, str) for name in given.values()):
         raise RuleError(
-            f"{arms.sheet.where}: there is no column {shown(costs[0])}. Add each weapon's points, or give the heading "
+            f'{option} is {shown(given)}. Give each heading its number, as in {{"Hurt": "damage", "AP": ""}}.'
+        )
+    return {str(heading): (name or "").strip() or None for heading, name in given.items()}
+
+
+def _refuse_unread(lists: Lists, rows: Bundles, option: str, told: Told, own: str) -> None:
+    """Figures that differ between rows must bear on the verdict, unless the user has said that they do not."""
+    if not (sheet := rows.sheet):
+        return
+    known = ["name", own, *settable(lists.rule)]
+    for heading, name in told.items():
+        if name is not None and name not in known:
+            raise RuleError(f"{option}: {lists.rule.name} has no number {shown(name)}. {suggestion(name, known)}")
+        if name is not None and not reader.Columns([], told={heading: name}).is_told(sheet.columns.get(name)):
+            advice = suggestion(heading, [*sheet.spare, *sheet.columns.values()])
+            raise RuleError(f"{option}: {sheet.name} has no column {shown(heading)}. {advice}")
+    columns = reader.Columns(known, told=told)
+    guessed = {name for name, heading in sheet.columns.items() if name in lists.columns and not columns.named(heading)}
+    idle = {name for name in guessed if len({str(rows.setting(key).get(name)) for key in rows.keys}) > 1}
+    for weapon, target in product(lists.weapons.keys, lists.targets.keys):
+        with suppress(RuleError):
+            idle = (
+                idle
+                and idle & lists.rule.using(**lists.weapons.setting(weapon), **lists.targets.setting(target)).unused
+            )
+    headings = [
+        *(one for one in sheet.unread_figures if not columns.is_told(one)),
+        *map(sheet.columns.__getitem__, sorted(idle)),
+    ]
+    if headings:
+        line = {heading: name or "" for heading, name in told.items()} | dict.fromkeys(headings, "")
+        typed = json.dumps(line, ensure_ascii=False)
+        entries = ", ".join(f'{json.dumps(heading, ensure_ascii=False)} = "{name}"' for heading, name in line.items())
+        flag = command_line(f"--{option.replace('_', '-')}", *(f"{heading}={name}" for heading, name in line.items()))
+        raise RuleError(
+            f"{unread(lists.rule, sheet, headings)} To leave them out, add one of these lines. To use a column, "
+            "give it the name of one of the rule's numbers there.\n"
+            f"  In Python:    {option}={typed}\n  In a command: {flag}\n  In a study:   {option} = {{ {entries} }}"
+        )
+
+
+def _read(rule: Rule, weapons: Any, targets: Any, cost: str | None, told: Told, told_of_targets: Told) -> Lists:
+    known = settable(rule)
+    costs = [next((name for name in known if name == values.tidy(cost)), cost.strip())] if cost else list(COSTS)
+    sheet = sheet_of(rule, "weapon", weapons, costs=[name for name in costs if name not in known], told=told)
+    if (column := next((name for name in costs if name in sheet.columns), None)) is None:
+        raise RuleError(
+            f"{sheet.where}: there is no column {shown(costs[0])}. Add each weapon's points, or give the heading "
             "that they have as the cost."
         )
-    points = {key: _points(line, column) for key, line in zip(arms.keys, arms.sheet.lines, strict=True)}
+    points, sheet = read_costs(_without_titles(sheet), column)
+    arms = bundles_of(rule, "weapon", sheet)
     if targets is None:
         aims = Bundles(rule, "target", {ONLY_TARGET: {}})
     else:
-        aims = read_bundles(rule, "target", targets, needed=[] if WEIGHT in known else [WEIGHT])
+        needed = [] if WEIGHT in known else [WEIGHT]
+        aims = bundles_of(rule, "target", sheet_of(rule, "target", targets, needed=needed, told=told_of_targets))
     refuse_overlap([arms, aims])
-    weighted = aims.sheet is not None and WEIGHT not in known
-    return Lists(arms, aims, column, points, _weights(aims) if weighted else dict.fromkeys(aims.keys, Fraction(1)))
+    weights = _weights(aims) if aims.sheet and WEIGHT not in known else dict.fromkeys(aims.keys, Fraction(1))
+    return Lists(arms, aims, column, dict(zip(arms.keys, points, strict=True)), weights)
+
+
+def _without_titles(sheet: Sheet) -> Sheet:
+    """A row of one cell over others, such as "Heavy weapons", is the title of a part of the list."""
+    rows = [
+        at
+        for at, line in enumerate(sheet.lines)
+        if line.cells.keys() != {"name"}
+        or line is sheet.lines[-1]
+        or any(cells[at] is not None for cells in sheet.spare.values())
+    ]
+    if len(rows) == len(sheet.lines) or len(sheet.columns) + len(sheet.spare) < 3:
+        return sheet
+    titles = [shown(line.cells["name"]) for at, line in enumerate(sheet.lines) if at not in rows]
+    return replace(
+        sheet,
+        lines=[sheet.lines[at] for at in rows],
+        spare={heading: [cells[at] for at in rows] for heading, cells in sheet.spare.items()},
+        notes=(*sheet.notes, f"In {sheet.name}, a row with only a name is taken for a title: {listed(titles)}."),
+    )
 
 
 def _two_sheets(weapons: Any, targets: Any) -> tuple[Any, Any]:
     """One workbook may hold both. Of two sheets, it is enough that one is called Weapons or Targets."""
-    book, title = split_sheet(weapons)
-    is_same = reader.names_file(book) and reader.names_file(targets) and reader.path_of(book) == reader.path_of(targets)
-    if not (is_same or targets is None) or not (sheets := titles(book)):
-        if is_same:
-            raise RuleError(
-                f"{reader.path_of(book).name} is both the weapons and the targets. Give each a sheet or a file."
-            )
+    if not reader.names_file(weapons):
         return weapons, targets
-    first, second = titled(book, title or "weapons"), titled(book, "targets")
+    book, path = Named.of(weapons), reader.path_of(weapons)
+    is_same = reader.names_file(targets) and path == reader.path_of(targets) and not Named.of(targets).sheet
+    if not (is_same or targets is None):
+        return weapons, targets
+    sheets = [grid for grid in grids(str(book._replace(sheet="")), "") if grid.sheet]
+    first, second = titled(sheets, book.sheet or "weapons"), titled(sheets, "targets")
     if targets is None and not second:
         return weapons, None
-    if len(sheets) == 2 and not (title and not first) and bool(first) != bool(second):
-        (other,) = set(sheets) - {first, second}
+    if not sheets:
+        raise RuleError(f"{path.name} is both the weapons and the targets. Give each a sheet or a file.")
+    if len(sheets) == 2 and not (book.sheet and not first) and bool(first) != bool(second):
+        other = [grid for grid in sheets if grid not in first + second]
         first, second = first or other, second or other
-    if not (first or title) or not second:
-        name = reader.path_of(book).name
+    if not (first or book.sheet) or not second:
         raise RuleError(
-            f"{name} has the sheets {listed(map(shown, sheets))}. Call two of them Weapons and Targets, or name each, "
-            f"as in {shown(f'{name}:{sheets[0]}')}."
+            f"{path.name} has the sheets {listed(shown(grid.sheet) for grid in sheets)}. Call two of them Weapons and "
+            f"Targets, or name each, as in {shown(f'{path.name}:{sheets[0].sheet}')}."
         )
-    return f"{book}:{first or title}", f"{book}:{second}"
-
-
-def _points(line: reader.Line, column: str) -> Fraction:
-    if column not in line.cells:
-        raise RuleError(f"{line.where}: {column} is empty. Give every weapon its cost.")
-    cell, advice = line.cells[column], "Give a cost above 0, such as 10 or 2.5."
-    with values.reading(f"{line.where}: {column}", cell):
-        bare = (
-            re.sub(r"\s*(?:pts?|points?|gp|cr|credits?)\.?$", "", values.tidy(cell)) if isinstance(cell, str) else cell
-        )
-        if (points := values.fraction(bare, advice)) <= 0:
-            raise values.Unreadable(advice)
-    return points
+    aims = book if targets is None else Named.of(targets)
+    return str(book._replace(sheet=book.sheet or first[0].sheet)), str(aims._replace(sheet=second[0].sheet))
 
 
 def _weights(targets: Bundles) -> dict[Key, Fraction]:

@@ -46,7 +46,7 @@ def _is(weapons: Sequence[Key]) -> str:
 
 def _price(armoury: "Armoury", weapon: Key) -> str:
     points, fair = plain_number(armoury.points[weapon]), armoury.fair[weapon]
-    costs = f"{weapon} costs {points:,} point{'' if points == 1 else 's'}"
+    costs = f"{weapon} costs {points:,} point{'' if points == 1 else 's'}" if points else f"{weapon} is free"
     return f"{costs} and does no good" if fair.high <= 0 else f"{costs} and is worth {phrases.rough(fair)}"
 
 
@@ -110,7 +110,7 @@ def basis_of_prices(armoury: "Armoury") -> str:
 
 def by_value(armoury: "Armoury") -> list[Key]:
     """The weapons that do most for their points first."""
-    values = {key: armoury.per_point(key).value for key in armoury.weapons}
+    values = {key: armoury.per_point(key).value if armoury.points[key] else math.inf for key in armoury.weapons}
     return sorted(values, key=lambda key: math.inf if math.isnan(values[key]) else -values[key])
 
 

@@ -29,6 +29,8 @@ _BARE_UNIT = re.compile(
 _THOUSANDS = re.compile(r"[1-9]\d{0,2}[.,]\d{3}")
 _SPACED_THOUSANDS = re.compile(r"[-+−]?\d{1,3}(?: \d{3})+(?:[.,]\d+)?")
 _DECIMAL_COMMA = re.compile(r"\d*,\d+(?:[eE][-+]?\d+)?")
+_MILLIONS = re.compile(r"[1-9]\d{0,2}([.,])\d{3}(?:\1\d{3})+")
+_AMOUNT_END = re.compile(r"(?<=[\d½¼¾)}!])(?=[,;] |$)")
 _BOTH_MARKS = re.compile(r"\d{1,3}(?:(?:\.\d{3})+,|(?:,\d{3})+\.)\d+")
 _FORMULA_ERROR = re.compile(r"#(?:N/A|NAME\?|(?:DIV/0|NULL|NUM|REF|VALUE|SPILL)!)")
 
@@ -45,7 +47,8 @@ class Row(NamedTuple):
     """`cells` has None for an empty cell. `spans` says where each one sits in a line that is aligned with spaces.
 
     A cell that is merged across columns is in the first of them, and in `merged` at the position of each other one.
-    `masked` says how a workbook plays the row down, as "hidden" or "struck out".
+    `masked` says how a workbook plays the row down, as "hidden" or "struck out". `sums` says that a formula in it
+    adds up or averages the cells above. `is_ours` says that we wrote the row, as one of a table's own.
     """
 
     number: int
@@ -54,6 +57,8 @@ class Row(NamedTuple):
     merged: Mapping[int, object] | None = None
     is_comment: bool = False
     masked: str = ""
+    sums: bool = False
+    is_ours: bool = False
 
     @property
     def filled(self) -> list[object]:
@@ -71,19 +76,24 @@ class Grid:
     """One sheet, or one way of splitting a text, without blank rows. Only its `head` is read until it is chosen.
 
     Rows that start with a comment mark are set aside in `comments` as they are met. `remarks` are sentences about the
-    whole sheet, for the result to repeat.
+    whole sheet, for the result to repeat. `take` is the user's word on masked rows: "all", "visible" or nothing.
     """
 
-    def __init__(self, name: str, rows: Iterable[Row], *, sheet: str = "", remarks: Iterable[str] = ()) -> None:
-        self.name = f"{name}, sheet {shown(sheet)}" if sheet else name
-        self.sheet, self._remarks = sheet, list(remarks)
+    def __init__(
+        self, file: str, rows: Iterable[Row], *, sheet: str = "", remarks: Iterable[str] = (), take: str = ""
+    ) -> None:
+        self.name = f"{file}, sheet {shown(sheet)}" if sheet else file
+        self.file, self.sheet, self._remarks, self._take = file, sheet, list(remarks), take
         self.comments: list[Row] = []
+        self.left_out: list[Row] = []
         self._rest = self._sorted_out(rows)
         self.head = list(islice(self._rest, HEAD_ROWS))
 
     def _sorted_out(self, rows: Iterable[Row]) -> Iterator[Row]:
         for row in rows:
-            if row.filled and row.is_comment:
+            if row.masked and self._take == "visible":
+                self.left_out.append(row)
+            elif row.filled and row.is_comment:
                 self.comments.append(row)
             elif row.filled:
                 yield row
@@ -97,16 +107,26 @@ class Grid:
         return f"{self.name}, row {row.number}" if row.number else self.name
 
     def remarks(self, used: Iterable[Row]) -> list[str]:
-        """What a result must say about the sheet, and about those of its rows that were used."""
-        masked: dict[str, list[Row]] = {}
-        for row in used:
-            if row.masked:
-                masked.setdefault(row.masked, []).append(row)
-        told = [
-            f"In {self.name}, {rows_are(rows)} {how}, and counted like any other. Delete a row to leave it out."
-            for how, rows in masked.items()
-        ]
-        return [*told, *(f"In {self.name}, {remark}" for remark in self._remarks)]
+        """What a result must say about the sheet. Masked rows may be retired or only filtered, so the user must say."""
+        masked = [row for row in used if row.masked] or self.left_out
+        told = self._remarks
+        if masked:
+            how = f"{rows_are(masked)} {listed(dict.fromkeys(row.masked for row in masked), 'or')}"
+            if not self._take:
+                names = [shown(row.filled[0]) for row in masked[:5] if isinstance(row.filled[0], str)]
+                file = self.file + f":{self.sheet}" * bool(self.sheet)
+                raise RuleError(
+                    f"In {self.name}, {how}{f' ({listed(names)})' * bool(names)}. To leave such rows out, give the "
+                    f'file as "{file} (visible rows)". To count them, give it as "{file} (all rows)".'
+                )
+            told = [f"{how}, and {'counted' if self._take == 'all' else 'left out'}.", *told]
+        return [f"In {self.name}, {remark}" for remark in told]
+
+    def drawn(self) -> list[Row]:
+        """Every row down to the last that is used, blank or not, as a map or a drawing needs them."""
+        rows = {row.number: row.unmerged(range(len(row.cells))) for row in [*self.rows(), *self.comments]}
+        gone = {row.number for row in self.left_out}
+        return [rows.get(number, Row(number, [None, None])) for number in range(1, max(rows) + 1) if number not in gone]
 
 
 def rows_are(rows: list[Row]) -> str:
@@ -163,14 +183,19 @@ def small_percentages(cells: Iterable[object]) -> bool:
     return any(0 < number < 1 for number in numbers) and max(numbers) <= 1
 
 
-def uses_decimal_commas(cells: Iterable[object]) -> bool:
-    """Whether any cell has a comma that can only be a decimal one."""
-    numbers = (_NUMBER.fullmatch(cell) for cell in cells if isinstance(cell, str) and "," in cell)
-    return any(found and _DECIMAL_COMMA.fullmatch(found[2]) and not _THOUSANDS.fullmatch(found[2]) for found in numbers)
+def decimal_mark(cells: Iterable[object]) -> str:
+    """A comma if any cell has one that can only be a decimal one; failing that, such a point; or else nothing."""
+    numbers = (_NUMBER.fullmatch(cell) for cell in cells if isinstance(cell, str) and ("," in cell or "." in cell))
+    sure = (found[2] for found in numbers if found and not _THOUSANDS.fullmatch(found[2]))
+    marks = {found[1] for digits in sure if (found := re.fullmatch(r"\d*([.,])\d+(?:[eE][-+]?\d+)?", digits))}
+    return min(marks, default="")
 
 
-def value(cell: object, what: str, *, unit: str = "", decimal_commas: bool = False) -> object:
-    """The cell with a decimal point, and with its column's unit if it has none. `what` names it in an error."""
+def value(cell: object, what: str, *, unit: str = "", mark: str = "", whole: bool = False) -> object:
+    """The cell with a decimal point, and with its column's unit if it has none. `what` names it in an error.
+
+    `mark` is the table's decimal mark, if that is known. `whole` says that the column holds no thousandths.
+    """
     if isinstance(cell, BadCell):
         raise RuleError(f"{what} {cell.complaint}")
     if isinstance(cell, Percentage):
@@ -178,12 +203,17 @@ def value(cell: object, what: str, *, unit: str = "", decimal_commas: bool = Fal
     if not isinstance(cell, str):
         return f"{cell} {unit}" if unit and isinstance(cell, Real) and not isinstance(cell, bool) else cell
     if not (found := _NUMBER.fullmatch(cell.replace(" ", "") if _SPACED_THOUSANDS.fullmatch(cell) else cell)):
-        return cell
+        is_length = any(re.fullmatch(spellings, unit, re.IGNORECASE) for spellings in UNITS.values())
+        return _AMOUNT_END.sub(f" {unit}", cell) if is_length else cell  # a roll, a fraction or a list
     sign, digits, own_unit = found.groups("")
-    if _THOUSANDS.fullmatch(digits) and ("," in digits) != decimal_commas:
-        whole, part = re.split("[.,]", digits)
-        decimal = f"{whole}.{part.rstrip('0') or '0'}" if part.endswith("0") else f"{whole}.{part}0"
-        raise RuleError(f"{what} is {shown(cell)}, which could mean two things. Write {whole}{part} or {decimal}.")
+    if _MILLIONS.fullmatch(digits):
+        digits = re.sub("[.,]", "", digits)
+    elif _THOUSANDS.fullmatch(digits) and digits[-4] != (mark or ("" if whole else ".")):
+        units, part = digits[:-4], digits[-3:]
+        if not (whole and (mark or digits[-4] == ",")):
+            decimal = f"{units}.{part.rstrip('0') or '0'}" if part.endswith("0") else f"{units}.{part}0"
+            raise RuleError(f"{what} is {shown(cell)}, which could mean two things. Write {units}{part} or {decimal}.")
+        digits = units + part
     if _BOTH_MARKS.fullmatch(digits):
         digits = digits.replace("." if digits.rfind(",") > digits.rfind(".") else ",", "")
     if _DECIMAL_COMMA.fullmatch(digits):
@@ -191,3 +221,8 @@ def value(cell: object, what: str, *, unit: str = "", decimal_commas: bool = Fal
     if _DEGREES.fullmatch(own_unit):
         return sign + digits
     return sign + digits + (own_unit or (f" {unit}" if unit else ""))
+
+
+def may_be_thousandths(cells: Iterable[object]) -> bool:
+    """Whether a column of whole numbers may have been written to three places, as 2,000 for 2."""
+    return all(str(cell).endswith((",000", ".000")) for cell in cells if cell is not None)

@@ -5,16 +5,17 @@ from collections.abc import Mapping
 from itertools import zip_longest
 
 from blastodds.kernels.errors import RuleError, shown
+from blastodds.kernels.inputs.tables.asides import without_footnotes
 from blastodds.kernels.inputs.tables.cells import (
     DATE_ADVICE,
     UNIT,
     Grid,
     Row,
     check_length,
+    decimal_mark,
     small_percentages,
     split_unit,
     tidy,
-    uses_decimal_commas,
     value,
 )
 from blastodds.kernels.inputs.tables.keys import DATE, DICE, USUAL_HEADING, is_key
@@ -54,12 +55,14 @@ def read_pairs(source: object, *, name: str, fits: Fits = lambda cell, unit: Tru
         entries = [(f"{name}, entry {shown(key)}", tidy(key), tidy(cell)) for key, cell in source.items()]
         return _finished(name, entries, [])
     grid = _choose(grids(source, name), source)
-    rows, remarks = _without_notes(grid.rows()), list[str]()
+    rows, remarks = without_footnotes(grid, grid.rows())
+    rows = _without_notes(rows)
     rows = _distances_first(rows) if by_distance else _rolls_first(rows)
     if pairs := _across(grid, rows):
         titles, body = rows[:-2], rows[-2:]
     else:
-        rows, remarks = two_columns(grid, rows, name, fits)
+        rows, chosen = two_columns(grid, rows, name, fits)
+        remarks += chosen
         start = _first_entry(grid, rows)
         check_length(grid.name, len(rows) - start)
         header = rows[start - 1].filled if start else []
@@ -210,7 +213,7 @@ def _unit(heading: object) -> str:
 def _finished(name: str, pairs: list[Pair], headings: list[object]) -> Pairs:
     units = [_unit(heading) for heading in headings] if len(headings) == 2 else ["", ""]
     key_unit, unit = ("" if unit == "%" else unit for unit in units)
-    decimal_commas = uses_decimal_commas(cell for _, _, cell in pairs)
+    mark = decimal_mark(cell for _, _, cell in pairs)
     finished = Pairs()
     finished.key_unit, finished.unit = key_unit, units[1]
     # Split at spaces, "2D6 + 1  Result" may be several cells, of which only the last heads the results.
@@ -225,10 +228,10 @@ def _finished(name: str, pairs: list[Pair], headings: list[object]) -> Pairs:
             raise RuleError(f"{where}: the roll is {found}. Write a number or a range, such as 6, 2-3 or 15+.")
         # With no unit, 2,5 is a list of rolls.
         if key_unit or not (isinstance(key, str) and re.fullmatch(r"[-−\d,.]+", key)):
-            key = value(key, f"{where}: the roll", unit=key_unit, decimal_commas=decimal_commas)
+            key = value(key, f"{where}: the roll", unit=key_unit, mark=mark)
         if cell is None:
             raise RuleError(f"{where}: {shown(key)} has no result. Write one in the next cell.")
         if not isinstance(cell, Percentage):
-            cell = value(cell, f"{where}: the result", unit=unit, decimal_commas=decimal_commas)
+            cell = value(cell, f"{where}: the result", unit=unit, mark=mark)
         finished.append((where, key, cell))
     return finished

@@ -1,26 +1,28 @@
 """Reads tables as people save them: from CSV, xlsx, pasted text or Python data."""
 
 import re
-from collections.abc import Collection
+from collections.abc import Collection, Mapping
 from typing import NamedTuple
 
 from blastodds.kernels.errors import RuleError, listed, shown, suggestion
 from blastodds.kernels.inputs.files import read_text
+from blastodds.kernels.inputs.tables.asides import refuse_totals, says_total, without_footnotes
 from blastodds.kernels.inputs.tables.cells import (
     BadCell,
     Grid,
     Row,
     check_length,
+    decimal_mark,
     is_number,
+    may_be_thousandths,
     rows_are,
     small_percentages,
     split_unit,
-    uses_decimal_commas,
     value,
 )
 from blastodds.kernels.inputs.tables.headings import Columns
 from blastodds.kernels.inputs.tables.lookups import read_pairs
-from blastodds.kernels.inputs.tables.sources import grids, names_file, one_sheet, path_of
+from blastodds.kernels.inputs.tables.sources import grids, names_file, one_sheet, path_of, titled
 from blastodds.kernels.inputs.tables.text import lined_up
 from blastodds.kernels.inputs.values import heads_notes
 
@@ -28,7 +30,6 @@ __all__ = ["Columns", "Line", "Lines", "names_file", "path_of", "read", "read_pa
 
 _NO_HEADING = re.compile(r"#|index|Unnamed: \d+")
 _HASH_NAME = re.compile(r"# ?(?:\d+[a-z]?|[a-z]\d*|[ivx]+)", re.IGNORECASE)
-_TOTAL = re.compile(r"(?:grand )?totals?:?|sum:?", re.IGNORECASE)
 
 
 class Line(NamedTuple):
@@ -39,75 +40,87 @@ class Line(NamedTuple):
 
 
 class Lines(list[Line]):
-    """A table's rows, with the `columns` that it has, the headings `passed_over`, and `where` its headings are.
+    """A table's rows, with the heading of each of its `columns`, and `where` those are in the table called `name`.
 
-    `remarks` are sentences about how the table was read, which a result must repeat.
+    `passed_over` has each other heading with its cells, one for each row. `remarks` are sentences about how the table
+    was read, which a result must repeat.
     """
 
-    where = ""
-    columns: tuple[str, ...] = ()
-    passed_over: tuple[str, ...] = ()
+    name = where = ""
+    columns: Mapping[str, str] = {}
+    passed_over: Mapping[str, list[object]] = {}
     remarks: tuple[str, ...] = ()
 
 
 def read(
     source: object,
-    columns: Collection[str],
+    columns: Collection[str] | Columns,
     *,
     name: str,
-    name_headings: Collection[str] = (),
+    wholes: Collection[str] = (),
     spare_columns: bool = False,
-    sheet: str | None = None,
 ) -> Lines:
-    """The rows of a table that has some of `columns`. `name` is what errors call a source that is not a file.
+    """The rows of a table that has some of `columns`. Of several sheets, one called `name` is taken.
 
-    `name_headings` are further headings that stand for the column "name", such as "weapon". With `spare_columns`, an
-    unknown heading is passed over and not refused. `sheet` picks one of a workbook's several visible sheets.
+    `name` is also what errors call a source that is not a file. In the columns that are `wholes`, 1,300 is no decimal.
+    With `spare_columns`, an unknown heading is passed over and not refused.
     """
     if isinstance(source, list | tuple) and not source:
         return Lines()
-    known = Columns(columns, name_headings)
-    grid, header = _find_header(source, name, known, sheet)
+    known = columns if isinstance(columns, Columns) else Columns(columns)
+    grid, header = _find_header(source, name, known)
     rows = grid.rows()
     above, below = rows[: rows.index(header)], rows[rows.index(header) + 1 :]
     headings = header.cells if header.spans is None else [None, *header.cells]
-    notes = {at for at, heading in enumerate(headings) if not known.named(heading) and heads_notes(heading)}
-    spare = {
-        at: str(heading)
-        for at, (heading, column) in enumerate(zip(headings, known.of(headings), strict=True))
-        if spare_columns and column is None and heading is not None and at not in notes
-    }
-    notes |= spare.keys()
-    headings = [None if at in notes else heading for at, heading in enumerate(headings)]
-    named = _name_columns(headings, known, grid.where(header))
-    below, remarks = _with_hashed_names(grid, header, below, named)
+    meant = known.of(headings)
+    unread = {at: str(one) for at, one in enumerate(headings) if one is not None and meant[at] is None}
+    unread = {at: heading for at, heading in unread.items() if spare_columns or heads_notes(heading)}
+    named = _name_columns(
+        [None if at in unread else one for at, one in enumerate(headings)], meant, known, grid, header
+    )
+    below, remarks = _with_hashed_names(grid, header, [row for row in below if row.cells != header.cells], named)
+    if header.number:
+        below, footnotes = without_footnotes(grid, below)
+        remarks += footnotes
+    remarks = [*grid.remarks(below), *remarks]
     check_length(grid.name, len(below))
     _check_layout(grid, above, header, below)
     if header.spans is not None:
         below = [Row(row.number, lined_up(row, header, grid.where(row))) for row in below]
-    below = [row.unmerged(named) for row in below]
+    refuse_totals(grid, below, {at for at, (column, _) in named.items() if column != "name"})
+    below = [row.unmerged(named) if row.filled[1:] or not spare_columns else row for row in below]
     numbering = _numbering_column(below, named)
-    decimal_commas = uses_decimal_commas(cell for row in below for cell in row.cells)
-    lines = Lines()
+    mark = decimal_mark(cell for row in below for at, cell in enumerate(row.cells) if meant[at : at + 1] != ["name"])
+
+    def under(position: int, rows: list[Row]) -> list[object]:
+        return [row.cells[position] if position < len(row.cells) else None for row in rows]
+
+    whole = {at for at, (column, _) in named.items() if column in wholes and not may_be_thousandths(under(at, below))}
+    lines, kept = Lines(), []
     for row in below:
         where, cells = grid.where(row), {}
-        for position, cell in enumerate(row.cells):
-            if cell is None or position == numbering or position in notes:
+        for at, cell in enumerate(row.cells):
+            if cell is None or at == numbering or at in unread:
                 continue
-            if position not in named:
-                raise _no_heading(cell, position, max(named), where)
-            column, unit = named[position]
-            cells[column] = value(cell, f"{where}: {column}", unit=unit, decimal_commas=decimal_commas)
+            if at not in named:
+                raise _no_heading(cell, at, max(named), where)
+            column, unit = named[at]
+            is_text = column == "name" and not isinstance(cell, BadCell)
+            cells[column] = (
+                cell if is_text else value(cell, f"{where}: {column}", unit=unit, mark=mark, whole=at in whole)
+            )
         if cells:
             lines.append(Line(where, cells))
+            kept.append(row)
     remarks += [
         f"In {grid.name}, {column} is in percent, so 0.25 there is read as 0.25%, and not as 25%."
         for at, (column, unit) in named.items()
-        if unit == "%" and small_percentages(row.cells[at] for row in below if at < len(row.cells))
+        if unit == "%" and small_percentages(under(at, below))
     ]
-    lines.where, lines.columns = grid.where(header), tuple(column for column, _ in named.values())
-    lines.passed_over = tuple(heading for heading in spare.values() if not _NO_HEADING.fullmatch(heading))
-    lines.remarks = (*grid.remarks(below), *remarks)
+    lines.name, lines.where, lines.remarks = grid.name, grid.where(header), tuple(remarks)
+    lines.columns = {column: str(headings[at]) for at, (column, _) in named.items()}
+    spare = {at: one for at, one in unread.items() if not (heads_notes(one) or _NO_HEADING.fullmatch(one))}
+    lines.passed_over = {heading: under(at, kept) for at, heading in spare.items()}
     return lines
 
 
@@ -120,8 +133,6 @@ def _check_layout(grid: Grid, above: list[Row], header: Row, below: list[Row]) -
                 f"{grid.where(row)} is above the headings in row {header.number}. "
                 "Move it below them, or start it with # if it is a note."
             )
-    if len(below) > 1 and _TOTAL.fullmatch(str(below[-1].filled[0])):
-        raise RuleError(f"{grid.where(below[-1])} is a row of totals. Remove it, or start it with #.")
 
 
 def _with_hashed_names(
@@ -147,21 +158,20 @@ def _with_hashed_names(
             or (uses_hashes and str(first)[1:2].isalpha())
         ):
             names.append(row)
-        elif not _TOTAL.fullmatch(str(first).lstrip("# ")):
+        elif not says_total(row):
             left_out.append(row)
     remarks = [f"In {grid.name}, {rows_are(left_out)} left out, as # starts a comment."] if left_out else []
     return sorted([*below, *names], key=lambda row: row.number), remarks
 
 
-def _find_header(source: object, name: str, known: Columns, sheet: str | None) -> tuple[Grid, Row]:
+def _find_header(source: object, name: str, known: Columns) -> tuple[Grid, Row]:
     """The grid and row that name the most columns. Failing any, the likeliest, so that an error can quote it."""
 
     def matches(row: Row) -> int:
         return len(set(known.of([cell for cell in row.filled if isinstance(cell, str)])) - {None})
 
-    found = [grid for grid in grids(source, name) if sheet is None or grid.sheet in ("", sheet)]
-    if not found:
-        raise RuleError(f"{path_of(source).name} has no sheet {shown(sheet)} that is visible and has rows.")
+    found = grids(source, name)
+    found = titled(found, name) or found
     candidates = [(grid, grid.head[0] if grid.head[0].number == 0 else max(grid.head, key=matches)) for grid in found]
     grid, header = max(candidates, key=lambda pair: (matches(pair[1]), _is_only_headings(pair[1], known)))
     if best := matches(header):
@@ -181,10 +191,12 @@ def _is_only_headings(row: Row, known: Columns) -> bool:
     return row.spans is None and all(known.of(row.filled))
 
 
-def _name_columns(headings: list[object], known: Columns, where: str) -> dict[int, tuple[str, str]]:
+def _name_columns(
+    headings: list[object], meant: list[str | None], known: Columns, grid: Grid, header: Row
+) -> dict[int, tuple[str, str]]:
     """The name and unit of each column that has a heading, by position."""
-    named: dict[int, tuple[str, str]] = {}
-    for position, (heading, column) in enumerate(zip(headings, known.of(headings), strict=True)):
+    named, where = dict[int, tuple[str, str]](), grid.where(header)
+    for position, (heading, column) in enumerate(zip(headings, meant, strict=True)):
         if isinstance(heading, BadCell):
             raise RuleError(f"{where}: a heading {heading.complaint}")
         if heading is None or (column is None and _NO_HEADING.fullmatch(str(heading))):

@@ -1,35 +1,74 @@
 """Turns a file, pasted text or Python data into grids of cells."""
 
 import os
-from collections.abc import Iterable, Mapping, Sequence
+import re
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from itertools import chain, islice
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 from blastodds.kernels import limits
 from blastodds.kernels.errors import RuleError, listed, shown
 from blastodds.kernels.inputs.files import plain_lines, read_text
-from blastodds.kernels.inputs.tables import text
+from blastodds.kernels.inputs.tables import documents
 from blastodds.kernels.inputs.tables.cells import Grid, Row, tidy
 
 _WORKBOOKS = (".xlsx", ".xlsm")
 _OTHER_SPREADSHEETS = (".xls", ".xlsb", ".ods", ".numbers")
-_ENDINGS = (".csv", ".tsv", ".txt", *_WORKBOOKS, *_OTHER_SPREADSHEETS)
+_ENDINGS = (".csv", ".tsv", ".txt", ".md", ".markdown", ".json", *_WORKBOOKS, *_OTHER_SPREADSHEETS)
+_PART = re.compile(r"(.+\.(?:xls[xm]|md|json)[\"'”]?)(?::(.+?))??(?: ?\((all|visible) rows\))?", re.IGNORECASE)
+_FILE_NAME = re.compile(r".*\w\.[a-z]\w{1,7}", re.IGNORECASE)
+
+
+class Named(NamedTuple):
+    """A source such as "book.xlsx:Weapons (visible rows)". `rows` is "all", "visible" or nothing."""
+
+    file: str
+    sheet: str = ""
+    rows: str = ""
+
+    @classmethod
+    def of(cls, source: object) -> "Named":
+        name = str(source) if isinstance(source, Path) else unquoted(str(source))
+        if not (found := _PART.fullmatch(name)) or not (found[2] or found[3]):
+            return cls(name)
+        return cls(unquoted(found[1]), (found[2] or "").strip(), (found[3] or "").lower())
+
+    def __str__(self) -> str:
+        return self.file + f":{self.sheet}" * bool(self.sheet) + f" ({self.rows} rows)" * bool(self.rows)
 
 
 def names_file(source: object) -> bool:
     """Whether the source is the name of a table's file, and not the table itself."""
     if isinstance(source, str):
-        return "\n" not in source.strip() and unquoted(source).lower().endswith(_ENDINGS)
+        return len(source) < 5000 and "\n" not in source.strip() and Named.of(source).file.lower().endswith(_ENDINGS)
     return isinstance(source, Path)
 
 
 def path_of(source: object) -> Path:
     """The file that a source names. A leading ~ is the user's home, and a path typed on Windows serves everywhere."""
-    name = str(source) if isinstance(source, Path) else unquoted(str(source))
+    name = Named.of(source).file
     if "\\" in name and not os.path.lexists(name):
         name = name.replace("\\", "/")
     return Path(os.path.expanduser(name))  # noqa: PTH111 (Path.expanduser raises for "~$squad.xlsx")
+
+
+def with_file(source: Any, find: Callable[[str], object]) -> Any:
+    """The source with its file, if it names one, put through `find`."""
+    if not names_file(source):
+        return source
+    named = Named.of(source)
+    return str(named._replace(file=str(find(named.file))))
+
+
+def refuse_file_name(text: str, name: str, *, by_ending: bool = True) -> None:
+    """One line that names a file of a kind that we do not read is no pasted table."""
+    line = unquoted(text)
+    if len(line) < 500 and "\n" not in line and ((by_ending and _FILE_NAME.fullmatch(line)) or os.path.isfile(line)):  # noqa: PTH113
+        raise RuleError(
+            f"{name} is {shown(Path(line).name)}, which is no kind of file that can be read. "
+            "Save it as .csv, .xlsx, .txt, .md or .json, with that ending."
+        )
 
 
 def unquoted(name: str) -> str:
@@ -41,11 +80,12 @@ def unquoted(name: str) -> str:
 def grids(source: object, name: str) -> list[Grid]:
     """Every grid that might be the table. Python data has its headings in row 0, so that its records count from 1."""
     if names_file(source):
-        found = _from_file(path_of(source))
+        found = _from_file(source)
     elif isinstance(source, str):
         if len(source) > limits.FILE_BYTES:
             raise RuleError(f"{name} is over the limit of {limits.FILE_BYTES:,} characters. Keep only the rows needed.")
-        found = text.grids(plain_lines(source).lstrip("\ufeff").lstrip("\n"), name)
+        refuse_file_name(source, name)
+        found = documents.text_grids(plain_lines(source).lstrip("\ufeff").lstrip("\n"), name)
     else:
         found = [Grid(name, _from_python(source, name))]
     if not any(grid.head for grid in found):
@@ -56,10 +96,18 @@ def grids(source: object, name: str) -> list[Grid]:
 def one_sheet(fitting: Sequence[Grid], source: object) -> None:
     """Refuses a workbook in which several sheets could be the table."""
     if len(sheets := [shown(grid.sheet) for grid in fitting if grid.sheet]) > 1:
+        file = fitting[0].file
         raise RuleError(
-            f"{Path(str(source)).name} has such a table on sheets {listed(sheets)}. "
-            "Hide the others, or save the one that you want as a file of its own."
+            f"{file} has such a table on sheets {listed(sheets)}. "
+            + (f'Name the one that you want, as in "{file}:{fitting[0].sheet}".' if names_file(source) else "Keep one.")
         )
+
+
+def titled(found: Iterable[Grid], title: str) -> list[Grid]:
+    """The sheets that are called so; or else so in the singular or the plural."""
+    sheets, wanted = [(grid.sheet.strip().casefold(), grid) for grid in found if grid.sheet], title.strip().casefold()
+    exact = [grid for own, grid in sheets if own == wanted]
+    return exact or [grid for own, grid in sheets if own.removesuffix("s") == wanted.removesuffix("s")]
 
 
 def is_column(cells: object) -> bool:
@@ -72,12 +120,21 @@ def is_workbook(path: Path) -> bool:
     return path.suffix.lower() in _WORKBOOKS
 
 
-def _from_file(path: Path) -> list[Grid]:
+def _from_file(source: object) -> list[Grid]:
+    path, (_, sheet, rows) = path_of(source), Named.of(source)
     if is_workbook(path):
         from blastodds.kernels.inputs.tables import xlsx
 
-        return xlsx.grids(path)
-    return text.grids(read_text(path), path.name)
+        found = xlsx.grids(path, rows)
+    elif path.suffix.lower() == ".json":
+        tables = documents.json_tables(read_text(path), path.name)
+        found = [Grid(path.name, _from_python(table, path.name), sheet=title) for title, table in tables.items()]
+    else:
+        found = documents.text_grids(read_text(path), path.name)
+    titles = [shown(grid.sheet) for grid in found if grid.sheet and grid.head]
+    if sheet and titles and not (found := titled(found, sheet)):
+        raise RuleError(f"{path.name} has no sheet {shown(sheet)}. Choose from {listed(titles, 'or')}.")
+    return found
 
 
 def _from_python(source: Any, name: str) -> Iterable[Row]:

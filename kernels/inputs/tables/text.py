@@ -20,21 +20,23 @@ _NARROW_CELL = re.compile(
     (?:(?<=,)\ +\S+|(?<=\d)\ (?:{UNIT}|or\ (?:more|less)|(?:to|or|[-{DASHES}])\ \d\S*)(?!\S)|\ [(\[]\S+[)\]])*""",
     re.IGNORECASE | re.VERBOSE,
 )
-_END = "\x03"
+_END, _BAR = "\x03", "\x04"  # stand for the end of the text, and for a bar inside a Markdown cell
 _FILLED_LINE = re.compile(r"[^\s,;|\"].*")
 
 
 def grids(text: str, name: str) -> list[Grid]:
     """The text split at each delimiter, the least likely to be an accident first."""
-    _check_size(text, name)
     lines = dedent(text).split("\n")
     if declared := _SEPARATOR_LINE.fullmatch(lines[0].strip(" ")):
         del lines[0]  # Excel hides this line, so it has no row number.
     lines = ["" if RULED_LINE.fullmatch(line) else _closed(line) for line in lines]
     if declared and declared[1] not in '" ':
-        return [Grid(name, _delimited(lines, declared[1]))]
-    splits = [_delimited(lines, delimiter) for delimiter in "\t|;" if delimiter in text]
-    splits += [_spaced(lines, _WIDE_CELL), _delimited(lines, ","), _spaced(lines, _NARROW_CELL)]
+        return [Grid(name, delimited(lines, declared[1]))]
+    splits = [delimited(lines, delimiter) for delimiter in "\t|;" if delimiter in text]
+    splits += [_spaced(lines, _WIDE_CELL), delimited(lines, ",")]
+    filled = [line.strip() for line in lines[:HEAD_ROWS] if line.strip()]
+    if all(2 * sum(delimiter in line for line in filled) <= len(filled) for delimiter in "\t|;"):
+        splits.append(_spaced(lines, _NARROW_CELL))  # in a table that has delimiters, a space is part of its cell
     return [Grid(name, rows) for rows in splits]
 
 
@@ -45,7 +47,7 @@ def _closed(line: str) -> str:
     return line
 
 
-def _check_size(text: str, name: str) -> None:
+def check_size(text: str, name: str) -> None:
     """Refuses a huge table before it is split. The empty rows and columns that a spreadsheet may save do not count."""
     lines = [found[0] for found in islice(_FILLED_LINE.finditer(text), HEAD_ROWS + limits.SHEET_ROWS + 1)]
     check_length(name, len(lines) - HEAD_ROWS)
@@ -55,9 +57,10 @@ def _check_size(text: str, name: str) -> None:
             raise RuleError(f"{name} is over the limit of {limits.SHEET_COLUMNS:,} columns. Keep only those needed.")
 
 
-def _delimited(lines: list[str], delimiter: str) -> Iterator[Row]:
+def delimited(lines: list[str], delimiter: str) -> Iterator[Row]:
     if delimiter == "|":
-        lines = [line.strip().removeprefix("|") for line in lines]
+        lines = ["" if RULED_LINE.fullmatch(line) else _closed(line).strip().removeprefix("|") for line in lines]
+        lines = [line.replace("\\|", _BAR) for line in lines]
     number = 0
     try:
         records = csv.reader([*(line + "\n" for line in lines), _END], delimiter=delimiter, skipinitialspace=True)
@@ -79,8 +82,9 @@ def _unclosed(number: int) -> Row:
 
 
 def _unmarked(cell: str) -> str:
-    """A Markdown cell without its bold or code marks."""
-    found = re.fullmatch(r"(\*\*|`)(.+)\1", cell.strip())
+    """A Markdown cell without its emphasis, code marks and links."""
+    cell = re.sub(r"\[([^\[\]]+)\]\([^()\s]*[#/.][^()\s]*\)", r"\1", cell.replace(_BAR, "|")).strip()
+    found = re.fullmatch(r"(\*{1,3}|_{1,3}|`)(.+)\1", cell)
     return found[2] if found else cell
 
 

@@ -21,10 +21,13 @@ _BLOCK = re.compile(rb"<(?:\w+:)?(?:mergeCell|hyperlink) [^<>]*?\bref=[\"']([A-Z
 # openpyxl cannot tell these, as it reports fullCalcOnLoad for a workbook that does not mention it.
 _ASKS_TO_CALCULATE = re.compile(rb"""calcPr\b[^<>]*\b(?:fullCalcOnLoad=["'](?:1|true)|calcOnSave=["'](?:0|false))""")
 _LITERAL = re.compile(r'"([^"]*)"|\\(.)')  # in a number format
-_SHOWN_UNIT = re.compile(f"{UNIT}|%", re.IGNORECASE)
+_FORMAT_PART = re.compile(r'"([^"]*)"|\\(.)|[_*].|\[[^\]]*\]|([0#?][0#?.,]*|General)|(.)', re.IGNORECASE)
+# What a format may show beside a number that changes its meaning: a unit, dice, or the plus of "4+".
+_TELLING = re.compile(rf"# ?(?:{UNIT}|%|\+\+?)|.*(?:(?<![a-z])[dw] ?[\d#]|\d ?[-+x×*] ?#|# ?[-+x×*] ?\d).*", re.I)
+_SUMS = re.compile(r"\b(?:SUM|AVERAGE|MEDIAN|SUBTOTAL)\((?:\d+,)?\$?([A-Z]+)\$?\d+:\$?\1\$?\d+\)", re.IGNORECASE)
 
 
-def grids(path: Path) -> list[Grid]:
+def grids(path: Path, take: str = "") -> list[Grid]:
     data = read_bytes(path)
     sheets = [sheet for sheet in _load(data, path.name, results=False).worksheets if sheet.sheet_state == "visible"]
     _check_span(path.name, sum(sheet.max_row * sheet.max_column for sheet in sheets))
@@ -48,7 +51,7 @@ def grids(path: Path) -> list[Grid]:
                 )
         results |= {place: None for place, cell in saved.items() if cell.value is None and cell.data_type == "str"}
         title = sheet.title if len(sheets) > 1 else ""
-        found.append(Grid(path.name, _rows(sheet, results), sheet=title, remarks=remarks))
+        found.append(Grid(path.name, _rows(sheet, results), sheet=title, remarks=remarks, take=take))
     return found
 
 
@@ -108,6 +111,8 @@ def _rows(sheet: Any, results: dict[str, object]) -> Iterator[Row]:
     corners = {
         place: sheet.cell(block.min_row, block.min_col) for block in sheet.merged_cells.ranges for place in block.cells
     }
+    about, table = sheet.parent.properties, re.search(r"\d+$", sheet.auto_filter.ref or "")
+    ours = int(table[0]) if table and about.creator == "blastodds" and not about.lastModifiedBy else 0
     for number, row in enumerate(sheet.iter_rows(), 1):
         shown = [corners.get((number, column), cell) for column, cell in enumerate(row, 1)]
         cells = [_cell(cell, results) if cell.column == column else None for column, cell in enumerate(shown, 1)]
@@ -115,13 +120,18 @@ def _rows(sheet: Any, results: dict[str, object]) -> Iterator[Row]:
         if not filled or (len(filled) > 1 and all(cell.row < number for cell, _ in filled)):
             continue  # blank, or only the lower half of the row above
         first = filled[0][1]
-        is_hidden = number in sheet.row_dimensions and sheet.row_dimensions[number].hidden
+        size = sheet.row_dimensions.get(number)
+        is_hidden = size is not None and (size.hidden or size.height == 0)
+        is_struck = all(_is_struck(cell) for cell, _ in (filled[:1] if isinstance(first, str) else filled))
+        sums = ((cell, _SUMS.search(str(cell.value))) for cell, _ in filled if cell.data_type == "f")
         yield Row(
             number,
             cells,
             merged={at: _cell(cell, results) for at, cell in enumerate(shown) if cell.column != at + 1},
-            is_comment=isinstance(first, str) and len(first) > 1 and bool(COMMENT.match(first)),
-            masked="hidden" if is_hidden else "struck out" if all(_is_struck(cell) for cell, _ in filled) else "",
+            is_comment=number > ours and isinstance(first, str) and len(first) > 1 and bool(COMMENT.match(first)),
+            masked="hidden" if is_hidden else "struck out" if is_struck else "",
+            sums=any(found and found[1].upper() == cell.column_letter for cell, found in sums),
+            is_ours=number <= ours,
         )
 
 
@@ -142,11 +152,25 @@ def _cell(cell: Any, results: dict[str, object]) -> object:
     if not isinstance(content, int | float) or isinstance(content, bool):
         return content
     try:
-        pattern = cell.number_format.split(";")[0]
-    except IndexError:
+        return _as_shown(content, cell.number_format.split(";"))
+    except IndexError:  # a style that the workbook does not define
         return content
-    if "%" in _LITERAL.sub("", pattern):
-        return Percentage(content)
-    # A format such as 0" mm" shows a unit that the cell's number lacks.
-    unit = "".join(quoted or escaped for quoted, escaped in _LITERAL.findall(pattern)).strip()
-    return f"{content}{unit}" if _SHOWN_UNIT.fullmatch(unit) else content
+
+
+def _as_shown(number: float, sections: list[str]) -> object:
+    """The number with whatever its format shows that is part of its meaning, as `0"d6"` shows 2d6."""
+    if "%" in _LITERAL.sub("", sections[0]):
+        return Percentage(number)
+    if re.fullmatch("00+", sections[0]) and isinstance(number, int) and 0 <= number < 10 ** (len(sections[0]) - 1):
+        return str(number).zfill(len(sections[0]))
+
+    def outline(section: str) -> str:
+        parts = _FORMAT_PART.findall(section)
+        return "".join("#" if digits else quoted + escaped + bare for quoted, escaped, digits, bare in parts).strip()
+
+    if not _TELLING.fullmatch(usual := outline(sections[0])):
+        return number
+    own = sections[1:2] if number < 0 else sections[2:3] if number == 0 else []
+    if own and re.search(r"[dw]\d", outline(own[0]), re.IGNORECASE):
+        usual, number = outline(own[0]), abs(number)
+    return usual.replace("#", str(number), 1)

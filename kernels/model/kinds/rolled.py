@@ -7,6 +7,7 @@ from typing import Any
 from blastodds.kernels.dice.rolls import Roll, shared_roll
 from blastodds.kernels.errors import RuleError
 from blastodds.kernels.inputs import values
+from blastodds.kernels.inputs.profiles import as_notation
 from blastodds.kernels.inputs.values import Unreadable
 from blastodds.kernels.model.kinds.base import Context, Kind
 from blastodds.kernels.model.layout import Layout, Many, Record
@@ -23,7 +24,9 @@ class RollKind(Kind):
     def read(self, value: Any, context: Context) -> Roll:
         if not isinstance(value, Roll):
             try:
-                value = shared_roll(value if isinstance(value, str) else str(values.whole(value)))
+                value = shared_roll(
+                    as_notation(value, context.unit) if isinstance(value, str) else str(values.whole(value))
+                )
             except RuleError as error:
                 raise RuleError(f"{context.name}: {error}") from None
         roll: Roll = value

@@ -16,7 +16,9 @@ KEY = "B: wounds 3, base 40mm"
 YARD = "\n".join(["scale: 1.5in", *ROWS, KEY])
 FIGURES = [(-1.5, 4.5, "enemy", False, 1), (-1.5, 0, "enemy", True, 1), (1.5, 0, "enemy", False, 3)]
 FIGURES.append((-3, -1.5, "friend", False, 1))
-WALLS = {(0.75, 4.5, 3, 4.5, "full"), (3, 2.25, 3, 4.5, "full"), (-3.75, 1.5, -0.75, 1.5, "half")}
+WALLS = {(0.75, 4.5, 3.75, 4.5, "full"), (3, 2.25, 3, 5.25, "full"), (-3.75, 1.5, -0.75, 1.5, "half")}
+WALLS |= {(1.5, 3.75, 1.5, 5.25, "full"), (2.25, 3, 3.75, 3, "full")}  # across each free end
+WALLS |= {(-3, 0.75, -3, 2.25, "half"), (-1.5, 0.75, -1.5, 2.25, "half")}
 
 
 def scene(source, rule=RULE):
@@ -62,7 +64,7 @@ def test_a_drawing_may_be_a_workbook_or_a_list_of_lines(tmp_path):
 def test_a_saved_value_keeps_the_walls():
     number = RULE.using(figures=sheet(",")).numbers["figures"]
     assert scene(number.value) == (FIGURES, WALLS)
-    assert number.text == "3 enemies, 1 friend and 3 walls, as drawn"
+    assert number.text == "3 enemies, 1 friend and walls, as drawn"
 
 
 def test_a_table_whose_title_gives_a_scale_is_no_drawing():
@@ -84,7 +86,8 @@ def test_hexes_are_drawn_as_a_fire_map_is():
 def test_other_games_take_a_drawing():
     n = bo.load("rpg.explosive").using(figures="scale: 1m\nc.e\n.ww\n.x.").variant.prepared
     assert [(one.x, one.y, one.cover.word) for one in n.figures] == [(-1, 2, "half"), (1, 2, "none")]
-    assert [(wall.x1, wall.y1, wall.x2, wall.y2) for wall in n.walls] == [(-0.5, 1, 1.5, 1)]
+    walls = {(wall.x1, wall.y1, wall.x2, wall.y2) for wall in n.walls}
+    assert walls == {(-0.5, 1, 1.5, 1), (0, 0.5, 0, 1.5), (1, 0.5, 1, 1.5)}
     n = bo.load("burst_of_fire.grenade").using(figures="scale: 1in\nt.f").variant.prepared
     assert [(one.x, one.side.word) for one in n.figures] == [(0, "enemy"), (5.08, "friend")]
 
@@ -130,3 +133,25 @@ def test_walls_join_their_neighbours_and_stay_in_their_cells(grid):
 def test_refusals(rule, text, message):
     with pytest.raises(bo.RuleError, match=message):
         bo.load(rule).using(figures=text)
+
+
+@pytest.mark.parametrize("rows", ["x w e", "x w w e", "x...\n.w..\n..w.\n...e", "x\nw\nw\nw\ne", "xww.\n...e"])
+def test_a_wall_shelters_end_on(rows):
+    shot = RULE.using(hit=1, directions=4, template=12, figures=f"scale: 1in\n{rows}")
+    assert bo.odds(shot).mean("enemy_hit").value == 0
+
+
+@pytest.mark.parametrize("grid", [bo.Squares(diagonals=True), bo.Hexes()])
+def test_more_wall_never_gives_less_shelter(grid):
+    """A line from outside the drawing that one cell of wall stops on its own is stopped when that cell has company."""
+    rng = random.Random(5)
+
+    def walls(cells):
+        return shapely.MultiLineString([ends for _, *ends in straight_walls(grid, dict.fromkeys(cells, "full"))])
+
+    for _ in range(30):
+        cells = [cell for cell in itertools.product(range(4), repeat=2) if rng.random() < 0.35] or [(0, 0)]
+        alone, together = shapely.union_all([walls([cell]) for cell in cells]), walls(cells)
+        for _ in range(30):
+            ends = [(-2, rng.uniform(-5, 2)), (6, rng.uniform(-5, 2))]
+            assert together.intersects(shapely.LineString(ends)) >= alone.intersects(shapely.LineString(ends))

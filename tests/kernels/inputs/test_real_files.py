@@ -170,16 +170,19 @@ def test_merged_cells():
     assert column(two_rows_tall, "y") == [2]
 
 
-def test_hidden_and_struck_rows_count_and_are_remarked_on():
+def test_hidden_and_struck_rows_need_the_user_s_word():
     def change(sheet):
         sheet.row_dimensions[3].hidden = sheet.column_dimensions["B"].hidden = True
         sheet["A4"].font = sheet["B4"].font = Font(strike=True)
 
     path = workbook([["x", "y"], [1, 0], [2, 0], [3, 0]], change=change)
-    assert column(path, "x") == [1, 2, 3]
-    for words in "row 3 is hidden, and counted", "row 4 is struck out", "column B is hidden":
-        assert words in remarks(figures=path)
-    assert "row 3 is hidden" in remarks(need=path)
+    for number in "figures", "need":
+        with pytest.raises(bo.RuleError, match=r"rows 3 and 4 are hidden or struck out.*xlsx \(visible rows\)"):
+            remarks(**{number: path})
+    assert column(f"{path} (all rows)", "x") == [1, 2, 3]
+    assert column(f"{path} (visible rows)", "x") == [1]
+    for words in "struck out, and left out", "column B is hidden":
+        assert words in remarks(figures=f"{path} (visible rows)")
 
 
 @pytest.mark.parametrize("heading", ["label", "Model", "Figure", "Model name"])

@@ -13,7 +13,7 @@ from hypothesis import strategies as st
 
 from blastodds.kernels import limits
 from blastodds.kernels.errors import RuleError
-from blastodds.kernels.inputs.tables.reader import names_file, read, read_pairs, read_text
+from blastodds.kernels.inputs.tables.reader import Columns, names_file, read, read_pairs, read_text
 
 COLUMNS = ("name", "x", "y", "base", "in_cover")
 CSV = "name,x,in_cover\nRené,1.5,yes\nBig Bob,-2,\n"
@@ -171,9 +171,9 @@ def test_finds_the_table_in_a_workbook(tmp_path):
 def test_spare_columns_and_a_chosen_sheet(tmp_path):
     rows = [["ID", "Weapon", "x", "y", "Bought", "Notes"], [7, "Mortar", 2, None, datetime.date(2024, 3, 2), "new"]]
     path = workbook(tmp_path, Targets=[["x", "y"], [1, 2]], Weapons=rows)
-    lines = read(path, COLUMNS, name="weapons", name_headings=["weapon"], spare_columns=True, sheet="Weapons")
+    lines = read(path, Columns(COLUMNS, ["weapon"]), name="weapons", spare_columns=True)
     assert [line.cells for line in lines] == [{"name": "Mortar", "x": 2}]
-    assert (lines.columns, lines.passed_over) == (("name", "x", "y"), ("ID", "Bought"))
+    assert (tuple(lines.columns), tuple(lines.passed_over)) == (("name", "x", "y"), ("ID", "Bought"))
     assert lines.where == 'squad.xlsx, sheet "Weapons", row 1'
 
 
