@@ -146,7 +146,7 @@ def as_cell(value: Any) -> Any:
 def read_sheet(
     source: Any,
     name: str,
-    known: Collection[str] | reader.Columns,
+    columns: reader.Columns,
     *,
     optional: Collection[str] = (),
     wholes: Collection[str] = (),
@@ -155,7 +155,6 @@ def read_sheet(
 
     The `optional` columns hold counts or prices, so in them too 1,300 is no decimal.
     """
-    columns = known if isinstance(known, reader.Columns) else reader.Columns([*known, *optional])
     lines = reader.read(source, columns, name=name, wholes=[*wholes, *optional], spare_columns=True)
     if not lines:
         raise RuleError(f"{lines.name or name} has no rows to read. Add at least one.")

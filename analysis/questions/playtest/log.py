@@ -44,7 +44,9 @@ class Log:
         self.rule = rule
         self.slots = {name: slot for name, slot in rule.state._slots.items() if slot.is_outcome}
         columns = [*rule.outcomes, *settable(rule)]
-        self.sheet = read_sheet(source, "log", columns, optional=[] if COUNT in columns else [COUNT])
+        counts = [] if COUNT in columns else [COUNT]
+        wholes = [name for name, slot in self.slots.items() if slot.type != "float"]
+        self.sheet = read_sheet(source, "log", reader.Columns(columns + counts), optional=counts, wholes=wholes)
         self.entries: list[Entry] = []
         self._has_counts = COUNT not in columns
         places, bundles = dict[str, str](), dict[str, dict[str, Any]]()

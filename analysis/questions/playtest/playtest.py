@@ -20,9 +20,9 @@ from blastodds.analysis.results.run import Run
 from blastodds.analysis.results.totals import as_number
 from blastodds.analysis.stats.estimate import Estimate
 from blastodds.analysis.vary.axis import Axis, Key
-from blastodds.analysis.vary.sheets import with_file
 from blastodds.kernels import progress
 from blastodds.kernels.errors import RuleError
+from blastodds.kernels.inputs.tables.sources import with_file
 from blastodds.kernels.rule import Rule
 from blastodds.kernels.version import VERSION
 

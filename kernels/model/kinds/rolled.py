@@ -67,7 +67,7 @@ class ChanceKind(Kind):
     def read(self, value: Any, context: Context) -> Fraction | Roll:
         text = value.strip() if isinstance(value, str) else str(value) if isinstance(value, Roll) else ""
         if on := re.fullmatch(r"(\d+) ?\+ on (?:an? )?(\d*[dw]\d+)", values.tidy(text)):
-            value = text = f"{on[2]} >= {on[1]}"
+            value = text = f"({on[2]}) >= {on[1]}" if on[2][0] in "23456789" else f"{on[2]} >= {on[1]}"
         if (need := values.needed(text)) is not None:
             if need > 6:
                 raise Unreadable(f'A D6 cannot roll that. Name the dice, as in "2d6 >= {need}", or write 0.')
