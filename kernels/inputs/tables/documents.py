@@ -53,6 +53,8 @@ def json_tables(document: str, name: str) -> dict[str, Any]:
             raise RuleError(f"{name} has {shown(key)} twice in one place. Remove or rename one.")
         return found
 
+    if re.search(r"\\u00(?:0[0-8ef]|1[0-9a-f])", document, re.IGNORECASE):
+        raise RuleError(f"{name} has control codes in its text. Remove them.")
     try:
         data = json.loads(document, object_pairs_hook=once)
     except RuleError:
