@@ -267,7 +267,8 @@ class RowsKind(Kind):
         else:
             from blastodds.kernels.inputs.tables import reader
 
-            lines = reader.read(value, self.columns, name=context.name)
+            wholes = [name for name, column in self.columns.items() if column.kind.name == "whole"]
+            lines = reader.read(value, self.columns, name=context.name, wholes=wholes)
             limits.at_most(f"The number of rows in {context.name}", len(lines), limits.ROWS)
             context.opened(value)
             context.remarks += lines.remarks
