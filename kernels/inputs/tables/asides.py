@@ -52,7 +52,8 @@ def _adds_up(row: Row, above: list[Row]) -> bool:
     for at, cell in enumerate(row.cells):
         with suppress(values.Unreadable, IndexError):
             own, column = values.fraction(cell), [values.fraction(other.cells[at]) for other in above]
-            if len(set(column)) > 1 and any(abs(own - sum(column) / by) < Fraction(1, 20) for by in (1, len(column))):
+            total = sum(column, Fraction(0))
+            if len(set(column)) > 1 and min(abs(own - total), abs(own - total / len(column))) < 0.05:
                 return True
     return False
 
