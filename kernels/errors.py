@@ -1,11 +1,13 @@
 """What the user got wrong, and the words for telling them."""
 
+import errno
 import linecache
 import sys
 from collections.abc import Iterable
 from pathlib import Path
 from types import FrameType
 
+DISK_FULL = errno.ENOSPC, errno.EDQUOT, errno.EFBIG
 _NOT_THE_USERS = {"blastodds", "IPython", "ipykernel", *sys.stdlib_module_names}
 
 

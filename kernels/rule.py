@@ -9,7 +9,7 @@ from itertools import chain, product
 from types import MappingProxyType
 from typing import Any, overload
 
-from blastodds.kernels import job
+from blastodds.kernels import job, stopping
 from blastodds.kernels.choices.declared import Choices, options_of, pick_of
 from blastodds.kernels.dice.rolls import Roll, shared_roll
 from blastodds.kernels.dice.stream import Dice
@@ -26,6 +26,8 @@ from blastodds.kernels.model.step_errors import warn_designer
 from blastodds.kernels.model.steps import Loop, Node, Part, Step
 from blastodds.kernels.model.variant import Number, Variant
 from blastodds.kernels.plan import Plan
+
+stopping.in_notebook()  # every question needs a rule
 
 
 class Rule:

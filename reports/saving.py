@@ -43,4 +43,4 @@ def check_picture(path: str) -> None:
 def save(result: Answer, path: str | PathLike[str]) -> Path:
     if not isinstance(path, str | PathLike) or Path(path).suffix.lower() not in _WRITERS:
         raise RuleError(f"The file to save to is {shown(path)}. Give it a name that ends in {listed(_WRITERS, 'or')}.")
-    return write_whole(path, _WRITERS[Path(path).suffix.lower()](result), result)
+    return write_whole(path, lambda: _WRITERS[Path(path).suffix.lower()](result), result)

@@ -21,6 +21,7 @@ from blastodds.analysis.stats.estimate import Estimate
 from blastodds.analysis.stats.evaluate import Reader
 from blastodds.analysis.stats.measure import Measure
 from blastodds.kernels.errors import RuleError, shown, suggestion
+from blastodds.kernels.inputs import record
 from blastodds.kernels.rule import Rule
 from blastodds.kernels.version import VERSION
 
@@ -214,6 +215,8 @@ def entries(variants: Mapping[str, Entry] | Sequence[Entry]) -> tuple[dict[str, 
         raise RuleError('compare needs variants by label, as in {"as written": rule, "changed": rule.using(…)}.')
     if not isinstance(variants, Mapping):
         names = [one if isinstance(one, str) else "" for one in variants]
+        files = record.own_names(name for name in names if ".py" in name.lower())
+        names = [files.get(name, name) for name in names]
         variants = {
             name if name and names.count(name) == 1 else f"variant {k + 1}": variants[k] for k, name in enumerate(names)
         }

@@ -254,7 +254,8 @@ class Answer(ABC):
         Args:
             path: A name that ends in .pdf.
             options: `title`, `note`, `paper` ("a4" or "letter"), the `sections` that follow the first page, the
-                variants that get `boards`, and `against`, a result that was saved earlier.
+                variants that get `boards`, `against`, a result that was saved earlier, and `python=True` to attach
+                the rule's Python files.
 
         Returns:
             The file's path.

@@ -1,19 +1,21 @@
 """Writing files whole, and results in a form that later versions will open."""
 
-import errno
 import hashlib
 import json
 import os
 import shutil
 import uuid
+from collections.abc import Callable
 from os import PathLike
 from pathlib import Path
 from typing import Any
 
 from blastodds.analysis.results.answer import Answer
+from blastodds.analysis.results.as_json import without_folders
 from blastodds.analysis.saved.diff import Changes
+from blastodds.analysis.saved.migration import with_own_names
 from blastodds.analysis.saved.snapshot import Snapshot
-from blastodds.kernels.errors import RuleError, shown
+from blastodds.kernels.errors import DISK_FULL, RuleError, shown
 from blastodds.kernels.inputs import record
 from blastodds.kernels.inputs.files import read_text
 
@@ -22,7 +24,9 @@ _written: set[str] = set()  # the hash of each file that this process has writte
 
 
 def as_json(result: Answer) -> bytes:
-    text = json.dumps({"format": FORMAT, **result.record()}, indent=1, allow_nan=False, ensure_ascii=False)
+    text = json.dumps(
+        {"format": FORMAT, **without_folders(result.record())}, indent=1, allow_nan=False, ensure_ascii=False
+    )
     return f"{text}\n".encode(errors="backslashreplace")
 
 
@@ -56,8 +60,10 @@ def opened(path: str | PathLike[str]) -> dict[str, Any]:
     return data
 
 
-def write_whole(path: str | PathLike[str], data: bytes, of: Answer | None = None) -> Path:
+def write_whole(path: str | PathLike[str], data: bytes | Callable[[], bytes], of: Answer | None = None) -> Path:
     """Write a file completely, or leave what was there untouched. Missing folders are made.
+
+    If making the `data` needs temporary files, give the function that makes it, so that a full disk is told plainly.
 
     Every output goes through here, so none replaces a file that was read as input. The one exception loses nothing:
     a file that is still as we wrote it, unless the result that it is now to hold (`of`) was made from it.
@@ -69,6 +75,7 @@ def write_whole(path: str | PathLike[str], data: bytes, of: Answer | None = None
             raise RuleError(f"{path} is one of the files that your results were made from. Save under another name.")
         record.forget(path)
     try:
+        data = data() if callable(data) else data
         if path.is_dir():
             raise RuleError(f"{path} is a folder. Name a file in it.")
         if path.exists() and not path.is_file():  # a pipe or a device is written to, not replaced
@@ -76,7 +83,7 @@ def write_whole(path: str | PathLike[str], data: bytes, of: Answer | None = None
         else:
             _swap_in(Path(os.path.realpath(path)), data)
     except OSError as error:
-        is_full = error.errno in (errno.ENOSPC, errno.EDQUOT, errno.EFBIG)
+        is_full = error.errno in DISK_FULL or callable(data)
         advice = f"{'Free some space' if is_full else 'Close it in any other program'}, or choose another place."
         raise RuleError(f"{path} cannot be written: {error.strerror}. {advice}") from None
     _written.add(hashlib.sha256(data).hexdigest())
@@ -122,11 +129,11 @@ def against(new: Answer | str | PathLike[str], old: Answer | str | PathLike[str]
 
 def _snapshot(given: object) -> Snapshot:
     if isinstance(given, Answer):
-        return Snapshot(json.loads(json.dumps(given.record())))
+        return Snapshot(with_own_names(json.loads(json.dumps(given.record()))))
     if not isinstance(given, str | PathLike):
         raise RuleError(f"against needs a result and a saved .json file, not {shown(given)}.")
     data = opened(given)
     try:
-        return Snapshot(data)
+        return Snapshot(with_own_names(data))
     except (KeyError, TypeError, AttributeError, ValueError):
         raise RuleError(f"{Path(given).name} is damaged: part of the saved result is missing or altered.") from None

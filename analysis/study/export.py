@@ -1,10 +1,8 @@
-"""The study file that would give a result again, for one that was asked for from Python or the command line."""
+"""The study that gives a result again. It is written out by us, and holds no more of any table than was read."""
 
-import hashlib
-import os
 import re
 from collections.abc import Mapping, Sequence
-from pathlib import Path
+from os import PathLike
 from typing import Any, NamedTuple, SupportsFloat
 
 import numpy as np
@@ -12,21 +10,27 @@ import tomli_w
 
 from blastodds.analysis.load.rules import load
 from blastodds.analysis.questions.compare import Comparison
+from blastodds.analysis.questions.registry import QUESTIONS
 from blastodds.analysis.questions.solve.solution import Solution
 from blastodds.analysis.questions.sweep.sweep import Sweep
-from blastodds.analysis.results.answer import AS_WRITTEN, Answer
+from blastodds.analysis.results.answer import AS_WRITTEN, Answer, StudyEntry
 from blastodds.analysis.results.odds import Result
 from blastodds.analysis.stats.measure import Measure
 from blastodds.analysis.study import choices
+from blastodds.analysis.study.code_files import CodeFiles
 from blastodds.analysis.study.command import command_of
-from blastodds.analysis.study.schema import FORMAT, Entry
+from blastodds.analysis.study.plan import Questions
+from blastodds.analysis.study.schema import FORMAT, SET_UP, Entry
 from blastodds.analysis.vary.perturb import as_read
 from blastodds.kernels.errors import RuleError
+from blastodds.kernels.inputs import record
+from blastodds.kernels.inputs.tables.reader import names_file
 from blastodds.kernels.model.kinds.annotations import LargeBase
 from blastodds.kernels.model.variant import Number
 from blastodds.kernels.rule import Rule
 
 NAME = "study.toml"
+_SECTIONS = ("measure", "variant", *QUESTIONS)
 
 
 class _Unwritable(Exception):
@@ -34,9 +38,10 @@ class _Unwritable(Exception):
 
 
 class Rerun(NamedTuple):
-    """`text` is the study, and `files` go with it. A `command` that is not `runnable` needs that study to be saved.
+    """`text` is the study. `files` has it first, and then any Python of the designer's that it needs.
 
-    One that is runnable `needs` only the designer's own files.
+    A `command` that is not `runnable` needs that study to be saved. One that is runnable `needs` only the designer's
+    own files.
     """
 
     text: str | None
@@ -47,47 +52,78 @@ class Rerun(NamedTuple):
 
 
 def rerun(shown: Answer, title: str, note: str) -> Rerun:
-    files = _files(shown)
+    """For a result that was asked for from Python or the command line."""
+    entry = shown.study_entry()
+    code = CodeFiles(entry.rules.values() if entry else ())
     try:
-        top = {"format": FORMAT, "title": title, **({"note": note} if note else {}), **_asked(shown)}
+        top = {"format": FORMAT, "title": title, **({"note": note} if note else {}), **_asked(entry, code)}
         top |= _in_toml(shown.own_words.written)
     except _Unwritable:
-        return Rerun(None, files)
+        return Rerun(None, {})
     text, rule = tomli_w.dumps(top), next(iter(shown.rules.values()))
     exactly = {"method": "exact"} if shown.method == "exact" else {}
     command = (
         command_of(top | exactly, _as_named(rule)) if isinstance(shown, Result | Comparison | Sweep | Solution) else ""
     )
-    needs = list(dict.fromkeys(Path(file).name for rule in shown.rules.values() for file in rule.files))
-    return Rerun(text, {NAME: text.encode(), **files}, command or f"blastodds answer {NAME}", bool(command), needs)
+    files = {NAME: text.encode(), **code.files}
+    needs = list(record.own_names(code.files).values())
+    return Rerun(text, files, command or f"blastodds answer {NAME}", bool(command), needs)
 
 
-def _files(shown: Answer) -> dict[str, bytes]:
-    """The input files that are still as they were read. A rule's neighbours keep their place beside it."""
-    found = {}
-    for rule in shown.rules.values():
-        home = Path(next(iter(rule.files), "")).parent
-        names = {file: Path(os.path.relpath(file, home)).as_posix() for file in rule.files}
-        tables = {file: digest for number in rule.numbers.values() for file, digest in number.files.items()}
-        for file, digest in {**rule.files, **tables}.items():
-            if (data := _unchanged(file, digest)) is not None:
-                found[names.get(file, Path(file).name)] = data
-    return found
+def written_out(name: str, top: Entry, questions: Questions, parts: Sequence[Answer]) -> Rerun:
+    """For a study that was read from the file `name`: its keys, with each table as read in place of its source."""
+    code, answers = CodeFiles(questions.loaded.values()), iter(parts[len(questions.comparisons) :])
 
+    def inlined(key: str, value: Any) -> Any:
+        if key == "rule" and isinstance(value, str) and value in questions.loaded:
+            return code.name_of(rule) if (rule := questions.loaded[value]).files else value
+        if readings := questions.folder.tables.get((key, repr(value))):
+            if len(readings) > 1 and _has_table(value, or_rows=False):  # as by rules with different units
+                raise _Unwritable
+            return next(iter(readings.values())) if len(readings) == 1 else value
+        if isinstance(value, dict):
+            return {inner: inlined(inner, item) for inner, item in value.items()}
+        return [inlined("", item) for item in value] if isinstance(value, list) else value
 
-def _unchanged(file: str, digest: str) -> bytes | None:
     try:
-        data = Path(file).read_bytes()
-    except OSError:
-        return None
-    return data if hashlib.sha256(data).hexdigest() == digest else None
+        sections = {key: [_with_tables(section, next(answers)) for section in top[key]] for key in QUESTIONS}
+        run = {key: value for key, value in questions.options.items() if key != "threads"}
+        keys = {
+            key: value
+            for key, value in ({"format": FORMAT} | top | run | sections).items()
+            if value != [] or key not in _SECTIONS
+        }
+        text = tomli_w.dumps(_in_toml(inlined("", keys)))
+    except _Unwritable:
+        return Rerun(None, {})
+    return Rerun(text, {name: text.encode(), **code.files})
 
 
-def _asked(shown: Answer) -> Entry:
-    if (entry := shown.study_entry()) is None:
+def _with_tables(section: Entry, answer: Answer) -> Entry:
+    """The section, with its question's tables as the answer itself would write them."""
+    if not (tabled := {key for key, value in section.items() if key not in SET_UP and _has_table(value)}):
+        return section
+    entry = answer.study_entry()
+    own = next(iter(entry.sections.values()), {}) if entry else {}
+    if tabled - own.keys():
+        raise _Unwritable
+    return section | {key: value for key, value in own.items() if key in tabled or _has_table(value)}
+
+
+def _has_table(value: Any, *, or_rows: bool = True) -> bool:
+    """Whether it holds a table's file, a pasted table or a list of rows."""
+    if isinstance(value, str):
+        return "\n" in value.strip() or names_file(value) or ".xls" in value.lower()
+    items = value.values() if isinstance(value, dict) else value if isinstance(value, list) else ()
+    is_rows = or_rows and any(isinstance(item, dict) for item in items)
+    return is_rows or any(_has_table(item, or_rows=or_rows) for item in items)
+
+
+def _asked(entry: StudyEntry | None, code: CodeFiles) -> Entry:
+    if entry is None:
         raise _Unwritable
     sections = {key: [_in_toml(section)] for key, section in entry.sections.items()}
-    return dict(entry.top) | _compared(entry.rules, entry.measures, entry.own) | sections
+    return dict(entry.top) | _compared(entry, code) | sections
 
 
 def _measure(measure: Measure) -> Entry:
@@ -95,8 +131,9 @@ def _measure(measure: Measure) -> Entry:
     return {key: text for key, text in keys.items() if text}
 
 
-def _compared(rules: Mapping[str, Rule], measures: Sequence[Measure], own: Mapping[str, Measure]) -> Entry:
-    setups = {label: _setup(rule) for label, rule in rules.items()}
+def _compared(entry: StudyEntry, code: CodeFiles) -> Entry:
+    rules, measures, own = entry.rules, entry.measures, entry.own
+    setups: dict[str, Entry] = {label: _setup(rule) | {"rule": code.name_of(rule)} for label, rule in rules.items()}
     first = next(iter(setups.values()))
     common = {
         name: value
@@ -124,7 +161,7 @@ def _compared(rules: Mapping[str, Rule], measures: Sequence[Measure], own: Mappi
 
 
 def _setup(rule: Rule) -> Entry:
-    """The name that loads this rule, and the numbers in which it differs from what that gives."""
+    """The numbers and choices in which the rule differs from the one that its name loads."""
     named = _as_named(rule)
     numbers = {
         name: _written(rule, number)
@@ -133,7 +170,7 @@ def _setup(rule: Rule) -> Entry:
     }
     if (played := choices.written(rule, named)) is None:
         raise _Unwritable
-    return {"rule": rule.name, **({"numbers": numbers} if numbers else {}), **_in_toml(played)}
+    return {**({"numbers": numbers} if numbers else {}), **_in_toml(played)}
 
 
 def _stamp(number: Number) -> tuple[Any, ...]:
@@ -141,7 +178,7 @@ def _stamp(number: Number) -> tuple[Any, ...]:
 
 
 def _as_named(rule: Rule) -> Rule:
-    if any(_unchanged(file, digest) is None for file, digest in rule.files.items()):
+    if any(record.digest(file) != digest for file, digest in rule.files.items()):
         raise _Unwritable
     if not rule.files and re.search(r"\.py\b", rule.name):
         raise _Unwritable
@@ -176,7 +213,9 @@ def _in_toml(value: Any) -> Any:
         return [_in_toml(item) for item in value]
     if isinstance(value, Measure):
         return value.text
-    if value is None or isinstance(value, str | int | float):
+    if isinstance(value, str | PathLike):
+        return record.without_folder(str(value))
+    if value is None or isinstance(value, int | float):
         return "none" if value is None else value
     if isinstance(value, np.ndarray | np.generic):
         return _in_toml(value.tolist())

@@ -10,6 +10,7 @@ from blastodds.analysis.study.schema import at, is_top_key
 from blastodds.analysis.vary.perturb import as_read
 from blastodds.analysis.vary.sheets import settable
 from blastodds.kernels.errors import RuleError, listed, shown, suggestion
+from blastodds.kernels.inputs import record
 from blastodds.kernels.inputs.tables.reader import names_file, path_of
 from blastodds.kernels.model.declarations import Declared
 from blastodds.kernels.rule import Rule
@@ -19,10 +20,18 @@ _GUESS_KEYS = ("value", "assumed", "note")
 
 
 class Folder:
-    """Where a study's files are found from. `named` gathers those that it names."""
+    """Where a study's files are found from. `named` gathers those that it names.
+
+    `tables` has each table as it was read, by its number's name and by what was typed. Rules may read one differently.
+    """
 
     def __init__(self, path: Path) -> None:
         self.path, self.named = path, dict[str, None]()
+        self.tables: dict[tuple[str, str], dict[str, Any]] = {}
+
+    def note(self, rule: Rule, name: str, typed: Any, read: Any) -> None:
+        if name in rule.numbers and rule.numbers[name].kind in _FROM_FILES:
+            self.tables.setdefault((name, repr(typed)), {})[repr(read)] = read
 
     def file(self, name: str) -> str:
         """A path typed on Windows serves everywhere."""
@@ -39,7 +48,7 @@ class Folder:
         return self.file(value) if names_file(value) else value
 
     def values(self, rule: Rule, name: str, tried: Any) -> Any:
-        """The same for a number's values in a sweep. A file is labelled as it was typed, wherever the study is."""
+        """The same for a number's values in a sweep. A file is labelled with its own name."""
         if tried == "usual":
             return None
         if name not in settable(rule) and isinstance(tried, str) and names_file(tried):  # a sheet of bundles of numbers
@@ -49,8 +58,16 @@ class Folder:
             return {label: self.value(rule, name, one) for label, one in tried.items()}
         if not isinstance(tried, list) or (found := [self.value(rule, name, one) for one in tried]) == tried:
             return tried
-        labels = (one if isinstance(one, str) and names_file(one) else f"{name} {k}" for k, one in enumerate(tried, 1))
+        names = record.own_names(one for one in tried if isinstance(one, str) and names_file(one))
+        labels = (names.get(str(one), f"{name} {k}") for k, one in enumerate(tried, 1))
         return dict(zip(labels, found, strict=True))
+
+    def options(self, rule: Rule, name: str, tried: Any) -> Any:
+        """The same for the options of a pick."""
+        found = self.values(rule, name, tried)
+        if isinstance(found, dict) and name in rule.numbers:
+            self.note(rule, name, tried, {label: as_read(rule, name, one).value for label, one in found.items()})
+        return found
 
 
 @dataclass(frozen=True, eq=False)
@@ -88,8 +105,9 @@ class Layer:
         guess = _guess(name, given) if marked else Declared(given)
         value, *rivals = (self.folder.value(rule, name, one) for one in (guess.default, *guess.plausible))
         if name in rule.numbers:
-            for one in value, *rivals:
-                as_read(rule, name, one)
+            read, *others = (as_read(rule, name, one).value for one in (value, *rivals))
+            written = given | {"value": read} | ({"assumed": others} if others else {}) if marked else read
+            self.folder.note(rule, name, given, written)
         return Declared(value, guess.origin, guess.note, plausible=tuple(rivals))
 
 

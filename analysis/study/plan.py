@@ -40,7 +40,7 @@ class Questions:
     """`comparisons` and `others` each run one question. Making this refuses every mistake that needs no dice."""
 
     def __init__(self, top: Entry, folder: Path, options: Mapping[str, Any]) -> None:
-        self._folder, self._loaded = Folder(folder), dict[str, Rule]()
+        self.folder, self.loaded = Folder(folder), dict[str, Rule]()
         self.options = {key: top[key] for key in RUN_KEYS if key in top} | dict(options)
         Run.asked(**self.options)
         self._top = self._part(top, "[numbers]", "rule")
@@ -65,7 +65,7 @@ class Questions:
     @property
     def files(self) -> list[str]:
         """The files that the study reads."""
-        named = [*self._folder.named, *(file for rule in self._loaded.values() for file in rule.files)]
+        named = [*self.folder.named, *(file for rule in self.loaded.values() for file in rule.files)]
         return [file for file in dict.fromkeys(named) if Path(file).is_file()]
 
     def _part(self, entry: Entry, place: str, rule_place: str = "") -> _Part:
@@ -73,15 +73,15 @@ class Questions:
             rule = self._load(entry["rule"]) if "rule" in entry else None
         return _Part(
             rule,
-            Layer(place, entry.get("numbers", {}), self._folder),
+            Layer(place, entry.get("numbers", {}), self.folder),
             {key: entry[key] for key in choices.KEYS if key in entry},
         )
 
     def _load(self, name: str) -> Rule:
-        if name not in self._loaded:
+        if name not in self.loaded:
             in_file = re.fullmatch(r"(.+\.py)(:\w*)?", name.strip(), re.IGNORECASE)
-            self._loaded[name] = load(f"{self._folder.file(in_file[1])}{in_file[2] or ''}" if in_file else name)
-        return self._loaded[name]
+            self.loaded[name] = load(f"{self.folder.file(in_file[1])}{in_file[2] or ''}" if in_file else name)
+        return self.loaded[name]
 
     def _read_variants(self, entries: list[Entry]) -> dict[str, _Part]:
         variants = {}
@@ -162,7 +162,7 @@ class Questions:
                     rule = rule.using(
                         **{name: value for name, value in part.layer.taken_by(bare).items() if name in fixed}
                     )
-                rule = choices.with_choices(rule, part.choices, partial(self._folder.values, rule))
+                rule = choices.with_choices(rule, part.choices, partial(self.folder.options, rule))
                 has_picks |= "pick" in part.choices
         return rule
 
@@ -198,9 +198,9 @@ class Questions:
             return self._rule(group, named), next(iter(named.measures), None)
 
         given = {key: value for key, value in entry.items() if key not in (*SET_UP, "measure")}
-        values = partial(self._folder.values, rule)
+        values = partial(self.folder.values, rule)
         section = Section(
-            rule, given, own.measures, "measure" in entry, self.options, self._folder.file, values, variant
+            rule, given, own.measures, "measure" in entry, self.options, self.folder.file, values, variant
         )
         with at(place):
             return QUESTIONS[kind].plan(section)

@@ -1,6 +1,5 @@
 """A study: a file of questions, and their answers. Notebook, forum post and PDF all show this one result."""
 
-import os
 from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import replace
 from functools import cached_property
@@ -21,11 +20,12 @@ from blastodds.analysis.results.odds import Result
 from blastodds.analysis.results.wording import own
 from blastodds.analysis.results.wording.figures import MEASURE, SECTION, NamedFigure
 from blastodds.analysis.study import extras, schema
-from blastodds.analysis.study.export import rerun
+from blastodds.analysis.study.export import rerun, written_out
 from blastodds.analysis.study.plan import Questions
 from blastodds.analysis.study.sway import sway
 from blastodds.kernels import job, progress
 from blastodds.kernels.errors import RuleError
+from blastodds.kernels.inputs import record
 from blastodds.kernels.rule import Rule
 from blastodds.kernels.shell import command_line
 from blastodds.kernels.version import VERSION
@@ -53,7 +53,7 @@ class Study(Answer):
         self.run, self.wanted = parts[0].run, wanted
         self.subject: Answer | None = None
         self.text: str | None = None
-        self.files: dict[str, bytes] = {}
+        self.files: dict[str, bytes] = {}  # `text` under its name, and then the designer's Python that it needs
         self.command, self.is_runnable = "", False  # it is not, if it names a study file that was never saved
         self.needs: Sequence[str] = ()  # the designer's own files that the command reads
         self.has_title = False  # of its own, and not its file's name or its rule's
@@ -64,6 +64,7 @@ class Study(Answer):
     @classmethod
     def of(cls, shown: Answer, *, title: str | None = None, note: str | None = None) -> "Study":
         """Any result as a study, with the text that reruns it where that can be written."""
+        shown.refuse_edited()
         if isinstance(shown, Study):
             made = object.__new__(cls)
             vars(made).update(vars(shown), title=title or shown.title, note=shown.note if note is None else note)
@@ -101,6 +102,7 @@ class Study(Answer):
 
     def _extra(self, name: str, work: Callable[[], T]) -> T:
         if name not in self._extras:
+            self.refuse_edited()
             with job.unedited():
                 self._extras[name] = work()
         found: T = self._extras[name]
@@ -206,11 +208,6 @@ class Study(Answer):
     def varied(self) -> list[str]:
         return self.parts[0].varied
 
-    @property
-    def sources(self) -> list[str]:
-        own = [str(self.path.parent / name) for name in self.files] if self.path else []
-        return [name for part in self.parts for name in part.sources] + own
-
     def csv_listing(self) -> Listing:
         return stacked(self.comparisons) if self.comparisons else self.parts[0].csv_listing()
 
@@ -230,29 +227,7 @@ class Study(Answer):
         if others := [part for part in self.parts if not isinstance(part, Comparison | Sweep | Solution)]:
             found["others"] = [{"heading": part.heading, **part.record()} for part in others]
         whole: dict[str, Any] = {"version": VERSION, "title": self.title, "note": self.note, "verdict": self.verdict}
-        whole |= self.own_words.to_dict() | found
-        return _from_folder(whole, self.path.parent) if self.path else whole
-
-
-def _from_folder(data: Any, folder: Path) -> Any:
-    """The same, with files named as the study names them, so that it does not matter where the study is kept."""
-    if isinstance(data, list):
-        return [_from_folder(item, folder) for item in data]
-    if not isinstance(data, dict):
-        return data
-    return {
-        key: {relative(name, folder): digest for name, digest in value.items()}
-        if key == "files" and isinstance(value, dict) and all(isinstance(digest, str) for digest in value.values())
-        else _from_folder(value, folder)
-        for key, value in data.items()
-    }
-
-
-def relative(file: str, folder: Path) -> str:
-    try:
-        return Path(os.path.relpath(file, folder)).as_posix()
-    except ValueError:  # on another drive
-        return Path(file).name
+        return whole | self.own_words.to_dict() | found
 
 
 def _finished(question: Callable[[], Answer]) -> Answer:
@@ -287,7 +262,7 @@ def study(
         '2d6: 7 on average.'
     """
     file = schema.find(path)
-    text, top = schema.read(file)
+    _, top = schema.read(file)
     given = {"method": method, "trials": trials, "seed": seed, "precision": precision, "threads": threads}
     options = {name: value for name, value in given.items() if value is not None}
     with schema.at(file.name):
@@ -296,18 +271,19 @@ def study(
     parts = progress.over(_finished, [*questions.comparisons, *questions.others], "questions")
     wanted: dict[str, Any] = {key: top[key] for key in schema.WANTED if key in top}
     made = Study(parts, top.get("title") or file.stem, top.get("note", ""), wanted)
-    made.path, made.text, made.has_title = file.absolute(), text, bool(top.get("title"))
+    made.path, made.has_title = file.absolute(), bool(top.get("title"))
     sections = [(key, number) for key in QUESTIONS for number in range(1, len(top[key]) + 1)]
     made.sections = dict(enumerate(sections, len(questions.comparisons)))
     if written:
         with schema.at(file.name):
             made.own_words = own.fill(written, made.named_figures())
-    made.files = {file.name: file.read_bytes()} | {
-        relative(name, made.path.parent): Path(name).read_bytes() for name in questions.files
-    }
+    made.text, made.files, *_ = written_out(file.name, top, questions, parts)
     is_built_in = file in schema.built_in_studies().values()
     typed = file.stem if is_built_in else f"./{file.name}" if file.name.startswith("-") else file.name
-    made.is_runnable, made.needs = True, [] if is_built_in else list(made.files)
+    made.is_runnable, made.needs = (
+        True,
+        [] if is_built_in else list(record.own_names([str(file), *questions.files]).values()),
+    )
     flags = [word for name, value in options.items() if name != "threads" for word in (f"--{name}", str(value))]
     made.command = command_line("blastodds", "answer", typed, *flags)
     return made

@@ -6,12 +6,13 @@ from collections.abc import Iterable, Mapping
 from fractions import Fraction
 from itertools import islice
 from os import PathLike
+from pathlib import PurePath
 from typing import Any
 
 from blastodds.kernels import limits
 from blastodds.kernels.errors import RuleError, listed, shown, suggestion
 from blastodds.kernels.geometry.formations import SHAPES, Formation
-from blastodds.kernels.inputs import values
+from blastodds.kernels.inputs import record, values
 from blastodds.kernels.model.declarations import Missing
 from blastodds.kernels.model.kinds import annotations as kinds
 from blastodds.kernels.rule import Rule
@@ -31,6 +32,7 @@ class Axis:
     def __init__(self, rule: Rule, name: str) -> None:
         self.name, self.unit, self.keys = name, rule.unit, list[Key]()
         self._given, self._taken = dict[Key, Any](), set[Key]()
+        self.as_read = dict[Key, Any]()  # each value as JSON holds it, whatever has since become of its file
         self._checks = dict[Key, str]()  # chances that were typed as rolls, such as "4+"
         self.low: float | None = None
         self.high: float | None = None
@@ -89,13 +91,17 @@ class Axis:
     def know(self, value: Any, label: str | None = None) -> Key:
         """A key for a value. One that cannot be read is refused; whether the rule allows it is found out later."""
         read = self._read(value)
-        if label is None and self.kind in ("rows", "map", "table", "bands") and _is_file(value):
-            label = str(value)
+        is_file = label is None and self.kind in ("rows", "map", "table", "bands") and _is_file(value)
+        if is_file:
+            label = record.own_name(value)
+        elif label is None and self.kind == "text" and record.without_folder(read) != read:
+            label = record.own_name(read)
         key = first = self._key(read) if label is None else label
-        copies = 1
-        while key in self._given and self._kind.plain(self._read(self._given[key])) != self._kind.plain(read):
+        copies, plain = 1, self._kind.plain(read)
+        while key in self._given and (self.as_read[key] != plain or (is_file and str(self._given[key]) != str(value))):
             key = f"{first} ({(copies := copies + 1)})"
         self._given.setdefault(key, value)
+        self.as_read.setdefault(key, plain)
         return key
 
     def take(self, given: Any) -> "Axis":
@@ -156,7 +162,14 @@ class Axis:
 
     def key_of(self, value: Any) -> Key:
         """The key of a value that was taken, however it is written."""
-        key = value if isinstance(value, str) and value in self._given else self._key(self._read(value))
+        if isinstance(value, str) and value in self._given:
+            return value
+        if isinstance(value, str | PathLike) and (self.kind == "text" or _is_file(value)):
+            parts = PurePath(value).parts  # a study's files are found from its folder, so only their ends are typed
+            paths = {key: PurePath(one).parts for key, one in self._given.items() if isinstance(one, str | PathLike)}
+            if keys := [key for key, path in paths.items() if path[-len(parts) :] == parts]:
+                return min(keys, key=lambda key: len(paths[key]))
+        key = self._key(self._read(value))
         if key not in self._given:
             raise RuleError(f"{self.name} is {shown(value)}, which was not swept. The sweep has {self.words}.")
         return key
@@ -195,7 +208,7 @@ class Axis:
     def label(self, key: Key) -> str:
         """A value in words, with its unit."""
         if isinstance(key, str) or key is None:
-            return "none" if key is None else key
+            return "none" if key is None else record.without_folder(key)
         if self.kind != "chance":
             return self._kind.show(key, self.unit)
         return self._checks.get(key) or f"{100 * key:.4g}%"

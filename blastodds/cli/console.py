@@ -6,6 +6,8 @@ import sys
 from collections.abc import Callable
 from contextlib import suppress
 
+from blastodds.kernels.errors import DISK_FULL
+
 _PIPE_CLOSED = 141  # what a shell reports for a program that SIGPIPE ended
 
 
@@ -21,14 +23,14 @@ def run_in_console(command: Callable[[], int]) -> int:
             for stream in streams:
                 stream.flush()
     except OSError as error:
-        if error.errno == errno.ENOSPC:
+        if error.errno in DISK_FULL:
             with suppress(OSError):
                 print("blastodds: the disk is full, so the output is not complete.", file=sys.stderr)
         elif not _is_closed_pipe(error):
             raise
         for stream in streams:
             _drop_unwritten(stream)
-        return 2 if error.errno == errno.ENOSPC else _PIPE_CLOSED
+        return 2 if error.errno in DISK_FULL else _PIPE_CLOSED
 
 
 def _is_closed_pipe(error: OSError) -> bool:

@@ -10,6 +10,7 @@ from collections.abc import Sequence
 from importlib import import_module
 
 from blastodds.cli.console import run_in_console
+from blastodds.kernels import stopping
 from blastodds.kernels.errors import RuleError
 from blastodds.kernels.version import VERSION
 
@@ -74,6 +75,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
     if arguments is None:  # the process is ours, and is short: looking for garbage would take a tenth of its time
         gc.set_threshold(_NEW_OBJECTS)
         atexit.register(gc.freeze)
+        stopping.on_command_line()
     return run_in_console(lambda: _run(words))
 
 
@@ -83,9 +85,11 @@ def _run(words: list[str]) -> int:
             warnings.showwarning = lambda message, *_, **__: print(f"warning: {message}", file=sys.stderr)
             options = _options(words)
             return int(options.run(options) or 0)
-    except RuleError as error:
+    except (Exception, KeyboardInterrupt) as error:
+        if isinstance(error, KeyboardInterrupt) or stopping.pressed.is_set():
+            print("blastodds: stopped", file=sys.stderr)
+            return 130
+        if not isinstance(error, RuleError):
+            raise
         print(f"blastodds: {error}", file=sys.stderr)
         return 2
-    except KeyboardInterrupt:
-        print("blastodds: stopped", file=sys.stderr)
-        return 130

@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from blastodds.analysis.results.listing import Listing
 from blastodds.analysis.study.study import Study
 from blastodds.kernels.errors import listed
+from blastodds.kernels.inputs import record
 from blastodds.kernels.shell import command_line
 from blastodds.kernels.version import VERSION
 from blastodds.reports.pdf import blocks, crosscheck, distributions
@@ -54,20 +55,23 @@ def _check(study: Study) -> list[Block]:
 
 
 def _rerun(study: Study, attached: Sequence[str]) -> list[Block]:
-    files = f"Attached to this PDF: {listed(attached)}." if attached else ""
     if study.text is None:
-        return blocks.words(
-            "paragraph",
-            "No study file can repeat this result, as it was made in Python. Run the same code with the numbers, "
-            "trials and seed given here.",
-            files,
+        cure = (
+            "Ask its author for the study."
+            if study.path
+            else "Run the same Python with the numbers, trials and seed given here."
         )
-    command = study.command.replace("blastodds answer", "blastodds report", 1)
-    found = blocks.words("lead", files, "Save what is attached in one folder, and run this there:")
-    found += blocks.code(
-        command if command.startswith("blastodds report") else command_line("blastodds", "report", attached[0])
+        return blocks.words("paragraph", f"No single study file can repeat this result. {cure}")
+    files = f"Attached to this PDF: {listed(attached)}."
+    if lacking := list(study.files)[len(attached) :]:
+        files += f" It also needs the author's {listed(record.own_names(lacking).values())}, not attached."
+    found = blocks.words(
+        "lead",
+        files,
+        "Save them in one folder, and run this there:" if len(study.files) > 1 else "Save it, and run this:",
     )
-    source = study.text if study.path else re.sub(r"\[\n +|(?<=,)\n +|,\n\]", _joined, study.text)
+    found += blocks.code(command_line("blastodds", "report", f"./{name}" if (name := attached[0])[0] == "-" else name))
+    source = re.sub(r"\[\n +|(?<=,)\n +|,\n\]", _joined, study.text)
     return found + (blocks.code(source) if blocks.fits_two_columns(source) else [])
 
 

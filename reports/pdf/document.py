@@ -1,11 +1,12 @@
 """Studies as a PDF. Python decides what it says, and report.typ how that looks."""
 
 import json
+import re
 import tempfile
 from collections.abc import Callable, Sequence
 from importlib.resources import files
 from os import PathLike
-from pathlib import Path, PureWindowsPath
+from pathlib import Path
 from typing import Any
 
 import matplotlib
@@ -79,7 +80,13 @@ def report(
         "paper": PAPERS[paper.lower()],
         "chapters": progress.over(chapter, range(len(studies)), "studies"),
     }
-    return write_whole(path, _typeset(data, {name: file for some in attached for name, file in some.items()}))
+    return write_whole(path, lambda: _typeset(data, {name: file for some in attached for name, file in some.items()}))
+
+
+def is_ours(path: Path) -> bool:
+    """Whether a PDF is a report as we wrote it. One that another program has saved, perhaps with notes, is not."""
+    data, as_typeset = path.read_bytes(), rb"/Keywords\(blastodds [^()\s]+\)/Creator\(Typst [^()\s]+\)>>"
+    return bool(re.search(as_typeset, data)) and data.count(b"\nstartxref") == 1  # notes may be added at the end
 
 
 def check_path(path: str | PathLike[str]) -> None:
@@ -123,17 +130,16 @@ def _chapter(
 
 
 def _attachments(studies: Sequence[Study], wanted: Sequence[Options]) -> list[dict[str, bytes]]:
-    """Each study's input files, under names that are all different and say nothing of the folders above the study."""
+    """Each study as we write it out, with its Python if that was asked for. One whose names are taken gets a folder."""
     taken: dict[str, bytes] = {}
     found: list[dict[str, bytes]] = []
     for study, options in zip(studies, wanted, strict=True):
-        found.append({})
-        for given, file in study.files.items() if "rerun" in options.sections else ():
-            path = PureWindowsPath(tables.one_line(given))
-            name = path.name if path.anchor or ".." in path.parts else path.as_posix()
-            while taken.setdefault(name, file) != file:
-                name = f"other/{name}"
-            found[-1][name] = file
+        files = list(study.files.items())[: None if options.python else 1] if "rerun" in options.sections else []
+        own = {tables.one_line(name): file for name, file in files}
+        while any(taken.get(name, file) != file for name, file in own.items()):
+            own = {f"other/{name}": file for name, file in own.items()}
+        taken |= own
+        found.append(own)
     return found
 
 

@@ -24,7 +24,7 @@ SECTIONS = (
     "method",
     "rerun",
 )
-_KEYS = "sections", "boards", "chart"
+_KEYS = "sections", "boards", "chart", "python"
 
 
 @dataclass(frozen=True)
@@ -34,6 +34,7 @@ class Options:
     sections: Sequence[str]
     boards: Sequence[str] | None
     chart: KeyChart | None
+    python: bool  # whether to attach the designer's Python files
 
     @classmethod
     def of(cls, study: Study, given: Mapping[str, Any]) -> "Options":
@@ -47,7 +48,9 @@ class Options:
             labels = list(study.comparison.results) if study.comparison else []
             sections = _some("sections", keys["sections"], SECTIONS) if "sections" in keys else SECTIONS
             boards = _some("boards", keys["boards"], labels) if "boards" in keys else None
-            return cls(sections, boards, key_chart(study, keys.get("chart")))
+            if not isinstance(python := keys.get("python", False), bool):
+                raise RuleError(f"python is {shown(python)}. Give true to attach the rule's Python files, or false.")
+            return cls(sections, boards, key_chart(study, keys.get("chart")), python)
 
 
 def _some(key: str, given: Any, known: Sequence[str]) -> list[str]:

@@ -6,7 +6,7 @@ from collections.abc import Callable, Sequence
 from typing import Any
 
 from blastodds.analysis.results.answer import Answer
-from blastodds.analysis.results.as_json import described
+from blastodds.analysis.results.as_json import described, without_folders
 from blastodds.analysis.results.listing import Cell, Listing
 from blastodds.analysis.stats.estimate import Estimate
 from blastodds.kernels.errors import RuleError, shown
@@ -41,7 +41,13 @@ def _of_answer(answer: Answer) -> dict[str, Any]:
 
 def _of_rule(rule: Rule) -> dict[str, Any]:
     notes = {name: number.note for name, number in rule.numbers.items()}
-    return {**described(rule), "about": rule.about, "credit": rule.credit, "notes": notes, "outcomes": rule.outcomes}
+    return {
+        **without_folders(described(rule)),
+        "about": rule.about,
+        "credit": rule.credit,
+        "notes": notes,
+        "outcomes": rule.outcomes,
+    }
 
 
 def marked_up(blocks: Sequence[display.Block], format: str) -> str:

@@ -90,6 +90,8 @@ def test_an_edit_to_a_file_with_a_computed_name_is_seen():
     before = bo.odds(rule)
     Path("orc.txt").write_text("6")
     assert (before.mean().value, bo.odds(rule).mean().value) == pytest.approx((3 / 6, 1 / 6))
+    with pytest.raises(bo.RuleError, match="has changed since"):
+        before.answer()
 
 
 def test_our_own_untouched_outputs_can_be_written_again():

@@ -44,7 +44,7 @@ def test_a_helper_that_is_already_imported_is_read_afresh_and_left_as_it_was(fol
 
 def test_a_result_records_each_file(folder):
     files = bo.odds("rules.py").to_dict()["files"]
-    assert {name.replace("\\", "/") for name in files} == {"rules.py", "house/__init__.py", "house/bonuses.py"}
+    assert set(files) == {"rules.py", "__init__.py", "bonuses.py"}
 
 
 @pytest.mark.parametrize(

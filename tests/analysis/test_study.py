@@ -46,7 +46,7 @@ def test_a_format_1_study_always_opens(tmp_path, monkeypatch):
     assert [one.best for one in found.solutions] == [{"skill": 8}, {"skill": 10}, {"aim_x": 3, "aim_y": 0}]
     assert [name for name, *_ in found.sensitivity.bars] == ["skill", "armour"]
     assert not found.warnings
-    assert list(found.files) == ["format_1.toml", "squad.csv"]
+    assert found.needs == ["format_1.toml", "squad.csv"]
 
 
 def test_a_guess_is_marked_and_tried(study):
@@ -114,7 +114,7 @@ def test_paths_are_from_the_study_and_do_not_show(study, tmp_path):
         """
     )
     assert list(found.sweeps[0].frame["mean"]) == [1, 2]
-    assert list(found.files) == ["study.toml", "units/one.csv", "units/two.csv"]
+    assert found.needs == ["study.toml", "one.csv", "two.csv"]
     assert str(tmp_path) not in repr(found.to_dict()) + repr(found)
 
 

@@ -201,7 +201,7 @@ def test_every_assumed_number_is_marked(study, path):
 
 def test_the_attachments_alone_give_the_same_bytes_elsewhere(path, tmp_path):
     attached = {name: files[0] for name, files in PdfReader(path).attachments.items()}
-    assert attached == {"flip.toml": STUDY.encode(), "squad.csv": SQUAD.encode()}
+    assert list(attached) == ["flip.toml"]
     for name, file in attached.items():
         (tmp_path / name).write_bytes(file)
     assert bo.study(tmp_path / "flip.toml", threads=1).report(tmp_path / "again.pdf").read_bytes() == path.read_bytes()

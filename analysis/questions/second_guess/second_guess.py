@@ -155,6 +155,7 @@ def second_guess(
         comparison = compare(comparison, measure, **run)
     elif run:
         raise RuleError(f"{listed(run)} cannot be given with a result: its guesses are tried the way it was run.")
+    comparison.refuse_edited()
     if isinstance(comparison, Result):
         comparison = Comparison({comparison.rule.name: comparison}, [Measure.read(comparison.rule.measure)], {})
     if not (candidates := [part for part in comparison.parts if isinstance(part, Comparison)]):

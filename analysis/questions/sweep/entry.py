@@ -9,7 +9,6 @@ from blastodds.analysis.stats.measure import Measure
 from blastodds.analysis.vary.axis import Axis
 from blastodds.analysis.vary.bundles import Bundles
 from blastodds.analysis.vary.grid import Cells
-from blastodds.analysis.vary.perturb import as_read
 from blastodds.kernels.rule import Rule
 
 
@@ -36,7 +35,7 @@ def written_range(rule: Rule, axis: Axis, given: Any) -> Any:
         return given or "usual"
     values = {key: axis.value(key) for key in axis.keys}
     if axis.name in rule.numbers:
-        values = {key: as_read(rule, axis.name, value).value for key, value in values.items()}
+        values = {key: axis.as_read[key] for key in values}
     if isinstance(given, Mapping) or axis.kind in ("rows", "table", "bands", "map", "list"):
         return {str(key): "none" if value is None else value for key, value in values.items()}
     return list(values.values() if axis.name in rule.numbers else values)

@@ -7,6 +7,7 @@ from blastodds.analysis.load.rules import load
 from blastodds.analysis.questions.compare import compare
 from blastodds.cli import options
 from blastodds.kernels.errors import RuleError, shown
+from blastodds.kernels.inputs import record
 from blastodds.kernels.rule import Rule
 from blastodds.reports.text import formats
 
@@ -44,19 +45,35 @@ def run(args: Namespace) -> None:
         print(formats.render(compare(variants_of(args), args.measure, **options.run_of(args)), args.format))
 
 
+def _labels(typed: list[str], rules: list[Rule]) -> list[str]:
+    """A rule from a Python file is called by the file's own name."""
+    names = record.own_names(name for name, rule in zip(typed, rules, strict=True) if rule.files)
+    return [names.get(name, name) for name in typed]
+
+
+def _changed(changes: list[str], taken: list[str]) -> str:
+    """The label of a variant that was given none."""
+    words = [
+        name + sign + record.without_folder(value) for name, sign, value in (one.partition("=") for one in changes)
+    ]
+    label = ", ".join(words)
+    return f"{label} ({len(taken)})" if label in taken and words != changes else label
+
+
 def variants_of(args: Namespace) -> dict[str, Rule]:
     common, rules = options.settings(args.set), [options.with_choices(load(name), args) for name in args.rules]
     # Among several rules, a number goes to those that have it. One that none has is refused by the first.
     known = {name for rule in rules for name in rule.numbers}
     shares = [{k: v for k, v in common.items() if k in rule.numbers or k not in known} for rule in rules]
-    labels = args.rules if rules[1:] else ["Baseline"]
+    labels = _labels(args.rules, rules) if rules[1:] else ["Baseline"]
     found = [(label, rule.using(**share)) for label, rule, share in zip(labels, rules, shares, strict=True)]
     for words in args.variant:
         labelled = not re.match(r"\s*\w+\s*=", words[0])
         if not (changes := words[labelled:]):
             raise RuleError(f"The variant {shown(words[0])} changes nothing. Follow it with name=value.")
-        label = words[0] if labelled else ", ".join(changes)
-        found.append((label, rules[0].using(**shares[0] | options.settings(changes))))
+        variant = rules[0].using(**shares[0] | options.settings(changes))
+        label = words[0] if labelled else _changed(changes, [label for label, _ in found])
+        found.append((label, variant))
     labels = [label for label, _ in found]
     if len(found) < 2:
         raise RuleError("There is nothing to compare. Give a second rule, or a variant, as in --variant name=value.")

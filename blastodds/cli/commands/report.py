@@ -28,6 +28,8 @@ def add_arguments(parser: ArgumentParser) -> None:
     parser.add_argument("--title", help="the question that it answers, in place of the study's title")
     parser.add_argument("--sections", metavar="A,B", help="what follows the first page, such as board,numbers; or none")
     parser.add_argument("--board", action="append", metavar="LABEL", help="a variant to draw; repeat it for more")
+    about = "attach the rule's Python files too, and the files that they open"
+    parser.add_argument("--python", action="store_true", default=None, help=about)
     parser.add_argument("--save", metavar="RESULT.json", help="also save the figures (or their table, as .csv)")
     parser.add_argument("--against", metavar="OLD.json", help="show what has moved since a saved result")
     study_or_rule.add_arguments(parser)
@@ -46,7 +48,7 @@ def run(args: Namespace) -> None:
     if sys.stderr.isatty():
         print("Checking the rule and drawing the pages…", file=sys.stderr)
     title = args.title or (None if args.studies else _FIRST_TITLE)
-    contents = {"sections": _sections(args.sections), "boards": args.board}
+    contents = {"sections": _sections(args.sections), "boards": args.board, "python": args.python}
     written = [document.report(things, output, paper=args.paper, title=title, against=args.against, **contents)]
     changes = [against(things[0], args.against).verdict] if args.against else []  # before --save can replace the file
     written += [things[0].save(args.save)] if args.save else []
@@ -63,8 +65,10 @@ def _sections(typed: str | None) -> list[str] | None:
 
 def _usual_name(names: list[str]) -> str:
     """A PDF that is there already is replaced only if blastodds made it."""
+    from blastodds.reports.pdf.document import is_ours
+
     name = f"{Path(names[0]).stem}.pdf" if len(names) == 1 and study_or_rule.is_study(names[0]) else "report.pdf"
-    if Path(name).is_file() and b"blastodds" not in Path(name).read_bytes():
+    if Path(name).is_file() and not is_ours(Path(name)):
         raise RuleError(f"{name} is here already, and is not one of our reports. Name the file to write with -o.")
     return name
 

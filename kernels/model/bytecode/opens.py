@@ -27,7 +27,8 @@ def listen() -> None:
 def watching() -> Iterator[dict[Path, bool]]:
     """Gathers each file that is opened or looked for meanwhile, and whether it was only read."""
     listen()
-    token = _opened.set(opened := {})
+    opened: dict[Path, bool] = {}
+    token = _opened.set(opened)
     try:
         yield opened
     finally:

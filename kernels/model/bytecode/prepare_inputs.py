@@ -2,7 +2,7 @@
 
 import hashlib
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from contextlib import contextmanager, nullcontext, suppress
+from contextlib import contextmanager, suppress
 from pathlib import Path, PurePath
 from weakref import WeakKeyDictionary
 
@@ -44,7 +44,10 @@ class PrepareInputs:
 
     @contextmanager
     def preparing(self) -> Iterator[None]:
-        with opens.watching() if self._found else nullcontext({}) as opened:
+        if not self._found:  # it is not the designer's, and opens nothing
+            yield
+            return
+        with opens.watching() as opened:
             yield
         own = self._differences() | {str(file) for file, is_only_read in opened.items() if not is_only_read}
         if own:

@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Any
 from blastodds.kernels.dice.bands import Band, spans, with_zero_on_top
 from blastodds.kernels.dice.rolls import RangeBands, Roll, Table
 from blastodds.kernels.errors import RuleError, listed, shown
-from blastodds.kernels.inputs import values
+from blastodds.kernels.inputs import record, values
 from blastodds.kernels.inputs.values import Unreadable
 from blastodds.kernels.model.kinds.base import Context, Kind
 from blastodds.kernels.model.kinds.rolled import RollKind, drawn_layout
@@ -74,7 +74,7 @@ class TableKind(Kind):
         if isinstance(value, Mapping) and value.keys() == {"rows"}:
             value = value["rows"]
         pairs = _pairs(value, self.of, context)
-        name = f"{context.name}, {', '.join(context.files)}," if context.files else context.name
+        name = f"{context.name}, {', '.join(map(record.own_name, context.files))}," if context.files else context.name
         bands = self._in_usual_words(_bands(pairs), name, context)
         if self.usual and not self.roll:  # it is only ever looked up, so a heading's dice are not rolled
             return Table(roll, bands, name)

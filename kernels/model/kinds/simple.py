@@ -7,7 +7,7 @@ from typing import Any
 
 from blastodds.kernels import limits
 from blastodds.kernels.errors import shown
-from blastodds.kernels.inputs import values
+from blastodds.kernels.inputs import record, values
 from blastodds.kernels.inputs.values import Choice, Unreadable
 from blastodds.kernels.model.kinds.base import Context, Kind
 from blastodds.kernels.model.layout import Layout, Many, Maybe
@@ -149,6 +149,9 @@ class TextKind(Kind):
 
     def read(self, value: Any, context: Context) -> str:
         return str(value)
+
+    def show(self, value: Any, unit: str) -> str:
+        return record.without_folder(value)
 
 
 class MapKind(Kind):

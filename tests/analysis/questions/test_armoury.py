@@ -206,7 +206,7 @@ def test_a_study_finds_its_sheets_and_opens_with_the_armoury(sheets, monkeypatch
     monkeypatch.chdir(sheets.parent)
     study = bo.study(sheets / "s.toml")
     assert study.verdict.startswith("Knife and Maul are under-priced")
-    assert "arms.xlsx" in study.files
+    assert "arms.xlsx" in study.needs
 
 
 def test_bundles_are_an_axis_of_any_sweep(sheets):
