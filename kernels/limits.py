@@ -5,6 +5,7 @@ from blastodds.kernels.errors import RuleError
 WHOLE = 2**53  # the size of a whole number or an outcome
 SIDES = 1_000_000
 DICE = 10_000  # in one roll
+DECK = 63  # cards in a deck that lasts the trial
 ROWS = 2_000  # figures, walls or pieces in one table
 LIST = 100_000  # items in a number that is a list
 TABLE_SPAN = 100_000  # from a look-up table's lowest roll to its highest
@@ -35,12 +36,14 @@ PLAN_PATHS = 1_500_000  # runs of a step in Python
 PLAN_PASSES = 1_024  # of an open-ended loop, with new situations still arising
 
 # Dice notation
-NOTATION_LENGTH = 500  # characters
+NOTATION_LENGTH = 2_000  # characters
 BRACKETS = 20  # deep
 OPERATIONS = 100
 POOL_DICE = 1_000
 POOL_SIDES = 10_000
 TOTALS = 100_000  # different ones, of one roll
+JOINT_RESULTS = 500_000  # combinations of its total, named rolls and symbols
+REPEATS = 3  # deep
 EXPLOSIONS = 1_000  # of one die
 NOTATION_WORK = 6_000_000
 

@@ -5,6 +5,7 @@ import re
 from enum import Flag, auto
 from typing import NamedTuple
 
+from blastodds.kernels.dice.notation import faces, scripts
 from blastodds.kernels.inputs.values import DASHES
 
 _TYPOGRAPHY = str.maketrans(
@@ -63,7 +64,7 @@ def cleaned(typed: str) -> Cleaned:
     text = _FACES.sub(r"\1{\2}", _COMMAND.sub(_blank, text))
     asides = tuple(Aside(*found.span(), found[found.lastindex or 0]) for found in _ASIDE.finditer(text))
     text = _german(_ASIDE.sub(_blank, text).replace("[[", "( ").replace("]]", " )"))
-    return Cleaned(typed, text, bool(commands), rollers, asides)
+    return Cleaned(typed, scripts.marked(faces.marked(text)), bool(commands), rollers, asides)
 
 
 def _blank(found: re.Match[str]) -> str:

@@ -1,8 +1,23 @@
 """Repeats a term back in plain words, spelling out the reading taken wherever dice rollers differ."""
 
+from collections import Counter
 from collections.abc import Mapping
 
-from blastodds.kernels.dice.notation.terms import COMPARISONS, EXPLOSIONS, KEEPS, Dice, Group, Operation, Suffix, Term
+from blastodds.kernels.dice.notation.terms import (
+    COMPARISONS,
+    EXPLOSIONS,
+    KEEPS,
+    LOGIC,
+    Dice,
+    Face,
+    Group,
+    Operation,
+    Script,
+    Suffix,
+    Term,
+    has_total,
+    is_check,
+)
 from blastodds.kernels.errors import listed
 
 _PHRASES = {
@@ -55,22 +70,41 @@ def words(term: Term, values: Mapping[str, int]) -> str:
         return f"{term} ({values[term]})" if term in values else term
     if isinstance(term, Group):
         return _group(term, values)
+    if isinstance(term, Script):
+        *first, last = (f"{name} is " * bool(name) + words(part, values) for name, part in term.parts)
+        return "; ".join([*first, f"then {last}"])
     return _dice(term, values) if isinstance(term, Dice) else _operation(term, values)
 
 
 def _part(term: Term, values: Mapping[str, int], loose: tuple[str, ...] = ()) -> str:
     """A term inside another, in brackets unless it is simple or one of the `loose` operations."""
     text = words(term, values)
-    if isinstance(term, Operation) and term.verb in COMPARISONS:
+    if isinstance(term, Operation) and term.verb in (*COMPARISONS, *LOGIC):
         return f"(1 if {text.removeprefix('whether ')}, otherwise 0)"
     if isinstance(term, Operation):
         return text if term.verb in loose else f"({text})"
-    is_long = isinstance(term, Group) or (isinstance(term, Dice) and (term.suffixes or term.kind != "plain"))
+    is_long = isinstance(term, Group | Script) or (isinstance(term, Dice) and (term.suffixes or term.kind != "plain"))
     return f"({text})" if is_long else text
+
+
+def _condition(term: Term, values: Mapping[str, int], within: str = "") -> str:
+    if not (isinstance(term, Operation) and term.verb != "if" and is_check(term)):
+        return f"{_part(term, values)} is not 0"
+    text = words(term, values).removeprefix("whether ")
+    return f"({text})" if within and term.verb in ("and", "or") and term.verb != within else text
 
 
 def _operation(operation: Operation, values: Mapping[str, int]) -> str:
     verb, terms = operation.verb, operation.terms
+    if verb == "if":
+        passed, failed = (
+            _part(term, values, ("+", "-", "*", "if") if last else ("+", "-", "*"))
+            for last, term in enumerate(terms[1:])
+        )
+        return f"if {_condition(terms[0], values)}, {passed}, and otherwise {failed}"
+    if verb in LOGIC:
+        sides = f" {verb} ".join(_condition(term, values, verb) for term in terms)
+        return f"whether {'it is not so that ' * (verb == 'not')}{sides}"
     if verb in ("min", "max"):
         return f"the {'lowest' if verb == 'min' else 'highest'} of {listed([_part(term, values) for term in terms])}"
     if verb in COMPARISONS:
@@ -91,7 +125,56 @@ def _group(group: Group, values: Mapping[str, int]) -> str:
     return ", ".join([lead, *suffixes])
 
 
+def _face(run: tuple[Term, Term], face: Face, values: Mapping[str, int]) -> str:
+    number = " to ".join(_part(end, values) for end in dict.fromkeys(run))
+    symbols = [name if count == 1 else f"{count} {name}" for name, count in face.symbols]
+    return " & ".join([number] * face.numbered + symbols)
+
+
+def _listed(dice: Dice, values: Mapping[str, int]) -> str:
+    """Symbol dice or cards, with each kind of face once."""
+    kinds = Counter[str]()
+    for run, face in zip(dice.runs, dice.faces, strict=True):
+        if isinstance(face.copies, int):
+            kinds[_face(run, face, values)] += face.copies
+        else:
+            kinds[f"{_face(run, face, values)} ×{_part(face.copies, values)}"] += 1
+    faces = ", ".join(face if copies == 1 else f"{face} ×{copies}" for face, copies in kinds.items())
+    one, name = dice.count == 1, f"{dice.name} " * bool(dice.name)
+    count = (
+        "one"
+        if one
+        else f"({words(dice.count, values)})"
+        if isinstance(dice.count, Dice)
+        else _part(dice.count, values)
+    )
+    if dice.kind == "cards":
+        lead = f"{count} card{'s, not put back,' * (not one)} from {dice.name or 'a deck'} ({faces})"
+    else:
+        lead = f"{count} {name}{'die' if one else 'dice'} ({faces})"
+    suffixes = [_suffix(suffix, dice, values) for suffix in dice.suffixes]
+    if dice.kind == "cards":
+        suffixes = [_of_cards(text) for text in suffixes]
+    has_symbols = any(face.symbols for face in dice.faces)
+    if dice.has(*KEEPS) and has_symbols:
+        suffixes.append("where the later in the list wins a tie")
+    if dice.scoring:
+        lead = f"the count of {dice.scoring} on {lead}"
+    elif has_total(dice) and has_symbols and not dice.has("cs"):
+        lead = f"the {'number' if one else 'total of the numbers'} on {lead}"
+    elif not (has_symbols or one or dice.has("cs")):
+        lead = f"the total of {lead}"
+    return ", ".join([lead, *suffixes])
+
+
+def _of_cards(suffix: str) -> str:
+    suffix = suffix.replace("rerolling any die for as long as it shows", "passing over any that shows")
+    return suffix.replace("rolling an extra die, without limit,", "dealing another").replace("the dice", "the cards")
+
+
 def _dice(dice: Dice, values: Mapping[str, int]) -> str:
+    if dice.faces:
+        return _listed(dice, values)
     one, noun, detail = dice.count == 1, "die" if dice.count == 1 else "dice", ""
     sides = dice.runs[0][1]
     if dice.kind == "digits":
@@ -101,7 +184,7 @@ def _dice(dice: Dice, values: Mapping[str, int]) -> str:
         noun, detail = f"Fudge {noun}", " (-1, 0 or 1)"
     elif dice.kind == "custom":
         runs = [" to ".join(_part(end, values) for end in dict.fromkeys(run)) for run in dice.runs]
-        detail = f" numbered {listed(runs)}"
+        noun, detail = f"{dice.name} {noun}".strip(), f" numbered {listed(runs)}"
     elif isinstance(sides, int) and sides not in (66, 666):
         noun, detail = f"D{sides}", " (1 to 100)" if sides == 100 else ""
     else:
@@ -125,5 +208,7 @@ def _suffix(suffix: Suffix, dice: Dice, values: Mapping[str, int]) -> str:
 
 
 def _phrase(verb: str, suffix: Suffix, values: Mapping[str, int]) -> str:
+    if suffix.symbols:
+        return _SUFFIXES[verb].format(("no " if suffix.sign == "!=" else "") + listed(suffix.symbols, "or"))
     amount = "its highest face" if suffix.amount is None else _part(suffix.amount, values)
     return _SUFFIXES[verb].format(_FACES[suffix.sign].format(amount))

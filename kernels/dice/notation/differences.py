@@ -35,6 +35,8 @@ def remarks(roll: Cleaned, term: Term, is_certain: IsCertain) -> tuple[str, ...]
     """One line that starts with the roll, or none."""
     found = [one for pool in _POOL.finditer(roll.text) for one in _of_pool(roll, pool, is_certain)]
     found += [*_of_text(roll), *_of_terms(term)]
+    if re.search(r"[;⟨⟦]|\b(?:if|repeat)\s*\(", roll.text) and not roll.rollers:  # no other roller would read it
+        found = [one for one in found if one.ours]
     for one in found:
         if one.ours:
             raise RuleError(f"the result is certain, because {one} For the certain result, write {one.ours}.")

@@ -8,13 +8,15 @@ from numbers import Real
 from types import MappingProxyType
 
 from blastodds.kernels import limits
+from blastodds.kernels.dice.notation import scripts
 from blastodds.kernels.dice.notation.describe import words
+from blastodds.kernels.dice.notation.joint import Joint
 from blastodds.kernels.dice.notation.odds import Roller
 from blastodds.kernels.dice.notation.pools import Odds
-from blastodds.kernels.dice.notation.terms import COMPARISONS, Dice, Operation, Term, names_in, walk
+from blastodds.kernels.dice.notation.terms import Dice, Term, is_check, names_in, walk
 from blastodds.kernels.errors import RuleError, shown
 
-__all__ = ["Notation", "Odds", "parse"]
+__all__ = ["Notation", "Odds", "cards_of", "parse"]
 
 _NO_VALUES: Mapping[str, int] = MappingProxyType({})
 
@@ -34,7 +36,18 @@ class Notation:
     @property
     def is_check(self) -> bool:
         """Whether the total is a yes (1) or a no (0)."""
-        return isinstance(self.term, Operation) and self.term.verb in COMPARISONS
+        return is_check(self.term)
+
+    @property
+    def outcomes(self) -> dict[str, bool]:
+        """Its total, its named rolls and its symbols, and whether each is a yes or no."""
+        return scripts.outcomes(self.term)
+
+    def joint_odds(self, values: Mapping[str, int] = _NO_VALUES) -> tuple[dict[tuple[int, ...], int], int]:
+        """The exact weight of each combination of its outcomes, and what the weights are out of."""
+        with _blaming(self.text):
+            roller, outcomes = Roller({name: _whole(name, values) for name in self.names}), list(self.outcomes)
+            return Joint.following(roller, self.term, outcomes).rows(self.term, outcomes, scripts.TOTAL)
 
     def words(self, values: Mapping[str, int] = _NO_VALUES) -> str:
         """The roll as a phrase. A named number with no value appears by its name alone."""
@@ -43,6 +56,7 @@ class Notation:
     def odds(self, values: Mapping[str, int] = _NO_VALUES) -> Odds:
         """The exact odds of each total, lowest first."""
         with _blaming(self.text):
+            scripts.check_total(self.term)
             odds = Roller({name: _whole(name, values) for name in self.names}).odds(self.term)
         return Odds(dict(odds.weights), odds.total)
 
@@ -67,9 +81,18 @@ def _parse(text: str) -> Notation:
     with _blaming(text):
         (term, remarks), roller = read(text), Roller({})
         for part in walk(term):
-            if isinstance(part, Dice) and not any(names_in(end) for run in part.runs for end in run):
-                roller.die(part)  # A d0 is refused where it is written, and not when it is first rolled.
+            if isinstance(part, Dice) and not any(map(names_in, part.settings())):
+                roller.runs(part)  # A d0 is refused where it is written, and not when it is first rolled.
     return Notation(text, names_in(term), term, remarks)
+
+
+def cards_of(text: str) -> list[int]:
+    """The numbers on the cards of a deck such as {0: 4, 1..3}."""
+    deck = parse(f"deal(1, {text if text.strip().startswith('{') else f'{{{text}}}'})").term
+    with _blaming(text):
+        if not isinstance(deck, Dice) or names_in(deck) or any(face.symbols for face in deck.faces):
+            raise RuleError("a deck that lasts the trial has a whole number on each card. Number its kinds of card.")
+        return [card for card, copies in Roller({}).die(deck).weights.items() for _ in range(copies)]
 
 
 def _whole(name: str, values: Mapping[str, object]) -> int:

@@ -1,6 +1,5 @@
 """Works out the exact odds of a term."""
 
-import operator
 from collections import Counter
 from collections.abc import Callable, Mapping
 from contextlib import suppress
@@ -11,6 +10,8 @@ from cachetools import LRUCache
 
 from blastodds.kernels import limits
 from blastodds.kernels.dice.notation import mixed_pools, pools
+from blastodds.kernels.dice.notation.arithmetic import BY_ZERO, DIVISIONS, OF_ONE, OF_TWO
+from blastodds.kernels.dice.notation.joint import Joint
 from blastodds.kernels.dice.notation.pools import Odds, Work
 from blastodds.kernels.dice.notation.terms import (
     EXPLOSIONS,
@@ -18,6 +19,7 @@ from blastodds.kernels.dice.notation.terms import (
     Dice,
     Group,
     Operation,
+    Script,
     Suffix,
     Term,
     names_in,
@@ -25,24 +27,6 @@ from blastodds.kernels.dice.notation.terms import (
 from blastodds.kernels.errors import RuleError
 
 _REMEMBERED_BITS = 500_000_000
-
-_OF_ONE: dict[str, Callable[[int], int]] = {"negative": operator.neg, "abs": abs}
-_OF_TWO: dict[str, Callable[[int, int], int]] = {
-    "+": operator.add,
-    "-": operator.sub,
-    "*": operator.mul,
-    "//": operator.floordiv,
-    "%": operator.mod,
-    "ceil": lambda a, b: -(-a // b),
-    "min": min,
-    "max": max,
-    "<": lambda a, b: int(a < b),
-    "<=": lambda a, b: int(a <= b),
-    ">": lambda a, b: int(a > b),
-    ">=": lambda a, b: int(a >= b),
-    "==": lambda a, b: int(a == b),
-    "!=": lambda a, b: int(a != b),
-}
 
 
 def _bits(known: tuple[Odds, int]) -> int:
@@ -58,9 +42,12 @@ _lock = Lock()
 class Roller:
     """Works out terms for one set of named numbers, within one allowance of work."""
 
-    def __init__(self, values: Mapping[str, int]) -> None:
+    def __init__(self, values: Mapping[str, int], work: Work | None = None) -> None:
         self.values = values
-        self.work = Work()
+        self.work = work or Work()
+
+    def given(self, values: Mapping[str, int]) -> "Roller":
+        return Roller(values, self.work)
 
     def odds(self, term: Term) -> Odds:
         if isinstance(term, int | str):
@@ -74,25 +61,42 @@ class Roller:
         before = self.work.done
         if isinstance(term, Operation):
             odds = self._operation(term)
+        elif isinstance(term, Group):
+            odds = self._group(term)
+        elif isinstance(term, Script) or term.kind == "cards" or any(face.symbols for face in term.faces):
+            odds = Joint.following(self, term).totals(term)
         else:
-            odds = self._dice(term) if isinstance(term, Dice) else self._group(term)
+            odds = self._dice(term)
+        if len(odds.weights) > limits.TOTALS:
+            raise RuleError(f"it has more than {limits.TOTALS:,} different totals. Use fewer dice or sides.")
+        pools.check_size(max(map(abs, odds.weights)))
         with _lock, suppress(ValueError):  # which says that it is too large to keep
             _remembered[key] = odds, self.work.done - before
         return odds
 
-    def die(self, dice: Dice) -> Odds:
-        """One of the dice, before any suffix."""
-        runs = [(self._number(first), self._number(last)) for first, last in dice.runs]
-        for first, last in runs:
+    def runs(self, dice: Dice) -> list[tuple[int, int, int]]:
+        """The first and last of each run of faces, and how many there are of each face."""
+        copies = [self._number(face.copies) for face in dice.faces] or [1] * len(dice.runs)
+        runs = [(self._number(run[0]), self._number(run[1]), many) for run, many in zip(dice.runs, copies, strict=True)]
+        for first, last, many in runs:
             if last < first and dice.kind == "plain":
                 raise RuleError(f"a d{last} has no sides. A die needs at least one.")
             if last < first:
                 raise RuleError(f"the faces {first}..{last} run backwards. Write {last}..{first}.")
-        sides = sum(last - first + 1 for first, last in runs)
-        if sides > limits.POOL_SIDES:
-            raise RuleError(f"a die has {sides:,} sides, and the limit is {limits.POOL_SIDES:,}.")
-        self.work.add(4 * sides)
-        return pools.tally(((face, 1) for first, last in runs for face in range(first, last + 1)), sides)
+            if many < 0:
+                raise RuleError(f"it has {many} of one face or card. Give it 0 or more.")
+        sides = sum((last - first + 1) * many for first, last, many in runs)
+        if not sides and dice.kind != "cards":
+            raise RuleError("a die has no faces. It needs at least one.")
+        if (most := max(sides, sum(last - first + 1 for first, last, _ in runs))) > limits.POOL_SIDES:
+            raise RuleError(f"a die has {most:,} sides, and the limit is {limits.POOL_SIDES:,}.")
+        self.work.add(4 * most)
+        return runs
+
+    def die(self, dice: Dice) -> Odds:
+        """One of the dice, before any suffix."""
+        faces = [(face, copies) for first, last, copies in self.runs(dice) for face in range(first, last + 1)]
+        return pools.tally(faces, sum(copies for _, copies in faces))
 
     def _number(self, term: Term | None) -> int:
         assert term is not None
@@ -100,22 +104,23 @@ class Roller:
         return value
 
     def _operation(self, operation: Operation) -> Odds:
-        verb, terms = operation.verb, list(map(self.odds, operation.terms))
+        verb, parts = operation.verb, operation.terms
+        if verb == "if":  # a branch that is never taken is never worked out
+            passed = pools.changed(self.odds(parts[0]), bool, self.work)
+            return pools.mixed(passed, lambda yes: self.odds(parts[1 if yes else 2]), self.work)
+        terms = list(map(self.odds, parts))
         if verb == "repeat":
-            return pools.mixed(terms[0], lambda count: pools.summed(terms[1], count, self.work), self.work)
-        if verb in _OF_ONE:
-            return pools.changed(terms[0], _OF_ONE[verb], self.work)
-        if verb in ("//", "ceil", "%") and 0 in terms[1].weights:
-            raise RuleError("it can divide by zero. Keep the divisor from being 0, with max() if it is rolled.")
-        return reduce(partial(pools.combined, combine=_OF_TWO[verb], work=self.work), terms)
+            return pools.mixed(terms[0], lambda count: pools.summed(terms[1], pools.goes(count), self.work), self.work)
+        if verb in OF_ONE:
+            return pools.changed(terms[0], OF_ONE[verb], self.work)
+        if verb in DIVISIONS and 0 in terms[1].weights:
+            raise RuleError(BY_ZERO)
+        return reduce(partial(pools.combined, combine=OF_TWO[verb], work=self.work), terms)
 
     def _counts(self, dice: Dice) -> Odds:
         counts = self.odds(dice.count)
-        fewest, most = min(counts.weights), max(counts.weights)
-        if fewest < 0 or most > limits.POOL_DICE:
-            raise RuleError(
-                f"it rolls {fewest if fewest < 0 else most:,} dice. Roll from 0 to {limits.POOL_DICE:,} at a time."
-            )
+        pools.check_count(min(counts.weights))
+        pools.check_count(max(counts.weights))
         return counts
 
     def _dice(self, dice: Dice) -> Odds:
@@ -134,7 +139,7 @@ class Roller:
         die, score = self._scored_die(dice, most)
 
         def roll(count: int) -> Odds:
-            ranks = self._ranks(dice, count, must_fit=isinstance(dice.count, int))
+            ranks = self.ranks(dice, count, must_fit=isinstance(dice.count, int))
             if 0 < len(ranks) < count:
                 return pools.kept(die, count, ranks, score, self.work)
             return pools.summed(pools.changed(die, score, self.work), len(ranks), self.work)
@@ -142,7 +147,7 @@ class Roller:
         return roll
 
     def _kept_then_exploded(self, dice: Dice, most: int) -> Callable[[int], Odds]:
-        die, score = self._rerolled_die(dice), self._score(dice)
+        die, score = self._rerolled_die(dice), self.score(dice)
         again = self._explodes(dice, die)
         if dice.has("xo"):
             extra = pools.changed(die, score, self.work)
@@ -150,14 +155,14 @@ class Roller:
             extra = pools.exploded(die, again, score, most, self.work)
 
         def roll(count: int) -> Odds:
-            ranks = self._ranks(dice, count, must_fit=isinstance(dice.count, int))
+            ranks = self.ranks(dice, count, must_fit=isinstance(dice.count, int))
             return mixed_pools.kept_then_exploded(die, count, ranks, score, again, extra, self.work)
 
         return roll
 
     def _exploded_then_kept(self, dice: Dice) -> Callable[[int], Odds]:
-        die, score = self._rerolled_die(dice), self._score(dice)
-        again, ranks = self._explodes(dice, die), partial(self._ranks, dice, must_fit=False)
+        die, score = self._rerolled_die(dice), self.score(dice)
+        again, ranks = self._explodes(dice, die), partial(self.ranks, dice, must_fit=False)
         roll = mixed_pools.exploded_once_then_kept if dice.has("xo") else mixed_pools.exploded_then_kept
         return lambda count: roll(die, count, ranks, score, again, self.work)
 
@@ -171,12 +176,12 @@ class Roller:
                 kinds.append((self.odds(member), copies))
         count = sum(count for _, count in kinds)
         is_fixed = not any(isinstance(member, Dice) and names_in(member.count) for member in group.members)
-        return mixed_pools.kept(kinds, self._ranks(group, count, must_fit=is_fixed), self._score(group), self.work)
+        return mixed_pools.kept(kinds, self.ranks(group, count, must_fit=is_fixed), self.score(group), self.work)
 
     def _rerolled_die(self, dice: Dice) -> Odds:
         """One of the dice, once it has been rerolled and held to its min and max."""
         die = self.die(dice)
-        if tests := [self._test(suffix) for suffix in dice.suffixes if suffix.verb in ("ro", "rr")]:
+        if tests := [self.test(suffix) for suffix in dice.suffixes if suffix.verb in ("ro", "rr")]:
             die = pools.rerolled(die, lambda face: any(test(face) for test in tests), once=dice.has("ro"))
         for suffix in dice.suffixes:
             if suffix.verb in ("min", "max"):
@@ -186,7 +191,7 @@ class Roller:
 
     def _scored_die(self, dice: Dice, count: int) -> tuple[Odds, Callable[[int], int]]:
         """One of the dice once it has exploded too, and what each of its results adds to the total."""
-        die, score = self._rerolled_die(dice), self._score(dice)
+        die, score = self._rerolled_die(dice), self.score(dice)
         if not dice.has(*EXPLOSIONS):
             return die, score
         again = self._explodes(dice, die)
@@ -198,20 +203,20 @@ class Roller:
 
     def _explodes(self, dice: Dice, die: Odds) -> Callable[[int], bool]:
         suffix = next(suffix for suffix in dice.suffixes if suffix.verb in EXPLOSIONS)
-        return max(die.weights).__eq__ if suffix.amount is None else self._test(suffix)
+        return max(die.weights).__eq__ if suffix.amount is None else self.test(suffix)
 
-    def _score(self, rolled: Dice | Group) -> Callable[[int], int]:
+    def score(self, rolled: Dice | Group) -> Callable[[int], int]:
         """What a result adds to the total: itself; or 1 for a success, -1 for a failure and otherwise 0."""
-        tests = {suffix.verb: self._test(suffix) for suffix in rolled.suffixes if suffix.verb in ("cs", "df")}
+        tests = {suffix.verb: self.test(suffix) for suffix in rolled.suffixes if suffix.verb in ("cs", "df")}
         if not tests:
             return int
         return lambda face: -1 if "df" in tests and tests["df"](face) else int(tests["cs"](face))
 
-    def _test(self, suffix: Suffix) -> Callable[[int], bool]:
-        compare, amount = _OF_TWO[suffix.sign], self._number(suffix.amount)
+    def test(self, suffix: Suffix) -> Callable[[int], bool]:
+        compare, amount = OF_TWO[suffix.sign], self._number(suffix.amount)
         return lambda face: bool(compare(face, amount))
 
-    def _ranks(self, dice: Dice | Group, count: int, *, must_fit: bool) -> range:
+    def ranks(self, dice: Dice | Group, count: int, *, must_fit: bool) -> range:
         """Which dice are kept, counting from the lowest. A named or rolled count may fall short of the suffix."""
         ranks = range(count)
         for suffix in dice.suffixes:

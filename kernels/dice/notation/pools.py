@@ -17,6 +17,7 @@ from blastodds.kernels.errors import RuleError
 
 # Each cut drops less than one roll in this many. An expression has room for fewer than 1,000 cuts.
 RARE = 10**15
+_FEWER = "Use fewer dice or sides, start with _ any symbol or named roll that you will not ask about, or write a rule."
 
 
 class Odds(NamedTuple):
@@ -35,7 +36,7 @@ class Work:
     def add(self, steps: int, bits: int = 0, by_bits: int = 0) -> None:
         self.done += steps + steps * bits * (by_bits + 100) // 100_000
         if self.done > limits.NOTATION_WORK:
-            raise RuleError("it is too much to work out exactly. Use fewer dice or sides, or write it as a rule.")
+            raise RuleError(f"it is too much to work out exactly. {_FEWER}")
 
 
 def tally(pairs: Iterable[tuple[int, int]], total: int) -> Odds:
@@ -44,11 +45,53 @@ def tally(pairs: Iterable[tuple[int, int]], total: int) -> Odds:
     for value, weight in pairs:
         if weight:
             weights[value] += weight
-            if len(weights) > limits.TOTALS:
-                raise RuleError(f"it has more than {limits.TOTALS:,} different totals. Use fewer dice or sides.")
-    if max(map(abs, weights)) > limits.WHOLE:
-        raise RuleError(f"its total can pass the limit of {limits.WHOLE:,}.")
+    check_results(len(weights))
     return Odds(dict(sorted(weights.items())), total)
+
+
+def check_results(count: int) -> None:
+    if count > limits.JOINT_RESULTS:
+        raise RuleError(f"it has more than {limits.JOINT_RESULTS:,} different results. {_FEWER}")
+
+
+def check_size(total: int) -> None:
+    if total > limits.WHOLE:
+        raise RuleError(f"its total can pass the limit of {limits.WHOLE:,}.")
+
+
+def check_count(dice: int) -> None:
+    if not 0 <= dice <= limits.POOL_DICE:
+        raise RuleError(f"it rolls {dice:,} dice. Roll from 0 to {limits.POOL_DICE:,} at a time.")
+
+
+def goes(count: int) -> int:
+    if not 0 <= count <= limits.POOL_DICE:
+        raise RuleError(f"it repeats a roll {count:,} times. Repeat it from 0 to {limits.POOL_DICE:,} times.")
+    return count
+
+
+def added(left: Odds, right: Odds, work: Work) -> Odds:
+    """The sum of two separate rolls, in no order. Of exploding dice, results too rare to matter are cut."""
+    work.add(2 * len(left.weights) * len(right.weights), left.total.bit_length(), right.total.bit_length())
+    weights: dict[int, int] = defaultdict(int)
+    fewer, more = sorted((left.weights.items(), right.weights.items()), key=len)
+    for a, u in fewer:
+        for b, v in more:
+            weights[a + b] += u * v
+        check_results(len(weights))
+    total = left.total * right.total
+    if sum(left.weights.values()) * sum(right.weights.values()) < total:
+        rare = total // (RARE * limits.POOL_DICE * len(weights))
+        return Odds({result: weight for result, weight in weights.items() if weight > rare}, total)
+    return Odds(weights, total)
+
+
+def repeated(die: Odds, count: int, work: Work) -> Odds:
+    """The sum of `count` rolls whose results lie too far apart for `summed`."""
+    odds = Odds({0: 1}, 1)
+    for _ in range(count):
+        odds = added(odds, die, work)
+    return odds
 
 
 def changed(odds: Odds, change: Callable[[int], int], work: Work) -> Odds:
@@ -123,10 +166,8 @@ def summed(die: Odds, count: int, work: Work) -> Odds:
     step = gcd(*(face - lowest for face in die.weights)) or 1
     weights = {(face - lowest) // step: weight for face, weight in die.weights.items()}
     if count < 2 or max(weights) > 50 * faces:
-        odds = Odds({0: 1}, 1)
-        for _ in range(count):
-            odds = combined(odds, die, int.__add__, work)
-        return odds
+        odds = repeated(die, count, work)
+        return tally(odds.weights.items(), odds.total)
     work.add(1, count * die.total.bit_length(), count * die.total.bit_length())
     if count < faces == die.total == max(weights) + 1:
         totals = _sum_of_fair_dice(faces, count, work)

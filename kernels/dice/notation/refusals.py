@@ -115,6 +115,16 @@ _LANGUAGES = (
 # The grammar would take these, but not as they were meant.
 _MISLEADING = (
     Form(
+        r"(?<=[{⟨⟦,])(\s*\d+)-(\d+\s*)(?=(?:[,:&][^(){}]*)?[}⟩⟧](?![kc]))",
+        "{it} could be a run of faces or a subtraction. For the run, write {0}.",
+        (r"\1..\2",),
+    ),
+    Form(
+        r"(?<=[{⟨⟦,])(\s*[-+]?\d+)\s*x\s*(\d+\s*)(?=(?:,[^(){}]*)?[}⟩⟧])",
+        "{it} could be several faces or a product. For that many of the first number, write {0}.",
+        (r"\1: \2",),
+    ),
+    Form(
         r"^\s*(\d+)\s*-\s*(\d+)(?=[-+\d\s]*$)",
         "{it} could be a range or a subtraction. For one die with those faces, write {0}. To subtract, write {1}.",
         (lambda found: "d{{{}..{}}}".format(*sorted(map(int, found.groups()))), r"(\1) - \2"),
@@ -372,8 +382,10 @@ def complaint(roll: Cleaned, position: int) -> str:
         return f"a roll has no unit. Leave the {'unit' if rest.isalpha() else 'inch mark'} out: {done}"
     if re.match(SIGN + "|!=", rest):
         return f"{shown(typed_rest)} is out of place. Make one comparison between two totals, or put each in brackets."
-    if rest[0] in ",;":
+    if rest[0] == ",":
         return "there are several rolls. Ask for one at a time, or add them with +."
+    if rest[0] == ";":
+        return 'a part before ";" is empty or stops too soon.'
     if re.match(rf"\d|{DIE}", rest, re.IGNORECASE):
         return f"a sign is missing between {shown(done)} and {shown(typed_rest)}."
     if re.match(rf"{SUFFIX}(?![a-z])", rest, re.IGNORECASE | re.ASCII):
