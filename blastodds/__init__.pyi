@@ -23,6 +23,7 @@ from .analysis.stats.estimate import Estimate as Estimate
 from .analysis.stats.measure import Measure as Measure
 from .analysis.study.study import Study as Study
 from .analysis.study.study import study as study
+from .kernels.dice.deck import Deck as Deck
 from .kernels.dice.rolls import RangeBands as RangeBands
 from .kernels.dice.rolls import Roll as Roll
 from .kernels.dice.rolls import Table as Table

@@ -4,7 +4,6 @@ import copy
 import inspect
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
-from functools import lru_cache
 from itertools import chain, product
 from types import MappingProxyType
 from typing import Any, overload
@@ -12,13 +11,12 @@ from typing import Any, overload
 from blastodds.kernels import job, stopping
 from blastodds.kernels.choices.declared import Choices, options_of, pick_of
 from blastodds.kernels.dice.rolls import Roll, shared_roll
-from blastodds.kernels.dice.stream import Dice
 from blastodds.kernels.errors import RuleError, listed, shown, suggestion
 from blastodds.kernels.inputs import record
 from blastodds.kernels.model import steps as shapes
 from blastodds.kernels.model.bytecode import outdated
 from blastodds.kernels.model.bytecode.prepare_inputs import row_classes
-from blastodds.kernels.model.declarations import Declared, Missing, derived
+from blastodds.kernels.model.declarations import Declared, Missing
 from blastodds.kernels.model.numbers import Numbers
 from blastodds.kernels.model.roles import Roles, checked_roles
 from blastodds.kernels.model.state import State, outcome
@@ -381,29 +379,9 @@ def _of_function(function: Any, resolution: float | None) -> Rule:
     )
 
 
-class _Notation(Numbers):
-    _roll: Roll = derived()
-
-
-def _roll(dice: Dice, n: _Notation, s: Any) -> None:
-    s.total = dice.draw(n._roll)  # noqa: SLF001 (the underscore keeps it apart from the numbers named in the roll)
+class NotationNumbers(Numbers):
+    """The numbers of a rule that is dice notation, whose name is the roll."""
 
 
 def is_notation(rule: Rule) -> bool:
-    return issubclass(rule.variant.cls, _Notation)
-
-
-@lru_cache(maxsize=256)
-def of_notation(text: str) -> Rule:
-    """Dice notation as a rule. Its outcome is `total`, and its named numbers are the rule's."""
-    notation = shared_roll(text).notation
-
-    def prepare(self: _Notation) -> None:
-        self._roll = Roll(text, **{name: vars(self)[name] for name in notation.names})
-        self._roll.totals  # noqa: B018 (a roll past the limits is refused here and now)
-
-    if taken := {"total", "prepare"} & set(notation.names):
-        raise RuleError(f'A number in a roll cannot be called "{taken.pop()}". Give it another name.')
-    numbers = type("Numbers", (_Notation,), {"__annotations__": dict.fromkeys(notation.names, int), "prepare": prepare})
-    state = type("Roll", (State,), {"__annotations__": {"total": bool if notation.is_check else int}})
-    return Rule(numbers, state, Step(_roll, "roll"), name=text.strip(), about=notation.words())  # type: ignore[arg-type]
+    return issubclass(rule.variant.cls, NotationNumbers)

@@ -6,7 +6,8 @@ from os import PathLike
 from pathlib import Path
 
 from blastodds.kernels.errors import RuleError, listed, shown, suggestion
-from blastodds.kernels.rule import Rule, of_notation
+from blastodds.kernels.notation_rule import of_notation
+from blastodds.kernels.rule import Rule
 
 _GAMES = "blastodds.games"
 

@@ -16,6 +16,8 @@ from typing import Any, TypeVar
 from cachetools import LRUCache
 
 from blastodds.kernels import job
+from blastodds.kernels.dice.deck import Deck
+from blastodds.kernels.dice.joint_roll import JointRoll
 from blastodds.kernels.dice.rolls import Roll
 from blastodds.kernels.model.bytecode.reach import reach
 from blastodds.kernels.model.numbers import Row
@@ -47,7 +49,7 @@ class _Describer(pickle.Pickler):
             return NotImplemented
         if isinstance(value, Row):
             return tuple, (type(value), [(name, _unlinked(cell)) for name, cell in vars(value).items()])
-        if type(value) in (Fraction, Roll):
+        if type(value) in (Fraction, Roll, JointRoll, Deck):
             return tuple, (repr(value),)
         self.held.append(value)
         return tuple, (id(value),)

@@ -3,13 +3,15 @@
 from collections import Counter
 from collections.abc import Sequence
 from fractions import Fraction
+from math import gcd
 from typing import TYPE_CHECKING, Any
 
 from blastodds.kernels import limits
 from blastodds.kernels.backends import alike, exact
+from blastodds.kernels.dice.joint_roll import JointRoll, drawing
 from blastodds.kernels.model.plan_nodes import Call, Passes, Planned
 from blastodds.kernels.model.state import Slot
-from blastodds.kernels.model.tally import Tally
+from blastodds.kernels.model.tally import FINISHED, Tally
 from blastodds.kernels.plan import Plan
 
 if TYPE_CHECKING:
@@ -24,6 +26,8 @@ def exact_tally(plan: Plan, work: int = limits.EXACT_WORK) -> Tally:
 
     One that was allowed more work than this is not reused, so the method never depends on what ran before.
     """
+    if listed := _of_one_roll(plan):
+        return listed
     if (key := alike.of_plan(plan)) is None:
         return exact.exact(plan, work)
     known: tuple[Tally, int] | None = alike.recalled(key)
@@ -31,6 +35,18 @@ def exact_tally(plan: Plan, work: int = limits.EXACT_WORK) -> Tally:
         known = exact.exact(plan, work), work
         alike.keep(key, known, len(known[0].rows))
     return known[0]
+
+
+def _of_one_roll(plan: Plan) -> Tally | None:
+    """Dice notation with several outcomes has listed them already, and there may be too many to walk one by one."""
+    roll = vars(plan.n).get("_roll")
+    if not isinstance(roll, JointRoll) or [slot.name for slot in plan.outcomes] != list(roll.outcomes):
+        return None
+    if [isinstance(node, Call) and node.function for node in plan.body] != [drawing(tuple(roll.outcomes.items()))]:
+        return None
+    common = gcd(roll.total, *roll.rows.values())
+    rows = {(*row, FINISHED): weight // common for row, weight in roll.rows.items()}
+    return Tally(plan.outcomes, rows, roll.total // common, True, plan.unsettled, plan.infinite)
 
 
 def tally(plan: Plan, trials: range, seed: int, threads: int | None = None) -> Tally:

@@ -7,6 +7,8 @@ from typing import Any, TypeVar
 
 from blastodds.kernels import job, limits
 from blastodds.kernels.backends.outside import Guard, state_of
+from blastodds.kernels.dice.deck import Deck
+from blastodds.kernels.dice.joint_roll import JointRoll
 from blastodds.kernels.dice.rolls import Drawn, Table
 from blastodds.kernels.dice.stream import Dice, block_key, mix, path_into, stream
 from blastodds.kernels.fire.pieces import Blaze, Piece
@@ -95,7 +97,13 @@ class Telling(Dice):
 
     def draw(self, roll: Drawn[T]) -> T:
         name = f"{roll.roll} on {roll.name.partition(',')[0]}" if isinstance(roll, Table) else str(roll)
-        return self._tell(lambda: Dice.draw(self, roll), lambda result: f"{name} gives {words(result)}")
+        said: Callable[[Any], str] = roll.row_in_words if isinstance(roll, JointRoll) else words
+        return self._tell(lambda: Dice.draw(self, roll), lambda result: f"{name} gives {said(result)}")
+
+    def deal(self, deck: Deck, dealt: int) -> tuple[int, int]:
+        left = deck.left(dealt)
+        source = f"the {left} card{'s' * (left > 1)} left" if left else "the deck, shuffled afresh"
+        return self._tell(lambda: Dice.deal(self, deck, dealt), lambda taken: f"{taken[0]} is dealt from {source}")
 
     def uniform(self) -> float:
         return self._tell(super().uniform, lambda drawn: f"a draw from 0 to 1 gives {drawn:.4f}")

@@ -7,6 +7,7 @@ from functools import lru_cache
 from itertools import accumulate
 from typing import Any, TypeVar
 
+from blastodds.kernels.dice.deck import Deck
 from blastodds.kernels.dice.lazy_pool import LazyPool, binomial
 from blastodds.kernels.dice.rolls import Drawn
 from blastodds.kernels.dice.stream import Dice, check_chance, check_dice, check_drawn, check_tries
@@ -137,6 +138,10 @@ class Branching(Dice):
         check_drawn(len(roll.odds[0]))
         result: T = self.branch(*roll.odds)
         return result
+
+    def deal(self, deck: Deck, dealt: int) -> tuple[int, int]:
+        taken: tuple[int, int] = self.branch(*deck.choices(dealt & -1))
+        return taken
 
     def uniform(self) -> float:
         raise NotExact(

@@ -70,20 +70,20 @@ class Deck:
         """
         return count_bits(self.full & ~dealt)
 
-    def _in_play(self, dealt: int) -> int:
+    def in_play(self, dealt: int) -> int:
         """The cards that can be dealt next. A deck that has run out is shuffled afresh."""
         free = self.full & ~dealt
         return free if free else self.full
 
-    def _taking(self, free: int, place: int) -> tuple[int, int]:
+    def taking(self, free: int, place: int) -> tuple[int, int]:
         """Like cards leave in one order, so that trials with the same cards left have the same state."""
         like = free & self.alike[place]
         return self.cards[place], (self.full & ~free) | (like & -like)
 
-    def _choices(self, dealt: int) -> tuple[list[tuple[tuple[int, int], int]], int]:
+    def choices(self, dealt: int) -> tuple[list[tuple[tuple[int, int], int]], int]:
         """What a deal can give, with how many cards give it; and how many there are."""
-        free = self._in_play(dealt)
-        found = Counter(self._taking(free, place) for place in range(len(self.cards)) if free >> place & 1)
+        free = self.in_play(dealt)
+        found = Counter(self.taking(free, place) for place in range(len(self.cards)) if free >> place & 1)
         return list(found.items()), found.total()
 
     def __str__(self) -> str:

@@ -18,6 +18,7 @@ import hashlib
 from typing import TypeVar
 
 from blastodds.kernels import limits
+from blastodds.kernels.dice.deck import Deck, count_bits, place_of_bit
 from blastodds.kernels.dice.rolls import Drawn
 from blastodds.kernels.errors import RuleError
 from blastodds.kernels.geometry.templates import heading
@@ -351,6 +352,28 @@ class Dice:
         """
         check_drawn(len(roll.cuts))
         return roll.result_at(self._bits())
+
+    def deal(self, deck: Deck, dealt: int) -> tuple[int, int]:
+        """A card that is not put back. A deck that has run out is shuffled afresh.
+
+        Args:
+            deck: One of the rule's numbers.
+            dealt: Which cards have gone, as the last deal gave it. Keep it in the state, where 0 is a whole deck.
+
+        Returns:
+            The card, and what has now been dealt.
+
+        Example:
+            >>> @bo.rule
+            ... def pair(dice, deck: bo.Deck = "{1: 2, 2: 2}") -> bool:
+            ...     first, dealt = dice.deal(deck, 0)
+            ...     second, dealt = dice.deal(deck, dealt)
+            ...     return first == second
+            >>> print(bo.odds(pair).chance().fraction)
+            1/3
+        """
+        free = deck.in_play(dealt)
+        return deck.taking(free, place_of_bit(free, self._die(count_bits(free)) - 1))
 
     def uniform(self) -> float:
         """Any number between 0 and 1. A rule that uses it has no exact answer.

@@ -10,6 +10,7 @@ from types import NoneType, UnionType
 from typing import TYPE_CHECKING, Annotated, Any, ClassVar, Union, get_args, get_origin
 
 from blastodds.kernels import limits
+from blastodds.kernels.dice.deck import Deck
 from blastodds.kernels.dice.rolls import RangeBands, Roll, Table
 from blastodds.kernels.errors import RuleError, listed, shown, suggestion
 from blastodds.kernels.geometry import drawings
@@ -22,6 +23,7 @@ from blastodds.kernels.model.declarations import Declared, Missing
 from blastodds.kernels.model.kinds import annotations as kinds
 from blastodds.kernels.model.kinds.annotations import Context, Kind
 from blastodds.kernels.model.kinds.checks import Check, CheckKind, LengthOrRollKind, WholeOrRollKind
+from blastodds.kernels.model.kinds.decks import DeckKind
 from blastodds.kernels.model.layout import Layout, Many, Record
 
 
@@ -423,6 +425,7 @@ _SIMPLE: dict[Any, Kind] = {
     Check: CheckKind(),
     Roll: kinds.RollKind(),
     Chart: ChartKind(),
+    Deck: DeckKind(),
 }
 _UNIONS: dict[frozenset[Any], Kind] = {
     frozenset({int, bool}): kinds.HowManyKind(),

@@ -11,6 +11,7 @@ from blastodds.analysis.results.odds import Line, Result
 from blastodds.analysis.stats.estimate import Estimate
 from blastodds.analysis.stats.measure import Measure
 from blastodds.kernels.dice.branching import Branching
+from blastodds.kernels.dice.deck import Deck
 from blastodds.kernels.dice.notation import terms
 from blastodds.kernels.dice.rolls import Drawn, Roll, Table
 from blastodds.kernels.errors import listed
@@ -178,15 +179,20 @@ class _Counting(Branching):
     def binomial(self, count: int, chance: float) -> int:
         return count * self.chance(chance)
 
+    def deal(self, deck: Deck, dealt: int) -> tuple[int, int]:
+        raise _Uncountable
+
     def draw(self, roll: Drawn[T]) -> T:
         notation = roll.roll if isinstance(roll, Table) else roll
         if not isinstance(notation, Roll):
             raise _Uncountable
         for part in terms.walk(notation.notation.term):
+            if isinstance(part, terms.Script) or (isinstance(part, terms.Operation) and part.verb in ("if", "repeat")):
+                raise _Uncountable
             if isinstance(part, terms.Dice):
                 (first, sides), *others = part.runs
                 plain = first == 1 and not others and all(suffix.verb in terms.KEEPS for suffix in part.suffixes)
-                if not (plain and isinstance(part.count, int) and isinstance(sides, int)):
+                if part.faces or not (plain and isinstance(part.count, int) and isinstance(sides, int)):
                     raise _Uncountable
                 self.rolled[sides] += part.count
         return super().draw(roll)
