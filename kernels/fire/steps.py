@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from enum import Enum, auto
 from types import FunctionType
 from typing import Any, cast
 
@@ -17,10 +18,18 @@ _CHANGED = _COUNTERS | {"reached", "_fire"}
 _FIRE = frozenset({"_fire"})
 
 
+class FireAction(Enum):
+    BEGIN = auto()
+    TURN = auto()
+    READ_STRENGTH = auto()  # of a row's piece, into the state
+    WRITE_STRENGTH = auto()
+
+
 @dataclass(frozen=True, eq=False)
 class FireCall(Call):
     """A step that the fire's own kernel plays. A turn has the game's three `rolls`; a step at a piece, each row's."""
 
+    action: FireAction = FireAction.TURN
     rolls: tuple[Call, ...] = ()
     pieces: tuple[int, ...] = ()
 
@@ -37,13 +46,13 @@ class FireSteps:
         def lit(dice: Any, n: Any, s: Blaze) -> None:
             self.burning.begin(s)
 
-        return _call(lit, (), _FIRE, _CHANGED)
+        return _call(lit, (), _FIRE, _CHANGED, action=FireAction.BEGIN)
 
     def turn(self, rolls: tuple[Call, ...], items: tuple[str | None, ...], key: int) -> FireCall:
         def spread(dice: Any, n: Any, s: Blaze, *_: Any) -> None:
             self.burning.every_turn(s, dice, lambda dice, roll, *pieces: self.roll(rolls, roll, dice, pieces))
 
-        return _call(spread, items, _FIRE, _CHANGED, key=key, rolls=rolls)
+        return _call(spread, items, _FIRE, _CHANGED, key=key, action=FireAction.TURN, rolls=rolls)
 
     def roll(self, rolls: tuple[Call, ...], roll: int, dice: Any, pieces: tuple[Any, ...]) -> int:
         with blamed_on(rolls[roll].what):
@@ -64,8 +73,8 @@ class FireSteps:
             self.burning.light(s, rows[-1].piece)
 
         return (
-            _call(look, items, _FIRE, frozenset({"strength"}), pieces=pieces),
-            _call(light, items, _FIRE | {"strength"}, _CHANGED, pieces=pieces),
+            _call(look, items, _FIRE, frozenset({"strength"}), action=FireAction.READ_STRENGTH, pieces=pieces),
+            _call(light, items, _FIRE | {"strength"}, _CHANGED, action=FireAction.WRITE_STRENGTH, pieces=pieces),
         )
 
 

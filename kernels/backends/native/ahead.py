@@ -1,10 +1,10 @@
 """Compiling one of the engine's own kernels in a second process, while this one compiles a rule's steps.
 
-The kernel comes back through the disk cache. If the other process fails, this one compiles it as usual.
+This is for where `forked.py` cannot be used. The kernel comes back through the disk cache.
+If the other process fails, this one compiles it as usual.
 """
 
 import atexit
-import os
 import subprocess
 import sys
 from contextlib import suppress
@@ -12,7 +12,7 @@ from pathlib import Path
 from typing import Any
 
 from blastodds.kernels import job
-from blastodds.kernels.cache_dir import cache_folder
+from blastodds.kernels.backends.native.jit import cache
 
 _PROGRAM = """
 import gc, importlib, os, sys
@@ -34,8 +34,7 @@ def start(module: Any, layout: str) -> None:
     if module.run in _running or len(_running) + 1 >= job.cores() or vars(sys).get("frozen"):
         return
     with suppress(OSError):
-        cache_folder().mkdir(parents=True, exist_ok=True)
-        if os.access(cache_folder(), os.W_OK):
+        if cache.is_writable():
             root = str(Path(sys.modules["blastodds"].__file__ or "").parents[1])
             command = [sys.executable, "-P", "-c", _PROGRAM, root, module.__name__, layout]
             quiet: dict[str, Any] = dict.fromkeys(("stdin", "stdout", "stderr"), subprocess.DEVNULL)

@@ -1,15 +1,17 @@
 """A plan's steps as functions that the driver can call: compiled where that keeps their meaning, or else in Python."""
 
-from collections.abc import Callable
+import gc
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import replace
-from functools import lru_cache
+from functools import lru_cache, partial
 from importlib import import_module
 from types import FunctionType
-from typing import Any
+from typing import Any, NamedTuple
 from weakref import WeakKeyDictionary
 
 from blastodds.kernels import progress
-from blastodds.kernels.backends.native import ahead, driver, slow_steps
+from blastodds.kernels.backends.native import ahead, driver, forked, slow_steps
 from blastodds.kernels.backends.native.fire import kernel as fire_kernel
 from blastodds.kernels.backends.native.in_python import callback, step_in_python
 from blastodds.kernels.backends.native.jit import cache
@@ -17,7 +19,7 @@ from blastodds.kernels.backends.native.jit.cache import Code
 from blastodds.kernels.backends.native.memory import Packed
 from blastodds.kernels.backends.native.signatures import RollShape, Shape, state_layout
 from blastodds.kernels.backends.native.uncompilable import ROUNDS_A_FRACTION, Uncompilable
-from blastodds.kernels.backends.outside import Guard, designers_calls
+from blastodds.kernels.backends.outside import Guard
 from blastodds.kernels.backends.replay import rehearse
 from blastodds.kernels.errors import RuleError
 from blastodds.kernels.fire.steps import FireCall
@@ -44,12 +46,11 @@ def _engine_key(function: Any, layout: Record) -> object:
     return reach(function).fingerprint, layout
 
 
-def _compile_engine_ahead(plan: Plan) -> None:
-    """The longest first. A rule of few steps would be done before the other process had even started."""
-    wanted = [(fire_kernel, "BLAZE"), (driver, "MACHINE")] if plan.fire else [(driver, "MACHINE")]
-    for module, layout in wanted if len(designers_calls(plan)) > 1 else ():
-        if module.run not in _engine and not cache.has(_engine_key(module.run, vars(module)[layout])):
-            ahead.start(module, layout)
+def _missing_engine_kernels(plan: Plan) -> list[tuple[Any, str]]:
+    """Each as its module and the name of its layout. The longest to compile comes first."""
+    wanted = [(driver, "MACHINE"), *([(fire_kernel, "BLAZE")] if plan.fire else [])]
+    unloaded = [(module, layout) for module, layout in wanted if module.run not in _engine]
+    return [(module, name) for module, name in unloaded if not cache.has(_engine_key(module.run, vars(module)[name]))]
 
 
 def engine_code(function: Any, layout: Record) -> Code:
@@ -61,24 +62,63 @@ def engine_code(function: Any, layout: Record) -> Code:
     return _engine[function]
 
 
+class Build(NamedTuple):
+    """What a step, a test or a fire's roll is compiled from."""
+
+    call: Call
+    shape: Shape | RollShape
+
+    @property
+    def key(self) -> object:
+        return self.call.fingerprint, self.shape
+
+    def fill(self) -> Any:
+        loop = "step_loop" if isinstance(self.shape, Shape) else "fire_roll_loop"
+        return _builder(loop).over_trials(self.call.function, self.shape)
+
+
+def builds(plan: Plan, *, idle: bool = False) -> Iterator[Build]:
+    """Those that the plan needs; or with `idle`, also those that its numbers switch off."""
+    numbers, state = plan.variant.layout, state_layout(plan)
+
+    def inside(body: Sequence[Planned], masked: bool) -> Iterator[Build]:
+        for node in body:
+            if isinstance(node, FireCall):
+                assert plan.fire
+                for roll, call in enumerate(node.rolls):
+                    yield Build(call, RollShape(numbers, plan.fire.ground.layout, roll))
+            elif isinstance(node, Call):
+                yield Build(node, Shape(numbers, state, node.items, tuple(sorted(node.writes)), masked, False))
+            elif node.count or idle:
+                if test := node.until:
+                    yield Build(test, Shape(numbers, _read_only(state), test.items, (), True, True, node.stays_if))
+                yield from inside(node.body, masked or test is not None)
+
+    return inside(plan.body, any(isinstance(node, Passes) and node.endless for node in walk(plan.body, idle=True)))
+
+
 class Kernel:
-    """Every step is compiled, in use or not, so that changing a number never compiles again."""
+    """Only the steps in use are compiled. A number compiles nothing, unless it is the first to switch a step on."""
 
     def __init__(self, plan: Plan) -> None:
         self.plan, self.guard = plan, Guard(plan)
         self.codes: dict[Call, Code] = {}
-        self.rolls: dict[Call, int] = {}  # of a spreading fire: which of the three each is
-        self._shapes: dict[Call, Any] = {}
+        self._builds = {build.call: build for build in builds(plan)}
+        shapes = {call: build.shape for call, build in self._builds.items()}
+        self.rolls = {call: shape.roll for call, shape in shapes.items() if isinstance(shape, RollShape)}  # of a fire
+        self.masks = any(isinstance(shape, Shape) and shape.masked for shape in shapes.values())
         self._announced = self._searched = False
-        self._state = state_layout(plan)
-        loops = [node for node in walk(plan.body, idle=True) if isinstance(node, Passes)]
-        self.masks = any(loop.until or loop.endless for loop in loops)  # whether a trial can be out of play
         if plan.variant not in _packed:
             _packed[plan.variant] = Packed(plan.variant.layout, plan.n)
         self.numbers = _packed[plan.variant]
-        self._compile(plan.body, any(loop.endless for loop in loops))
-        if self._announced:  # before anything waits for a kernel that is being compiled ahead
-            engine_code(driver.run, driver.MACHINE)
+        if missing := {one.key: one for one in self._builds.values() if not (cache.has(one.key) or one.key in _failed)}:
+            with _without_collecting():
+                self._compile_side_by_side(list(missing.values()))
+        for call, build in self._builds.items():
+            if code := self._compiled(build):
+                self.codes[call] = code
+            else:
+                self._send_to_python(call, _failed[build.key])
         self._keep_fractions_exact()
         self._compare_new_steps()
 
@@ -93,63 +133,50 @@ class Kernel:
         ]
         return self.plan.state, self.plan.rows, self.masks, nodes
 
-    def _compile(self, body: tuple[Planned, ...], masked: bool) -> None:
-        for node in body:
-            if isinstance(node, FireCall):
-                for roll, call in enumerate(node.rolls):
-                    self._add_roll(call, roll)
-            elif isinstance(node, Call):
-                self._add(node, masked, is_test=False)
-            else:
-                if node.until:
-                    self._add(node.until, True, is_test=True, stays_if=node.stays_if)
-                self._compile(node.body, masked or node.until is not None)
-
     def _announce(self) -> None:
         if not self._announced:
             rehearse(self.plan, 1, 0)  # a plain mistake is reported before any wait
             self._announced = True
-            _compile_engine_ahead(self.plan)
             progress.say("Compiling the rule. This takes a few seconds, once.")
 
-    def _add(self, call: Call, masked: bool, *, is_test: bool, stays_if: bool = False) -> None:
-        state = _read_only(self._state) if is_test else self._state
-        written = tuple(sorted(call.writes))
-        shape = Shape(self.plan.variant.layout, state, call.items, written, masked, is_test, stays_if)
-        self._load(call, shape, lambda: _builder("step_loop").over_trials(call.function, shape))
+    def _compile_side_by_side(self, missing: list[Build]) -> None:
+        self._announce()
+        engine = _missing_engine_kernels(self.plan)
+        tasks = [partial(engine_code, module.run, vars(module)[layout]) for module, layout in engine]
+        steps = [partial(self._compiled, build) for build in missing]
+        if forked.can_fork():
+            forked.share([*tasks, *steps])
+            return
+        for module, layout in engine if len(missing) > 1 else ():  # one step is done before a process could start
+            ahead.start(module, layout)
+        for task in *steps, *reversed(tasks):
+            task()
 
-    def _add_roll(self, call: Call, roll: int) -> None:
-        assert self.plan.fire
-        self.rolls[call] = roll
-        shape = RollShape(self.plan.variant.layout, self.plan.fire.ground.layout, roll)
-        self._load(call, shape, lambda: _builder("fire_roll_loop").over_trials(call.function, shape))
-
-    def compiled(self, call: Call, shape: object, fill: Callable[[], Any]) -> Code:
-        key = call.fingerprint, shape
-        return cache.code(key, fill, self._announce, lambda: _builder("pipeline").use_of_fractions(call.function))
-
-    def _load(self, call: Call, shape: object, fill: Callable[[], Any]) -> None:
-        self._shapes[call], key = shape, (call.fingerprint, shape)
-        if key not in _failed:
-            try:
-                self.codes[call] = self.compiled(call, shape, fill)
-                if self.codes[call].agrees is False:
-                    _failed[key] = Uncompilable(_DISAGREES)
-            except Uncompilable as why:
-                _failed[key] = why.with_traceback(None)
-            except RuleError as error:
-                if not self._announced:  # the rehearsal ran into it
-                    raise
-                _failed[key] = Uncompilable(str(error), is_mistake=True)
-            except Exception:
-                _failed[key] = Uncompilable("It uses a part of Python that Numba lacks.")
-        if key in _failed:
-            self._send_to_python(call, _failed[key])
+    def _compiled(self, build: Build) -> Code | None:
+        """None if it cannot be compiled, and `_failed` then says why."""
+        if (key := build.key) in _failed:
+            return None
+        try:
+            code = cache.code(
+                key, build.fill, self._announce, lambda: _builder("pipeline").use_of_fractions(build.call.function)
+            )
+            if code.agrees is not False:
+                return code
+            _failed[key] = Uncompilable(_DISAGREES)
+        except Uncompilable as why:
+            _failed[key] = why.with_traceback(None)
+        except RuleError as error:
+            if not self._announced:  # the rehearsal ran into it
+                raise
+            _failed[key] = Uncompilable(str(error), is_mistake=True)
+        except Exception:
+            _failed[key] = Uncompilable("It uses a part of Python that Numba lacks.")
+        return None
 
     def in_python(self, call: Call) -> Callable[..., int]:
         """The step as Python runs it, with the arguments that its compiled code takes."""
-        if call not in self.rolls:
-            return step_in_python(self.plan, call, self._shapes[call], self.guard)
+        if isinstance(shape := self._builds[call].shape, Shape):
+            return step_in_python(self.plan, call, shape, self.guard)
         from blastodds.kernels.backends.native.fire.memory import roll_in_python
 
         play: Callable[..., int] = roll_in_python(self.plan, call, self.rolls[call])
@@ -157,7 +184,7 @@ class Kernel:
 
     def _send_to_python(self, call: Call, why: Uncompilable) -> None:
         """With one warning for each step, however many variants share it."""
-        if (key := (call.fingerprint, self._shapes[call])) not in _warned:
+        if (key := self._builds[call].key) not in _warned:
             if not self._searched:
                 self._searched = True
                 slow_steps.look_for_mistakes(self.plan)
@@ -181,9 +208,7 @@ class Kernel:
         """Each is compared with Python once, the first time that a variant uses it."""
         if all(code.in_python or code.agrees for code in self.codes.values()):
             return
-        used = [call for call in designers_calls(self.plan) if not self.codes[call].in_python]
-        if all(self.codes[call].agrees for call in used):
-            return
+        used = [call for call, code in self.codes.items() if not code.in_python]
         from blastodds.kernels.backends.native.comparison import disagreeing
 
         with cache.lock:
@@ -194,6 +219,18 @@ class Kernel:
         for call in used:
             if not self.codes[call].agrees:
                 self._send_to_python(call, Uncompilable(_DISAGREES))
+
+
+@contextmanager
+def _without_collecting() -> Iterator[None]:
+    """Numba makes so many objects that looking for garbage among them takes a quarter of its time."""
+    was_on = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if was_on:
+            gc.enable()
 
 
 @lru_cache(maxsize=256)

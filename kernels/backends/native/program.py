@@ -21,11 +21,16 @@ from blastodds.kernels.backends.native.memory import (
     aligned,
     bits,
 )
-from blastodds.kernels.fire.steps import FireCall
+from blastodds.kernels.fire.steps import FireAction, FireCall
 from blastodds.kernels.model.plan_nodes import Call, Passes, Planned, walk, writes
 from blastodds.kernels.model.state import Slot
 
-_DOING = {"lit": fire_kernel.BEGIN, "spread": fire_kernel.TURN, "look": fire_kernel.LOOK, "light": fire_kernel.LIGHT}
+_ACTIONS = {
+    FireAction.BEGIN: fire_kernel.BEGIN,
+    FireAction.TURN: fire_kernel.TURN,
+    FireAction.READ_STRENGTH: fire_kernel.LOOK,
+    FireAction.WRITE_STRENGTH: fire_kernel.LIGHT,
+}
 
 
 class Program:
@@ -58,7 +63,7 @@ class Program:
             self.fields[name][:] = value = bits(slot.default) if slot.type == "float" else slot.default
             if name in changed:
                 self.op(driver.FILL, to=self.fields[name], value=value)
-        self.hearth = self._hearth() if self.plan.fire else None
+        self.fire_memory = self._allocate_fire_memory() if self.plan.fire else None
         self._lay(self.plan.body, 0, 0)
 
     def renumber(self, kernel: Kernel) -> None:
@@ -72,17 +77,23 @@ class Program:
     def _call(self, code: int, call: Call, depth: int) -> dict[str, Any]:
         return self.op(code, function=self.kernel.codes[call].address, key=call.key, depth=depth, **self._memory)
 
-    def _hearth(self) -> Packed:
-        from blastodds.kernels.backends.native.fire.memory import hearth
+    def _allocate_fire_memory(self) -> Packed:
+        from blastodds.kernels.backends.native.fire.memory import allocate_fire_memory
 
         assert self.plan.fire
-        return hearth(self.plan.fire.ground, address(self._columns), self.kernel.numbers.address, self.fields)
+        return allocate_fire_memory(
+            self.plan.fire.ground, address(self._columns), self.kernel.numbers.address, self.fields
+        )
 
     def _burn(self, call: FireCall, depth: int, items: int) -> None:
-        assert self.hearth
+        assert self.fire_memory
         rolls = [self.kernel.codes[roll].address for roll in call.rolls]
-        job = np.array([_DOING[call.name], *rolls, *call.pieces], np.int64)
-        memory = {"numbers": self.hearth.address, "indices": address(self._indices[items - 1 :]), "rows": address(job)}
+        job = np.array([_ACTIONS[call.action], *rolls, *call.pieces], np.int64)
+        memory = {
+            "numbers": self.fire_memory.address,
+            "indices": address(self._indices[items - 1 :]),
+            "rows": address(job),
+        }
         function = engine_code(fire_kernel.run, fire_kernel.BLAZE).address
         self.op(driver.CALL, function=function, key=call.key, depth=depth, source=job, **memory)
 

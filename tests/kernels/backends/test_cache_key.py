@@ -9,6 +9,8 @@ import sys
 from pathlib import Path
 from types import FunctionType, ModuleType
 
+import pytest
+
 import blastodds as bo
 from blastodds import kernels
 from blastodds.kernels.backends.native.jit import cache
@@ -61,23 +63,41 @@ def test_the_key_covers_all_that_the_dice_and_tables_call():
     assert ENGINE / "limits.py" in files and files - set(cache.sources()) == set()
 
 
-TWO_STEPS = """
+THREE_STEPS = """
+import os, sys
 import blastodds as bo
 from blastodds.kernels import job
-from blastodds.kernels.backends.native.jit import cache
+from blastodds.kernels.backends.native import forked
+from blastodds.kernels.backends.native.jit import codegen
+
+class Switch(bo.Numbers):
+    more: bool = False
 
 class State(bo.State):
     total: int = 0
 
 def first(dice, n, s): s.total = 2
 def second(dice, n, s): s.total *= 3
+def third(dice, n, s): s.total += 1
+def idle(dice, n, s): s.total = 0
 
-job.cores = lambda: 2
-print(bo.odds(bo.Rule(bo.Numbers, State, first, second), method="simulate", trials=9).mean().value, cache.builds)
+def build(*arguments, real=codegen.build):
+    built.append(1)
+    if os.getpid() != original and sys.argv[1] == "dies":
+        os._exit(1)
+    return real(*arguments)
+
+built, original, codegen.build, job.cores = [], os.getpid(), build, lambda: 2
+if sys.argv[1] == "spawns":
+    forked.can_fork = lambda: False
+rule = bo.Rule(Switch, State, first, second, third, bo.when("more", idle))
+print(bo.odds(rule, method="simulate", trials=9).mean().value, len(built))
 """
 
 
-def test_on_an_empty_cache_another_process_compiles_the_driver(tmp_path):
+@pytest.mark.parametrize("other", ["works", "dies", "spawns"])
+def test_another_process_shares_the_compiling_of_the_driver_and_the_steps_in_use(tmp_path, other):
     environment = os.environ | {"BLASTODDS_CACHE": str(tmp_path)}
-    printed = subprocess.check_output([sys.executable, "-c", TWO_STEPS], env=environment, text=True)
-    assert printed.split() == ["6.0", "2"] and len(list(tmp_path.iterdir())) == 3
+    mean, built = subprocess.check_output([sys.executable, "-c", THREE_STEPS, other], env=environment).split()
+    assert float(mean) == 7 and len(list(tmp_path.iterdir())) == 4
+    assert (int(built) == 4) == (other == "dies" and sys.platform == "linux")

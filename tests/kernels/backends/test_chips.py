@@ -9,10 +9,9 @@ import pytest
 
 import blastodds as bo
 from blastodds.analysis.load.rules import built_in
-from blastodds.kernels.backends.native.jit.cache import Code
 from blastodds.kernels.backends.native.jit.chips import Chip
 from blastodds.kernels.backends.native.jit.codegen import vectorises
-from blastodds.kernels.backends.native.kernel import Kernel
+from blastodds.kernels.backends.native.kernel import builds
 
 _HASWELL = "64bit avx avx2 bmi bmi2 cmov cx16 f16c fma fsgsbase lzcnt movbe pclmul popcnt rdrnd sse4.1 sse4.2 xsave"
 _ZEN_3 = f"{_HASWELL} adx aes clflushopt clwb clzero prfchw rdpid rdseed sha sse4a vaes vpclmulqdq"
@@ -35,20 +34,8 @@ CHIPS = {
 CASES = [(rule, chip) for rule in built_in() for chip in CHIPS if chip == "Zen 3" or rule.endswith(".spread")]
 
 
-class Uncompiled(Kernel):
-    """Collects how each step would be built."""
-
-    def __init__(self, plan):
-        self.fills = []
-        super().__init__(plan)
-
-    def compiled(self, call, shape, fill):
-        self.fills.append((call.function.__name__, fill))
-        return Code(0, False, None, agrees=True)
-
-
 def scalar_steps(rule, chip):
-    fills = Uncompiled(rule.plan()).fills
+    fills = [(build.call.function.__name__, build.fill) for build in builds(rule.plan(), idle=True)]
     assert fills
     return [name for name, fill in fills if not vectorises(fill(), CHIPS[chip])]
 

@@ -33,7 +33,7 @@ def _laid_out(ground: Ground) -> dict[str, Any]:
     return _laid[ground][0]
 
 
-def hearth(ground: Ground, columns: int, numbers: int, state: Mapping[str, Any]) -> Packed:
+def allocate_fire_memory(ground: Ground, columns: int, numbers: int, state: Mapping[str, Any]) -> Packed:
     """A thread's record for `kernel.run`. `columns` and `numbers` are addresses."""
     count = len(ground)
     sizes = {"work": kernel.WORK, "flames": count * kernel.FLAMES, "coming": count * BLOCK}

@@ -33,8 +33,8 @@ class _Surveyor(Watching):
         )
         super().__init__(kernel, [loop], slots, np.zeros((loop.count + 1, len(slots), chunk), np.int64))
         self._count()
-        assert self.hearth
-        self._survey.update(**{name: self.hearth.cells(name) for name in survey_kernel.SHARED})
+        assert self.fire_memory
+        self._survey.update(**{name: self.fire_memory.cells(name) for name in survey_kernel.SHARED})
         self._machine = Machine([self.plan], self.ops, (), seed, stop)
 
     def _count(self) -> None:

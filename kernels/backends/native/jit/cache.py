@@ -46,6 +46,7 @@ _SOURCES = (
     "model/layout.py",
     "dice/stream.py",  # from here, the methods of dice, rolls and tables, and what they call
     "dice/rolls.py",
+    "dice/deck.py",
     "geometry/templates.py",
     "limits.py",
 )
@@ -66,7 +67,6 @@ class Code:
 
 lock = threading.RLock()  # held while code is loaded, built or compared with Python
 _loaded: dict[object, Code] = {}
-builds = 0
 _called_off = ctypes.CFUNCTYPE(ctypes.c_int64)(called_off)
 binding.add_symbol(CALLED_OFF, ctypes.cast(_called_off, ctypes.c_void_p).value)
 
@@ -95,8 +95,15 @@ def name_of(key: object) -> str:
     return "blastodds_" + hashlib.sha256(repr((_toolchain(), key)).encode()).hexdigest()[:40]
 
 
+def is_writable() -> bool:
+    with contextlib.suppress(OSError):
+        cache_folder().mkdir(parents=True, exist_ok=True)
+    return os.access(cache_folder(), os.W_OK)
+
+
 def has(key: object) -> bool:
-    return os.path.exists(cache_folder() / name_of(key))  # noqa: PTH110 (Path.exists raises in a forbidden folder)
+    """Whether it is loaded or on disk. `Path.exists` would raise in a forbidden folder."""
+    return key in _loaded or os.path.exists(cache_folder() / name_of(key))  # noqa: PTH110
 
 
 def code(
@@ -106,7 +113,6 @@ def code(
     fractions: Callable[[], Fractions | None] = lambda: None,
 ) -> Code:
     """The code for a key. If there is none, `fill()` says how to build it, and the user is told of the wait."""
-    global builds
     if found := _loaded.get(key):
         return found
     with lock:
@@ -120,7 +126,6 @@ def code(
                 found = Code(
                     library.get_pointer_to_function(name), vectorised, library, fractions=fractions(), name=name
                 )
-                builds += 1
                 if not library.has_dynamic_globals:
                     machine_code = library.serialize_using_object_code()[2][0]
                     foreign = any(symbol.encode() in machine_code for symbol in needed)
