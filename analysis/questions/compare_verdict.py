@@ -60,10 +60,15 @@ def _compared(comparison: "Comparison", means: dict[str, Estimate]) -> list[str]
     if len(away) <= _EACH:
         same = [label for label in rest if not away[label] and not comparison.difference(label).margin]
         found += [_briefly(comparison, label) for label in rest if label not in same]
-        return found + ([f"{some(same)} {'make' if same[1:] else 'makes'} no difference."] if same else [])
+        verb = "make" if same[1:] else "makes"
+        return found + ([f"{some(same)} {verb} no difference to the {_kind(means[base])}."] if same else [])
     far_end = (min if away[first] > 0 else max)(rest, key=away.__getitem__)
     between = f"The other {len(rest) - 1:,} lie between."
     return [*found, f"At the other end, {_briefly(comparison, far_end)}", between]
+
+
+def _kind(mean: Estimate) -> str:
+    return "chance" if mean.is_chance else "average"
 
 
 def _against_baseline(comparison: "Comparison", label: str) -> str:
@@ -74,7 +79,7 @@ def _against_baseline(comparison: "Comparison", label: str) -> str:
     if gap.within_noise:
         return f"{gives}, which is within the noise of the {was} of “{base}”."
     if not gap.value:
-        return f"“{label}” makes no difference. It gives {mean.stated}, as “{base}” does."
+        return f"“{label}” makes no difference to the {_kind(mean)}. It gives {mean.stated}, as “{base}” does."
     ratio = phrases.ratio(mean, old, gap)
     if mean.is_chance or not (share := phrases.change(ratio)):
         return f"{gives}, {'up' if gap.value > 0 else 'down'} from {was} with “{base}”."

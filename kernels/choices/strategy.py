@@ -40,10 +40,11 @@ class Strategy:
     def value(self, side: str) -> float:
         return float(self.solved.values[list(self.aims).index(side), 0])
 
-    def value_keeping_to(self, side: str, wanted: Mapping[Point, Any]) -> float:
+    def value_keeping_to(self, side: str, wanted: Mapping[Point, Any], *, unaided: bool = False) -> float:
         """What a side gets by keeping to the wanted options wherever one is open, if the others know that it will.
 
-        Each decision has a flag for each option, or a row of them for each situation. NaN if it would never finish.
+        Each decision has a flag for each option, or a row of them for each situation. NaN if it would never finish;
+        or if it is to be `unaided`, and comes to a real choice in which no wanted option is open.
         """
         number, graph = list(self.aims).index(side), self.solved.graph
         menus = values.open_menus(graph)
@@ -55,9 +56,14 @@ class Strategy:
                 binds = kept.any(axis=1) & (stage.side == number)
                 menus[stage] = np.where(binds[:, None] & ~kept, -1, stage.menu)
         try:
-            return float(values.solve(graph, menus).values[number, 0])
+            solved = values.solve(graph, menus)
         except values.Stalls:
             return math.nan
+        for stage in (stage for point in wanted for stage in self.stages(point) if unaided):
+            matters = ((solved.menus[stage] >= 0) & ~solved.best(stage)).any(axis=1) & (stage.side == number)
+            if matters.any() and solved.visits[stage.ids[matters]].sum() > _NEGLIGIBLE:
+                return math.nan
+        return float(solved.values[number, 0])
 
     def habits(self, side: str) -> list[dict[str, int]]:
         """Every plain habit of a side: an option for each field that it decides. None, if there are too many."""

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any
 from blastodds.analysis.questions.play.options import counted
 from blastodds.analysis.results.listing import Cell, Kind, Listing
 from blastodds.analysis.results.play.picks import Option, Path
-from blastodds.analysis.results.play.words import aim_words, side_words
+from blastodds.analysis.results.play.words import aim_words, side_words, what_it_gets
 from blastodds.analysis.results.wording.meaning import capital
 from blastodds.analysis.stats.estimate import Estimate, Reason
 
@@ -54,7 +54,7 @@ def matrix(play: "BestPlay") -> Listing:
     corner = capital("; ".join(sides[: len(rows[0])])) + (f", down; {sides[-1]}, across" if columns[0] else "")
     cells: list[list[Cell]] = [[capital(path_words(play, row)), *some] for row, some in zip(rows, figures, strict=True)]
     taken = [place for place, row in enumerate(rows) if any(path[: len(row)] == row for path in play.line.mix)]
-    title = f"What {side_words(play.side)} gets ({aim_words(play.rule, play.side)})"
+    title = f"{what_it_gets(play.side)} ({aim_words(play.rule, play.side)})"
     return Listing(title, [corner, *header], cells, kind=Kind.UNORDERED, vital=taken)
 
 

@@ -48,9 +48,9 @@ def share_of(value: float) -> Estimate:
     return Estimate.exact(Fraction(value), is_chance=True) if value in (0, 1) else counted(value, is_chance=True)
 
 
-def cost_of(strategy: "Strategy", side: str, wanted: "Mapping[Point, Any]") -> Estimate:
+def cost_of(strategy: "Strategy", side: str, wanted: "Mapping[Point, Any]", *, unaided: bool = False) -> Estimate:
     """What a side loses by keeping to some options, found by playing them."""
-    if math.isnan(gets := strategy.value_keeping_to(side, wanted)):
+    if math.isnan(gets := strategy.value_keeping_to(side, wanted, unaided=unaided)):
         return Estimate.missing("never finishes", Reason.ENDLESS)
     lost = 0 if math.isclose(gets, strategy.value(side), rel_tol=1e-10) else round(strategy.value(side) - gets, 11)
     is_chance = strategy.aims[side].is_event and bool(lost)

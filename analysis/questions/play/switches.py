@@ -15,7 +15,7 @@ from blastodds.analysis.results.listing import Kind, Listing
 from blastodds.analysis.results.odds import Result
 from blastodds.analysis.results.play.decisions import strategy_of
 from blastodds.analysis.results.play.picks import settled
-from blastodds.analysis.results.play.words import aim_words, side_words
+from blastodds.analysis.results.play.words import aim_words, what_it_gets
 from blastodds.analysis.results.run import Run
 from blastodds.analysis.results.wording import meaning
 from blastodds.analysis.results.wording.figures import NamedFigure, of_listings
@@ -159,7 +159,7 @@ class Switches(Answer):
             for cell, option, value in self._rows()
         ]
         vital = [k + end for k, (a, b) in enumerate(pairwise(rows)) if a[-2] != b[-2] for end in (0, 1)]
-        header = [*map(meaning.capital, self.labels), "Best option", f"What {side_words(side)} gets"]
+        header = [*map(meaning.capital, self.labels), "Best option", what_it_gets(side)]
         note = f"That is {aim_words(self.rule, side, self.varied)}."
         return [Listing(self.heading, header, rows, note, Kind.GRID, vital=vital[: 2 * _NAMED])]
 

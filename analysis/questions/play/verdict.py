@@ -12,6 +12,7 @@ from blastodds.analysis.questions.play.options import Standing, cost_of
 from blastodds.analysis.results.play.words import aim_words, few, habit_words, mix_words, side_words, subject_words
 from blastodds.analysis.results.wording.meaning import capital, label
 from blastodds.analysis.stats import phrases
+from blastodds.analysis.stats.estimate import Estimate
 from blastodds.kernels.errors import listed
 
 if TYPE_CHECKING:
@@ -19,6 +20,7 @@ if TYPE_CHECKING:
     from blastodds.kernels.choices.strategy import Strategy
 
 _MOST = 3  # plans or replies that are told one by one
+_UNNOTICED = 0.001  # the share of a figure that no player would miss
 Choices = set[tuple[str, str]]  # each by its side and its name
 
 
@@ -100,15 +102,20 @@ def _plans(play: "BestPlay", strategy: "Strategy", moot: Choices, told: Choices)
             some, choice = thumb.some, thumb.some.name.replace("_", " ")
             about = "" if some.is_in_words and len({one.name for one in play.dilemmas}) == 1 else f" for {choice}"
             always = _always([one for one in play.standings if (one.side, one.choice) == (side, choice)])
-            if cost.value:
-                yield f"A rule of thumb{about and f' on {choice}'} for {side_words(side)}: choose {thumb.words()}."
-            elif always and not thumb.exceptions:
+            if always and not thumb.exceptions and not cost.value:
                 told.add((side, choice))
                 yield f"{subject_words(side)} should always choose {thumb.words()}{about}."
             else:
-                yield f"{subject_words(side)} should choose{about and f',{about},'} {thumb.words()}."
+                hedge = ", as a rule of thumb," if cost.value else ""
+                yield f"{subject_words(side)} should{hedge} choose{about and f',{about},'} {thumb.words()}."
         if cost.value:
-            yield f"That gets {phrases.size(cost)} {'less' if cost.value > 0 else 'more'} than best play."
+            yield f"That gets {_against(cost, strategy.value(side))} than best play."
+
+
+def _against(cost: Estimate, value: float) -> str:
+    """What a habit gets, as in "0.61 less"."""
+    size = "a hair" if abs(cost.value) < _UNNOTICED * abs(value) else phrases.size(cost)
+    return f"{size} {'less' if cost.value > 0 else 'more'}"
 
 
 def flaws(standings: Sequence[Standing]) -> Iterator[tuple[Standing, str]]:
@@ -131,7 +138,7 @@ def flaws(standings: Sequence[Standing]) -> Iterator[tuple[Standing, str]]:
 
 
 def _habit(play: "BestPlay", strategy: "Strategy", told: Choices) -> Iterator[str]:
-    """What the first side's best plain habit costs: one option for each field that it decides."""
+    """What the first side's best plain habit costs: one option for each field that it decides, and no thought."""
     import numpy as np
 
     own = [(some.side, some.name.replace("_", " ")) for some in play.dilemmas if some.side == play.side]
@@ -140,8 +147,8 @@ def _habit(play: "BestPlay", strategy: "Strategy", told: Choices) -> Iterator[st
     costs = []
     for habit in strategy.habits(play.side):
         points = [point for point in strategy.flow.points if point.field in habit]
-        cost = cost_of(strategy, play.side, {one: np.array(list(one.options)) == habit[one.field] for one in points})
-        if not math.isnan(cost.value):
+        wanted = {point: np.array(list(point.options)) == habit[point.field] for point in points}
+        if not math.isnan((cost := cost_of(strategy, play.side, wanted, unaided=True)).value):
             costs.append((cost, habit))
     if not costs:
         return
@@ -153,6 +160,6 @@ def _habit(play: "BestPlay", strategy: "Strategy", told: Choices) -> Iterator[st
     allowed = " where allowed" * any(
         point.allowed is not None for point in strategy.flow.points if point.field in habit
     )
-    gets = f"{phrases.size(cost)} {'less' if cost.value > 0 else 'more'}" if cost.value else "as much"
+    gets = _against(cost, strategy.value(play.side)) if cost.value else "as much"
     article = "A" if sum(other.value == cost.value for other, _ in costs) > 1 else "The"
     yield f"{article} best plain habit, always {listed(each)}{allowed}, gets {gets}."

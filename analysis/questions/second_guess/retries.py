@@ -152,7 +152,7 @@ class Retries:
             if sign == -perturb.direction(self.comparison.difference(label, self.measure)):
                 now = f"the order changes, and {now}"
         else:
-            now = f"“{label}” makes no difference{' that shows' if gap.margin else ''}"
+            now = f"“{label}” makes no difference{' that shows' if gap.margin else ''} to the figure"
         return Retry(*about, means[1], gap, self._outcome(label, gap, means, tries), condition, now)
 
     def _outcome(self, label: str, gap: Estimate, means: Sequence[Estimate], tries: int) -> str:

@@ -156,6 +156,8 @@ def _name(nudge: Nudge) -> str:
 def _told(gap: Estimate) -> str:
     if math.isnan(gap.value):
         return f"gives no average ({gap.note})"
+    if gap.within_noise:
+        return "makes no change that shows"
     return "changes nothing" if not gap.value else f"{'adds' if gap.value > 0 else 'takes off'} {phrases.size(gap)}"
 
 

@@ -51,7 +51,7 @@ def _effects(cells: Cells, means: Mapping[Cell, Estimate]) -> list[str]:
     if len(means) == 1:
         return [f"{least.stated} {circumstances(cells, next(iter(means)))}."]
     if least.value == most.value:
-        return [f"{least.stated} in every case."]
+        return [f"{least.stated} in every case{', as far as the trials show' * any(m.margin for m in means.values())}."]
     span = " to ".join(phrases.side_by_side(least, most))
     if least.high >= most.low:
         return [f"it runs from {span}, which is within the noise."]
@@ -80,7 +80,7 @@ def _along(cells: Cells, place: int, line: Mapping[Cell, Estimate]) -> str:
     name, (low, high) = axis_label(cells, axis), (end(line, key=lambda cell: line[cell].value) for end in (min, max))
     what = "the chance" if line[low].is_chance else "the average"
     if line[low].high >= line[high].low:
-        return f"{name} makes no difference{' that shows' if line[low].margin else ''}"
+        return f"{name} makes no difference{' that shows' * any(mean.margin for mean in line.values())} to {what}"
     order = sorted(line, key=lambda cell: cell[place]) if axis.is_ordered else []  # type: ignore[arg-type, return-value]
     rises = any(line[a].high < line[b].low for k, a in enumerate(order) for b in order[k + 1 : k + 2] + order[-1:])
     falls = any(line[a].low > line[b].high for a, b in pairwise(order))
@@ -95,4 +95,10 @@ def _along(cells: Cells, place: int, line: Mapping[Cell, Estimate]) -> str:
         return f"{what} {way} from {first} to {last} as {name} goes from {start} to {end}"
     top, bottom = phrases.side_by_side(line[high], line[low])
     best, worst = (circumstances(cells, cell, [place]) for cell in (high, low))
+    rivals = (
+        [mean.high >= line[high].low for mean in line.values()],
+        [mean.low <= line[low].high for mean in line.values()],
+    )
+    if max(map(sum, rivals)) > 1:  # an end is shared, or may be
+        return f"{what} runs from {bottom} {worst} to {top} {best}"
     return f"{what} is highest {best}, at {top}, and lowest {worst}, at {bottom}"

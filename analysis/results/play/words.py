@@ -17,6 +17,7 @@ from blastodds.kernels.model.variant import Variant
 from blastodds.kernels.rule import Rule
 
 _PRONOUNS = {"you": "you", "me": "me", "i": "me", "us": "us", "we": "us", "them": "them", "they": "them"}
+_SUBJECTS = {"you": "you", "me": "I", "us": "we", "them": "they"}
 _ORDINALS = ("first", "second", "third", "fourth")
 _LISTED = 4  # variants whose picks are told one by one
 
@@ -31,7 +32,13 @@ def side_words(side: str) -> str:
 def subject_words(side: str) -> str:
     """As it comes before "should": "The enemy", "I"."""
     words = side_words(side)
-    return meaning.capital({"me": "I", "us": "we", "them": "they"}.get(words, words))
+    return meaning.capital(_SUBJECTS.get(words, words))
+
+
+def what_it_gets(side: str) -> str:
+    """As a heading: "What the enemy gets", "What I get"."""
+    words = side_words(side)
+    return f"What {_SUBJECTS[words]} get" if words in _SUBJECTS else f"What {words} gets"
 
 
 def option_words(rule: Rule, name: str, key: str | int, value: Any) -> str:

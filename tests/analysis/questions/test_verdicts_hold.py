@@ -119,7 +119,7 @@ def test_decisions(seed):
             assert max(without) == top, verdict
             if stated := re.search(r"should (?:always )?choose (.*?)\.", verdict):
                 assert worth(doors, prizes, as_worded(stated[1])) == top, verdict
-            if thumb := re.search(r"thumb.*?: choose (.*?)\. That gets (\S+) less", verdict):
+            if thumb := re.search(r"thumb, choose (.*?)\. That gets (\S+) less", verdict):
                 assert top - worth(doors, prizes, as_worded(thumb[1])) == pytest.approx(float(thumb[2]), rel=0.05)
             if habit := re.search(r"best plain habit, always “(\w+)”, gets (\S+)", verdict):
                 assert habits[NAMES.index(habit[1])] == max(habits), verdict
@@ -204,8 +204,9 @@ def test_a_hedge_that_is_best_only_against_a_mix_is_not_never_best():
 )
 def test_noise_confirms_no_condition(when):
     rule = CLASH.picking("hunter", row={"red": 0, "green": 1})
-    found = bo.best_play(rule, method="simulate", trials=2_000)
-    assert "cannot confirm" in str(found.saying({"say": "So.", "when": when}).own_words.headline)
+    found = [bo.best_play(rule, method="simulate", trials=2_000, seed=seed) for seed in range(10)]
+    said = [str(one.saying({"say": "So.", "when": when}).own_words.headline) for one in found]
+    assert sum("cannot confirm" in one for one in said) >= 7  # one interval in 20 misses the truth
 
 
 class Gamble(bo.State):
@@ -238,3 +239,30 @@ def test_the_best_habit_covers_every_decision_and_options_that_the_plan_never_ta
     steps = first_look, bo.decide("act", by="me"), bo.decide("brave", by="me"), settle
     verdict = bo.best_play(bo.Rule(Payoffs, Gamble, *steps, wants={"me": "prize"})).verdict
     assert "habit, always “blue” for act and “yes” for brave, gets 1 less" in verdict
+
+
+@pytest.mark.parametrize("run", [{}, {"method": "simulate", "trials": 2_000}], ids=["exact", "noisy"])
+def test_comparisons_sweeps_and_sensitivities(run):
+    rng = random.Random(2)
+    for _ in range(25):
+        means = [rng.choice([0, 0, 3, 6]) for _ in range(3)]
+        rule, named = CLASH.using(payoffs=means * 3), {name: k for k, name in enumerate(NAMES)}
+        compared = bo.compare({name: rule.using(column=k) for name, k in named.items()}, "score", **run).verdict
+        for same in re.findall(r"([^.:]*) makes? no difference", compared):
+            assert not run, compared
+            assert {means[named[name]] for name in re.findall(r"“(\w+)”", same)} == {means[0]}, compared
+        swept = bo.sweep(rule, {"column": named}, "score", **run).verdict
+        assert "in every case" not in swept or len(set(means)) == 1, swept
+        for end, name in re.findall(r"(highest|lowest) [^,]*?(red|green|blue)", swept):
+            wanted = max(means) if end == "highest" else min(means)
+            assert [one for one in NAMES if means[named[one]] == wanted] == [name], swept
+        nudged = bo.sensitivity(rule.using(column=1), "score", numbers=["column"], **run).verdict
+        for way in re.findall(r"(more|less) changes nothing", nudged):
+            assert not run, nudged
+            assert means[1] == means[2 if way == "more" else 0], nudged
+
+
+def test_a_habit_that_leaves_the_choice_to_best_play_is_not_plain():
+    """Going back is open only inside the wood, so "always back" would be best play everywhere else."""
+    verdict = bo.best_play(bo.load("burning_terrain.advance").using(hurry=0.25)).verdict
+    assert "habit, always “round”" in verdict
