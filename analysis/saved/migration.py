@@ -18,8 +18,11 @@ def with_own_names(data: Any) -> Any:
     if "comparisons" in data:
         return {key: with_own_names(value) for key, value in data.items()}
     names: dict[str, str] = {}
-    typed = [label.rpartition("=")[2] for label in data.get("variants", ())]
-    for labels in *data.get("over", {}).values(), data.get("best", {}).values(), typed:
+    tried = {number: list(values) for number, values in data.get("over", {}).items()}  # each in the order given
+    for setting in *(row.get("numbers", {}) for row in data.get("figures", ())), data.get("best", {}):
+        for number, value in setting.items():
+            tried.setdefault(number, []).append(value)
+    for labels in *tried.values(), [label.rpartition("=")[2] for label in data.get("variants", ())]:
         named = record.own_names(label for label in labels if isinstance(label, str))
         names |= {label: name for label, name in named.items() if _PATH.fullmatch(label)}
     return without_folders(_renamed(data, names))

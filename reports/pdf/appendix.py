@@ -56,12 +56,9 @@ def _check(study: Study) -> list[Block]:
 
 def _rerun(study: Study, attached: Sequence[str]) -> list[Block]:
     if study.text is None:
-        cure = (
-            "Ask its author for the study."
-            if study.path
-            else "Run the same Python with the numbers, trials and seed given here."
-        )
-        return blocks.words("paragraph", f"No single study file can repeat this result. {cure}")
+        in_python = "as it was made in Python. Run the same code with the numbers, trials and seed given here."
+        why = "without the author's own files." if study.path else in_python
+        return blocks.words("paragraph", f"No study file can repeat this result, {why}")
     files = f"Attached to this PDF: {listed(attached)}."
     if lacking := list(study.files)[len(attached) :]:
         files += f" It also needs the author's {listed(record.own_names(lacking).values())}, not attached."

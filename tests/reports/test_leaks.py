@@ -178,6 +178,18 @@ def test_a_result_saved_with_whole_paths_is_still_matched(secret):
         assert "SECRET" not in repr(changes)
 
 
+def test_so_is_a_search_whose_best_is_the_second_file_of_its_name(secret):
+    files = [str(secret / one / "squad.csv") for one in "ab"]
+    found = bo.solve(BLAST, vary={"figures": files}, measure="enemy_hit", target=3)
+    saved = json.loads(found.save("old.json").read_text())
+    saved["best"] = {"figures": files[1]}
+    for row, file in zip(saved["figures"], files, strict=True):
+        row |= {"variant": f"figures = {file}", "numbers": {"figures": file}}
+    Path("old.json").write_text(json.dumps(saved))
+    changes = bo.against(found, "old.json")
+    assert len(changes.figures) == 2 and changes.verdict == "No input has changed. No figure moved."
+
+
 def test_with_no_name_given_only_a_report_of_ours_is_replaced(capsys):
     asked = ["report", "2d6", "--sections", "none"]
     assert main(asked) == 0 and main(asked) == 0
