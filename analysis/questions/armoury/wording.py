@@ -86,7 +86,9 @@ def _outclassed(armoury: "Armoury") -> list[str]:
     first, rival = beaten[0], armoury.outclassed[beaten[0]][0]
     where = " against every target" if armoury.targets[1:] else ""
     price = "for fewer points" if armoury.points[rival] < armoury.points[first] else "for the same points"
-    found = [f"{first} is outclassed: {rival} does at least as well{where}, {price}."]
+    pairs = ((armoury.effect(first, aim), armoury.effect(rival, aim)) for aim in armoury.targets)
+    doubt = ", as far as the trials show" * any(one.margin > 0 and one.value == other.value for one, other in pairs)
+    found = [f"{first} is outclassed: {rival} does at least as well{where}, {price}{doubt}."]
     return found + ([f"{_is(beaten[1:])} outclassed too."] if beaten[1:] else [])
 
 
