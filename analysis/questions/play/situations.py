@@ -115,7 +115,7 @@ def arising(strategy: "Strategy", *, with_ties: bool = False) -> list[Situations
     return found
 
 
-def opening(strategy: "Strategy") -> str:
+def opening(strategy: "Strategy") -> list[str]:
     """The best options at the first real decision, if that is always met in the one situation; otherwise nothing."""
     solved = strategy.solved
     for stage in solved.graph.stages:
@@ -123,9 +123,9 @@ def opening(strategy: "Strategy") -> str:
             met := np.flatnonzero((solved.visits[stage.ids] > 0) & ((stage.menu >= 0).sum(axis=1) > 1))
         ):
             is_first = solved.visits[stage.ids[met[0]]] > 1 - 1e-9 and (len(met) == 1 or solved.graph.is_cyclic)
-            words = sorted(compress(stage.point.options.values(), solved.best(stage)[met[0]]))
-            return " or ".join(words).replace("_", " ") if is_first else ""
-    return ""
+            words = compress(stage.point.options.values(), solved.best(stage)[met[0]])
+            return [word.replace("_", " ") for word in words] if is_first else []
+    return []
 
 
 def _seen(strategy: "Strategy", point: Point, worths: NDArray[np.float64]) -> dict[str, Seen]:

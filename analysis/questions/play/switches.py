@@ -1,8 +1,8 @@
 """Where the best option changes as some numbers do."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import replace
-from itertools import pairwise
+from dataclasses import dataclass, replace
+from itertools import pairwise, zip_longest
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from blastodds.analysis.load.rules import as_rule
@@ -44,29 +44,40 @@ class Switch(NamedTuple):
     after: str
 
 
-def best_option(rule: Rule, *, with_ties: bool = True) -> str:
-    """For the rule that a result holds: its picks, and how its first real decision is most often made."""
-    told = [
-        " or ".join(sorted([*picked.shares, *(picked.close if with_ties else ())]))
-        for k, picked in enumerate(rule.choices.picked)
-        if not (k and picked.is_idle)
-    ]
-    if strategy := strategy_of(rule):
-        from blastodds.analysis.questions.play.rules_of_thumb import rule_of_thumb
-        from blastodds.analysis.questions.play.situations import arising, opening
+@dataclass(frozen=True)
+class Best:
+    """For each pick, and then the first real decision: the options that are best, or that noise leaves in doubt."""
 
-        if first := opening(strategy):
-            told.append(first)
-        else:
-            real = [some for every in arising(strategy, with_ties=True) if len((some := every.real).often)]
-            thumbs = map(rule_of_thumb, real[:1])
-            told += [thumb.words("{}" if thumb.exceptions else "always {}") for thumb in thumbs]
-    return "; ".join(told) or "any"
+    options: tuple[frozenset[str], ...]
 
+    @classmethod
+    def of(cls, rule: Rule) -> "Best":
+        """For the rule that a result holds. A mix is one option, and so is a plan that has no one opening."""
+        found = [
+            frozenset([" or ".join(sorted(picked.shares)), *picked.close] if not (k and picked.is_idle) else ())
+            for k, picked in enumerate(rule.choices.picked)
+        ]
+        if strategy := strategy_of(rule):
+            from blastodds.analysis.questions.play.rules_of_thumb import rule_of_thumb
+            from blastodds.analysis.questions.play.situations import arising, opening
 
-def _is_clear(rule: Rule) -> bool:
-    """Whether its picks are ahead of every other, by more than any noise."""
-    return not any(picked.close for k, picked in enumerate(rule.choices.picked) if not (k and picked.is_idle))
+            if not (first := opening(strategy)):
+                real = [some for every in arising(strategy, with_ties=True) if len((some := every.real).often)]
+                first = [one.words("{}" if one.exceptions else "always {}") for one in map(rule_of_thumb, real[:1])]
+            found.append(frozenset(first))
+        return cls(tuple(found))
+
+    def shared(self, other: "Best | None") -> "Best | None":
+        """What is best in both, if anything is. An empty set stands for any option."""
+        if other is None:
+            return None
+        pairs = list(zip_longest(self.options, other.options, fillvalue=frozenset[str]()))
+        if any(ours and theirs and not ours & theirs for ours, theirs in pairs):
+            return None
+        return Best(tuple(ours & theirs or ours | theirs for ours, theirs in pairs))
+
+    def __str__(self) -> str:
+        return "; ".join(" or ".join(sorted(some)) for some in self.options if some) or "any"
 
 
 class Switches(Answer):
@@ -75,36 +86,41 @@ class Switches(Answer):
     def __init__(self, cells: Cells, vary: Over) -> None:
         cells.fill(cells.grid())
         self.cells, self.rule, self.run, self._vary = cells, cells.rule, cells.run, vary
-        rules = {cell: one.rule for cell in cells.grid() if isinstance(one := cells.found[cell], Result)}
-        self.options = {cell: best_option(rule) for cell, rule in rules.items()}
-        self._clear = {cell: option for cell, option in self.options.items() if _is_clear(rules[cell])}
+        found = {cell: Best.of(one.rule) for cell in cells.grid() if isinstance(one := cells.found[cell], Result)}
+        self.options = {cell: str(best) for cell, best in found.items()}
+        self._throughout: Best | None = Best(())
+        for best in found.values():
+            self._throughout = best.shared(self._throughout)
         self.switches: list[Switch] = []
         if len(cells.axes) == 1:
-            order = sorted(self._clear) if cells.axes[0].is_ordered else list(self._clear)
+            order = sorted(found) if cells.axes[0].is_ordered else list(found)
+            so_far = found[order[0]]
             for (low,), (high,) in pairwise(order):
-                self.switches += self._between(Switch(low, high, self.options[low,], self.options[high,]), _HALVINGS)
-        self.reached = len(set(self._clear.values())) > 1
+                self.switches += self._between(low, high, so_far, found[high,], _HALVINGS)
+                so_far = so_far.shared(found[high,]) or found[high,]
+        self.reached = self._throughout is None
         self.best = {cells.axes[0].name: self.switches[0].high} if self.switches else {}
 
-    def _between(self, ends: Switch, halvings: int) -> list[Switch]:
+    def _between(self, low: Key, high: Key, before: Best, after: Best, halvings: int) -> list[Switch]:
         """Halve the gap, as far as the number can be divided and the noise allows."""
-        axis, (low, high) = self.cells.axes[0], ends[:2]
-        if ends.before == ends.after:
+        if before.shared(after):
             return []
+        axis, whole = self.cells.axes[0], [Switch(low, high, str(before), str(after))]
         if not (halvings and axis.is_quantity and isinstance(low, int | float) and isinstance(high, int | float)):
-            return [ends]
+            return whole
         middle = (low + high) // 2 if axis.kind == "whole" else float(f"{(low + high) / 2:.3g}")
         if not low < middle < high:
-            return [ends]
+            return whole
         try:
             rule = settled(self.rule.using(**{axis.name: middle}), replace(self.cells.asked, method=self.method))[0]
         except RuleError:
-            return [ends]
-        option = best_option(rule, with_ties=False)
-        if not _is_clear(rule) and (self.method != "exact" or option not in (ends.before, ends.after)):
-            return [ends]
-        halves = Switch(low, middle, ends.before, option), Switch(middle, high, option, ends.after)
-        return [switch for half in halves for switch in self._between(half, halvings - 1)]
+            return whole
+        best = Best.of(rule)
+        if self.method != "exact" and best.shared(before) and best.shared(after):
+            return whole
+        best = best.shared(before) or best
+        halves = (low, middle, before, best), (middle, high, best, after)
+        return [switch for half in halves for switch in self._between(*half, halvings - 1)]
 
     def _remarks(self) -> list[str]:
         return self.cells.remarks
@@ -128,14 +144,12 @@ class Switches(Answer):
     @property
     def sentences(self) -> list[str]:
         axis, names = self.cells.axes[0], listed(self.labels)
-        taken = list(dict.fromkeys(self._clear.values()))
-        if not self.reached and (unclear := len(self.options) - len(self._clear)):
-            doubt = "there is a tie" if self.method == "exact" else "it is too close to call"
-            if not taken:
-                return [f"With every value tried for {names}, {doubt}."]
-            return [f"The best option is “{taken[0]}”, but with {unclear} of the values tried for {names} {doubt}."]
-        if not self.reached:
-            return [f"The best option is “{taken[0]}” with every value tried for {names}."]
+        taken = list(dict.fromkeys(self.options.values()))
+        if best := self._throughout:
+            if not taken[1:] and all(len(some) < 2 for some in best.options):
+                return [f"The best option is “{best}” with every value tried for {names}."]
+            beats = "beats" if self.method == "exact" else "is shown to beat"
+            return [f"No other option {beats} “{best}” with any value tried for {names}."]
         if max(map(len, taken)) > _LONGEST:
             steps = [f"from {axis.label(one.low)} to {axis.label(one.high)}" for one in self.switches]
             where = f"as {names} goes {listed(steps)}" if 0 < len(steps) <= _NAMED else f"with {names}"

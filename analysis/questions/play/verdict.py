@@ -53,8 +53,10 @@ def _always(options: Sequence[Standing]) -> Standing | None:
 def _picks(play: "BestPlay", moot: Choices, told: Choices) -> Iterator[str]:
     for place, (pick, picked) in enumerate(zip(play.picks.picks, play.rule.choices.picked, strict=True)):
         choices = {(pick.side, label(play.picks.rule, name)) for name, tried in pick.values.items() if len(tried) > 1}
-        if choices and choices <= moot:
+        if (choices and choices <= moot) or (place and picked.is_idle):
             continue
+        unsaid = (name for column, name in enumerate(pick.values) if (place, column) in play.line.moot)
+        choices -= {(pick.side, label(play.picks.rule, name)) for name in unsaid}
         who, rivals = subject_words(pick.side), [*picked.shares, *picked.close]
         if len(picked.shares) > 1:
             is_blind = play.picks.is_at_once(place) or play.picks.is_at_once(place - 1)

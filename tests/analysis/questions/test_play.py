@@ -166,3 +166,15 @@ def test_the_command_line(capsys):
 def test_a_mistake_is_refused_with_its_cause(ask, words):
     with pytest.raises(bo.RuleError, match=words):
         ask()
+
+
+def test_neither_a_tie_nor_noise_is_a_change_of_the_best_option():
+    rule = bo.load("d6 + max(bonus * way, way > 0)").using(bonus=0).wanting(you="total").picking("you", way=[0, 1, 2])
+    assert bo.solve(rule, vary={"bonus": [0, 1]}).verdict.startswith("No other option beats “way 2”")
+
+    @bo.rule
+    def coin(dice, way=0, shift=0):
+        return (dice.d(10) + 3 * way + shift) % 10 < 5
+
+    rule = coin.wanting(you="result").picking("you", way=[0, 1])
+    assert not bo.solve(rule, vary={"shift": "0..9"}, method="simulate", trials=2_000).switches

@@ -12,6 +12,7 @@ import blastodds as bo
 from blastodds.analysis.results import run
 from blastodds.analysis.vary import grid
 from blastodds.kernels import limits
+from blastodds.kernels.backends import engines
 from blastodds.kernels.backends.native.jit import cache
 
 GRENADE = bo.load("warstrike.grenade")
@@ -201,8 +202,8 @@ def test_a_number_may_share_a_name_with_a_column():
 
 def test_auto_picks_one_method_and_soon_gives_up_on_exact(monkeypatch):
     """Only the cells with any direction have no exact answer, and they lie in the middle."""
-    tried, exact = [], grid.backends.exact_tally
-    monkeypatch.setattr(grid.backends, "exact_tally", lambda plan, work: tried.append(work) or exact(plan, work))
+    tried, exact = [], engines.exact_tally
+    monkeypatch.setattr(engines, "exact_tally", lambda plan, work: tried.append(work) or exact(plan, work))
     found = bo.sweep(GRENADE, {"directions": [4, "any", 6], "skill": range(1, 10)}, trials=300)
     assert {result.method for result in found.found.values()} == {found.method} == {"simulate"}
     assert len(tried) < 9
