@@ -56,8 +56,8 @@ class Plan:
                 self._seen["spread"] += 1
                 planned.append(self.fire.turn(self._rolls(node), items, name_key("spread", self._seen["spread"])))
             elif self.fire and node.kind == "at_piece":
-                (look, light), inside = self.fire.at_piece(items), self._planned(node.body, items, depth)
-                planned += [look, *inside, light] if "strength" in writes(inside) else [look, *inside]
+                (read, write), inside = self.fire.at_piece(items), self._planned(node.body, items, depth)
+                planned += [read, *inside, write] if "strength" in writes(inside) else [read, *inside]
             else:
                 planned.append(self._passes(node, items, depth))
         return tuple(planned)
@@ -143,10 +143,18 @@ class Plan:
             for name, slot in self.slots.items()
         }
 
-    def holding(self, fields: dict[str, Any]) -> State:
-        state = object.__new__(self.state)
+    def holding(self, fields: dict[str, Any], cls: type[State] | None = None) -> State:
+        """A state for a step to run on, with its own copy of each per-row field."""
+        state = object.__new__(cls or self.state)
         state.__dict__.update(fields)
+        for name in self.rows:
+            if name in fields:
+                state.__dict__[name] = per_row(self.slots[name], fields[name])
         return state
+
+    def handed(self, call: Call, at: Sequence[int]) -> list[Any]:
+        """The row or the index that each `each` round a step hands it, in these passes."""
+        return [vars(self.n)[table][index] if table else index for table, index in zip(call.items, at, strict=False)]
 
     def slot(self, name: str) -> Slot:
         if name not in self.slots:

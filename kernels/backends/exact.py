@@ -10,6 +10,7 @@ import random
 from collections import Counter, defaultdict
 from collections.abc import Callable, Collection, Iterable, Sequence
 from fractions import Fraction
+from functools import partial
 from itertools import islice
 from typing import Any
 
@@ -19,10 +20,10 @@ from blastodds.kernels.backends import exact_refusals as refusals
 from blastodds.kernels.backends.exact_states import Mass, Packing, merged
 from blastodds.kernels.backends.path_count import paths_past
 from blastodds.kernels.backends.replay import rehearse
-from blastodds.kernels.dice.branching import Branching, NotRepeatable
+from blastodds.kernels.dice.branching import Branching
 from blastodds.kernels.errors import NotExact
+from blastodds.kernels.model.paths import on_path
 from blastodds.kernels.model.plan_nodes import Call, Passes, Planned, bearing_on, reads, writes
-from blastodds.kernels.model.step_errors import fault
 from blastodds.kernels.model.tally import CUT_OFF, FINISHED, NEVER_ENDS, Tally
 from blastodds.kernels.plan import Plan
 
@@ -61,7 +62,7 @@ class Walk:
         if self.work < 0:
             raise refusals.OutOfWork
 
-    def _crowded(self, states: Collection[int], *, past_limit: bool = False) -> NotExact:
+    def _too_many_states(self, states: Collection[int], *, past_limit: bool = False) -> NotExact:
         """The refusal when it is the states that are too many."""
         sample = list(islice(states, 0, None, 1 + len(states) // _SAMPLE))
         values = {name: len(set(map(self.packing.mask([name]).__and__, sample))) for name in self.plan.slots}
@@ -74,7 +75,7 @@ class Walk:
             try:
                 mass = self._step(node, mass, at) if isinstance(node, Call) else self._loop(node, mass, at, live)
             except refusals.OutOfWork:
-                raise self._crowded(mass.weights) from None
+                raise self._too_many_states(mass.weights) from None
             if not dead <= (blank := blank - written):
                 mass, blank = self.keeping(mass, live), blank | dead
         return mass
@@ -99,23 +100,18 @@ class Walk:
             weights[state & keep | blank] += weight
         return Mass(weights, mass.total)
 
-    def _items(self, call: Call, at: tuple[int, ...]) -> list[Any]:
-        return [
-            vars(self.plan.n)[table][index] if table else index for table, index in zip(call.items, at, strict=True)
-        ]
-
     def _step(self, call: Call, mass: Mass, at: tuple[int, ...]) -> Mass:
         read, mask = self.packing.mask(call.reads), self.packing.mask((call.reads | call.writes) - call.counters)
         walked = self._walked.setdefault((call, at), {})
         keys = Counter(map(mask.__and__, mass.weights))
         fresh, had = {key & read for key in keys} - walked.keys(), self.work
-        items = self._items(call, at)
+        items = self.plan.handed(call, at)
         step = alike.of_step(self.plan, call, items) if fresh else None
         for done, key in enumerate(_spread_out(fresh), 1):
             walked[key] = self._branches(call, key, items, step)
             spent = had - self.work
             if done >= _PROBES and spent * 50 > had and spent * (len(fresh) - done) > 3 * self.work * done:
-                raise self._crowded(fresh)
+                raise self._too_many_states(fresh)
         total = math.lcm(*{walked[key & read][1] for key in keys})
         moves = {}
         for key in keys:
@@ -127,7 +123,7 @@ class Walk:
             for move, share in moves[state & mask]:
                 weights[state + move] += weight * share
             if len(weights) > limits.EXACT_STATES:
-                raise self._crowded(weights, past_limit=True)
+                raise self._too_many_states(weights, past_limit=True)
         return Mass(weights, mass.total * total)
 
     def _branches(self, call: Call, key: int, items: list[Any], step: object) -> tuple[list[Branch], int]:
@@ -156,21 +152,15 @@ class Walk:
         function, n, guard, had = call.run, self.plan.n, packing.guard, self.work
         by_row, is_foreign = self.plan.rows.keys() & call.writes, call in guard.foreign
 
-        def play(dice: Branching) -> tuple[Any, ...] | None:
-            """The path's chance, and what it leaves in the fields; or None if it is too rare to follow."""
-            state = packing.holding(fields)
-            try:
-                function(dice, n, state, *items)
-            except Branching.Negligible:
-                return None
-            except NotRepeatable:
-                raise guard.unrepeatable(call) from None
-            except Exception as error:
-                raise fault(call.what, error) from error
+        def leaves(dice: Branching) -> tuple[Any, ...]:
+            """The total that the path's weight is out of, and what it leaves in the fields."""
+            function(dice, n, state := self.plan.holding(fields), *items)
             after = state.__dict__
             for name in by_row:
                 after[name] = tuple(after[name])
             return dice.total, *map(after.get, call.writes)
+
+        play = partial(on_path, call, guard.unrepeatable, leaves)
 
         def again() -> tuple[Any, ...] | None:
             dice.rewind()
@@ -192,7 +182,7 @@ class Walk:
         """A loop's test, worked out for these states."""
         test = loop.until
         assert test
-        mask, items, ended = self.packing.mask(test.reads), self._items(test, at), {}
+        mask, items, ended = self.packing.mask(test.reads), self.plan.handed(test, at), {}
         for key in {state & mask for state in states}:
             self.spend(_PATH_WORK)
             fields = {name: self.packing.value(key, name) for name in test.reads}
@@ -228,7 +218,7 @@ class Walk:
             else:  # one row may cost far less than another, but every state must at least be moved
                 costs.append(had - self.work if loop.items is None else len(after.weights))
                 if len(costs) >= 4 and min(costs[-3:]) * (loop.count - index - 1) > 2 * self.work:
-                    raise self._crowded(after.weights)
+                    raise self._too_many_states(after.weights)
             if self.watcher and self.watcher(loop, index, mass, after):
                 return merged([*done, after])
             mass = after

@@ -10,7 +10,8 @@ from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
-from blastodds.kernels.backends.outside import Guard, state_of
+from blastodds.kernels.backends.outside import Guard
+from blastodds.kernels.model.paths import Numbering
 from blastodds.kernels.model.plan_nodes import Call
 from blastodds.kernels.model.state import Slot
 from blastodds.kernels.plan import Plan
@@ -50,8 +51,7 @@ class Packing:
         self.listed = {name for name, slot in plan.slots.items() if slot.per or slot.type != "int"}
         self.choices = {name: slot.members for name, slot in plan.slots.items() if slot.members and not slot.per}
         self.guard = Guard(plan)
-        self.values: list[Any] = []
-        self.places: dict[tuple[str, Any], int] = {}
+        self._numbering = Numbering()
         self.start = self.pack(plan.start(), plan.slots)
 
     def mask(self, names: Iterable[str]) -> int:
@@ -62,7 +62,7 @@ class Packing:
         for name in names:
             value = fields[name]
             if name in self.listed:
-                state += self._place(name, tuple(value) if isinstance(value, list) else value) << self.shifts[name]
+                state += self._numbering[name, tuple(value) if isinstance(value, list) else value] << self.shifts[name]
             else:
                 state += (value + _ZERO) << self.shifts[name]
         return state
@@ -75,19 +75,13 @@ class Packing:
                 new += value << self.shifts[name]
             elif value is not None:
                 lanes += _FULL << self.shifts[name]
-                new += (self._place(name, value) if name in self.listed else value + _ZERO) << self.shifts[name]
+                new += (self._numbering[name, value] if name in self.listed else value + _ZERO) << self.shifts[name]
         return lanes, new
-
-    def _place(self, name: str, value: Any) -> int:
-        if (place := self.places.get((name, value))) is None:
-            place = self.places[name, value] = len(self.values)
-            self.values.append(value)
-        return place
 
     def value(self, state: int, name: str) -> Any:
         lane = (state >> self.shifts[name]) & _FULL
         if name in self.listed:
-            return self.values[lane]
+            return self._numbering.by_number[lane]
         return self.choices[name].get(lane - _ZERO, lane - _ZERO) if name in self.choices else lane - _ZERO
 
     def codes(self, states: Iterable[int], slot: Slot) -> list[int]:
@@ -95,7 +89,3 @@ class Packing:
         lanes = list(map(self.mask([slot.name]).__and__, states))
         codes = {lane: slot.code(self.value(lane, slot.name)) for lane in set(lanes)}
         return [codes[lane] for lane in lanes]
-
-    def holding(self, fields: dict[str, Any]) -> Any:
-        """A State for a step to run on, with its own copy of each per-row field."""
-        return state_of(self.plan, fields)

@@ -17,7 +17,7 @@ from blastodds.kernels.model.bytecode.prepare_inputs import row_classes
 from blastodds.kernels.model.bytecode.reach import Reach, reach
 from blastodds.kernels.model.bytecode.walk import CodeWalk, own_members
 from blastodds.kernels.model.plan_nodes import Call, walk
-from blastodds.kernels.model.state import State, per_row, written_by_test
+from blastodds.kernels.model.state import written_by_test
 from blastodds.kernels.model.step_errors import fault
 from blastodds.kernels.plan import Plan
 
@@ -118,18 +118,9 @@ class Guard:
         return result
 
 
-def state_of(plan: Plan, fields: dict[str, Any]) -> State:
-    """A state for a step to run on, with its own copy of each per-row field."""
-    state = plan.holding(fields)
-    for name in plan.rows:
-        if name in fields:
-            state.__dict__[name] = per_row(plan.slots[name], fields[name])
-    return state
-
-
 def holds(plan: Plan, test: Call, fields: dict[str, Any], items: Sequence[Any]) -> bool:
     """Run a loop's test, which may look at the state but not change it."""
-    state = state_of(plan, fields)
+    state = plan.holding(fields)
     try:
         result = bool(test.run(plan.n, state, *items))
     except Exception as error:

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from typing import Any, TypeVar
 
 from blastodds.kernels import job, limits
-from blastodds.kernels.backends.outside import Guard, state_of
+from blastodds.kernels.backends.outside import Guard
 from blastodds.kernels.dice.deck import Deck
 from blastodds.kernels.dice.joint_roll import JointRoll
 from blastodds.kernels.dice.rolls import Drawn, Table
@@ -185,7 +185,7 @@ class Replay:
         if call in self._guard.foreign:
 
             def on_a_copy() -> object:
-                state = state_of(self.plan, vars(self._state))
+                state = self.plan.holding(vars(self._state))
                 self._call(call, Dice(key, self._trial), self.plan.n, state, *items)
                 return vars(state)
 

@@ -11,11 +11,11 @@ from numpy.typing import NDArray
 from blastodds.kernels import limits
 from blastodds.kernels.choices.lanes import Ints as Ints
 from blastodds.kernels.choices.lanes import Lanes, Split, lanes_of
-from blastodds.kernels.dice.branching import Branching, NotRepeatable
+from blastodds.kernels.dice.branching import Branching
 from blastodds.kernels.errors import NotExact, RuleError
+from blastodds.kernels.model.paths import Numbering, on_path
 from blastodds.kernels.model.plan_nodes import Call
-from blastodds.kernels.model.state import State, per_row
-from blastodds.kernels.model.step_errors import fault
+from blastodds.kernels.model.state import State
 from blastodds.kernels.plan import Plan
 
 Columns = dict[str, Ints]
@@ -85,24 +85,19 @@ class Runner:
         self._whole = {
             name for name, slot in plan.slots.items() if slot.type == "int" and not slot.words
         } - self._listed
-        self._values: list[Any] = []
-        self._codes: dict[tuple[str, Any], int] = {}
+        self._numbering = Numbering()
 
     def code(self, name: str, value: Any) -> int:
         if name not in self._listed:
             return int(value)
-        value = tuple(value) if isinstance(value, list) else value
-        if (code := self._codes.get((name, value))) is None:
-            code = self._codes[name, value] = len(self._values)
-            self._values.append(value)
-        return code
+        return self._numbering[name, tuple(value) if isinstance(value, list) else value]
 
     def value(self, name: str, code: int) -> Any:
-        return self._values[code] if name in self._listed else self.plan.slots[name].checked(code)
+        return self._numbering.by_number[code] if name in self._listed else self.plan.slots[name].checked(code)
 
     def step(self, call: Call, at: Sequence[int], given: Columns, count: int, fields: Sequence[str]) -> Moves:
         """Where a step leads from each of `count` states. It is told what `fields` then hold."""
-        items = self._items(call, at)
+        items = self.plan.handed(call, at)
 
         def play(dice: Branching, state: State) -> tuple[Any, ...]:
             call.run(dice, self.plan.n, state, *items)
@@ -114,7 +109,7 @@ class Runner:
         self, call: Call, at: Sequence[int], given: Columns, count: int, read: Callable[[Any], int], *own: Any
     ) -> Ints:
         """What a function of the state gives in each of `count` states, as `read` turns it into a whole number."""
-        items = self._items(call, at)
+        items = self.plan.handed(call, at)
 
         def play(_: Branching, state: State) -> tuple[int]:
             return (read(call.run(self.plan.n, state, *own, *items)),)
@@ -123,11 +118,6 @@ class Runner:
         results = np.empty(count, np.int64)
         results[moves.source] = moves.codes[:, 0]
         return results
-
-    def _items(self, call: Call, at: Sequence[int]) -> list[Any]:
-        return [
-            vars(self.plan.n)[table][index] if table else index for table, index in zip(call.items, at, strict=False)
-        ]
 
     def _shared(self, call: Call, play: Callable[..., Any], given: Columns, count: int, fields: Sequence[str]) -> Moves:
         """States that agree on all that the step reads share one run of it."""
@@ -196,30 +186,21 @@ class Runner:
             else self.value(name, int(cells[group[0]]))
             for name, cells in given.items()
         }
-        by_row = self.plan.rows.keys() & start.keys()
         alike: dict[tuple[Any, ...], float] = defaultdict(float)
         unlike, dice, most = [], _Dice(), min(self._paths + _PATHS, limits.PLAN_PATHS)
         for _ in dice.paths():
             self._paths += 1
             if self._paths > most:
                 raise self._too_many(call)
-            state = object.__new__(self._state)
-            state.__dict__.update(start, **{name: per_row(self.plan.slots[name], start[name]) for name in by_row})
             try:
-                left = play(dice, state)
-            except Branching.Negligible:
-                continue
-            except NotRepeatable:
-                raise RuleError(
-                    f"In {call.what}: the same dice give different results. Roll only with its dice."
-                ) from None
+                left = on_path(call, _unrepeatable, play, dice, self.plan.holding(start, self._state))
             except NotExact:
                 raise Unplannable(
                     f"Best play needs rolls that can be counted, and {call.what} has one that cannot, such as "
                     "dice.uniform(). Roll a die with many sides in its place, or use dice.scatter."
                 ) from None
-            except Exception as error:
-                raise fault(call.what, error) from error
+            if left is None:
+                continue
             codes = tuple(
                 UNSET if value is None else value.cells if type(value) is Lanes else self.code(name, value)
                 for name, value in zip(fields, left, strict=True)
@@ -237,6 +218,10 @@ class Runner:
 
 class Crowded(BaseException):
     """A limit on the size of the search has been passed. Its text says which."""
+
+
+def _unrepeatable(call: Call) -> RuleError:
+    return RuleError(f"In {call.what}: the same dice give different results. Roll only with its dice.")
 
 
 def distinct(columns: Sequence[Ints], count: int) -> tuple[Ints, Ints]:

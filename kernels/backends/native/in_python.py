@@ -11,7 +11,7 @@ from blastodds.kernels import job
 from blastodds.kernels.backends.native.jit.cache import Code
 from blastodds.kernels.backends.native.memory import BLOCK, BLOCK_KEY, FAULT, FIELDS, KEY, LIVE, STRIDE, Function, view
 from blastodds.kernels.backends.native.signatures import Shape
-from blastodds.kernels.backends.outside import Guard, state_of
+from blastodds.kernels.backends.outside import Guard
 from blastodds.kernels.dice.stream import Dice
 from blastodds.kernels.model.plan_nodes import Call
 from blastodds.kernels.plan import Plan
@@ -46,7 +46,7 @@ def step_in_python(plan: Plan, call: Call, shape: Shape, guard: Guard) -> Callab
     used = {name: plan.slots[name] for name in call.reads | call.writes}
 
     def run(fields: dict[str, Any], items: list[Any], key: int, lane: int) -> dict[str, Any]:
-        state = state_of(plan, fields)
+        state = plan.holding(fields)
         call.run(Dice(key, lane), plan.n, state, *items)
         return vars(state)
 
@@ -54,8 +54,7 @@ def step_in_python(plan: Plan, call: Call, shape: Shape, guard: Guard) -> Callab
         columns_at: int, rows_at: int, _: int, indices_at: int, key: int, lanes: Iterable[int] = range(BLOCK)
     ) -> int:
         columns, arrays = view(columns_at, FIELDS, STRIDE), fields_in(plan, columns_at, rows_at)
-        indices = view(indices_at, len(call.items) + 1).tolist()
-        items = [vars(plan.n)[table][at] if table else at for table, at in zip(call.items, indices, strict=False)]
+        items = plan.handed(call, view(indices_at, len(call.items) + 1).tolist())
         known = {
             name: (arrays[name] != 0 if slot.type == "bool" else arrays[name]).tolist() for name, slot in used.items()
         }
