@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from enum import Enum, auto
+from enum import IntEnum, auto
 from types import FunctionType
 from typing import Any, cast
 
@@ -18,7 +18,7 @@ _CHANGED = _COUNTERS | {"reached", "_fire"}
 _FIRE = frozenset({"_fire"})
 
 
-class FireAction(Enum):
+class FireAction(IntEnum):
     BEGIN = auto()
     TURN = auto()
     READ_STRENGTH = auto()  # of a row's piece, into the state

@@ -21,16 +21,9 @@ from blastodds.kernels.backends.native.memory import (
     aligned,
     bits,
 )
-from blastodds.kernels.fire.steps import FireAction, FireCall
+from blastodds.kernels.fire.steps import FireCall
 from blastodds.kernels.model.plan_nodes import Call, Passes, Planned, walk, writes
 from blastodds.kernels.model.state import Slot
-
-_ACTIONS = {
-    FireAction.BEGIN: fire_kernel.BEGIN,
-    FireAction.TURN: fire_kernel.TURN,
-    FireAction.READ_STRENGTH: fire_kernel.LOOK,
-    FireAction.WRITE_STRENGTH: fire_kernel.LIGHT,
-}
 
 
 class Program:
@@ -64,7 +57,7 @@ class Program:
             if name in changed:
                 self.op(driver.FILL, to=self.fields[name], value=value)
         self.fire_memory = self._allocate_fire_memory() if self.plan.fire else None
-        self._lay(self.plan.body, 0, 0)
+        self._add_ops(self.plan.body, 0, 0)
 
     def renumber(self, kernel: Kernel) -> None:
         """Play another kernel of the same `form`."""
@@ -85,22 +78,22 @@ class Program:
             self.plan.fire.ground, address(self._columns), self.kernel.numbers.address, self.fields
         )
 
-    def _burn(self, call: FireCall, depth: int, items: int) -> None:
+    def _fire_op(self, call: FireCall, depth: int, items: int) -> None:
         assert self.fire_memory
         rolls = [self.kernel.codes[roll].address for roll in call.rolls]
-        job = np.array([_ACTIONS[call.action], *rolls, *call.pieces], np.int64)
+        task = np.array([call.action, *rolls, *call.pieces], np.int64)
         memory = {
             "numbers": self.fire_memory.address,
             "indices": address(self._indices[items - 1 :]),
-            "rows": address(job),
+            "rows": address(task),
         }
         function = engine_code(fire_kernel.run, fire_kernel.BLAZE).address
-        self.op(driver.CALL, function=function, key=call.key, depth=depth, source=job, **memory)
+        self.op(driver.CALL, function=function, key=call.key, depth=depth, source=task, **memory)
 
-    def _lay(self, body: Sequence[Planned], depth: int, items: int) -> None:
+    def _add_ops(self, body: Sequence[Planned], depth: int, items: int) -> None:
         for node in body:
             if isinstance(node, FireCall):
-                self._burn(node, depth, items)
+                self._fire_op(node, depth, items)
             elif isinstance(node, Call):
                 self._call(driver.CALL, node, depth)
             elif node.count:
@@ -122,7 +115,7 @@ class Program:
         self.round_pass(loop, -1)
         if loop.counts:
             self.op(driver.ADD, to=self.fields[loop.counts], source=self.live, value=1)
-        self._lay(loop.body, depth + 1, items + (loop.items is not None))
+        self._add_ops(loop.body, depth + 1, items + (loop.items is not None))
         self.round_pass(loop, 1)
         self.op(driver.JUMP, jump=top)
         for op in exits:

@@ -13,9 +13,9 @@ from blastodds.kernels.backends.native.memory import BLOCK, FAULT, flagged, invo
 from blastodds.kernels.dice.stream import stream
 from blastodds.kernels.fire.pieces import FRESH, MOST, OUT, SPENT
 from blastodds.kernels.fire.reference import BURNS, CATCHES, TRIES, position
+from blastodds.kernels.fire.steps import FireAction
 from blastodds.kernels.model.layout import Many, Record
 
-BEGIN, TURN, LOOK, LIGHT = range(4)
 FLAMES = 2 * BLOCK + 64  # bytes of one piece; not a power of two, which would crowd the cache
 _WORDS = BLOCK // 64  # of a bit for each trial
 _ALIGHT, _OPEN, BITS = range(0, 3 * _WORDS, _WORDS)  # a piece's words
@@ -23,7 +23,7 @@ MARKS = 4  # where, among what a roll is handed, the words begin that say which 
 ABOUT = MARKS + _WORDS
 _ANY = 127  # the most that a byte holds
 _COUNTED = 120  # changes that a byte can count
-# The rows of `work`: new strengths, and what has happened since the counts were handed over.
+# The rows of `work`: new strengths, and what has happened since the counts were flushed.
 # They share an array so that LLVM can see that they do not overlap.
 _NEW, _BURNT, _CAUGHT, _WENT_OUT, _AT_GOAL, WORK = range(0, 6 * BLOCK, BLOCK)
 
@@ -48,20 +48,20 @@ BLAZE = Record(
 )
 
 
-def run(m: Any, key: int, job: Any, index: Any) -> int:
-    """`job` is what to do, and then a turn's three rolls, or the piece of each row of the table being gone through."""
+def run(m: Any, key: int, task: Any, index: Any) -> int:
+    """`task` is a FireAction, and then a turn's three rolls, or the piece of each row of the `each` round it."""
     faults = 0
-    if job[0] == TURN:
+    if task[0] == FireAction.TURN:
         for roll in range(3):
-            m.functions[roll] = job[1 + roll]
+            m.functions[roll] = task[1 + roll]
         faults = _turn(m, key)
-    elif job[0] == BEGIN:
+    elif task[0] == FireAction.BEGIN:
         _begin(m)
-    elif job[0] == LOOK:
-        _look(m, job[1 + index[0]])
-    elif job[1 + index[0]] >= 0:
-        faults = _light(m, job[1 + index[0]])
-    _hand_over(m)
+    elif task[0] == FireAction.READ_STRENGTH:
+        _read_strength(m, task[1 + index[0]])
+    elif task[1 + index[0]] >= 0:
+        faults = _write_strength(m, task[1 + index[0]])
+    _flush_counts(m)
     return FAULT if faults else 0
 
 
@@ -74,24 +74,24 @@ def _begin(m: Any) -> None:
     for piece in m.lit:
         _touch(m, piece)
         _fill(new, m.strengths[piece])
-        _take_hold(m, piece, new)
+        _ignite(m, piece, new)
 
 
-def _look(m: Any, piece: int) -> None:
+def _read_strength(m: Any, piece: int) -> None:
     known = piece >= 0 and m.is_touched[piece] != 0
     flames, strength = part(m.flames, piece * FLAMES if known else 0), m.strength
     for i in range(len(strength)):
         strength[i] = max(flames[i], OUT) if known else OUT
 
 
-def _light(m: Any, piece: int) -> int:
+def _write_strength(m: Any, piece: int) -> int:
     new, strength, faults = part(m.work, _NEW), m.strength, 0
     for i in range(len(strength)):
         new[i] = max(strength[i], OUT)
         faults += strength[i] > MOST
     _touch(m, piece)
-    _burn_on(m, piece)
-    _take_hold(m, piece, new)
+    _set_strength(m, piece)
+    _ignite(m, piece, new)
     return faults
 
 
@@ -120,7 +120,7 @@ def _turn(m: Any, key: int) -> int:
     for k in range(near):
         piece, coming = m.near[k], part(m.coming, k * BLOCK)
         if m.place_near[piece] > 0:
-            _take_hold(m, piece, coming)
+            _ignite(m, piece, coming)
             _fill(coming, 0)
         m.place_near[piece] = 0
     return faults
@@ -145,7 +145,7 @@ def _burn(m: Any, key: int, piece: int) -> int:
         for i in range(BLOCK):
             work[_NEW + i] = SPENT if flames[BLOCK + i] == 1 else work[_NEW + i]
             flames[BLOCK + i] -= flames[i] >= 0
-    _burn_on(m, piece)
+    _set_strength(m, piece)
     return faults
 
 
@@ -168,17 +168,17 @@ def _touch(m: Any, piece: int) -> None:
             _fill(part(m.flames, piece * FLAMES + BLOCK), m.fuels[piece])
 
 
-def _burn_on(m: Any, piece: int) -> None:
+def _set_strength(m: Any, piece: int) -> None:
     """In the trials where the piece is alight it takes its new strength, and so may go out."""
     flames, work = part(m.flames, piece * FLAMES), m.work
     for i in range(BLOCK):
         was, to = flames[i], work[_NEW + i]
         work[_WENT_OUT + i] += (was >= 0) & (to < 0)
         flames[i] = to if was >= 0 else was
-    _changed(m, piece)
+    _update_bits(m, piece)
 
 
-def _take_hold(m: Any, piece: int, new: Any) -> None:
+def _ignite(m: Any, piece: int, new: Any) -> None:
     """In the trials where the piece is not alight and has fuel left, a strength of 0 or more lights it."""
     flames, work = part(m.flames, piece * FLAMES), m.work
     for i in range(BLOCK):
@@ -190,11 +190,11 @@ def _take_hold(m: Any, piece: int, new: Any) -> None:
     if m.goal[piece]:
         for i in range(BLOCK):
             work[_AT_GOAL + i] |= flames[i] != FRESH
-    _changed(m, piece)
+    _update_bits(m, piece)
 
 
-def _changed(m: Any, piece: int) -> None:
-    """Bring the piece's bits up to date, list it if it burns, and hand the counts over before a byte can overflow."""
+def _update_bits(m: Any, piece: int) -> None:
+    """Bring the piece's bits up to date, list it if it burns, and flush the counts before a byte can overflow."""
     flames, bits = part(m.flames, piece * FLAMES), part(m.bits, piece * BITS)
     is_new = _flag(part(bits, _ALIGHT), flames, 0, _ANY) & (m.is_burning[piece] == 0)
     m.burning[m.burning_count] = piece
@@ -205,7 +205,7 @@ def _changed(m: Any, piece: int) -> None:
         bits[_OPEN + word] = flagged(flames, 64 * word, FRESH, FRESH) | went_out
     m.changes += 1
     if m.changes == _COUNTED:
-        _hand_over(m)
+        _flush_counts(m)
 
 
 def _flag(words: Any, cells: Any, low: int, high: int) -> bool:
@@ -218,7 +218,7 @@ def _flag(words: Any, cells: Any, low: int, high: int) -> bool:
     return found != 0
 
 
-def _hand_over(m: Any) -> None:
+def _flush_counts(m: Any) -> None:
     """Add the bytes that count to the state's columns."""
     if m.changes:
         reached, work = m.reached, m.work
