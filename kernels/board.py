@@ -203,6 +203,9 @@ class Board:
             case "fan":
                 angle = self._length("template_angle")
                 return Template(outlines.fan(size, angle, bearing), f"Fan of {angle:.4g}°, {said} long")
+            case "line":
+                wide = f" and {width:.4g} wide" * bool(width)
+                return Template(outlines.line(size, width, bearing), f"Line, {said} long{wide}")
             case "square":
                 return Template(outlines.box(size, size), f"Template, {said} square")
         return Template(outlines.circle(size / 2), f"Template, {said} across", is_round=True) if size else None

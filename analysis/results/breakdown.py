@@ -11,7 +11,6 @@ from blastodds.analysis.stats.evaluate import simulated
 from blastodds.kernels import limits
 from blastodds.kernels.backends import engines
 from blastodds.kernels.backends.replay import words
-from blastodds.kernels.board import Board
 from blastodds.kernels.errors import RuleError, shown
 from blastodds.kernels.inputs.values import Choice, whole_between
 from blastodds.kernels.model.numbers import Row
@@ -102,8 +101,6 @@ def by_turn(result: "Result", turns: int | None = None) -> Breakdown:
     if (loop := plan.turns) is None:
         raise RuleError(f"{result.rule.name} has no outermost repeat, so it has no turns.")
     count = (_TURNS if loop.endless else loop.count) if turns is None else whole_between("turns", turns, 1, limits.ROWS)
-    if not loop.count and Board(result.rule, plan).turns == 1:  # a lone turn is played outside the loop
-        return Breakdown("turn", {1: {slot.name: result.mean(slot.name) for slot in plan.outcomes if not slot.words}})
     count = min(count, loop.count)
     found = _by_pass(result, plan, [loop], count) if count else []
     return Breakdown(

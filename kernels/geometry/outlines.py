@@ -36,5 +36,9 @@ def cone(length: float, width: float, bearing: float) -> list[Point]:
     return _turned([(0, 0), (-width / 2, length), (width / 2, length)], bearing)
 
 
+def line(length: float, width: float, bearing: float) -> list[Point]:
+    return _turned([(-width / 2, 0), (-width / 2, length), (width / 2, length), (width / 2, 0)], bearing)
+
+
 def fan(length: float, angle: float, bearing: float) -> list[Point]:
     return _turned([(0, 0), *_arc(0, length, math.radians(angle / 2))], bearing)

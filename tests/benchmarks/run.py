@@ -7,6 +7,7 @@ from importlib.metadata import version
 from pathlib import Path
 
 import armouries
+import attacks
 import balancing
 import choosing
 import every_rule
@@ -29,6 +30,7 @@ SECTIONS = {
     "rules": every_rule.warm,
     "compiling": every_rule.cold,
     "exact": exact_answers.answers,
+    "attacks": attacks.rows,
     "starting": starting.commands,
     "comparing": starting.comparing,
     "waits": waiting.rows,

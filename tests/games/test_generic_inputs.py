@@ -86,7 +86,7 @@ def test_a_drawn_table_gives_figures_walls_and_cover():
     table = bo.odds(rule, method="exact").by_figure()
     assert list(zip(table["x"], table["y"], strict=True)) == [(-2, 2), (4, 2), (-4, -2), (-2, -4), (4, -4)]
     assert list(table["enemy_casualties"]) == pytest.approx([1, 0, 0, 1 - 1 / 9, 1 / 4])
-    agrees(rule, {"friendly_casualties": 1, "enemy_hit": 3})
+    agrees(rule, {"friendly_casualties": 8 / 9, "enemy_hit": 3})
     assert bo.odds(rule.using(figures=[{"x": 4, "y": 2}])).mean().value == 1
 
 

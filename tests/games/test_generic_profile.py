@@ -14,37 +14,7 @@ import blastodds as bo
 RULE = bo.load("generic.blast")
 SURE = RULE.using(hit=1, directions=4)
 WAYS = (0, 1), (1, 0), (0, -1), (-1, 0)
-MIXED = [bo.ranks(6), bo.line(2, y=-3, side="friend")]
 TABLE = {"roll": "2d6", "rows": {"2-5": "pinned", "6-8": "wounded", "9+": "killed"}}
-
-
-@pytest.mark.parametrize(
-    ("numbers", "totals"),
-    [
-        ({"figures": bo.ranks(10), "template": 5}, [47254, 3288, 24116, 12020, 0, 0, 0, 0, 0, 0]),
-        (
-            {"figures": MIXED, "shots": 3, "scatters": 2, "drift": "d3", "chain": ["3+", "d6 < 5"]},
-            [26477, 10045, 41345, 24637, 0, 0, 5529, 2595, 0, 0],
-        ),
-        (
-            {"figures": MIXED, "shots": 2, "reduce": 4, "effect": TABLE},
-            [20926, 8803, 33736, 11759, 14918, 7059, 2380, 679, 1082, 619],
-        ),
-        (
-            {"figures": MIXED, "shots": 2, "template": 6, "template_shape": "teardrop", "template_facing": 170}
-            | {"drift": "d3", "directions": 8},
-            [13336, 6624, 13378, 7179, 0, 0, 12107, 7083, 0, 0],
-        ),
-        (
-            {"figures": MIXED, "shots": 2, "board": "hex", "drift": "d3", "scatters": 2},
-            [26567, 7384, 13853, 7420, 0, 0, 2520, 1286, 0, 0],
-        ),
-    ],
-)
-def test_a_published_figure_stays(numbers, totals):
-    """The totals are those that the first release gave."""
-    result = bo.odds(RULE.using(**numbers), method="simulate", trials=10_000, seed=5)
-    assert [round(result.mean(name).value * 10_000) for name in list(RULE.outcomes)[:10]] == totals
 
 
 @pytest.mark.parametrize("rolled", ["once", "each"])

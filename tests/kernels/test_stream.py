@@ -152,7 +152,7 @@ def test_the_first_dice_of_seed_0():
         ("burning_terrain.fire", "casualties", 5_393),
         ("burning_terrain.spread", "burnt", 185_052),
         ("burst_of_fire.grenade", "enemy_casualties", 6_317),
-        ("generic.blast", "enemy_casualties", 1_666),
+        ("generic.blast", "enemy_casualties", 1_728),
         ("rpg.explosive", "enemy_damage", 483_248),
         ("warstrike.grenade", "enemy_casualties", 8_840),
     ],

@@ -1,22 +1,17 @@
 """Counting what happened. A figure counts once, by the worst that happened to it in any turn."""
 
 import blastodds as bo
-from blastodds.games.generic.harm import Effect, Harm, Harmed
+from blastodds.games.generic.effects import Effect
+from blastodds.games.generic.hits import Harmed, Hits
 from blastodds.games.generic.targets import Target
 
 
-class Counting(Harm):
-    # A loop round a step changes the dice of its second shot, so a lone turn is played outside the loop of turns.
-    # These are the counts of the two loops, one of which is 0. They are named as `explain` should call a pass.
-    shot: int = bo.derived()
-    turn: int = bo.derived()
+class Counting(Hits):
     remembered: int = bo.derived()  # figures whose fate is carried from turn to turn
 
     def prepare(self) -> None:
         super().prepare()
-        self.shot, self.turn, self.remembered = self.shots, 0, 0
-        if self.turns > 1:
-            self.shot, self.turn, self.remembered = 0, self.turns, len(self.figures)
+        self.remembered = self.several_turns * len(self.figures)
 
 
 class Barrage(Harmed):
@@ -37,11 +32,7 @@ class Barrage(Harmed):
     carried: list[int] = bo.per("remembered", 0)  # 8 × wounds lost + 2 × worst effect + whether it was ever caught
 
 
-def roll_for_shot(dice: bo.Dice, n: Counting, s: Barrage, shot: int) -> None:
-    """The rolls that a shot makes once, for all whom it catches."""
-    s.shared_damage[shot] = 0
-    if n.shares_damage and n.damage is not None and s.caught_enemy | s.caught_friend:
-        s.shared_damage[shot] = dice.draw(n.damage)
+def pin(dice: bo.Dice, n: Counting, s: Barrage, shot: int) -> None:
     if n.pins is not None:
         s.enemy_pins += max(dice.draw(n.pins), 0) if s.caught_enemy else 0
         s.friendly_pins += max(dice.draw(n.pins), 0) if s.caught_friend else 0
@@ -49,23 +40,21 @@ def roll_for_shot(dice: bo.Dice, n: Counting, s: Barrage, shot: int) -> None:
 
 
 def add_fate(s: Barrage, figure: Target, hit: bool, sign: int) -> None:
+    killed = s.wounds_lost == figure.wounds
+    wounded = (not killed) & ((s.wounds_lost > 0) | (s.worst == Effect.WOUNDED))
+    pinned = (s.wounds_lost == 0) & (s.worst == Effect.PINNED)
     if figure.side == bo.Side.ENEMY:
         s.enemy_hit += sign * hit
-        s.enemy_casualties += sign * (s.worst == Effect.KILLED)
-        s.enemy_wounded += sign * (s.worst == Effect.WOUNDED)
-        s.enemy_pinned += sign * (s.worst == Effect.PINNED)
+        s.enemy_casualties += sign * killed
+        s.enemy_wounded += sign * wounded
+        s.enemy_pinned += sign * pinned
+        s.enemy_damage += sign * s.wounds_lost
     else:
         s.friendly_hit += sign * hit
-        s.friendly_casualties += sign * (s.worst == Effect.KILLED)
-        s.friendly_wounded += sign * (s.worst == Effect.WOUNDED)
-        s.friendly_pinned += sign * (s.worst == Effect.PINNED)
-
-
-def add_damage(s: Barrage, figure: Target, damage: int) -> None:
-    if figure.side == bo.Side.ENEMY:
-        s.enemy_damage += damage
-    else:
-        s.friendly_damage += damage
+        s.friendly_casualties += sign * killed
+        s.friendly_wounded += sign * wounded
+        s.friendly_pinned += sign * pinned
+        s.friendly_damage += sign * s.wounds_lost
 
 
 def recall(dice: bo.Dice, n: Counting, s: Barrage, figure: Target) -> None:
@@ -73,24 +62,15 @@ def recall(dice: bo.Dice, n: Counting, s: Barrage, figure: Target) -> None:
     carried = s.carried[figure.index]
     s.wounds_lost, s.worst = carried // 8, carried // 2 % 4  # type: ignore[assignment]
     add_fate(s, figure, (carried % 2 == 1) & (s.hits > 0), -1)
-    add_damage(s, figure, -s.wounds_lost)
 
 
 def remember(dice: bo.Dice, n: Counting, s: Barrage, figure: Target) -> None:
     """After the last turn it is forgotten, which keeps an exact answer small."""
     caught = s.carried[figure.index] % 2 | (s.hits > 0)
-    s.carried[figure.index] = 8 * s.wounds_lost + 2 * s.worst + caught if s.turn < n.turns else 0
+    worst = s.worst if s.wounds_lost == 0 else Effect.UNHURT
+    s.carried[figure.index] = 8 * s.wounds_lost + 2 * worst + caught if s.turn + 1 < n.turns else 0
 
 
 def count(dice: bo.Dice, n: Counting, s: Barrage, figure: Target) -> None:
     add_fate(s, figure, s.hits > 0, 1)
-    s.hits, s.worst = 0, Effect.UNHURT
-
-
-def count_damage(dice: bo.Dice, n: Counting, s: Barrage, figure: Target) -> None:
-    add_damage(s, figure, s.wounds_lost)
-    s.wounds_lost = 0
-
-
-def count_one_wound_each(dice: bo.Dice, n: Counting, s: Barrage) -> None:
-    s.enemy_damage, s.friendly_damage = s.enemy_casualties, s.friendly_casualties
+    s.hits, s.worst, s.wounds_lost = 0, Effect.UNHURT, 0

@@ -1,9 +1,7 @@
-"""What protects a figure: walls between it and the blast, cover, and its save."""
-
-from collections.abc import Iterator
+"""Walls between a figure and the blast."""
 
 import blastodds as bo
-from blastodds.games.generic.targets import OnSave, Target
+from blastodds.games.generic.targets import Target
 from blastodds.games.generic.templates import Catch, Templates
 
 
@@ -19,50 +17,20 @@ class Wall(bo.Wall):
 
 
 class Shelter(Templates):
-    save: bo.Chance | None = bo.set_up(
-        None, 'A check that a figure passes against a hit, such as "4+"', says="figures save on {}"
-    )
-    on_save: OnSave = bo.set_up(
-        "none",
-        "The damage left after a save: none, or half rounded down",
-        label="damage after a save",
-        says={"none": "a save stops all damage", "half": "a save halves the damage"},
-    )
     walls: list[Wall] = bo.set_up([], "Walls stop a blast, and half walls give cover; drawn ones are added")
-    cover: bool = bo.set_up(
-        False,
-        "A figure is in cover, wherever the blast is",
-        says={True: "figures are in cover", False: "figures are in the open"},
-    )
-    cover_save: bo.Chance = bo.assumed(
-        "5+", "The save of a figure in cover", plausible=["4+", "6+"], says="cover saves on {}"
-    )
-    cover_stacks: bool = bo.set_up(False, "A figure in cover tries both saves, and not only the better")
 
     half_walls: bool = bo.derived()
-    any_saves: bool = bo.derived()
 
     def prepare(self) -> None:
         super().prepare()
-        for wall in self.walls:
-            if (wall.x1, wall.y1) == (wall.x2, wall.y2):
-                raise bo.RuleError(f"{wall} has both ends at ({wall.x1:g}, {wall.y1:g}). Move one.")
+        check_walls(self.walls)
         self.half_walls = any(wall.gives == Gives.HALF for wall in self.walls)
-        self.any_saves = self.half_walls or any(figure.save or figure.cover for figure in self.figures)
-        for figure in self.figures:
-            own, covered = figure.save or 0, figure.cover_save
-            figure.save_in_cover = 1 - (1 - own) * (1 - covered) if self.cover_stacks else max(own, covered)
-            figure.save_in_open = figure.save_in_cover if figure.cover else own
 
-    def cannot_matter(self) -> Iterator[str]:
-        yield from super().cannot_matter()
-        sheltered = [figure for figure in self.figures if figure.cover or self.half_walls]
-        if not sheltered:
-            yield "cover_save"
-        if not any(figure.save for figure in sheltered):
-            yield "cover_stacks"
-        if not self.any_saves:
-            yield "on_save"
+
+def check_walls(walls: list[Wall]) -> None:
+    for wall in walls:
+        if (wall.x1, wall.y1) == (wall.x2, wall.y2):
+            raise bo.RuleError(f"{wall} has both ends at ({wall.x1:g}, {wall.y1:g}). Move one.")
 
 
 class Screened(Catch):

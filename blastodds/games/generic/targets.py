@@ -3,39 +3,21 @@
 from collections.abc import Iterator
 
 import blastodds as bo
+from blastodds.games.generic.aiming import Aim
 from blastodds.games.generic.boards import cell_at
-from blastodds.games.generic.ranging import Ranging
+from blastodds.games.generic.harm import Victim
 
 NOWHERE = 1e15  # the x and y of a figure whose row leaves them out
 
 
-class OnSave(bo.Choice):
-    """The damage that is left after a save."""
-
-    NONE = NOTHING = NO_DAMAGE = 0
-    HALF = HALF_DAMAGE = 1
-
-
-class Target(bo.Figure):
+class Target(Victim, bo.Figure):
     x: bo.Length = NOWHERE
     y: bo.Length = NOWHERE
     column: int | None = None
     row: int | None = None
-    kill: bo.Chance
-    chain: list[bo.Roll]
-    wounds: int = bo.set_up(1, low=1)
-    damage: bo.Roll | None = None
-    toughness: int
-    save: bo.Chance | None = None
-    on_save: OnSave
-    cover: bool
-    cover_save: bo.Chance
-
-    save_in_open: bo.Chance = bo.derived()
-    save_in_cover: bo.Chance = bo.derived()
 
 
-class Targets(Ranging):
+class Targets(Aim):
     base: bo.Length = bo.assumed(
         "25mm",
         "Diameter of a round base, or width of a square one",
@@ -53,11 +35,8 @@ class Targets(Ranging):
 
     def cannot_matter(self) -> Iterator[str]:
         yield from super().cannot_matter()
-        if self.on_grid:
+        if self.on_grid or all(figure.base != self.base for figure in self.figures):
             yield "base"
-        for name in "base", "kill", "wounds", "toughness", "save", "on_save", "cover", "cover_save":
-            if all(vars(figure)[name] != vars(self)[name] for figure in self.figures):  # each has its own
-                yield name
 
     def place(self, figure: Target) -> None:
         """On a grid a figure fills one cell, and stands at its centre."""

@@ -1,0 +1,73 @@
+"""`generic.blast`: its stages in order."""
+
+import blastodds as bo
+from blastodds.games.generic import aiming, casualties, hits, shelter, templates
+
+
+class Numbers(casualties.Counting):
+    """Every number of the stages before."""
+
+
+MOVE = bo.when("in_open", aiming.move), bo.when("on_grid", aiming.move_on_grid)
+LAND = (
+    aiming.fire,
+    bo.when("by_dice", bo.each("scatters", aiming.roll_drift, *MOVE)),
+    bo.when("scatter_deck", aiming.deal_card),
+    bo.when("linked", aiming.spot),
+    aiming.land,
+    bo.when("size_roll", templates.roll_template),
+)
+COVER = (
+    bo.when("centred", templates.cover),
+    bo.when("teardrop", templates.cover_by_teardrop),
+    bo.when("conical", templates.cover_by_cone),
+    bo.when("straight", templates.cover_by_line),
+)
+CATCH = (
+    bo.when("plain_catch", templates.catch),
+    bo.when(
+        "full_catch",
+        bo.each("readings", *COVER),
+        bo.when("partly", templates.roll_partial),
+        bo.each("walls", shelter.screen),
+        bo.when("by_shot", bo.each("edges", hits.measure), hits.trace),
+        templates.mark,
+    ),
+)
+SHOT = (
+    *LAND,
+    bo.each("figures", *CATCH),
+    bo.when("shares_damage", bo.each("bands", hits.roll_for_all)),
+    bo.when("by_shot", casualties.pin),
+)
+HIT = (
+    bo.when("plain_hit", bo.when(hits.is_struck, hits.take_hit)),
+    bo.when("by_shot", hits.take_shot, bo.each("bands", hits.roll_damage)),
+    bo.when("full_hit", hits.take_effect),
+)
+FIGURE = (
+    hits.take_hits,
+    bo.when("several_turns", casualties.recall),
+    bo.each("shots", *HIT),
+    bo.when("several_turns", casualties.remember),
+    casualties.count,
+)
+TURNS = bo.repeat(
+    bo.when("salvo", aiming.count_shots),
+    bo.each("shots", *SHOT),
+    bo.each("figures", *FIGURE),
+    bo.when("several_turns", aiming.end_turn),
+    times="turns",
+)
+
+blast = bo.Rule(
+    Numbers,
+    casualties.Barrage,
+    TURNS,
+    name="generic.blast",
+    about="Any game's template weapon: a shot stays on its aim or drifts, and may hurt those that it catches.",
+    readings=[
+        "Every default is a stand-in, and belongs to no one game.",
+        "Each hit is rolled for, but a figure falls once.",
+    ],
+)
