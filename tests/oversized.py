@@ -90,7 +90,7 @@ QUESTIONS = {
     "a sweep's cells": ("10,000", lambda: bo.sweep(barrage, dict.fromkeys(("save", "limit", "radius"), range(1_000)))),
     "distinct results": ("1,000,000", lambda: bo.odds(sprawls, method="simulate", trials=10**10, threads=2)),
     "an exact answer's branches": ("too many branches", lambda: bo.odds(sprawls, method="exact")),
-    "notation's length": ("500", lambda: bo.odds("d6+" * 10**6 + "1")),
+    "notation's length": ("2,000", lambda: bo.odds("d6+" * 10**6 + "1")),
     "notation's brackets": ("20 deep", lambda: bo.odds("(" * 240 + "d6" + ")" * 240)),
     "notation's dice": ("1,000", lambda: bo.odds("1000000000d6")),
     "notation's sides": ("10,000", lambda: bo.odds("d1000000000")),

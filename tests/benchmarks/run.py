@@ -16,6 +16,7 @@ import growth
 import memory
 import simulations
 import starting
+import symbols_and_cards
 import waiting
 from measuring import MISSED
 
@@ -30,6 +31,7 @@ SECTIONS = {
     "rules": every_rule.warm,
     "compiling": every_rule.cold,
     "exact": exact_answers.answers,
+    "symbols": symbols_and_cards.answers,
     "attacks": attacks.rows,
     "starting": starting.commands,
     "comparing": starting.comparing,

@@ -23,7 +23,6 @@ from blastodds.kernels.dice.notation.terms import (
     addends,
     is_check,
     is_rolled,
-    symbols_in,
     walk,
 )
 from blastodds.kernels.errors import RuleError, shown
@@ -77,7 +76,7 @@ def _may_repeat(first: str, second: str) -> bool:
 def _check_listed(dice: Dice) -> None:
     """Symbol dice and cards take only some suffixes."""
     is_dealt = dice.kind == "cards"
-    if not (is_dealt or any(face.symbols for face in dice.faces)):
+    if not (is_dealt or dice.symbols):
         return
     allowed = ("rr", "!", "cs", "df", *KEEPS, *(() if is_dealt else ("ro", "xo")))
     for suffix in dice.suffixes:
@@ -85,12 +84,12 @@ def _check_listed(dice: Dice) -> None:
             cure = "Use rr to pass a card over, or ! to deal another." if is_dealt else "Use ro, rr, ! or xo."
             raise RuleError(f'"{suffix.typed}" is not for {"cards" if is_dealt else "symbol dice"}. {cure}')
         if suffix.amount is None and not suffix.symbols:
-            example = (*symbols_in(dice), 13)[0]
+            example = (*dice.symbols, 13)[0]
             raise RuleError(f'"{suffix.typed}" must say which face earns another, as in {suffix.typed}({example}).')
         if suffix.verb in (*KEEPS, "cs", "df") and not all(face.numbered for face in dice.faces):
             raise RuleError(
                 f'"{suffix.typed}" goes by the numbers on the faces, and some have none. Give each a number, as in '
-                f"0 & {symbols_in(dice)[0]}. Symbols are counted anyway."
+                f"0 & {dice.symbols[0]}. Symbols are counted anyway."
             )
     if dice.has(*KEEPS) and dice.has(*EXPLOSIONS):
         raise RuleError("symbol dice and cards can be kept or can earn more, but not both. Write it as a rule.")
@@ -99,7 +98,7 @@ def _check_listed(dice: Dice) -> None:
 def _sum(left: Term, right: Term) -> Term:
     """Where dice with different symbols are added, none of the symbols is the total."""
     whole = Operation("+", (left, right))
-    pools = [part for part in addends(whole) if isinstance(part, Dice) and any(face.symbols for face in part.faces)]
+    pools = [part for part in addends(whole) if isinstance(part, Dice) and part.symbols]
     if len({dice.scoring for dice in pools}) < 2:
         return whole
     parts = [replace(part, scoring="") if isinstance(part, Dice) else part for part in addends(whole)]

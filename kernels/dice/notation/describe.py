@@ -72,7 +72,7 @@ def words(term: Term, values: Mapping[str, int]) -> str:
         return _group(term, values)
     if isinstance(term, Script):
         *first, last = (f"{name} is " * bool(name) + words(part, values) for name, part in term.parts)
-        return "; ".join([*first, f"then {last}"])
+        return "; ".join([*first, f"the result is {last}"])
     return _dice(term, values) if isinstance(term, Dice) else _operation(term, values)
 
 
@@ -91,7 +91,8 @@ def _condition(term: Term, values: Mapping[str, int], within: str = "") -> str:
     if not (isinstance(term, Operation) and term.verb != "if" and is_check(term)):
         return f"{_part(term, values)} is not 0"
     text = words(term, values).removeprefix("whether ")
-    return f"({text})" if within and term.verb in ("and", "or") and term.verb != within else text
+    is_bare = term.verb == "not" and isinstance(term.terms[0], str)
+    return f"({text})" if within and term.verb in LOGIC and term.verb != within and not is_bare else text
 
 
 def _operation(operation: Operation, values: Mapping[str, int]) -> str:
@@ -101,7 +102,9 @@ def _operation(operation: Operation, values: Mapping[str, int]) -> str:
             _part(term, values, ("+", "-", "*", "if") if last else ("+", "-", "*"))
             for last, term in enumerate(terms[1:])
         )
-        return f"if {_condition(terms[0], values)}, {passed}, and otherwise {failed}"
+        return f"{passed} if {_condition(terms[0], values)}, and otherwise {failed}"
+    if verb == "not" and isinstance(terms[0], str):
+        return f"whether {words(terms[0], values)} is 0"
     if verb in LOGIC:
         sides = f" {verb} ".join(_condition(term, values, verb) for term in terms)
         return f"whether {'it is not so that ' * (verb == 'not')}{sides}"
@@ -155,9 +158,11 @@ def _listed(dice: Dice, values: Mapping[str, int]) -> str:
     suffixes = [_suffix(suffix, dice, values) for suffix in dice.suffixes]
     if dice.kind == "cards":
         suffixes = [_of_cards(text) for text in suffixes]
-    has_symbols = any(face.symbols for face in dice.faces)
+    has_symbols = bool(dice.symbols)
     if dice.has(*KEEPS) and has_symbols:
         suffixes.append("where the later in the list wins a tie")
+    if has_total(dice) and not dice.scoring and not all(face.numbered for face in dice.faces):
+        suffixes.append("where one with no number is 0")
     if dice.scoring:
         lead = f"the count of {dice.scoring} on {lead}"
     elif has_total(dice) and has_symbols and not dice.has("cs"):

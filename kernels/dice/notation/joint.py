@@ -69,7 +69,7 @@ class Joint:
         if isinstance(term, Script):
             _, states, total = self._played(term, ())
             return pools.tally(((packed, weight) for (_, packed), weight in states.items()), total)
-        if isinstance(term, Dice) and (term.kind == "cards" or symbols_in(term)):
+        if isinstance(term, Dice) and (term.kind == "cards" or term.symbols):
             return self._after(term.count, lambda count: symbol_pools.odds(term, count, self))
         if self._shifts.keys().isdisjoint(symbols_in(term)):
             return pools.changed(self.roller.odds(term), self.unit.__mul__, self.work)

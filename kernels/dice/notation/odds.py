@@ -63,7 +63,7 @@ class Roller:
             odds = self._operation(term)
         elif isinstance(term, Group):
             odds = self._group(term)
-        elif isinstance(term, Script) or term.kind == "cards" or any(face.symbols for face in term.faces):
+        elif isinstance(term, Script) or term.kind == "cards" or term.symbols:
             odds = Joint.following(self, term).totals(term)
         else:
             odds = self._dice(term)

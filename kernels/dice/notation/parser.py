@@ -73,7 +73,7 @@ INT: /[0-9]+/
 def read(typed: str) -> tuple[Term, tuple[str, ...]]:
     """The roll, and any remarks on how it was read."""
     if len(typed) > limits.NOTATION_LENGTH:
-        raise RuleError(f"it is {len(typed):,} characters long, and the limit is {limits.NOTATION_LENGTH}.")
+        raise RuleError(f"it is {len(typed):,} characters long, and the limit is {limits.NOTATION_LENGTH:,}.")
     typed, defined = scripts.written_out(typed)
     limits.at_most("its length with each named die written out", len(typed), 2 * limits.NOTATION_LENGTH)
     roll = chat.cleaned(typed)
@@ -90,7 +90,7 @@ def read(typed: str) -> tuple[Term, tuple[str, ...]]:
     if _repeats_deep(term) > limits.REPEATS:
         raise RuleError(f"its repeats are nested more than {limits.REPEATS} deep.")
     scripts.check(term)
-    return _with_names(term, defined), remarks
+    return _with_names(term, defined), (*remarks, *scripts.near_misses(term))
 
 
 def _repeats_deep(term: Term) -> int:
@@ -114,6 +114,8 @@ def _with_names(term: Term, defined: dict[str, str]) -> Term:
 
 
 def _number(text: str) -> Term:
+    if re.fullmatch(r" ?-?[0-9]{1,9}", text):  # as most are, and a deck may list many
+        return int(text)
     try:
         return _parser().parse(text)  # type: ignore[return-value]
     except UnexpectedInput:

@@ -108,6 +108,14 @@ _LANGUAGES = (
     Form(rf"\bcount\s+(\d+)\s*([<>]=?|=)\s*({_PLAIN})", "{it} is Troll's way to count dice. Write {0}.", (_in_troll,)),
     Form(rf"\bsum\s+({_PLAIN})|\bsum ?\(({_PLAIN})\)", "dice are added up anyway. Write {0}.", (r"\1\2",)),
     Form(r"\bsum\s+(\d+)\s*#\s*(.+)", "{it} is Troll's way to repeat a roll. Write {0}.", (r"repeat(\1, \2)",)),
+    Form(
+        r"\bif\s+([^;]+?)\s+then\s+([^;]+?)\s+else\s+([^;]+)", '"if" takes brackets. Write {0}.', (r"if(\1, \2, \3)",)
+    ),
+    Form(
+        r"^\s*\w+\s*=[^=;(){}]+,[^;]*$",
+        'the parts of a roll are divided by ";". Write {0}.',
+        (lambda found: re.sub(r",(?![^(){}]*[)}])", ";", found[0]),),
+    ),
     Form(r":=", "{it} is Troll's way to name a roll. Write {0}.", ("=",)),
     Form(r"(?<!\w)(\d+)z(\d+)\b", "{it} is Troll's dice from zero. Write {0}.", (r"\1d{0..\2}",)),
 )
@@ -205,6 +213,8 @@ _FOREIGN = (
     Form(r"@\{[^{}]*\}|@[\w.]+", "{it} is from a character sheet. Use a named number, and set it: {0}.", (_as_name,)),
     Form(r"%\{[^{}]*\}", "{it} is a Roll20 ability. Write the roll that it stands for."),
     Form(rf"(?<=\d)t{_END}", "{it} rolls on a Roll20 table. List its values in braces, as the faces of a die."),
+    Form(r"\b(deal\(\w+,\s*)([^(){}]+)\)", "a deck is listed in braces. Write {0}.", (r"\1{\2})",)),
+    Form(r"[^\w\s!-~≤≥≠…≔⟨⟩⟦⟧]+(?=[^{]*\})", "{it} cannot be a symbol. Write each symbol as a word."),
     Form(r"math\.", "{it} is not needed before a function. Write {0}.", ("",)),
     Form(r"\*\*|\^", "{it} raises to a power. " + _NO_SPELLING),
     Form(r"(?<=d)f\.1", "{it} is a Fudge die with four blank faces. Write {0}.", ("{-1,0,0,0,0,1}",)),

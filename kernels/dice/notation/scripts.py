@@ -3,6 +3,7 @@
 import keyword
 import re
 from collections.abc import Iterator, Mapping
+from difflib import get_close_matches
 
 from blastodds.kernels.dice.notation.faces import BLANK, WORD
 from blastodds.kernels.dice.notation.terms import (
@@ -138,6 +139,14 @@ def check(term: Term) -> None:
         raise RuleError("it gives nothing, as every symbol starts with _. End it with a total.")
 
 
+def near_misses(term: Term) -> Iterator[str]:
+    """A remark on each named number that may be a misspelt symbol or named roll."""
+    named = [name for part in walk(term) if isinstance(part, Script) for name, _ in part.parts]
+    for name in names_in(term):
+        for near in get_close_matches(name.lower(), [*symbols_in(term), *named], 1, 0.75):
+            yield f"{name} is taken for a named number, as the roll has {near} and no {name}."
+
+
 def _used_as_numbers(term: Term) -> tuple[Term, ...]:
     if isinstance(term, Operation) and term.verb == "+":
         return () if all(map(is_rolled, term.terms)) else term.terms
@@ -180,7 +189,7 @@ def check_total(term: Term) -> None:
     everywhere = list(walk(term))
     names = {part for part in everywhere if isinstance(part, str)}
     for dice in (part for part in everywhere if isinstance(part, Dice) and not part.scoring):
-        symbols = [symbol for symbol in symbols_in(dice) if symbol != BLANK and symbol[0] != "_"]
+        symbols = [symbol for symbol in dice.symbols if symbol != BLANK and symbol[0] != "_"]
         is_read = any(name == symbol or name.endswith(f"_{symbol}") for name in names for symbol in symbols)
         if symbols and not is_read and not any(suffix.symbols for suffix in dice.suffixes):
             raise RuleError(

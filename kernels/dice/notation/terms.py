@@ -61,6 +61,10 @@ class Dice:
         amounts = [suffix.amount for suffix in self.suffixes if suffix.amount is not None]
         return [end for run in self.runs for end in run] + amounts + [face.copies for face in self.faces]
 
+    @property
+    def symbols(self) -> tuple[str, ...]:
+        return tuple(dict.fromkeys(symbol for face in self.faces for symbol, _ in face.symbols))
+
     def has(self, *verbs: str) -> bool:
         return any(suffix.verb in verbs for suffix in self.suffixes)
 
@@ -166,8 +170,7 @@ def has_total(term: Term) -> bool:
 
 
 def symbols_in(term: Term) -> tuple[str, ...]:
-    faces = (face for part in walk(term) if isinstance(part, Dice) for face in part.faces)
-    return tuple(dict.fromkeys(symbol for face in faces for symbol, _ in face.symbols))
+    return tuple(dict.fromkeys(symbol for part in walk(term) if isinstance(part, Dice) for symbol in part.symbols))
 
 
 def provided(name: str, term: Term) -> list[str]:

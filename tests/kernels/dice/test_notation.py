@@ -183,7 +183,7 @@ def test_repeats_the_roll_in_words(text, words):
         ("d6!>=8", "put a space"),
         ("d6 // (d2 - 1)", "divide by zero"),
         ("d(d6)", "not their faces"),
-        ("1" * 2001, "limit is 2000"),
+        ("1" * 2001, "limit is 2,000"),
         ("(" * 21 + "1" + ")" * 21, "20 deep"),
         ("1" + "+1" * 101, "100 operations"),
         ("1001d6", "1,000 at a time"),
