@@ -230,10 +230,16 @@ class Replay:
         cells: dict[str, Any] = {}
         for name, value in self._state.__dict__.items():
             if name in call.writes and isinstance(value, list):
-                cells |= {f"{name}[{row}]": cell for row, cell in enumerate(value)}
+                cells |= {f"{name}[{row}]": cell for row, cell in zip(self._row_names(name), value, strict=True)}
             elif name in call.writes:
                 cells[name] = dict(self.plan.slots[name].words).get(value, value)
         return cells
+
+    def _row_names(self, field: str) -> Sequence[object]:
+        """The names of a per-row field's rows, if each has one of its own, or else their indices."""
+        rows = vars(self.plan.n).get(self.plan.slots[field].per or "")
+        names = [getattr(row, "name", "") for row in rows] if isinstance(rows, tuple) else []
+        return names if len(set(names) - {""}) == self.plan.rows[field] else range(self.plan.rows[field])
 
     def _loop(self, loop: Passes, path: int, items: tuple[Any, ...], where: tuple[str, ...]) -> None:
         count = min(loop.count, self._passes or loop.count) if loop.endless else loop.count

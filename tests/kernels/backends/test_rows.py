@@ -19,6 +19,7 @@ class Gun(bo.Row):
 
 
 class Unit(bo.Row):
+    name: str = ""
     side: int = 0
     x: float = 0
     models: int = 2
@@ -88,6 +89,11 @@ def reds_left(red, far, near, turns):
 def test_a_fight_at_the_nearest_enemy():
     assert simulated_as_exact(FIGHT, "reds", "blues").mean("reds").fraction == reds_left(3, 2, 1, 3)
     replays_alike(FIGHT, "reds", "blues")
+
+
+def test_an_explanation_names_the_row_whose_state_changes():
+    assert "left[1] = 2" in str(bo.explain(FIGHT))
+    assert "left[Blues] = 2" in str(bo.explain(FIGHT.using(units=[{"name": "Reds"}, {"name": "Blues", "side": 1}])))
 
 
 def test_columns_that_name_no_row_at_all_still_compile():

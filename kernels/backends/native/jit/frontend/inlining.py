@@ -54,7 +54,7 @@ def _pick_from_generators(func_ir: Any) -> None:
     for block, assign in assignments(func_ir):
         call = assign.value
         if is_expr(call, "call") and _picks(sources.constant(call.func), call) and "key" in dict(call.kws):
-            made = sources[given.func] if is_expr(given := sources[call.args[0]], "call") else None
+            made: Any = sources[given.func] if is_expr(given := sources[call.args[0]], "call") else None
             if not (is_expr(made, "make_function") and made.code.co_flags & inspect.CO_GENERATOR):
                 new = Writer(block.scope, assign.loc)
                 each = new.temp(ir.Expr.make_function(None, _each.__code__, None, None, assign.loc))
@@ -134,9 +134,8 @@ def _consume(func_ir: Any, blocks: list[Any], call: Any, before: Any, after: int
     if not any(function is known for known in (any, all, *_TAKE_ALL)):
         raise cannot("It keeps a generator for later. Write it as a list, in square brackets.", call)
     if _picks(function, taking):
-        place = next(k for k, statement in enumerate(rest) if statement is taker)
-        before.body += rest[:place]  # they make the key and the default
-        del rest[:place]
+        while rest[0] is not taker:  # these make the key and the default
+            before.append(rest.pop(0))
         _pick(func_ir, blocks, taker, before, after, operator.lt if function is min else operator.gt)
         return
     if is_alone and function in (sum, any, all):
