@@ -22,6 +22,7 @@ PAGE_SETTINGS = 2_000  # on a shared page: its variants times each control's val
 EXACT_STATES = 1_000_000
 EXACT_WORK = 60_000_000
 QUICK_WORK = 1_200_000  # "auto" gives up on an exact answer after this much
+COMPILE_WORK = 2_400_000  # and for a lone rule this much more, which is about what compiling it would take
 MAP_PIECES = 512 * 512  # cells
 MAP_SIDE = 4_096
 LINKS = 8 * MAP_PIECES  # from a piece to a neighbour

@@ -94,9 +94,14 @@ def _precision(value: Any) -> float:
 
 
 def exact_work(method: str, count: int) -> int:
-    """The work allowed for each of so many rules. Many share one allowance, down to about the cost of simulating."""
+    """The work allowed for each of so many rules. Many share one allowance, down to about the cost of simulating.
+
+    Compiling counts whether or not it has been done already, so that the method never depends on what ran before.
+    """
     if method == "exact":
         return limits.EXACT_WORK
+    if count == 1:
+        return limits.QUICK_WORK + limits.COMPILE_WORK
     return max(min(limits.QUICK_WORK, 10 * limits.QUICK_WORK // count), limits.QUICK_WORK // 20)
 
 

@@ -210,7 +210,7 @@ def test_auto_picks_one_method_and_soon_gives_up_on_exact(monkeypatch):
 
 
 def test_the_allowance_for_exact_work_is_shared_among_the_cells():
-    assert run.exact_work("auto", 2) == limits.QUICK_WORK
+    assert run.exact_work("auto", 1) > run.exact_work("auto", 2) == limits.QUICK_WORK
     assert 100 * run.exact_work("auto", 100) <= 10 * limits.QUICK_WORK
 
 
