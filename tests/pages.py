@@ -23,3 +23,9 @@ class Page:
 
     def posts(self, *key):
         return [form["posts"][list(self.settings).index(key)] for form in self.data["formats"]]
+
+    def elements(self, setting):
+        return [self.data["elements"][place] for place in setting["scene"]["elements"]]
+
+    def labels(self, setting):
+        return [text for tag, _, text in self.elements(setting) if tag == "text"]

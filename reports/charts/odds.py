@@ -6,21 +6,20 @@ from blastodds.analysis.questions.compare import Comparison
 from blastodds.analysis.results import fire_map
 from blastodds.analysis.results.odds import Result
 from blastodds.kernels.errors import RuleError, shown, suggestion
-from blastodds.reports.charts import comparison, distribution, turns
-from blastodds.reports.charts.board import chart as board
+from blastodds.reports.charts import comparison, distribution, table, turns
 from blastodds.reports.charts.catalogue import Charts, charts
-from blastodds.reports.charts.fire import chart as fire
+from blastodds.reports.scene.board import has_board
 
 
 def of_one(result: Result, label: str = "") -> Charts:
     """The charts that show one variant at a time."""
     if not fire_map.applies(result.rule):
-        if board.has_board(result):
-            yield "board", partial(board.board, result, label)
+        if has_board(result):
+            yield "board", partial(table.board, result, label)
     elif not result.condition:
-        yield "burn_map", partial(fire.burn_map, result, label)
-        yield "fire_turns", partial(fire.fire_turns, result, label)
-        yield "sample_fire", partial(fire.sample_fire, result, label)
+        yield "burn_map", partial(table.burn_map, result, label)
+        yield "fire_turns", partial(table.fire_turns, result, label)
+        yield "sample_fire", partial(table.sample_fire, result, label)
 
 
 @charts.register

@@ -18,9 +18,11 @@ from blastodds.analysis.stats.estimate import Estimate
 from blastodds.kernels.board import Board
 from blastodds.reports.charts import style
 from blastodds.reports.charts import sweep as sweep_charts
-from blastodds.reports.charts.board import figures
 from blastodds.reports.charts.catalogue import Charts, charts
 from blastodds.reports.charts.odds import of_one
+from blastodds.reports.charts.scene import draw
+from blastodds.reports.scene.board import add_figures
+from blastodds.reports.scene.shapes import Scene
 
 Entries = list[tuple[Artist, str]]
 _FEW_LINES = 5
@@ -86,7 +88,10 @@ def _aims(solution: Solution, ax: Axes) -> Entries:
     if risky:
         crosses = ax.plot(*list(zip(*risky, strict=True))[:2], "x", color=style.RED, ms=4, mew=0.9)
         entries.append((crosses[0], "Too great a risk to friends"))
-    entries += figures.outline(ax, Board(solution.rule).figures)
+    (west, east), (south, north) = ax.get_xlim(), ax.get_ylim()
+    bases = Scene((west, east, south, north), 250 / max(east - west, north - south))
+    add_figures(bases, Board(solution.rule).figures, hollow=True)
+    entries += draw(ax, bases)
     for axis, name in (ax.xaxis, "Aim, east"), (ax.yaxis, "Aim, north"):
         style.name_axis(axis, f"{name} ({solution.rule.unit})")
     return entries

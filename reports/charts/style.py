@@ -1,7 +1,7 @@
 """The one look of every chart. It is set on the chart's own Axes, and matplotlib's settings are left as they were.
 
 Series differ in marker, dash and hatching as well as in colour, and scales run from light to dark, so that a chart
-reads the same in grey. The colours are Okabe and Ito's, which colour-blind readers can tell apart.
+reads the same in grey.
 """
 
 from collections.abc import Iterator, Sequence
@@ -14,30 +14,33 @@ from matplotlib.artist import Artist
 from matplotlib.axes import Axes
 from matplotlib.axis import Axis
 from matplotlib.cm import ScalarMappable
-from matplotlib.colors import LinearSegmentedColormap, to_rgb
+from matplotlib.colors import Colormap, ListedColormap, to_rgb
 from matplotlib.figure import Figure
 from matplotlib.layout_engine import ConstrainedLayoutEngine
 from matplotlib.text import Text
 from matplotlib.ticker import MaxNLocator, ScalarFormatter
 from matplotlib.transforms import ScaledTranslation
 
-from blastodds.analysis.results.run import Run
 from blastodds.analysis.stats.estimate import Estimate
-from blastodds.analysis.stats.rounding import fixed, places_for
 from blastodds.reports.charts.fonts import FONT, fonts_for, inches, letters, wrapped
+from blastodds.reports.scene import labels, looks
 
-INK, MUTED, RULE, FAINT = "#1f2933", "#5b6670", "#aab2ba", "#e6e9ec"
-BLUE, ORANGE, RED = "#0072b2", "#e69f00", "#d55e00"
-COLOURS = BLUE, ORANGE, "#009e73", "#cc79a7", INK, "#56b4e9", RED
+
+def colours(ramp: looks.Ramp) -> Colormap:
+    return ListedColormap(ramp([k / 255 for k in range(256)]))
+
+
+INK, MUTED, RULE, FAINT = looks.INK, looks.MUTED, looks.RULE, looks.FAINT
+BLUE, ORANGE, RED = looks.BLUE, looks.ORANGE, looks.RED
+BLUES, FLAMES = colours(looks.BLUES), colours(looks.FLAMES)
+CHANCE, method, terse = labels.CHANCE, labels.method, labels.terse
+COLOURS = BLUE, ORANGE, looks.GREEN, "#cc79a7", INK, "#56b4e9", RED
 MARKERS = "o", "s", "^", "D", "v", "P", "X", "*"
 DASHES = "-", "--", "-.", ":"
 HATCHES = "", "", "////", "...."
-BLUES = LinearSegmentedColormap.from_list("blues", ["#f2f8fc", "#9fd0ee", BLUE, "#08304f"])
-FLAMES = LinearSegmentedColormap.from_list("flames", ["#fff8e6", "#f7cf6b", ORANGE, RED, "#6b2100"])
 PAPER = {"boxstyle": "round,pad=0.2", "facecolor": "white", "edgecolor": "none", "alpha": 0.85}  # behind a label
 TITLE, TEXT, SMALL = 11.5, 9, 8
 WIDTH, HEIGHT = 6.6, 3.5
-CHANCE = Estimate(0, 0, 0, is_chance=True)  # for an axis of chances
 
 _SETTINGS: dict[Any, Any] = {
     "font.family": [FONT],
@@ -123,13 +126,6 @@ def retitle(ax: Axes, title: str) -> None:
 
 def _heading_room(ax: Axes) -> float:
     return room(ax) - 0.5 - max((inches(label.get_text(), TEXT) for label in ax.get_yticklabels()), default=0)
-
-
-def method(run: Run, intervals: str = "") -> str:
-    """Small print on how the figures were got. `intervals` is what shows them, such as "Whiskers"."""
-    if run.method == "exact":
-        return "Exact."
-    return f"Simulated, {run.trials:,} trials." + (f" {intervals} are 95% intervals." if intervals else "")
 
 
 def write(ax: Axes, text: str, at: tuple[float, float], offset: tuple[float, float] = (0, 0), **look: Any) -> Text:
@@ -226,12 +222,12 @@ def key_below(ax: Axes, entries: Sequence[tuple[Artist, str]], drop: float = 0.5
 def _legend(ax: Axes, entries: Sequence[tuple[Artist, str]], width: int, **place: Any) -> int:
     """Gives its number of lines. The words go in last, as matplotlib drops a label that starts with "_"."""
     place |= {"frameon": False, "fontsize": SMALL, "title_fontsize": SMALL, "labelspacing": 0.8, "handlelength": 2.4}
-    artists, labels = [artist for artist, _ in entries], [wrapped(label, width) for _, label in entries]
+    artists, texts = [artist for artist, _ in entries], [wrapped(label, width) for _, label in entries]
     legend = ax.legend(artists, ["-"] * len(entries), borderaxespad=0.2, alignment="left", **place)
     legend.get_title().set(color=MUTED)
-    for text, label in zip(legend.get_texts(), labels, strict=True):
+    for text, label in zip(legend.get_texts(), texts, strict=True):
         text.set_text(label)
-    return sum(label.count("\n") + 1 for label in labels)
+    return sum(label.count("\n") + 1 for label in texts)
 
 
 def scale(ax: Axes, shades: ScalarMappable, name: str, like: Estimate) -> None:
@@ -246,34 +242,6 @@ def scale(ax: Axes, shades: ScalarMappable, name: str, like: Estimate) -> None:
         bar.solids.set(rasterized=False, edgecolor="face")
 
 
-def terse(figure: Estimate) -> str:
-    """A figure for a place with no room for its margin, so it loses any digit that could be out by 2 or more.
-
-    A chance very near 0% or 100% is given as a rounder bound, which is still true.
-    """
-    if figure.is_chance and 0 < figure.high < 0.001:
-        return "<0.1%"
-    if figure.is_chance and 0.999 < figure.low < 1:
-        return ">99.9%"
-    if figure.margin > 0 and not figure.is_difference:
-        times, sign = (100, "%") if figure.is_chance else (1, "")
-        value, places = times * figure.value, places_for(5 * times * figure.margin)
-        if places >= 0 and min(abs(value), 100 - value if figure.is_chance else 1e9) >= 10**-places:
-            return fixed(value, places) + sign
-    return figure.short.replace("under ", "<").replace("over ", ">").removesuffix(f" {figure.unit}")
-
-
-def whole_percent(chance: Estimate) -> str:
-    """A map is read at a glance, so it has whole percents. The tables have the other digits."""
-    if 0 < chance.high < 0.01:
-        return "<1%"
-    if 0.99 < chance.low < 1:
-        return ">99%"
-    text = terse(chance)
-    return f"{fixed(100 * chance.value, 0)}%" if "." in text and 0.005 < chance.value < 0.995 else text
-
-
 def ink_on(colour: Any) -> str:
     """The colour of text that can be read on this one."""
-    red, green, blue = to_rgb(colour)
-    return INK if 0.299 * red + 0.587 * green + 0.114 * blue > 0.53 else "white"
+    return looks.ink_on(to_rgb(colour))

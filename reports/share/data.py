@@ -3,6 +3,7 @@
 import json
 import math
 from collections.abc import Sequence
+from functools import cache
 from typing import Any
 
 from blastodds.analysis.results import distribution
@@ -12,11 +13,12 @@ from blastodds.analysis.stats.estimate import Estimate
 from blastodds.analysis.study.study import Study
 from blastodds.analysis.vary.axis import Key
 from blastodds.kernels import progress
-from blastodds.reports.charts import style
 from blastodds.reports.content import caveats, summary
+from blastodds.reports.scene.labels import terse
+from blastodds.reports.share.board import Boards
 from blastodds.reports.share.controls import Control
 from blastodds.reports.share.grid import Setting
-from blastodds.reports.share.scene import scene_of
+from blastodds.reports.share.idle import idle_controls
 from blastodds.reports.share.subjects import Subject
 from blastodds.reports.text import forum, tables
 
@@ -39,16 +41,8 @@ def data_of(
         for setting in allowed
     }
     ranges = [distribution.ranges(every, _BARS) for every in zip(*spreads.values(), strict=True)]
-    grounds: dict[str, int] = {}
-    scenes: dict[int, dict[str, Any] | None] = {}
-
-    def scene(setting: Setting) -> dict[str, Any] | None:
-        if id(setting.result) not in scenes:
-            scenes[id(setting.result)] = None
-            if board and (found := scene_of(setting.result)):
-                ground = grounds.setdefault(json.dumps(found.ground()), len(grounds))
-                scenes[id(setting.result)] = found.figures() | {"ground": ground}
-        return scenes[id(setting.result)]
+    boards, idle = Boards(), idle_controls(settings, [len(control.axis.keys) for control in controls])
+    scene = cache(boards.of)
 
     def entry(setting: Setting) -> tuple[dict[str, Any], dict[str, str]]:
         if setting.refusal:
@@ -65,7 +59,7 @@ def data_of(
             "method": " ".join(dict.fromkeys(map(caveats.method, setting.parts))),
             "figures": [_figure(cell) | {"bars": some} for cell, some in zip(cells, bars, strict=True)],
             "resolved": [control.resolved(setting.result.rule) for control in controls],
-            "scene": scene(setting),
+            "scene": scene(setting.result) if board else None,
         }, forum.posts(study)
 
     entries, posts = zip(*progress.over(entry, settings, "settings"), strict=True)
@@ -79,8 +73,8 @@ def data_of(
             }
             for (p, k), some in zip(measures, ranges, strict=True)
         ],
-        "settings": entries,
-        "grounds": list(map(json.loads, grounds)),
+        "settings": [one | {"idle": places} for one, places in zip(entries, idle, strict=True)],
+        "elements": list(map(json.loads, boards.elements)),
         "formats": [
             {"name": name, "posts": [some.get(key, "") for some in posts]} for key, name in forum.FORMATS.items()
         ],
@@ -107,7 +101,7 @@ def _bar(chance: Estimate | None) -> tuple[str, float | None]:
     """A result that never came up has no length, so that the page can leave it off the end of a chart."""
     if chance is None:
         return "", None
-    return style.terse(chance), round(chance.value, 3) if chance.value else None
+    return terse(chance), round(chance.value, 3) if chance.value else None
 
 
 def _in_a_link(key: Key) -> str:

@@ -112,7 +112,8 @@ function drawControls(setting) {
     const { slider, values, starts } = axes[axis];
     const input = byId(`control-${axis}`);
     const place = state.choice[axis];
-    input.disabled = starts?.[state.choice[0]] === null;
+    const isLacking = starts?.[state.choice[0]] === null;
+    input.disabled = isLacking || setting.idle.includes(axis - 1);
     if (slider) {
       input.value = place;
       input.ariaValueText = values[place];
@@ -120,8 +121,8 @@ function drawControls(setting) {
       input.selectedIndex = place;
     }
     const resolved = setting.resolved?.[axis - 1];
-    const readout = [slider && values[place], resolved].filter(Boolean).join(": ");
-    byId(`value-${axis}`).textContent = input.disabled ? "not used" : readout;
+    const readout = [slider && values[place], input.disabled ? "no effect here" : resolved].filter(Boolean).join(": ");
+    byId(`value-${axis}`).textContent = isLacking ? "not used" : readout;
   }
   byId("measure").selectedIndex = state.measure;
   byId("along").selectedIndex = movable.indexOf(state.along);
@@ -207,33 +208,31 @@ function drawBoard(scene) {
   if (!scene) {
     return;
   }
-  const { under, over, marks, names } = data.grounds[scene.ground];
-  const path = ([look, d]) => shape("path", { class: look, d });
-  const filled = marks.flatMap(([look, d], mark) => {
-    const [text, depth] = scene.shares[mark] ?? ["", 0.4];
-    const shaded = shape("path", { class: look, d, "fill-opacity": 0.08 + 0.92 * depth }, shape("title", {}, text));
-    return [path(["backing", d]), shaded];
-  });
-  const labels = (scene.type ? marks : []).map(([, , x, y], mark) =>
-    shape("text", { x, y, "font-size": scene.type }, scene.shares[mark][0]),
-  );
+  const placed = ([tag, attributes, text]) => shape(tag, attributes, text);
   const svg = byId("board").querySelector("svg");
   svg.setAttribute("viewBox", scene.box.join(" "));
-  svg.replaceChildren(
-    ...under.map(path),
-    ...filled,
-    ...scene.dots.map(([cx, cy, r]) => shape("circle", { cx, cy, r })),
-    ...over.map(path),
-    ...labels,
-    ...names.map(([name, x, y]) => shape("text", { x, y, class: "name", "font-size": scene.box[2] / 32 }, name)),
+  svg.replaceChildren(...scene.elements.map((place) => placed(data.elements[place])));
+  const entries = scene.key.map(([swatch, words]) =>
+    make("li", {}, shape("svg", { viewBox: "-100 -70 200 140", "aria-hidden": "true" }, placed(swatch)), words),
   );
   byId("board").querySelector("figcaption").textContent = scene.title;
-  byId("board-key").textContent = scene.key;
+  byId("board-key").replaceChildren(...entries);
+  byId("board-note").textContent = scene.note;
+}
+
+// The answer at the top is the author's. It is set back while the reader has other numbers.
+function drawHeadline() {
+  const start = startOf(state.choice[0]);
+  const isMoved = state.choice.some((place, axis) => place !== start[axis]);
+  document.querySelector("header").classList.toggle("not-yours", isMoved);
+  byId("whose").textContent = isMoved ? "With the starting numbers, not yours:" : "With the starting numbers:";
+  byId("whose").hidden = !movable.some((axis) => axis > 0);
 }
 
 function draw() {
   const setting = settingOf(state.choice);
   const pinned = state.pinned && settingOf(state.pinned);
+  drawHeadline();
   drawControls(setting);
   drawFigures(setting, pinned);
   drawTrend();

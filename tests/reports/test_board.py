@@ -3,11 +3,11 @@
 import pytest
 import shapely
 from matplotlib.figure import Figure
+from pages import Page
 
 import blastodds as bo
 from blastodds.kernels.board import Board
-from blastodds.reports.charts.board.chart import board_of
-from blastodds.reports.share.scene import scene_of
+from blastodds.reports.scene.board import board_of
 
 
 class Raid(bo.Numbers):
@@ -87,11 +87,21 @@ def test_walls_and_cover_are_told_apart():
     assert all(part in words(bo.odds(rule)) for part in ("In cover", "Wall, half cover"))
 
 
-def test_the_page_shows_the_same_board():
-    scene = scene_of(bo.odds(RAID, method="simulate", trials=2_000))
-    assert [mark[0][0] for mark in scene.marks] == ["enemy", "friend"]
-    assert set(scene.landings) == {(1, 0), (3, 0)}
-    assert [share.value for share in scene.shares] == pytest.approx([0.75, 0.25], abs=0.04)
+def test_the_page_shows_the_same_board(tmp_path):
+    page = Page(bo.odds(RAID, method="exact").share(tmp_path / "page.html", controls=[]))
+    (setting,) = page.settings.values()
+    assert page.labels(setting) == ["75%", "25%"]
+    assert [words for _, words in setting["scene"]["key"]][:3] == ["Enemy", "Friend", "Template, 2 in across"]
+
+
+def test_all_that_is_in_the_pages_key_is_drawn(tmp_path):
+    rule = BLAST.using(template=9, figures="scale: 1\nc.e.e\n..h.w\n..x..")
+    page = Page(bo.odds(rule).share(tmp_path / "page.html", controls=[]))
+    (setting,) = page.settings.values()
+    looks = {(how.get("stroke"), how.get("stroke-dasharray")) for _, how, _ in page.elements(setting)}
+    key = {words: (how.get("stroke"), how.get("stroke-dasharray")) for (_, how, _), words in setting["scene"]["key"]}
+    assert {"In cover", "Wall", "Wall, half cover"} <= key.keys() and set(key.values()) <= looks
+    assert list(key.values()).count(key["In cover"]) == 1
 
 
 def test_a_lone_turn_has_its_row():

@@ -8,7 +8,7 @@ import numpy as np
 import pytest
 from matplotlib.collections import LineCollection, QuadMesh
 from matplotlib.figure import Figure
-from matplotlib.patches import Circle, Polygon
+from matplotlib.patches import Circle, PathPatch
 from pytest import approx
 from scipy.stats import binom
 from small_rules import barrage, duel
@@ -132,8 +132,8 @@ def test_the_board_is_to_scale_with_each_figures_risk():
     ax = drawn(bo.odds(barrage.using(shells=1, dud=0, figures=figures)), "board")
     bases = [(*patch.center, patch.radius) for patch in ax.patches if isinstance(patch, Circle)]
     assert bases == [(0, 0, 0.5), (2.4, 0, 0.5)] and ax.get_aspect() == 1
-    (template,) = (patch for patch in ax.patches if isinstance(patch, Polygon))
-    assert np.hypot(*template.get_xy().T) == approx(1)
+    (template,) = (patch for patch in ax.patches if isinstance(patch, PathPatch))
+    assert np.hypot(*template.get_path().vertices.T) == approx(1)
     landings = [drift * way for drift in (0, 1, 2) for way in (1, -1, 1j, -1j)]
     labels = {text.xy: text.get_text() for text in ax.texts}
     for x in 0, 2.4:

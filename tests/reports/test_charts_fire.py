@@ -9,7 +9,7 @@ from pytest import approx
 
 import blastodds as bo
 from blastodds.reports.charts import drawing
-from blastodds.reports.charts.fire import chart as fire
+from blastodds.reports.scene.fire import SHADES
 
 KINDS = ["burn_map", "fire_turns", "sample_fire"]
 NAME = "$a^$ <i> Żółć"
@@ -34,8 +34,8 @@ def maps(ax):
 
 def chances(pieces, most=1):
     """Read back from the colours, as a reader would against the scale."""
-    scale = fire._SHADES(np.linspace(0, 1, 256))
-    return [most * np.abs(scale - colour).sum(axis=1).argmin() / 255 for colour in pieces.get_facecolor()]
+    scale = SHADES(np.linspace(0, 1, 256))
+    return [most * np.abs(scale - colour[:3]).sum(axis=1).argmin() / 255 for colour in pieces.get_facecolor()]
 
 
 def labels(ax):

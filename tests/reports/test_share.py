@@ -77,6 +77,20 @@ def test_a_measure_that_sets_a_number_for_itself_keeps_it(shared, study):
     assert shared(found, controls={"need": [1]}).figures("As written", "1") == ["100%", "16.7%"]
 
 
+def test_a_control_that_changes_nothing_is_idle(shared):
+    rule = bo.load("d6 + bonus * uses").using(bonus=1, uses=1)
+    for run in {}, {"method": "simulate", "trials": 3_000}:
+        page = shared(bo.odds(rule, **run), controls={"bonus": [0], "uses": [0]}, trials=500)
+        idle = {key[1:]: one["idle"] for key, one in page.settings.items()}
+        # With both at 0 neither matters alone, but both must stay live.
+        assert idle == {("0", "0"): [], ("0", "1"): [1], ("1", "0"): [0], ("1", "1"): []}
+
+
+def test_a_control_that_only_the_measure_reads_is_live(shared):
+    page = shared(bo.odds(bo.load("d6 + 0 * need").using(need=3), "total >= need"), controls={"need": [5]})
+    assert [one["idle"] for one in page.settings.values()] == [[], []]
+
+
 def test_a_condition_holds_in_every_setting(shared):
     page = shared(bo.odds(bo.load("d6 + bonus").using(bonus=0)).given("total >= 5"), controls={"bonus": [-2, 2]})
     name = page.data["variants"][0]
@@ -148,15 +162,15 @@ def test_with_no_choice_made_the_controls_are_the_designers_numbers(shared):
 def test_the_board_has_each_figures_risk(shared):
     rule = barrage.using(shells=1, drift="0", dud=0, radius=0.5, save=4)  # only the middle figure is caught
     page = shared(bo.odds(rule), controls={"save": [7]})
-    risks = [[text for text, _ in one["scene"]["shares"]] for one in page.settings.values()]
-    assert risks == [["0%", "25%", "0%"], ["0%", "50%", "0%"]] and len(page.data["grounds"]) == 1
+    risks = list(map(page.labels, page.settings.values()))
+    assert risks == [["0%", "25%", "0%"], ["0%", "50%", "0%"]]
 
 
 def test_the_burn_map_has_each_pieces_chance(shared):
     fuse = bo.load("burning_terrain.spread").using(map="Fff", turns=1, spread="chance", chance="1/2")
     page = shared(bo.odds(fuse), controls={"chance": ["1/4"]})
-    risks = [[text for text, _ in one["scene"]["shares"]] for one in page.settings.values()]
-    assert risks == [["100%", "25%", "0%"], ["100%", "50%", "0%"]]
+    risks = list(map(page.labels, page.settings.values()))
+    assert risks == [["25%", "0%"], ["50%", "0%"]]
 
 
 def test_users_text_stays_text(shared):

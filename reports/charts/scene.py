@@ -1,0 +1,136 @@
+"""A scene, drawn with Matplotlib."""
+
+import math
+from collections.abc import Callable, Sequence
+from typing import Any
+
+import numpy as np
+from matplotlib.artist import Artist
+from matplotlib.axes import Axes
+from matplotlib.axis import Axis
+from matplotlib.cm import ScalarMappable
+from matplotlib.collections import PolyCollection
+from matplotlib.colors import Normalize
+from matplotlib.lines import Line2D
+from matplotlib.patches import Circle, Patch, PathPatch
+from matplotlib.path import Path
+from matplotlib.ticker import MaxNLocator
+
+from blastodds.reports.charts import style
+from blastodds.reports.scene import shapes
+from blastodds.reports.scene.looks import Look
+from blastodds.reports.scene.shapes import Box, Disc, Entry, Fit, Marks, Paths, Pixels, Ruler, Scene, Tiles
+
+_AROUND, _HEADING, _TALLEST = 1.4, 0.9, 4.6  # inches: above and below a scene; above a strip; and of a scene itself
+_VECTORS = 4_000  # tiles, past which they are drawn as an image
+_SIDES = {  # the way that a label moves, and how it is aligned
+    "": ((0, 0), "center", "center_baseline"),
+    "below": ((0, -1), "center", "top"),
+    "above": ((0, 1), "left", "bottom"),
+    "right": ((1, 0), "left", "center"),
+}
+
+
+def fitted_to(ax: Axes, beside: float) -> Fit:
+    """It sizes the chart for a box, leaving so many inches beside it for the key."""
+
+    def fit(box: Box, largest: float = math.inf) -> float:
+        wide, deep, width = box[1] - box[0], box[3] - box[2], max(style.room(ax) - beside, 1)
+        style.fit(ax, min(max(min(width / wide, largest / 72) * deep, 1.9), _TALLEST) + _AROUND)
+        return 72 * min(width / wide, max(style.headroom(ax) - _AROUND, 0.5) / deep)
+
+    return fit
+
+
+def strip(
+    ax: Axes, box: Box, captions: Sequence[str], draw: Callable[[Scene, int], None], largest: float, beside: float
+) -> Scene:
+    """A strip of panels, in the rows that make them largest on this chart, up to that scale."""
+    wide, deep, width = box[1] - box[0], box[3] - box[2], 72 * max(style.room(ax) - beside, 1)
+
+    def best(height: float) -> tuple[float, int]:
+        def scale(across: int) -> float:
+            down = math.ceil(len(captions) / across)
+            return min((width / across - shapes.GAP) / wide, (72 * height / down - shapes.CAPTION) / deep, largest)
+
+        return max((scale(across), across) for across in range(1, len(captions) + 1))
+
+    scale, across = best(3.4)
+    style.fit(ax, _HEADING + math.ceil(len(captions) / across) * (scale * deep + shapes.CAPTION) / 72)
+    scale, across = best(max(style.headroom(ax) - _HEADING, 0.5))
+    return shapes.strip(box, captions, across, max(scale, 3.6 / max(wide, deep)), draw)
+
+
+def show(ax: Axes, scene: Scene, label: str) -> None:
+    """As a whole chart. `label` names the variant. A scene with no rulers, such as a strip, is set at the top left."""
+    entries = draw(ax, scene)
+    for axis, ruler in zip((ax.xaxis, ax.yaxis), scene.rulers, strict=False):
+        _rule(axis, ruler)
+    if not scene.rulers:
+        ax.set(xticks=[], yticks=[])
+    if not scene.rulers or scene.rulers[0].numbers:
+        ax.spines[:].set_visible(False)
+        ax.tick_params(length=0)
+    if shades := scene.shades:
+        style.scale(ax, ScalarMappable(Normalize(0, shades.most), style.colours(shades.ramp)), shades.name, shades.like)
+    if entries and (scene.shades or not scene.rulers):
+        style.key_below(ax, entries, 0.5 if scene.rulers else 0.08)
+    elif entries:
+        style.key(ax, entries)
+    style.heading(ax, f"{label}: {scene.title}" if label else scene.title.capitalize(), " ".join(scene.notes))
+    west, east, south, north = np.add(scene.box, np.array([-1, 1, -1, 1]) / scene.scale)
+    style.to_scale(ax, west, east, south, north)
+    if not scene.rulers:
+        ax.set(xlim=(west, west + np.ptp(ax.get_xlim())), ylim=(north - np.ptp(ax.get_ylim()), north))
+
+
+def draw(ax: Axes, scene: Scene) -> list[tuple[Artist, str]]:
+    """Only its shapes and labels. Gives the entries for a key."""
+    is_many = sum(len(shape.outlines) for shape in scene.shapes if isinstance(shape, Tiles)) > _VECTORS
+    for shape in scene.shapes:
+        match shape:
+            case Paths(paths, look):
+                parts = (Path(one, closed=len(one) > 2 and (one[0] == one[-1]).all()) for one in paths)
+                ax.add_artist(PathPatch(Path.make_compound_path(*parts), **_patch(look), in_layout=False))
+            case Tiles(outlines, fills, look):
+                ax.add_collection(PolyCollection(outlines, **_patch(look) | {"facecolor": fills}, rasterized=is_many))
+            case Disc(centre, radius, look):
+                ax.add_patch(Circle(centre, radius, **_patch(look)))
+            case Marks(points, sizes, symbol, look):
+                how = _patch(look)
+                if symbol == "+":  # which Matplotlib draws in its face's colour
+                    how["facecolor"] = how.pop("edgecolor")
+                ax.scatter(points[:, 0], points[:, 1], sizes**2, marker=symbol, **how)
+            case Pixels(rows, box):
+                ax.imshow(rows, extent=box, origin="upper", interpolation="none", aspect="auto", zorder=2)
+    for text, at, size, colour, side, gap in scene.labels:
+        (east, north), across, up = _SIDES[side]
+        paper = style.PAPER if side in ("below", "right") else None
+        how = {"ha": across, "va": up, "fontsize": size, "color": colour, "bbox": paper, "in_layout": False}
+        style.write(ax, text, at, (east * gap, north * gap), **how, zorder=6)
+    return [(_swatch(entry), entry.words) for entry in scene.key]
+
+
+def _patch(look: Look) -> dict[str, Any]:
+    lines = {"edgecolor": look.edge, "linewidth": look.width, "linestyle": (0, look.dashes) if look.dashes else "-"}
+    return {"facecolor": look.fill, **lines, "zorder": look.level}
+
+
+def _swatch(entry: Entry) -> Artist:
+    look = entry.look
+    if entry.symbol == "area":
+        return Patch(**_patch(look))
+    if entry.symbol == "line":
+        return Line2D([], [], color=look.edge, linewidth=look.width, linestyle=_patch(look)["linestyle"])
+    size = 10 if look.width else 7
+    return Line2D([], [], marker=entry.symbol, ms=size, ls="", mfc=look.fill, mec=look.edge, mew=look.width)
+
+
+def _rule(axis: Axis, ruler: Ruler) -> None:
+    if numbers := ruler.numbers:
+        locator = MaxNLocator(14, integer=True, steps=[1, 2, 5, 10], min_n_ticks=1)
+        shown = [int(n) for n in locator.tick_values(min(numbers) - 0.4, max(numbers) + 0.4) if n in numbers]
+        axis.set_ticks([numbers[n] for n in shown], list(map(str, shown)))
+    else:
+        axis.set_major_locator(MaxNLocator(8, steps=[1, 2, 5, 10], integer=ruler.is_whole))
+    style.name_axis(axis, ruler.name)

@@ -1,0 +1,59 @@
+"""Each figure's share of an outcome, such as its chance of falling."""
+
+from dataclasses import replace
+from typing import NamedTuple
+
+from blastodds.analysis.results.breakdown import by_figure, replayed
+from blastodds.analysis.results.odds import Result
+from blastodds.analysis.stats.estimate import Estimate
+from blastodds.analysis.stats.evaluate import NEGLIGIBLE, simulated
+from blastodds.kernels.backends import engines
+from blastodds.kernels.board import Board
+from blastodds.kernels.errors import RuleError, shown, suggestion
+from blastodds.kernels.model.plan_nodes import writes
+
+_TRIALS = 20_000  # of an exact result, to see whether a figure can count twice
+
+
+class Risks(NamedTuple):
+    """What is counted, and each figure's share of it."""
+
+    counted: str
+    shares: list[Estimate]
+
+    @property
+    def words(self) -> str:
+        """As in "chance of falling" or "average damage"."""
+        fate = {"casualties": "falling", "hit": "being hit"}.get(self.counted, f"counting as “{self.counted}”")
+        return f"chance of {fate}" if self.shares[0].is_chance else f"average {self.counted}"
+
+
+def risks(result: Result, board: Board, outcome: str | None, most_trials: int) -> Risks | None:
+    """Of a pair of outcomes, a figure has its own side's. Its average is a chance if it adds only 0 or 1."""
+    rule, plan = result.rule, replayed(result)
+    loops = plan.over(rule.roles["figures"])
+    if not board.figures or not loops or result.never_ends or result.cut_off > NEGLIGIBLE:
+        return None
+    touched = writes(loops)
+    counted = {slot.name: k for k, slot in enumerate(plan.outcomes) if slot.name in touched and not slot.words}
+    if outcome is None and not counted:
+        return None
+    outcome = outcome or next(name for name in (rule.measure, *board.harm.names, *counted) if name in counted)
+    if not isinstance(outcome, str) or not {outcome, board.outcome_for(outcome, friend=False)} & {*counted}:
+        raise RuleError(f"{shown(outcome)} is not an outcome that is counted by figure. {suggestion(outcome, counted)}")
+    plain = outcome if outcome in counted else board.outcome_for(outcome, friend=False)
+    sided = (board.outcome_for(outcome, friend=figure.friend) for figure in board.figures)
+    slots = [plan.slots[name if name in counted else plain] for name in sided]
+    trials = range(min(result.trials or _TRIALS, most_trials))
+    rows = engines.by_pass(plan, loops, loops[0].count, trials, result.run.seed, result.run.threads)
+    added = [
+        {slot.value(code): n for code, n in row[counted[slot.name]].items()}
+        for row, slot in zip(rows, slots, strict=True)
+    ]
+    is_chance = all(slot.type != "float" for slot in slots) and all(one.keys() <= {0, 1} for one in added)
+    if result.trials:
+        shares = [simulated(one, is_chance=is_chance) for one in added]
+    else:
+        exact = zip(by_figure(result).rows.values(), slots, strict=True)
+        shares = [replace(row[slot.name], is_chance=is_chance) for row, slot in exact]
+    return Risks(board.without_side(outcome).replace("_", " "), shares)
