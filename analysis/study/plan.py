@@ -57,6 +57,10 @@ class Questions:
         if not isinstance(stepped := top.get("sensitivity", True), bool):
             with at("sensitivity"):
                 nudges(self._rule(*pairs[0]), stepped)
+        self.measures_numbers = [
+            {label: group.layer.numbers.keys() - one.layer.numbers.keys() for label, one in self._variants.items()}
+            for group in self._groups
+        ]
         unedited = partial(job.unedited, {})
         with unedited():
             self.comparisons = [] if skip else [unedited()(self._comparison(group)) for group in self._groups]

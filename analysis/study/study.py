@@ -52,6 +52,8 @@ class Study(Answer):
         self.path: Path | None = None
         self.run, self.wanted = parts[0].run, wanted
         self.subject: Answer | None = None
+        # For each comparison and variant, the numbers that its measures set for themselves.
+        self.measures_numbers: Sequence[Mapping[str, set[str]]] = ()
         self.text: str | None = None
         self.files: dict[str, bytes] = {}  # `text` under its name, and then the designer's Python that it needs
         self.command, self.is_runnable = "", False  # it is not, if it names a study file that was never saved
@@ -272,6 +274,7 @@ def study(
     wanted: dict[str, Any] = {key: top[key] for key in schema.WANTED if key in top}
     made = Study(parts, top.get("title") or file.stem, top.get("note", ""), wanted)
     made.path, made.has_title = file.absolute(), bool(top.get("title"))
+    made.measures_numbers = questions.measures_numbers
     sections = [(key, number) for key in QUESTIONS for number in range(1, len(top[key]) + 1)]
     made.sections = dict(enumerate(sections, len(questions.comparisons)))
     if written:

@@ -82,7 +82,7 @@ class Landings:
         xs, ys = (np.quantile(part, [0.0002, 0.9998], weights=self._shares, method="inverted_cdf") for part in parts)
         return list(zip(xs.tolist(), ys.tolist(), strict=True))
 
-    def _at(self, point: Point | None) -> NDArray[np.bool_]:
+    def _at(self, point: Point | None) -> Any:
         return np.abs(self._points - complex(*point or (math.inf, 0))) < 1e-5
 
     def chance_at(self, point: Point) -> Estimate | None:

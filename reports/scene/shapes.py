@@ -154,7 +154,7 @@ class Scene:
         wide, deep = 2 * self.scale * np.broadcast_to(halves, centres.shape).T
         sizes = np.minimum(0.76 * np.minimum(wide / widths, deep), TYPE)
         fits = sizes >= _SMALLEST
-        for k in np.flatnonzero(~fits):
+        for k in np.flatnonzero(~fits).tolist():
             across, up = self.scale * abs(centres - centres[k]).T
             if not or_under or ((across < 1.2 * _BESIDE * widths[k]) & (up < 17) & (across + up > 0)).any():
                 return False

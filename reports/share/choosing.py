@@ -35,6 +35,8 @@ def controls_of(study: Study, subjects: Sequence[Subject], options: Options) -> 
         if name not in names:
             raise RuleError(f"labels has {shown(name)}, which is not one of the controls. {suggestion(name, names)}")
     controls = [one for axis in axes if (one := control_of(axis, subjects, options.labels.get(axis.name, "")))]
+    for name in set(options.controls or ()) - {control.axis.name for control in controls}:
+        raise RuleError(f"{name} cannot be a control, as every measure sets it for itself. Set it under [numbers].")
     check_size(len(subjects[0].rules), controls)
     return controls
 

@@ -27,7 +27,7 @@ _OWN, _BEST = "the author's own", "the best pick"
 class Control:
     """`home` has, for each variant that the control applies to, the first of its rules that it fits.
 
-    `starts` has each such variant's own value.
+    `starts` has each such variant's own value. `fitting` has every rule that has the number and leaves it free.
     """
 
     axis: Axis
@@ -35,6 +35,7 @@ class Control:
     number: Number | None
     home: Mapping[str, Rule]
     starts: Mapping[str, Key]
+    fitting: Sequence[Rule]
 
     def words(self, key: Key) -> str:
         if key is None and any(map(self.resolved, self.home.values())):
@@ -52,7 +53,7 @@ class Control:
 
     def moves(self, variant: str, rule: Rule) -> bool:
         """A measure whose rule has a value of its own for the number keeps that value."""
-        if variant not in self.home or not _fits(self.axis, rule):
+        if variant not in self.home or not any(rule is one for one in self.fitting):
             return False
         return all(_now(rule, name) == _now(self.home[variant], name) for name in _sets(self.axis))
 
@@ -88,10 +89,13 @@ def axis_for(subjects: Sequence[Subject], name: str, values: Any, folder: Folder
 
 
 def control_of(offered: Axis, subjects: Sequence[Subject], label: str = "") -> Control | None:
-    """Each variant's own value joins those on offer. None if no variant has the number."""
-    home: dict[str, Rule] = {}
+    """Each variant's own value joins those on offer. None if there is no rule whose number it could move."""
+    home, fitting = dict[str, Rule](), []
     for subject in subjects:
-        home = {variant: rule for variant, rule in subject.rules.items() if _fits(offered, rule)} | home
+        for variant, rule in subject.rules.items():
+            if _fits(offered, rule) and _sets(offered).isdisjoint(subject.fixed.get(variant, ())):
+                home.setdefault(variant, rule)
+                fitting.append(rule)
     if not home:
         return None
     name, first = offered.name, next(iter(home.values()))
@@ -102,7 +106,8 @@ def control_of(offered: Axis, subjects: Sequence[Subject], label: str = "") -> C
         axis = _copied(offered)
         starts = {variant: _start(axis, rule, variant) for variant, rule in home.items()}
         _sort(axis)
-    return Control(axis, label or meaning.capital(meaning.label(first, name)), first.numbers.get(name), home, starts)
+    label = label or meaning.capital(meaning.label(first, name))
+    return Control(axis, label, first.numbers.get(name), home, starts, fitting)
 
 
 def _with_no_change(offered: Axis, home: Mapping[str, Rule], *, has_results: bool) -> tuple[Bundles, dict[str, Key]]:

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
+from itertools import chain, repeat
 
 from blastodds.analysis.questions.armoury.armoury import Armoury
 from blastodds.analysis.questions.sweep.sweep import Sweep
@@ -22,7 +23,8 @@ _OUTCOMES = 6  # measures on the page of a single result
 class Subject:
     """`rules` has the variants by label. `stand_ins` has any variant's own measure, by its label and the usual one.
 
-    `results` are the study's own, where it has them.
+    `results` are the study's own, where it has them. `fixed` has, for each variant, the numbers that the measures set
+    for themselves, which no control may move.
     """
 
     rules: Mapping[str, Rule]
@@ -30,6 +32,7 @@ class Subject:
     run: Run
     stand_ins: Mapping[tuple[str, Measure], Measure] = field(default_factory=dict)
     results: Mapping[str, Result] = field(default_factory=dict)
+    fixed: Mapping[str, set[str]] = field(default_factory=dict)
 
     def measures_for(self, label: str) -> list[Measure]:
         return [self.stand_ins.get((label, measure), measure) for measure in self.measures]
@@ -49,12 +52,12 @@ def subjects_of(study: Study, wanted: Sequence[str] | None) -> list[Subject]:
 
 def _compared(study: Study) -> list[Subject]:
     found = []
-    for part in study.comparisons:
+    for part, fixed in zip(study.comparisons, chain(study.measures_numbers, repeat({})), strict=False):
         measures = list(part.measures)
         stand_ins = {(label, measures[0]): own for label, own in part.own_measures.items()}
         if isinstance(study.subject, Result):  # its table has every outcome, and so does its page
             measures = list(dict.fromkeys([*measures, *map(Measure, study.subject.rule.outcomes)]))[:_OUTCOMES]
-        found.append(Subject(part.rules, measures, part.run, stand_ins, part.results))
+        found.append(Subject(part.rules, measures, part.run, stand_ins, part.results, fixed))
     return found
 
 

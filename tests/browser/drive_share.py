@@ -152,16 +152,38 @@ def test_a_forbidden_setting_shows_its_reason_and_no_figures(opened, grenades, s
 
 def test_users_text_stays_text(opened, tmp_path):
     words = '</script><b id="theirs">$x$ & "y"</b>'
-    wood = bo.load("burning_terrain.spread").using(map="Ff", turns=1, names=[{"name": words, "column": 2, "row": 1}])
+    wood = bo.load("burning_terrain.spread").using(
+        map="Ff", turns=1, names=[{"name": "<i>&amp;", "column": 2, "row": 1}]
+    )
     both = bo.compare({words: wood, "Other": wood.using(turns=2)}, bo.Measure("burnt", label=words))
     file = both.share(tmp_path / "page.html", title=words, controls={"fuel": [1]}, labels={"fuel": words})
     page = opened(file.as_uri())
     page.locator("#pin").click()
     page = opened(page.url)
-    for place in "h1", "#setting", "#figures", "#controls", "#trend", "#board":
+    for place in "h1", "#setting", "#figures", "#controls", "#trend":
         expect(page.locator(place)).to_contain_text(words)
+    expect(page.locator("#board")).to_contain_text("<i>&amp;")
     expect(page.locator("#theirs")).to_have_count(0)
     assert page.evaluate("document.documentElement.scrollWidth") <= PHONE["width"]
+
+
+def test_the_headline_says_when_it_is_not_for_the_readers_numbers(opened, grenades, shots):
+    page = opened(grenades)
+    expect(page.locator("#whose")).to_have_text("With the starting numbers:")
+    control(page, "Skill").fill("0")
+    expect(page.locator("#whose")).to_have_text("With the starting numbers, not yours:")
+    page.screenshot(path=shots / "page-moved.png", full_page=True)
+    page.locator("#reset").click()
+    expect(page.locator("#whose")).to_have_text("With the starting numbers:")
+
+
+def test_a_control_is_live_only_where_it_has_an_effect(opened, tmp_path):
+    rule = bo.load("d6 + bonus * uses").using(bonus=1, uses=1)
+    page = opened(bo.odds(rule).share(tmp_path / "page.html", controls={"bonus": [2, 3], "uses": [0, 2]}).as_uri())
+    expect(control(page, "Bonus")).to_be_enabled()
+    control(page, "Uses").fill("0")
+    expect(control(page, "Bonus")).to_be_disabled()
+    expect(page.locator("#value-1")).to_have_text("1: no effect here")
 
 
 def test_without_scripts_the_answer_still_reads(opened, grenades):

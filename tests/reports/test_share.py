@@ -71,10 +71,21 @@ def test_a_variant_keeps_its_own_rule_and_measure(shared):
     assert page.figures("Duel", "8") == page.figures("Duel", "12") == ["3"]
 
 
-def test_a_measure_that_sets_a_number_for_itself_keeps_it(shared, study):
-    measures = '[{ label = "Hit", of = "total" }, { label = "Hard", of = "total", numbers = { need = 6 } }]'
-    found = study(f'rule = "d6 >= need"\nnumbers = {{ need = 4 }}\nmeasure = {measures}')
-    assert shared(found, controls={"need": [1]}).figures("As written", "1") == ["100%", "16.7%"]
+@pytest.mark.parametrize(("need", "text"), [(6, "16.7%"), (4, "50%")])
+@pytest.mark.parametrize("order", [1, -1])
+def test_a_measure_that_sets_a_number_for_itself_keeps_it(shared, study, need, text, order):
+    measures = ['{ label = "Hit", of = "total" }', f'{{ label = "Own", of = "total", numbers = {{ need = {need} }} }}']
+    found = study(f'rule = "d6 >= need"\nnumbers = {{ need = 4 }}\nmeasure = [{", ".join(measures[::order])}]')
+    page = shared(found, controls={"need": [1]})
+    assert page.controls["need"]["ids"] == ["1", "4"]
+    assert page.figures("As written", "1")[::order] == ["100%", text]
+
+
+def test_a_number_that_every_measure_sets_is_no_control(shared, study):
+    found = study('rule = "d6 >= need"\nmeasure = [{ of = "total", numbers = { need = 6 } }]')
+    assert not shared(found).controls
+    with pytest.raises(bo.RuleError, match="every measure sets it for itself"):
+        shared(found, controls={"need": [1]})
 
 
 def test_a_control_that_changes_nothing_is_idle(shared):
