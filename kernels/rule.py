@@ -2,6 +2,7 @@
 
 import copy
 import inspect
+import re
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
 from itertools import chain, product
@@ -13,16 +14,19 @@ from blastodds.kernels.choices.declared import Choices, options_of, pick_of
 from blastodds.kernels.dice.rolls import Roll, shared_roll
 from blastodds.kernels.errors import RuleError, listed, shown, suggestion
 from blastodds.kernels.inputs import record
+from blastodds.kernels.model import row_outcomes
 from blastodds.kernels.model import steps as shapes
 from blastodds.kernels.model.bytecode import outdated
 from blastodds.kernels.model.bytecode.prepare_inputs import row_classes
 from blastodds.kernels.model.declarations import Declared, Missing
+from blastodds.kernels.model.expressions import names_in
+from blastodds.kernels.model.number import Number
 from blastodds.kernels.model.numbers import Numbers
 from blastodds.kernels.model.roles import Roles, checked_roles
 from blastodds.kernels.model.state import State, outcome
 from blastodds.kernels.model.step_errors import warn_designer
 from blastodds.kernels.model.steps import Loop, Node, Part, Step
-from blastodds.kernels.model.variant import Number, Variant
+from blastodds.kernels.model.variant import Variant
 from blastodds.kernels.plan import Plan
 
 stopping.in_notebook()  # every question needs a rule
@@ -63,6 +67,7 @@ class Rule:
     body: tuple[Node, ...]
     roles: Roles
     choices: Choices
+    watched: tuple[str, ...] = ()  # the outcomes of named rows that measures have asked after, such as "Reds.left"
     files: Mapping[str, str] = MappingProxyType(
         {}
     )  # the Python files that it was loaded from and what they read, hashed
@@ -88,11 +93,13 @@ class Rule:
                 )
         vars(self).update(name=name or state.__name__.lower(), about=about, credit=credit, house_rule=house_rule)
         body = shapes.nodes(steps)
-        vars(self).update(readings=tuple(readings), variant=Variant(numbers), state=_counting(numbers, state, body))
+        vars(self).update(readings=tuple(readings), state=_counting(numbers, state, body))
         vars(self).update(body=body, roles=checked_roles(board or {}, numbers, self.state))
+        vars(self)["variant"] = Variant(numbers, roles=self.roles)
         vars(self)["choices"] = _with_decisions(Choices().wanting({} if wants is None else wants), self.state, body)
         usual = [outcome for outcome in self.outcomes if outcome.endswith("casualties")] or list(self.outcomes)
         vars(self)["measure"] = measure or usual[0]
+        vars(self).update(vars(self.watching(self.measure, *self.choices.wants.values())))
 
     def __setattr__(self, name: str, value: object) -> None:
         raise RuleError(f"A rule cannot be changed. Make a variant with rule.using({name}=…).")
@@ -101,6 +108,15 @@ class Rule:
         changed = copy.copy(self)
         vars(changed).update(changes)
         return changed
+
+    def watching(self, *measures: str) -> "Rule":
+        """The rule with an outcome for whatever these measures ask of a named row; itself if it has them all."""
+        asked = [part for text in measures if "." in text for part in re.split(r"\bgiven\b", text)]
+        if not (names := [name for name in names_in(*asked) if "." in name and name not in self.state._slots]):
+            return self
+        rule = self.unpicked
+        state, new = row_outcomes.with_row_outcomes(rule.state, rule.variant, names)
+        return rule.with_parts(state=state, watched=(*rule.watched, *new)) if new else self
 
     def with_body(self, body: tuple[Node, ...]) -> "Rule":
         rule = self.unpicked
@@ -152,7 +168,7 @@ class Rule:
         return outdated.is_edited_since(moment, self._functions(), self.variant.cls)
 
     def using(self, /, **numbers: Any) -> "Rule":
-        """A variant with other numbers. `spacing` and `formation` rearrange figures that stand in a formation.
+        """A variant with other numbers. "Reds.models" is a cell of a table, and `spacing` one of a formation.
 
         Args:
             numbers: Each by name. One wrapped in `assumed` is marked as a guess. One that a side picked is now fixed.
@@ -164,6 +180,7 @@ class Rule:
             >>> bo.odds(bo.load("d6 + bonus >= 5").using(bonus=1)).mean().value
             0.5
         """
+        numbers = self.variant.numbers.flattened(numbers)
         rule, choices, refusals = self.unpicked, self.choices.without(numbers), []
         picked = {name: tried.values() for pick in choices.picks for name, tried in pick.values.items()}
         others = (dict(zip(picked, one, strict=True)) for one in product(*picked.values())) if picked else iter(())
@@ -196,7 +213,8 @@ class Rule:
             >>> bo.odds(cautious).mean().value
             3.5
         """
-        return self.unpicked.with_parts(choices=self.unpicked.choices.wanting(wants))
+        rule = self.unpicked.with_parts(choices=self.unpicked.choices.wanting(wants))
+        return rule.watching(*wants.values())
 
     def picking(self, side: str, /, *, blind: bool = False, **numbers: Any) -> "Rule":
         """A variant in which a side picks some numbers before any dice are rolled, having seen the earlier picks.
@@ -214,13 +232,13 @@ class Rule:
             >>> bo.odds(duel.picking("you", edge=[0, 2]).picking("them", guard=[0, 1])).mean().value
             4.5
         """
-        rule = self.unpicked
+        rule, numbers = self.unpicked, self.variant.numbers.flattened(numbers)
         pick = pick_of(side, numbers, blind, lambda name, value: _check_option(rule, name, value))
-        taken = dict(rule.numbers)
+        taken = {name: one for name, one in rule.numbers.items() if not (one.table and name in pick.values)}
         for name in taken.keys() & pick.values.keys():  # it is no longer anyone's guess, and needs no setting
             now = next(iter(pick.values[name].values())) if name in rule.variant.unset else taken[name].value
             taken[name] = rule.variant.read_number(name, Declared(now))
-        return rule.with_parts(variant=Variant(rule.variant.cls, taken), choices=rule.choices.picking(pick))
+        return rule.with_parts(variant=rule.variant.with_numbers(taken), choices=rule.choices.picking(pick))
 
     def playing(self, /, **habits: Any) -> "Rule":
         """A variant with a habit in place of best play: that option wherever it is allowed, and the best elsewhere.
@@ -271,12 +289,13 @@ class Rule:
         if checked is None or checked.setdefault(key, mark := object()) is mark:  # once for a question's many runs
             for sentence in self._outdated():
                 warn_designer(sentence)
-        plan = Plan(self.variant, self.state, self.body)
+        body = row_outcomes.recording(self.body, self.state, self.variant, self.watched)
+        plan = Plan(self.variant, self.state, body)
         if not self.choices.decisions:
             return plan
         from blastodds.kernels.choices.played import Played
 
-        return Played(plan, self.body, self.choices)
+        return Played(plan, body, self.choices)
 
     def __str__(self) -> str:
         from blastodds.reports.text import display

@@ -261,6 +261,7 @@ def compare(
     for label, rule in rules.items():
         for one in (own.get(label, measures[0]), *measures[1:]):
             try:
+                rules[label] = rules[label].watching(one.text)
                 Reader(one, rule)  # a misspelt outcome is refused before any work
             except RuleError as error:
                 own_measure = f' To give “{label}” a measure of its own, write it as (rule, "{rule.measure}").'

@@ -55,6 +55,7 @@ class Result(Answer):
     def __init__(self, rule: Rule, tally: Tally, run: Run, fingerprint: str, condition: str = "") -> None:
         self.rule = rule
         self.tally, self.run, self._fingerprint, self.condition = tally, run, fingerprint, condition
+        self._watching: dict[tuple[str, ...], Result] = {}
 
     @property
     def trials(self) -> int | None:
@@ -80,6 +81,18 @@ class Result(Answer):
     def reader(self, measure: str | Measure | None) -> Reader:
         read = Measure.read(self.rule.measure if measure is None else measure)
         return Reader(replace(read, given=_both(self.condition, read.given)), self.rule)
+
+    def watching(self, *measures: str | Measure | None) -> "Result":
+        """This result, or the same trials played again if a measure asks after a named row that was not tallied."""
+        if (rule := self.rule.watching(*(Measure.read(one).text for one in measures if one))) is self.rule:
+            return self
+        if rule.watched not in self._watching:
+            self.replay_mixture()  # which refuses a rule that has since been edited
+            again = replace(self.run, method=self.method, trials=self.trials or self.run.trials, precision=None)
+            (found,) = results([rule], again)
+            found.run, found.condition = self.run, self.condition
+            self._watching[rule.watched] = found
+        return self._watching[rule.watched]
 
     def replay_plan(self) -> Plan:
         """The plan again, for what the rows cannot give."""
@@ -107,7 +120,7 @@ class Result(Answer):
             >>> bo.odds("2d6").mean("total - 2")
             5
         """
-        return self.reader(measure).estimate(self.tally)
+        return self.reader(measure).estimate(self.watching(measure).tally)
 
     def chance(self, event: str | Measure | None = None) -> Estimate:
         """The chance of an event.
@@ -122,15 +135,15 @@ class Result(Answer):
             >>> bo.odds("2d6").chance("total == 7")
             16.7% (exactly 1/6)
         """
-        reader = self.reader(event)
+        reader, tally = self.reader(event), self.watching(event).tally
         if not reader.is_event:
-            if not reader.counts(self.tally).keys() <= {0, 1}:
+            if not reader.counts(tally).keys() <= {0, 1}:
                 of = reader.measure.of
                 raise RuleError(
                     f'{shown(of)} is a number, not an event. Ask for its mean, or the chance of "{of} >= 1".'
                 )
             reader.is_event = True
-        return reader.estimate(self.tally)
+        return reader.estimate(tally)
 
     def given(self, event: str) -> "Result":
         """The odds among the trials in which something holds.
@@ -145,6 +158,8 @@ class Result(Answer):
             >>> bo.odds("d6").given("total > 3").mean()
             5
         """
+        if (whole := self.watching(event)) is not self:
+            return whole.given(event)
         narrowed = Result(self.rule, self.tally, self.run, self._fingerprint, _both(self.condition, event))
         if not narrowed.reader("1").counts(self.tally):
             why = "cannot happen" if self.tally.exact else f"did not happen in {self.trials:,} trials"
@@ -171,6 +186,8 @@ class Result(Answer):
 
     def lines(self, measure: str | Measure | None = None) -> list[Line]:
         """The distribution, without pandas. Trials that gave no value come last, and leave the running totals open."""
+        if (whole := self.watching(measure)) is not self:
+            return whole.lines(measure)
         reader = self.reader(measure)
         counts = reader.counts(self.tally)
         total, unknown = counts.total(), counts.pop(UNKNOWN, 0)
@@ -448,4 +465,5 @@ def odds(
     measures = measures_of(measure, rule)
     for one in measures:
         Reader(one, rule)  # a misspelt outcome is refused before any work
+    rule = rule.watching(*(one.text for one in measures))
     return results([rule.with_parts(measure=measures[0].text)], run, lambda found: map(found[0].mean, measures))[0]

@@ -23,6 +23,7 @@ def difference(
     base: Result, other: Result, measure: str | Measure | None, others: str | Measure | None = None
 ) -> Estimate:
     """`other` less `base`, which were got by the same run. `others` is the other's own measure, if it has one."""
+    base, other = base.watching(measure), other.watching(others or measure)
     first, second = base.reader(measure), other.reader(others or measure)
     old, new = first.estimate(base.tally), second.estimate(other.tally)
     if (known := _without_replay(old, new)) is not None:

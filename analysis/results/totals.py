@@ -115,7 +115,7 @@ class Totals(Answer):
 
     def _estimate(self, read: Measure) -> Estimate:
         """Only the outcomes that the measure names are added up."""
-        known = Names.of({}, self.rule.numbers)
+        known = Names.of({}, self.rule.variant.numbers, read.of, read.given)
         names = replace(known, outcomes=dict.fromkeys([*self.rule.outcomes, _TOTAL], False))
         of, given = Expression(read.of, names), Expression(read.given or "1", names)
         used = sorted({*of.outcomes, *given.outcomes}) or [self._own]

@@ -26,8 +26,9 @@ class Reader:
     """A measure bound to a rule. It reads rows of its own outcomes' codes, followed by the trial's ending."""
 
     def __init__(self, measure: Measure, rule: Rule) -> None:
+        rule = rule.watching(measure.text)
         slots = {name: slot for name, slot in rule.state._slots.items() if slot.is_outcome}
-        names = Names.of(slots, rule.numbers)
+        names = Names.of(rule.state._slots, rule.variant.numbers, measure.of, measure.given)
         self.measure, self.expression = measure, Expression(measure.of, names)
         self._given = Expression(measure.given, names) if measure.given else None
         used = [*self.expression.outcomes, *(self._given.outcomes if self._given else ())]

@@ -30,7 +30,7 @@ def with_choices(rule: Rule, entry: Mapping[str, Any], values: Values = lambda _
             )
         numbers = {
             name: _options(rule, name, values(name, tried))
-            for name, tried in pick.items()
+            for name, tried in rule.variant.numbers.flattened(pick).items()
             if name not in ("by", "blind")
         }
         rule = rule.picking(pick["by"], blind=pick.get("blind", False), **numbers)

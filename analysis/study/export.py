@@ -166,7 +166,7 @@ def _setup(rule: Rule) -> Entry:
     numbers = {
         name: _written(rule, number)
         for name, number in rule.numbers.items()
-        if _stamp(number) != _stamp(named.numbers[name]) and name not in rule.choices.numbers
+        if (number.table or _stamp(number) != _stamp(named.numbers[name])) and name not in rule.choices.numbers
     }
     if (played := choices.written(rule, named)) is None:
         raise _Unwritable
@@ -185,9 +185,14 @@ def _as_named(rule: Rule) -> Rule:
     try:
         named = load(f"{next(iter(rule.files))}:{rule.name.rpartition(':')[2]}" if rule.files else rule.name)
         if rule.files:  # loaded afresh, so its steps are other objects
-            same = named.with_parts(variant=rule.variant).plan().fingerprint == rule.plan().fingerprint
+            same = (
+                named.with_parts(variant=rule.variant).watching(*map(repr, rule.watched)).plan().fingerprint
+                == rule.plan().fingerprint
+            )
         else:
-            same = named.body == rule.body and named.numbers.keys() == rule.numbers.keys()
+            same = named.body == rule.body and all(
+                one.table or name in named.numbers for name, one in rule.numbers.items()
+            )
     except RuleError:
         raise _Unwritable from None
     if not same:

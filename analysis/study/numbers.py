@@ -12,6 +12,7 @@ from blastodds.analysis.vary.sheets import settable
 from blastodds.kernels.errors import RuleError, listed, shown, suggestion
 from blastodds.kernels.inputs import record
 from blastodds.kernels.inputs.tables.reader import names_file, path_of
+from blastodds.kernels.inputs.tables.sources import with_file
 from blastodds.kernels.model.declarations import Declared
 from blastodds.kernels.rule import Rule
 
@@ -45,14 +46,14 @@ class Folder:
             return value
         if isinstance(value, dict) and "rows" in value:
             return value | {"rows": self.value(rule, name, value["rows"])}
-        return self.file(value) if names_file(value) else value
+        return with_file(value, self.file)
 
     def values(self, rule: Rule, name: str, tried: Any) -> Any:
         """The same for a number's values in a sweep. A file is labelled with its own name."""
         if tried == "usual":
             return None
-        if name not in settable(rule) and isinstance(tried, str) and names_file(tried):  # a sheet of bundles of numbers
-            return self.file(tried)
+        if name not in rule.numbers and isinstance(tried, str) and names_file(tried):  # a sheet of bundles of numbers
+            return with_file(tried, self.file)
         tried = [tried] if isinstance(tried, str) and self.value(rule, name, tried) != tried else tried
         if isinstance(tried, dict):
             return {label: self.value(rule, name, one) for label, one in tried.items()}
@@ -80,7 +81,7 @@ class Layer:
 
     def check_names(self, rules: Sequence[Rule], layers: Iterable["Layer"] = ()) -> None:
         """Refuse a number that none of the rules has, and that no roll names, here or in the other `layers`."""
-        known = list(dict.fromkeys(name for rule in rules for name in settable(rule)))
+        known = list(dict.fromkeys(name for rule in rules for name in (*settable(rule), *self._of_cells(rule))))
         if self.numbers.keys() - known:
             for layer, rule in product({self, *layers}, set(rules)):
                 known += _named_in_rolls(rule, layer.taken_by(rule))
@@ -95,12 +96,18 @@ class Layer:
 
     def taken_by(self, rule: Rule, names: Sequence[str] | None = None) -> dict[str, Any]:
         """The numbers that the rule has, or else those with these `names`."""
-        wanted = settable(rule) if names is None else names
+        wanted = [*settable(rule), *self._of_cells(rule)] if names is None else names
+        taken = rule.variant.numbers.flattened({name: one for name, one in self.numbers.items() if name in wanted})
         with at(self.place):
-            return {name: self._read(rule, name) for name in self.numbers if name in wanted}
+            return {name: self._read(rule, name, given) for name, given in taken.items()}
 
-    def _read(self, rule: Rule, name: str) -> Declared:
-        given = self.numbers[name]
+    def _of_cells(self, rule: Rule) -> list[str]:
+        """The keys that name cells. Their rows may come with a table of the study's own, so `using` checks them."""
+        numbers = rule.variant.numbers
+        keys = (name for name, one in self.numbers.items() if any("." in key for key in numbers.flattened({name: one})))
+        return list(keys) if numbers.tables.by_name else []
+
+    def _read(self, rule: Rule, name: str, given: Any) -> Declared:
         marked = isinstance(given, dict) and ("assumed" in given or _is_value_alone(rule, name, given))
         guess = _guess(name, given) if marked else Declared(given)
         value, *rivals = (self.folder.value(rule, name, one) for one in (guess.default, *guess.plausible))

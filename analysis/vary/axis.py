@@ -10,8 +10,8 @@ from pathlib import PurePath
 from typing import Any
 
 from blastodds.kernels import limits
-from blastodds.kernels.errors import RuleError, listed, shown, suggestion
-from blastodds.kernels.geometry.formations import SHAPES, Formation
+from blastodds.kernels.errors import RuleError, listed, shown
+from blastodds.kernels.geometry.formations import Formation
 from blastodds.kernels.inputs import record, values
 from blastodds.kernels.model.declarations import Missing
 from blastodds.kernels.model.kinds import annotations as kinds
@@ -34,31 +34,11 @@ class Axis:
         self._given, self._taken = dict[Key, Any](), set[Key]()
         self.as_read = dict[Key, Any]()  # each value as JSON holds it, whatever has since become of its file
         self._checks = dict[Key, str]()  # chances that were typed as rolls, such as "4+"
-        self.low: float | None = None
-        self.high: float | None = None
-        self.now: Any = None
-        arranging = ("spacing", "formation") if rule.variant.has_figures else ()
-        if isinstance(name, str) and name in rule.numbers:
-            number = rule.numbers[name]
-            self._kind, self.kind, self.choices = number.declaration.kind, number.kind, number.choices
-            self.low, self.high = (0, 1) if number.kind == "chance" else (None, None)
-            self.low = self.low if number.low is None else number.low
-            self.high = self.high if number.high is None else number.high
-            self.now = self._key(number.parsed) if number.parsed is not Missing else None
-        elif name in arranging:
-            self._arranging(rule)
-        else:
-            raise RuleError(f"{rule.name} has no number {shown(name)}. {suggestion(name, [*rule.numbers, *arranging])}")
-
-    def _arranging(self, rule: Rule) -> None:
-        figures = rule.numbers["figures"].parsed
-        first = next((one for one in (() if figures is Missing else figures) if isinstance(one, Formation)), None)
-        if self.name == "spacing":
-            self._kind, self.kind, self.choices = kinds.LengthKind(), "length", ()
-            self.low, self.now = 0, first and first.spacing
-        else:
-            self._kind, self.kind, self.choices = kinds.TextKind(), "choice", tuple(SHAPES)
-            self.now = first and first.shape
+        number = rule.variant.numbers.found(name, rule.name)
+        self._kind, self.kind, self.choices = number.declaration.kind, number.kind, number.choices
+        self.low: float | None = 0 if number.kind == "chance" and number.low is None else number.low
+        self.high: float | None = 1 if number.kind == "chance" and number.high is None else number.high
+        self.now: Any = self._key(number.parsed) if number.parsed is not Missing else None
 
     @property
     def is_quantity(self) -> bool:
@@ -70,9 +50,6 @@ class Axis:
 
     def _read(self, value: Any) -> Any:
         with values.reading(self.name, value):
-            is_shape = isinstance(self._kind, kinds.TextKind) and self.choices
-            if is_shape and (value := values.tidy(value)) not in self.choices:
-                raise values.Unreadable(f"Choose from {listed(self.choices, 'or')}.")
             return self._kind.read(value, kinds.Context(self.name, self.unit))
 
     def _key(self, read: Any) -> Key:
@@ -123,7 +100,14 @@ class Axis:
 
     def _typed(self, text: str) -> Iterable[Any]:
         for part in [text] if "\n" in text else filter(None, map(str.strip, _COMMAS.split(text))):
-            yield from self._stepped(*span, self._unit_of(part)) if (span := self.span(part)) else [part]
+            if not (span := self.span(part)):
+                yield part
+            elif isinstance(self._read("1" + _unit(values.tidy(part))), values.GroundLength):
+                yield from (
+                    values.GroundLength.of(float(one), part) for one in self._stepped(*span, self._unit_of(part))
+                )
+            else:
+                yield from self._stepped(*span, self._unit_of(part))
 
     def span(self, text: Any) -> tuple[Fraction, Fraction, Fraction | None] | None:
         """The ends of text such as "2..8" or "25..50mm:5", and its step if it has one. None if it is not a range."""

@@ -16,7 +16,6 @@ from blastodds.kernels.errors import RuleError, listed, shown
 from blastodds.kernels.geometry.formations import Formation
 from blastodds.kernels.inputs import values
 from blastodds.kernels.inputs.tables import reader
-from blastodds.kernels.model.variant import Variant
 from blastodds.kernels.rule import Rule
 
 COSTS = "points", "cost", "pts", "price", "points cost", "point cost", "pts cost", "points value", "credits"
@@ -73,20 +72,11 @@ class Bundles(Axis):
         return {name: self._plain(name, value) for name, value in given.items()} | kept
 
     def _plain(self, name: str, value: Any) -> Any:
-        if name in self.rule.numbers:
-            return "none" if (read := as_read(self.rule, name, value).value) is None else read
-        return values.length(value, self.unit) if name == "spacing" else values.tidy(value)
+        return "none" if (read := as_read(self.rule, name, value).value) is None else read
 
     def shown(self, key: Key) -> dict[str, str]:
         """Each of a bundle's values in words."""
-        return {
-            name: as_read(self.rule, name, value).text
-            if name in self.rule.numbers
-            else f"{plain:g} {self.unit}"
-            if name == "spacing"
-            else plain
-            for (name, value), plain in zip(self._given[key].items(), self.written(key).values(), strict=True)
-        }
+        return {name: as_read(self.rule, name, value).text for name, value in self._given[key].items()}
 
     def place(self, key: Key) -> str:
         """Where the user wrote a bundle."""
@@ -180,13 +170,13 @@ def named_in_rolls(rule: Rule, numbers: Mapping[str, Any]) -> list[str]:
     names = (
         name for number in numbers if number in rule.numbers for name in as_read(rule, number, numbers[number]).names
     )
-    return [name for name in dict.fromkeys(names) if name not in settable(rule)]
+    return [name for name in dict.fromkeys(names) if name not in rule.numbers]
 
 
 def with_own_numbers(rule: Rule, names: Iterable[str]) -> Rule:
     """The rule with room for these numbers. Each is 0, so whoever calls this must see that a roll gets its real one."""
     own = {name: as_read(rule, name, 0) for name in names}
-    return rule.with_parts(variant=Variant(rule.variant.cls, {**own, **rule.numbers})) if own else rule
+    return rule.with_parts(variant=rule.variant.with_numbers({**own, **rule.numbers})) if own else rule
 
 
 def _is_by_name(given: Any) -> bool:
@@ -203,13 +193,13 @@ def _are_bundles(given: Any) -> bool:
 
 def axes_of(rule: Rule, over: Mapping[str, Any]) -> list[Axis]:
     """An axis for each entry. One that is no number of the rule, and has a table for its values, is of bundles."""
-    axes = [_axis(rule, name, given) for name, given in over.items()]
+    axes = [_axis(rule, name, given) for name, given in rule.variant.numbers.flattened(over).items()]
     refuse_overlap(axes)
     return axes
 
 
 def _axis(rule: Rule, name: str, given: Any) -> Axis:
-    if name in settable(rule) or not _are_bundles(given):
+    if name in rule.numbers or not _are_bundles(given):
         axis = Axis(rule, name)
         return usual_values(rule, axis) if given is None else axis.take(given)
     if not _is_by_name(given):

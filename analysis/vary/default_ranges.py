@@ -7,6 +7,7 @@ from statistics import median_low
 from blastodds.analysis.vary.axis import Axis, round_step, round_values
 from blastodds.kernels.errors import RuleError
 from blastodds.kernels.inputs.values import simplest
+from blastodds.kernels.model.cells import SPACING
 from blastodds.kernels.rule import Rule
 
 _WIDE = 10  # limits this many times wider than the usual size only guard against nonsense, and are no range
@@ -14,8 +15,8 @@ _WIDE = 10  # limits this many times wider than the usual size only guard agains
 
 def usual_span(rule: Rule, axis: Axis) -> tuple[Fraction, Fraction]:
     """Between its limits. An open end is at twice its present size, or at 0."""
-    number = rule.numbers.get(axis.name)
-    known = [axis.now, *(number.plausible if number else ())]
+    number = rule.numbers[axis.name]
+    known = [axis.now, *number.plausible]
     sizes = [axis.amount(value) for value in known if value is not None] or [Fraction(0)]
     reach = 2 * max(map(abs, sizes))
     if axis.kind == "whole":
@@ -30,8 +31,8 @@ def usual_span(rule: Rule, axis: Axis) -> tuple[Fraction, Fraction]:
         low = simplest(float(axis.low))
     if axis.high is not None and axis.high <= _WIDE * reach:
         high = simplest(float(axis.high))
-    if axis.name == "spacing" and not number:
-        low = min(_widest_base(rule), sizes[0])
+    if number.table and number.declaration.kind is SPACING.kind:
+        low = min(_widest_base(rule, number.table), sizes[0])
     if axis.kind == "whole":
         low, high = Fraction(math.ceil(low)), Fraction(math.floor(high))
     return (low, high) if low <= high else (low, low + reach) if axis.high is None else (high - reach, high)
@@ -42,10 +43,10 @@ def _usual_length(rule: Rule) -> Fraction:
     return simplest(float(median_low(lengths or [6])))
 
 
-def _widest_base(rule: Rule) -> Fraction:
+def _widest_base(rule: Rule, table: str) -> Fraction:
     """Figures stand no closer than this, rounded up."""
     try:
-        base = max(getattr(figure, "base", 0) for figure in vars(rule.variant.prepared)["figures"])
+        base = max(getattr(figure, "base", 0) for figure in vars(rule.variant.prepared)[table])
     except (RuleError, ValueError):
         return Fraction(0)
     step = round_step(simplest(float(base)), 5) if base else Fraction(1)

@@ -49,7 +49,11 @@ class Cells:
         *,
         lenient: bool = False,
     ) -> None:
-        self.rule, self.axes, self.measures = rule, tuple(axes), tuple(measures)
+        self.rule, self.axes, self.measures = (
+            rule.watching(*(one.text for one in measures)),
+            tuple(axes),
+            tuple(measures),
+        )
         self.asked, self.method, self.executor, self.lenient = run, run.method, executor_of(executor), lenient
         self.found: dict[Cell, Found] = {}
         self._estimates: dict[tuple[Cell, Measure], Estimate] = {}

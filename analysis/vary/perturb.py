@@ -12,7 +12,7 @@ from blastodds.analysis.stats.measure import Measure
 from blastodds.analysis.vary.loop_guard import refuse_runaway
 from blastodds.kernels.backends import engines
 from blastodds.kernels.errors import NotExact, RuleError
-from blastodds.kernels.geometry.formations import Formation
+from blastodds.kernels.model.cells import BARE
 from blastodds.kernels.model.declarations import Declared, Missing
 from blastodds.kernels.model.variant import Number
 from blastodds.kernels.rule import Rule
@@ -38,11 +38,10 @@ def changed(rule: Rule, /, **numbers: Any) -> Rule | None:
         return None
 
 
-def spacing_of(rule: Rule) -> float | None:
-    """The spacing of the figures, where `using` can set it."""
-    if "spacing" in rule.numbers or not rule.variant.has_figures or rule.numbers["figures"].parsed is Missing:
-        return None
-    return next((one.spacing for one in rule.numbers["figures"].parsed if isinstance(one, Formation)), None)
+def adjustable(rule: Rule) -> dict[str, Number]:
+    """The numbers to try where none is named: those that are listed, and the cells of the figures' formation."""
+    cells = (rule.numbers.get(name) for name in BARE)
+    return {**rule.numbers, **{cell.name: cell for cell in cells if cell and cell.parsed is not Missing}}
 
 
 def moved(number: Number, by: float) -> Any:
@@ -65,9 +64,7 @@ def as_read(rule: Rule, name: str, value: Any) -> Number:
 
 def setting(rule: Rule, name: str, value: Any) -> str:
     """ "flip = 1.5 in"."""
-    if name in rule.numbers:
-        return f"{name} = {as_read(rule, name, value).text}"
-    return f"{name} = {value}" if isinstance(value, str) else f"{name} = {value} {rule.unit}"
+    return f"{name} = {as_read(rule, name, value).text}"
 
 
 def refuse_words(measure: Measure, rule: Rule) -> None:

@@ -11,8 +11,7 @@ from pathlib import Path
 from typing import Any
 
 from blastodds.analysis.vary.perturb import as_read
-from blastodds.kernels.errors import RuleError, listed, shown, suggestion
-from blastodds.kernels.geometry.formations import SHAPES
+from blastodds.kernels.errors import RuleError, listed, shown
 from blastodds.kernels.inputs import values
 from blastodds.kernels.inputs.profiles import split_length
 from blastodds.kernels.inputs.tables import reader
@@ -56,7 +55,7 @@ class Sheet:
 
     def numbers(self, rule: Rule, line: reader.Line) -> dict[str, Any]:
         """The row's cells that set the rule's numbers. A file that one names is found from the sheet's folder."""
-        folder, known = Path(next(iter(self.files), "")).parent, set(settable(rule))
+        folder, known = Path(next(iter(self.files), "")).parent, rule.numbers
         try:
             names = [name for name in line.cells if name in known and not _says_none(rule, name, line.cells[name])]
             cells = _with_steps(rule, {name: _unpacked(rule, name, line.cells[name], folder) for name in names})
@@ -87,7 +86,7 @@ def _with_steps(rule: Rule, cells: dict[str, Any]) -> dict[str, Any]:
     """The cells, with the unit of a roll such as "d6 cm" given to the number that the rule has for it."""
     found = dict(cells)
     for name, cell in cells.items():
-        step = rule.numbers[name].declaration.declared.step if name in rule.numbers else ""
+        step = rule.numbers[name].declaration.declared.step
         if step and isinstance(cell, str) and (split := split_length(cell))[1]:
             if step in cells:
                 raise RuleError(f"{name} is in {split[1]}, and {step} gives its unit too. Keep one of the two.")
@@ -97,7 +96,7 @@ def _with_steps(rule: Rule, cells: dict[str, Any]) -> dict[str, Any]:
 
 def settable(rule: Rule) -> list[str]:
     """Every name that `using` takes."""
-    return list(dict.fromkeys([*rule.numbers, *(("spacing", "formation") if rule.variant.has_figures else ())]))
+    return rule.variant.numbers.names()
 
 
 def _says_none(rule: Rule, name: str, cell: Any) -> bool:
@@ -108,22 +107,13 @@ def _says_none(rule: Rule, name: str, cell: Any) -> bool:
 
 def checked(rule: Rule, name: str, value: Any) -> Any:
     """The value, if it can be read as that number and is within its limits."""
-    if name in rule.numbers:
-        as_read(rule, name, value)
-    elif name not in settable(rule):
-        raise RuleError(f"{rule.name} has no number {shown(name)}. {suggestion(name, settable(rule))}")
-    else:
-        with values.reading(name, value):
-            if name == "formation" and values.tidy(value) not in SHAPES:
-                raise values.Unreadable(f"Choose from {listed(SHAPES, 'or')}.")
-            if name == "spacing" and values.length(value, rule.unit) < 0:
-                raise values.Unreadable("It must be at least 0.")
+    as_read(rule, rule.variant.numbers.found(name, rule.name).name, value)
     return value
 
 
 def _unpacked(rule: Rule, name: str, cell: Any, folder: Path) -> Any:
     """A cell may name a file, or hold a formation or a list as a study would write it."""
-    kind = rule.numbers[name].kind if name in rule.numbers else ""
+    kind = rule.numbers[name].kind
     if kind in _FROM_FILES and reader.names_file(cell):
         return with_file(cell, lambda name: folder / reader.path_of(name))
     if kind in (*_FROM_FILES, "list") and isinstance(cell, str) and cell.startswith(("{", "[")):

@@ -122,7 +122,7 @@ class Choices:
         for side in self.wants.keys() - {*every, *self.retired}:
             if get_close_matches(side, every) or (self.decisions and not self.picks):
                 raise RuleError(f"There is no side {shown(side)} to want anything. {suggestion(side, every)}")
-        names, found = Names.of(state._slots, variant.numbers), {}
+        names, found = Names.of(state._slots, variant.numbers, *self.wants.values()), {}
         for side in sides:
             if side not in self.wants:
                 raise RuleError(

@@ -51,6 +51,7 @@ class Drawing:
     figures: tuple[Placed, ...]
     walls: tuple[Placed, ...]
     remarks: tuple[str, ...]
+    scale: float
 
     @property
     def count(self) -> int:
@@ -155,6 +156,18 @@ def read(text: str, name: str, unit: str) -> Drawing:
             for kind, start, end in straight_walls(grid, walls)
         ),
         tuple(remarks),
+        scale,
+    )
+
+
+def with_column(drawing: Drawing, name: str, column: str, value: object) -> str:
+    """The drawing's text, with one more column in the line of its key that has this name."""
+    if column in ("x", "y"):
+        raise RuleError(f"{name} is drawn, so its {column} cannot be set. Move it in the drawing.")
+    lines = drawing.text.split("\n")
+    names = [_columns(key[2], "").get("name") if (key := _KEY.fullmatch(line)) else None for line in lines]
+    return "\n".join(
+        f"{line}, {column} {value}" if own == name else line for line, own in zip(lines, names, strict=True)
     )
 
 

@@ -52,6 +52,18 @@ class Percentage(float):
     """A workbook's number that is shown as a percentage, so that 0.25 is 25% already."""
 
 
+class GroundLength(float):
+    """A length that was `typed` in metres, yards or feet, and so may be meant for the ground and not the table."""
+
+    typed = ""
+
+    @classmethod
+    def of(cls, size: float, typed: str) -> "GroundLength":
+        found = cls(size)
+        found.typed = typed
+        return found
+
+
 @contextmanager
 def reading(name: str, value: object) -> Iterator[None]:
     """Turn a reader's advice into an error that names the thing and its value."""
@@ -199,12 +211,15 @@ def needed(value: object) -> int | None:
 def length(value: object, unit: str) -> float:
     """A length in the game's unit. A bare number is in that unit already."""
     advice = "Write a length such as 25mm or 1in."
+    if isinstance(value, GroundLength):
+        return value
     if isinstance(value, str):
         for name, spellings in UNITS.items():
             if typed := re.fullmatch(rf"(.*[\d.]) ?(?:{spellings})\.?", tidy(value)):
                 if unit not in MILLIMETRES:
                     raise Unreadable(f"This game measures in {unit}, so write a bare number.")
-                return float(fraction(typed[1], advice) * MILLIMETRES[name] / MILLIMETRES[unit])
+                size = float(fraction(typed[1], advice) * MILLIMETRES[name] / MILLIMETRES[unit])
+                return GroundLength.of(size, value.strip()) if MILLIMETRES[name] > 100 > MILLIMETRES[unit] else size
         counted = re.fullmatch(r"(.*\d) ?([a-z]+)", tidy(value))
         if counted and unit in (counted[2], f"{counted[2]}s", f"{counted[2]}es"):  # "1 hex", in a game of hexes
             value = counted[1]

@@ -9,6 +9,7 @@ import operator
 import re
 import warnings
 from collections.abc import Callable, Mapping
+from contextlib import suppress
 from dataclasses import dataclass
 from fractions import Fraction
 from functools import lru_cache
@@ -17,8 +18,8 @@ from typing import Any
 from blastodds.kernels import limits
 from blastodds.kernels.errors import RuleError, listed, shown, suggestion
 from blastodds.kernels.inputs.values import Choice
+from blastodds.kernels.model.number import NumberMap
 from blastodds.kernels.model.state import Slot
-from blastodds.kernels.model.variant import Number
 
 Value = int | Fraction | float
 Row = Mapping[str, Value]
@@ -49,12 +50,14 @@ class Names:
     outcomes: Mapping[str, bool]
     constants: Mapping[str, Value]
     words: Mapping[str, Mapping[str, int]]  # by the outcome or number that is a choice
+    of_row: Callable[[str], list[str]]  # the names to offer in place of one that is misspelt
 
     @classmethod
-    def of(cls, slots: Mapping[str, Slot], numbers: Mapping[str, Number]) -> "Names":
-        """A rule's outcomes, and those of its numbers that are plain figures or choices."""
+    def of(cls, slots: Mapping[str, Slot], numbers: NumberMap, *texts: str) -> "Names":
+        """A rule's outcomes, and those of its numbers that are plain figures or choices, with any cells in `texts`."""
         outcomes = {name: slot for name, slot in slots.items() if slot.is_outcome}
-        parsed = {name.lower(): number.parsed for name, number in numbers.items()}
+        cells = (name for name in names_in(*texts) if name in numbers)
+        parsed = {name.lower(): numbers[name].parsed for name in (*numbers, *cells)}
         constants: dict[str, Value] = {
             name: _as_typed(value) if isinstance(value, float) else value
             for name, value in parsed.items()
@@ -67,7 +70,22 @@ class Names:
         }
         words |= {name: {word: code for code, word in slot.words} for name, slot in outcomes.items() if slot.words}
         events = dict.fromkeys(ENDINGS, True) | {name: slot.type == "bool" for name, slot in outcomes.items()}
-        return cls(events, constants, words)
+        words |= {name: words[name.lower()] for name in names_in(*texts) if name.lower() in words}
+
+        def of_row(row: str) -> list[str]:
+            counts = (name for name, slot in slots.items() if slot.per or (name in outcomes and slot.type == "int"))
+            return [*(f"{row}.{name}" for name in counts if "." not in name), *numbers.tables.names()]
+
+        return cls(events, constants, words, of_row)
+
+
+def names_in(*texts: str) -> list[str]:
+    """The names in these expressions, such as "hits" or "Reds.left". Text that cannot be read has none."""
+    found = set[object]()
+    for text in filter(None, texts):
+        with suppress(RuleError):
+            found |= _named_in(_parse(text))
+    return sorted(name for name in found if isinstance(name, str))
 
 
 @lru_cache(maxsize=1024)
@@ -196,7 +214,8 @@ class Expression:
         constant = {"true": 1, "false": 0, "yes": 1, "no": 0, **self._names.constants}.get(name.lower())
         if constant is None:
             known = [outcome for outcome in self._names.outcomes if outcome not in ENDINGS]
-            raise RuleError(f"There is no outcome {shown(name)}. {suggestion(name, known)}")
+            advice = suggestion(name, self._names.of_row(name.rpartition(".")[0]) if "." in name else known)
+            raise RuleError(f"There is no outcome {shown(name)}. {advice}")
         self.constants.add(name.lower())
         return lambda _: constant
 
@@ -206,6 +225,16 @@ def _named_in(node: ast.expr) -> set[object]:
     return {part.id for part in parts if isinstance(part, ast.Name)} | {
         part.value for part in parts if isinstance(part, ast.Constant)
     }
+
+
+class _Dotted(ast.NodeTransformer):
+    """Makes one name of `Reds.left`, and of `"Red guard".left`."""
+
+    def visit_Attribute(self, node: ast.Attribute) -> ast.expr:
+        match self.visit(node.value):
+            case ast.Name(row) | ast.Constant(str(row)):
+                return ast.Name(f"{row}.{node.attr}")
+        return node
 
 
 @lru_cache(maxsize=512)
@@ -219,7 +248,7 @@ def _parse(text: str) -> ast.expr:
         with warnings.catch_warnings(action="ignore"):  # Python's advice on its own syntax is of no use here
             tree = ast.parse(plain, mode="eval").body
         if "#" not in plain and sum(1 for _ in ast.walk(tree)) < 400:
-            return tree
+            return _Dotted().visit(tree)  # type: ignore[no-any-return]
     except (SyntaxError, ValueError, RecursionError, MemoryError):
         pass
     raise RuleError(f'The measure {shown(text)} cannot be read. Write it like "enemy_casualties >= 2 and on_target".')

@@ -26,6 +26,9 @@ class Roles:
         return self.renamed.get(role, role)
 
 
+USUAL = Roles({}, None)
+
+
 def checked_roles(given: Mapping[str, str | Sequence[str]], numbers: type[Numbers], state: type[State]) -> Roles:
     if not isinstance(given, Mapping):
         raise RuleError(f'board is {shown(given)}. Give the name that fills each role, as in {{"figures": "squad"}}.')

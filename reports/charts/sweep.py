@@ -52,7 +52,7 @@ def _named(sweep: Sweep, name: str) -> str:
 
 def _title(sweep: Sweep, name: str, *, unit: bool = True) -> str:
     number = sweep.rule.numbers.get(name)
-    is_length = number.kind == "length" if number else name == "spacing"
+    is_length = number is not None and number.kind == "length"
     label = meaning.capital(meaning.label(sweep.rule, name))
     return f"{label} ({sweep.rule.unit})" if unit and is_length else label
 

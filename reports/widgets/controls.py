@@ -9,6 +9,7 @@ from blastodds.analysis.vary import perturb
 from blastodds.analysis.vary.axis import Axis
 from blastodds.analysis.vary.default_ranges import usual_span, usual_values
 from blastodds.kernels.errors import RuleError, shown
+from blastodds.kernels.model.declarations import Missing
 from blastodds.kernels.model.variant import Number
 from blastodds.kernels.rule import Rule
 
@@ -24,22 +25,22 @@ class Control:
 
     def __init__(self, rule: Rule, name: str) -> None:
         self.name, self._axis = name, Axis(rule, name)
-        axis, number = self._axis, rule.numbers.get(name)
+        axis, number = self._axis, rule.numbers[name]
         look: dict[str, Any] = {
             "description": name,
-            _TOOLTIP: f"{name}: {number.note} ({number.origin})" if number else name,
+            _TOOLTIP: f"{name}: {number.note} ({number.origin})",
             "style": {"description_width": "10em"},
             "layout": {"width": "auto", "flex": "none"},
         }
         self._typed = axis.kind in ("roll", "text", "map", "list", "flag")
-        if number and axis.kind == "flag" and number.value is not None:
+        if axis.kind == "flag" and number.value is not None:
             self.widget = widgets.Checkbox(number.value, **look)
-        elif number and axis.kind == "map":
+        elif axis.kind == "map":
             rows = min(max(len(_text(number).splitlines()) + 1, _MAP_ROWS[0]), _MAP_ROWS[1])
             look["style"] = {"description_width": "3em"}
             self.widget = widgets.Textarea(_text(number), rows=rows, continuous_update=False, **look)
             self.widget.add_class("blastodds-map")
-        elif number and self._typed:
+        elif self._typed:
             self.widget = widgets.Text(_text(number), continuous_update=False, **look)
         else:
             now = self._fill(rule)
@@ -52,14 +53,14 @@ class Control:
 
     def _fill(self, rule: Rule) -> int:
         """Give the axis the values to offer. Gives the place of the present one."""
-        axis, number = self._axis, rule.numbers.get(self.name)
-        if number and number.value is None:
+        axis, number = self._axis, rule.numbers[self.name]
+        if number.value is None:
             axis.add(None)
-        elif number and number.kind in ("rows", "table", "bands"):
+        elif number.kind in ("rows", "table", "bands"):
             axis.take({"as given": number.value} | {f"rival {k}": one for k, one in enumerate(number.plausible, 1)})
             return 0
         usual_values(rule, axis, _STEPS)
-        for value in (*number.plausible, number.value) if number else ():
+        for value in (*number.plausible, number.value):
             axis.add(value)
         if axis.kind == "whole":  # wide limits make wide steps, but the next few values matter most
             low, high = usual_span(rule, axis)
@@ -94,14 +95,16 @@ def _text(number: Number) -> str:
 def controls(rule: Rule, names: str | Sequence[str] | None) -> list[Control]:
     """For the numbers named, or else for all but the tables that have no rivals."""
     tables = ("rows", "table", "bands")
-    usual = [name for name, number in rule.numbers.items() if number.kind not in tables or number.plausible]
-    usual += [name for name in ("spacing", "formation") if perturb.spacing_of(rule) is not None and name not in usual]
+
+    def has_control(number: Number) -> bool:
+        return (number.kind not in tables or bool(number.plausible)) and not (number.table and number.parsed is Missing)
+
+    usual = [name for name, number in perturb.adjustable(rule).items() if has_control(number)]
     names = usual if names is None else [names] if isinstance(names, str) else names
     if not isinstance(names, Sequence) or not all(isinstance(name, str) for name in names):
         raise RuleError(f'numbers is {shown(names)}. List their names, as in ["skill", "flip"].')
     for name in names:
-        if name not in usual:
-            Axis(rule, name)  # refuses a name that the rule lacks
+        if not has_control(rule.variant.numbers.found(name, rule.name)):
             raise RuleError(f"{name} has no slider or drop-down. Set it first, as in explore(rule.using({name}=…)).")
     if not names:
         raise RuleError(f"{rule.name} has no number to explore. In dice notation, name one, as in 4d6 <= need.")

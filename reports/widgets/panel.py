@@ -14,7 +14,7 @@ _YOURS, _GUESSES, _SET_UP, _GIVEN = _TITLES = "Your own numbers", "Guesses", "Th
 
 
 def _title(rule: Rule, name: str) -> str:
-    if (number := rule.numbers.get(name)) is None:  # spacing and formation
+    if (number := rule.numbers[name]).table and not number.plausible:
         return _SET_UP
     if number.origin == "assumed":
         return _SET_UP if sets_the_scene(rule, number) else _GUESSES

@@ -174,10 +174,6 @@ class Armoury(Answer):
         }
         return {**described(self.rule)["files"], **self.lists.files, **tables}
 
-    @property
-    def sources(self) -> list[str]:
-        return list(self.files)
-
     def study_entry(self) -> StudyEntry:
         weapons, targets = self.lists.written()
         section = {

@@ -29,7 +29,8 @@ def edges(probe: Probe, measure: Measure) -> Iterator[Finding]:
     if probe.rule.unit not in MILLIMETRES:
         return
     found = _at_the_rim(probe, {}, measure) or _in_a_length(probe, measure)
-    if not found and probe.nearby and (spacing := perturb.spacing_of(probe.rule)):
+    cell = probe.rule.numbers.get("spacing")
+    if not found and probe.nearby and cell and cell.table and (spacing := cell.value):
         rounder = [whole for whole in (math.floor(spacing) + 1, math.ceil(spacing) - 1) if whole]
         found = next(filter(None, (_at_the_rim(probe, {"spacing": whole}, measure) for whole in rounder)), None)
     if found:
@@ -93,9 +94,9 @@ def _pushed(cells: dict[str, Any], x: float, y: float, by: float) -> dict[str, A
 
 def _in_a_length(probe: Probe, measure: Measure) -> Finding | None:
     rule, scale = probe.rule, float(MILLIMETRES[probe.rule.unit])
-    lengths = {name: n.value for name, n in rule.numbers.items() if n.kind == "length" and n.value is not None}
-    if (spacing := perturb.spacing_of(rule)) is not None:
-        lengths["spacing"] = spacing
+    lengths = {
+        name: n.value for name, n in perturb.adjustable(rule).items() if n.kind == "length" and n.value is not None
+    }
     found, aim = [], (rule.roles["aim_x"], rule.roles["aim_y"])
     for name, value in lengths.items():
         for sign in (1, -1) if value or name in aim else ():  # any more than none is another rule
@@ -105,7 +106,7 @@ def _in_a_length(probe: Probe, measure: Measure) -> Finding | None:
         return None
     jump, name, sign = min(found, key=lambda one: round(one[0].millimetres, 2))
     amount = "the least bit" if jump.millimetres < _TOUCHING else _mm(jump.millimetres)
-    now = rule.numbers[name].text if name in rule.numbers else f"{lengths[name]:g} {rule.unit}"
+    now = rule.numbers[name].text
     sentence = f"{name} is {now}, on a knife edge: with {amount} {'more' if sign > 0 else 'less'}, {jump.effect}."
     return Finding(KNIFE_EDGE, name, sentence, {})
 

@@ -89,7 +89,8 @@ def _switches(probe: Probe) -> list[Changes]:
     ]
     pairs = ({**one, **other} for one, other in combinations(probe.options(), 2) if one.keys() != other.keys())
     row = [{"x": x, "y": 0} for x in (0, 1, 3, 9)]
-    manned = [{"figures": row}] * (probe.rule.variant.has_figures and len(numbers["figures"].value) < len(row))
+    table = probe.rule.variant.numbers.tables.figures
+    manned = [{table: row}] if table and len(numbers[table].value) < len(row) else []
     found = [*probe.options(), *cleared, *manned, *together, *steps, *leaps, *islice(pairs, _PAIRS)]
     return [{}, *(one for one in found if all(_is_in_limits(probe.rule, numbers[n], v) for n, v in one.items()))]
 

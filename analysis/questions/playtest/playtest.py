@@ -126,10 +126,6 @@ class Playtest(Answer):
         return int(not self.fits)
 
     @property
-    def sources(self) -> list[str]:
-        return [*super().sources, *self.log.sheet.files]
-
-    @property
     def frame(self) -> "pd.DataFrame":
         """A row for each thing counted: what the log has, what the rule expects, and how often luck is as far out."""
         import pandas as pd

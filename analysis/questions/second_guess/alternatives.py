@@ -7,7 +7,7 @@ from typing import Any
 
 from blastodds.analysis.results.wording import meaning
 from blastodds.analysis.vary import perturb
-from blastodds.kernels.errors import RuleError, shown, suggestion
+from blastodds.kernels.errors import RuleError, shown
 from blastodds.kernels.model.variant import Number, Variant
 from blastodds.kernels.rule import Rule
 
@@ -38,8 +38,6 @@ class Rival:
 
 def _now(rule: Rule, name: str) -> list[Any]:
     """The number's value, in a list that is empty if the rule lacks it."""
-    if name == "spacing" and (spacing := perturb.spacing_of(rule)) is not None:
-        return [spacing]
     return [rule.numbers[name].value] if name in rule.numbers else []
 
 
@@ -53,13 +51,9 @@ def rivals_of(rules: Sequence[Rule], asked: Mapping[str, Sequence[Any]] | None =
         for name, others in (guesses | dict(asked or {})).items():
             for now in _now(rule, name):
                 for value in others:
-                    plain = perturb.as_read(rule, name, value).value if name in rule.numbers else value
+                    plain = perturb.as_read(rule, name, value).value
                     words = perturb.setting(rule, name, value)
-                    clause = (
-                        meaning.clause_if(rule, name, value)
-                        if name in rule.numbers
-                        else f"the {name} is {value} {rule.unit}"
-                    )
+                    clause = meaning.clause_if(rule, name, value)
                     rival = Rival(name, value, plain, words, now, name in (asked or ()), clause)
                     if plain != now:
                         found.setdefault(repr((name, now, plain)), rival)
@@ -72,8 +66,7 @@ def _check(rules: Sequence[Rule], asked: Mapping[str, Sequence[Any]]) -> None:
         raise RuleError(f"numbers is {shown(asked)}. {example}")
     for name, others in asked.items():
         if not any(_now(rule, name) for rule in rules):
-            known = dict.fromkeys(name for rule in rules for name in rule.numbers)
-            raise RuleError(f"{rules[0].name} has no number {shown(name)}. {suggestion(name, known)}")
+            rules[0].variant.numbers.found(name, rules[0].name, *(name for rule in rules for name in rule.numbers))
         if isinstance(others, str) or not isinstance(others, Sequence) or not others:
             raise RuleError(f"{name} is {shown(others)}. {example}")
 

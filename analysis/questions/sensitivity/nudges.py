@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from blastodds.analysis.vary import perturb
-from blastodds.kernels.errors import RuleError, shown, suggestion
+from blastodds.kernels.errors import RuleError, shown
 from blastodds.kernels.inputs import values
 from blastodds.kernels.rule import Rule
 
@@ -29,14 +29,12 @@ class Nudge:
 
 
 def steppable(rule: Rule) -> list[str]:
-    spaced = perturb.spacing_of(rule) is not None
-    return [name for name in rule.numbers if _can_step(rule, name)] + ["spacing"] * spaced
+    return [name for name in perturb.adjustable(rule) if _can_step(rule, name)]
 
 
 def nudges(rule: Rule, numbers: Numbers = None) -> list[Nudge]:
     """The numbers named, with their steps; or else every one that can be stepped."""
-    spacing, known = perturb.spacing_of(rule), steppable(rule)
-    usual = [name for name in known if name not in rule.unused]
+    usual = [name for name in steppable(rule) if name not in rule.unused]
     numbers = [numbers] if isinstance(numbers, str) else usual if numbers is None else numbers
     if not isinstance(numbers, Mapping | Sequence) or not all(isinstance(name, str) for name in numbers):
         raise RuleError(f'numbers is {shown(numbers)}. List names, or give steps as in {{"skill": 1, "flip": 0.5}}.')
@@ -44,17 +42,12 @@ def nudges(rule: Rule, numbers: Numbers = None) -> list[Nudge]:
         raise RuleError(f"{rule.name} has no number to add one to. In dice notation, name one, as in 4d6 <= need.")
     found = []
     for name, step in (numbers if isinstance(numbers, Mapping) else dict.fromkeys(numbers)).items():
-        if name in rule.numbers and name not in known:
-            raise RuleError(f"{name} is {rule.numbers[name].text}, so it has no step up or down. Compare its values.")
-        if name not in known:
-            raise RuleError(f"{rule.name} has no number {shown(name)}. {suggestion(name, known)}")
-        if number := rule.numbers.get(name):
-            step = _step(name, number.kind, step, rule.unit)
-            both = perturb.moved(number, -step), perturb.moved(number, step)
-            found.append(Nudge(name, number.text, step, rule.unit * (number.kind == "length"), both))
-        elif spacing is not None:
-            step = _step(name, "length", step, rule.unit)
-            found.append(Nudge(name, f"{spacing:g} {rule.unit}", step, rule.unit, (spacing - step, spacing + step)))
+        number = rule.variant.numbers.found(name, rule.name)
+        if not _can_step(rule, name):
+            raise RuleError(f"{name} is {number.text}, so it has no step up or down. Compare its values.")
+        size = _step(name, number.kind, step, rule.unit)
+        both = perturb.moved(number, -size), perturb.moved(number, size)
+        found.append(Nudge(name, number.text, size, rule.unit * (number.kind == "length"), both))
     return found
 
 

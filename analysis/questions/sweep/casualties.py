@@ -9,7 +9,7 @@ from blastodds.analysis.questions.sweep.sweep import Over, Sweep, axes_of, named
 from blastodds.analysis.results.odds import Measures, measures_of
 from blastodds.analysis.results.run import Run
 from blastodds.analysis.stats.measure import Measure
-from blastodds.analysis.vary.axis import Axis
+from blastodds.analysis.vary import perturb
 from blastodds.analysis.vary.grid import Cells
 from blastodds.kernels.errors import RuleError, listed
 from blastodds.kernels.rule import Rule
@@ -28,9 +28,7 @@ def sides(rule: Rule) -> tuple[str, str | None]:
 
 def _usual_numbers(rule: Rule) -> tuple[str, str | None]:
     """Skill by range, spacing by template, or as much of those as the rule has."""
-    known = set(rule.numbers)
-    if rule.variant.has_figures and Axis(rule, "spacing").now is not None:
-        known.add("spacing")
+    known = perturb.adjustable(rule)
     kinds = ("skill",), ("range", "distance"), ("spacing",), ("template", "radius")
     found = [name for names in kinds for name in [name for name in names if name in known][:1]]
     if not found:

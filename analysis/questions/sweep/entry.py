@@ -33,9 +33,7 @@ def written_range(rule: Rule, axis: Axis, given: Any) -> Any:
         return {key: axis.written(key) for key in axis.keys}
     if given is None or (isinstance(given, str) and axis.is_quantity):
         return given or "usual"
-    values = {key: axis.value(key) for key in axis.keys}
-    if axis.name in rule.numbers:
-        values = {key: axis.as_read[key] for key in values}
+    values = {key: axis.as_read[key] for key in axis.keys}
     if isinstance(given, Mapping) or axis.kind in ("rows", "table", "bands", "map", "list"):
         return {str(key): "none" if value is None else value for key, value in values.items()}
-    return list(values.values() if axis.name in rule.numbers else values)
+    return list(values.values())

@@ -68,17 +68,17 @@ def figure_at(
     """The figure of one cell. Its measure is one of its names too, and the first measure may be left unsaid."""
     is_searched = found is cells.found.get(cell)
     value = found.mean(measure) if isinstance(found, Result) and not is_searched else cells.estimate(cell, measure)
-    arranging = {
+    unlisted = {
         axis.name: Estimate.exact(Fraction(str(key)), unit=axis.unit) if axis.is_quantity else axis.label(key)
         for axis, key in zip(cells.axes, cell, strict=True)
-        if axis.name not in cells.rule.numbers
+        if axis.name not in set(cells.rule.numbers)
     }
     return NamedFigure(
         value,
         {**names, MEASURE: [str(measure), measure.text]},
         frozenset([*optional, MEASURE] if measure == cells.measures[0] else optional),
         (found, measure) if isinstance(found, Result) else None,
-        arranging,
+        unlisted,
     )
 
 

@@ -90,6 +90,9 @@ class LengthKind(Kind):
     def read(self, value: Any, context: Context) -> float:
         return values.length(value, context.unit)
 
+    def plain(self, value: Any) -> Any:
+        return float(value) if isinstance(value, values.GroundLength) else value
+
     def show(self, value: Any, unit: str) -> str:
         if unit in values.MILLIMETRES and round(value, 4) != value:
             millimetres = float(value * values.MILLIMETRES[unit])
