@@ -75,6 +75,7 @@ def suggestion(name: object, known: Iterable[str]) -> str:
     from difflib import get_close_matches
 
     names = list(known)
-    if nearest := get_close_matches(str(name).strip().lower(), names, n=1):
-        return f'Did you mean "{nearest[0]}"?'
+    spelt = {str(one).lower(): one for one in reversed(names)}
+    if nearest := get_close_matches(str(name).strip().lower(), spelt, n=1):
+        return f'Did you mean "{spelt[nearest[0]]}"?'
     return f"Choose from {listed(names, 'or')}." if names else "There are none."

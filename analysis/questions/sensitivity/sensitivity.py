@@ -267,6 +267,6 @@ def sensitivity(
     """
     run, rule = Run.asked(method, trials, seed, threads, precision), as_rule(rule)
     read = Measure.read(rule.measure if measure is None else measure)
-    perturb.refuse_words(read, rule)
+    perturb.refuse_words(read, rule := rule.watching(read.text))
     rule.plan()  # a number that is not set is refused as such
     return _worked_out(rule, read, nudges(rule, numbers), run)

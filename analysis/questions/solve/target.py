@@ -194,7 +194,8 @@ def planned_solve(
     **run: Any,
 ) -> Callable[[], Solution]:
     """Validate the arguments, and return a function that runs the search. `label` is a matched variant's."""
-    rule, over, options = as_rule(rule), named(vary, "vary"), Run.asked(**run)
+    rule, options = as_rule(rule), Run.asked(**run)
+    over = rule.variant.numbers.flattened(named(vary, "vary"))
     if len(over) > 2:
         raise RuleError(f"vary names {listed(over)}. Solve for one number or two, and set the others first.")
     if between is not None:

@@ -17,9 +17,9 @@ def entry_of(cells: Cells, run: Run, measures: Sequence[Measure], key: str, give
     how: dict[str, Any] = {"method": cells.asked.method, "trials": run.trials, "seed": run.seed}
     if run.precision:
         how = {name: one for name, one in how.items() if name != "trials" or run.capped} | {"precision": run.precision}
-    axes = {axis.name: axis for axis in cells.axes}
+    axes, flattened = {axis.name: axis for axis in cells.axes}, cells.rule.variant.numbers.flattened
     section = {
-        name: {number: written_range(cells.rule, axes[number], tried) for number, tried in value.items()}
+        name: {number: written_range(cells.rule, axes[number], tried) for number, tried in flattened(value).items()}
         if isinstance(value, Mapping)
         else value
         for name, value in given.items()

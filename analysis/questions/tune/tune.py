@@ -181,7 +181,7 @@ def _planned(
     rule: Rule, vary: Over, goals: Any, labelled: Mapping[str, Measure], executor: Any = None, **run: Any
 ) -> Callable[[], Tuning]:
     """Validate the arguments, and return a function that runs the search."""
-    ranges = named(vary, "vary")
+    ranges = rule.variant.numbers.flattened(named(vary, "vary"))
     axes = axes_of(rule, ranges)
     for axis in axes:
         axis.sort()

@@ -82,7 +82,7 @@ def test_every_question_takes_a_cell(rule):
     swept = bo.sweep(rule, {"Reds.models": "2..4"})
     assert swept.frame["mean"].tolist() == [1.5, 2, 2.5]
     assert "Reds’ models" in swept.answer()
-    assert bo.solve(rule, "Reds.models", at_least=4, measure="hits").value == 7
+    assert dict(bo.solve(rule, "hits", target=4, vary="Reds.models").best) == {"Reds.models": 7}
     assert dict(bo.tune(rule, {"Reds.models": None}, {"hits": "5..5.2"}).best) == {"Reds.models": 9}
     assert bo.sensitivity(rule, numbers=["Old guard.models"]).frame["difference"].tolist() == [-0.25, 0.25]
     picked = rule.wanting(me="hits - Reds.models / 4").picking("me", **{"Reds.models": [1, 6]})

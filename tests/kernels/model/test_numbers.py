@@ -160,9 +160,11 @@ def test_neighbours_in_a_formation_are_its_spacing_apart(formation, count):
 
 
 def test_a_guessed_spacing_keeps_its_rivals():
-    figures = rule.using(spacing=bo.assumed(2, plausible=[1, 3])).numbers["figures"]
-    assert figures.origin == "assumed"
-    assert [rows(rival, "x")[-1] for rival in figures.plausible] == [(1,), (3,)]
+    rule = bo.load("generic.blast").using(figures=bo.line(3), spacing=bo.assumed(2, plausible=[1, 3]))
+    spacing = dict(rule.numbers)["spacing"]
+    assert (spacing.origin, spacing.value, spacing.plausible) == ("assumed", 2, (1, 3))
+    assert [figure.x for figure in rule.variant.prepared.figures] == [-2, 0, 2]
+    assert "spacing" not in dict(rule.using(spacing=1).numbers)
 
 
 words = st.sampled_from(["x", "y", "roll", "rows", "line", "1-6", "6+", "killed", "d6", "2in", "any", "x,y\n1,2", "~"])
