@@ -4,14 +4,11 @@ from blastodds.kernels.model.figures import Side
 from blastodds.kernels.model.numbers import RowsKind
 from blastodds.kernels.rule import Rule
 
-_FRIENDLY, _ENEMY = "friendly_", "enemy_"
-
 
 def harm_to_friends(rule: Rule) -> set[str]:
     """The outcomes that are for the friends among the figures what another outcome is for the enemies."""
-    twins = {name: _ENEMY + name.removeprefix(_FRIENDLY) for name in rule.outcomes if name.startswith(_FRIENDLY)}
-    twins[rule.roles["friendly_casualties"]] = rule.roles["enemy_casualties"]
-    return {name for name, twin in twins.items() if {name, twin} <= rule.outcomes.keys()}
+    pairs = rule.roles.pairs(rule.outcomes).values()
+    return {friendly for enemy, friendly in pairs if {enemy, friendly} <= rule.outcomes.keys()}
 
 
 def has_no_friends(rule: Rule) -> bool:

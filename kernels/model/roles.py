@@ -1,7 +1,12 @@
-"""Which of a rule's numbers and fields make up its board. Each role is filled by the name it has, unless renamed."""
+"""Which of a rule's numbers and fields make up its board, and which outcomes are harm to whom.
 
-from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+A rule declares these with `board=`. This is the one place that knows the usual names, which serve where it does not.
+"""
+
+from collections.abc import Collection, Mapping, Sequence
+from dataclasses import dataclass, field
+from itertools import zip_longest
+from typing import NamedTuple
 
 from blastodds.kernels.errors import RuleError, shown, suggestion
 from blastodds.kernels.model.numbers import Numbers
@@ -12,35 +17,87 @@ _TEMPLATE = "radius", "template", "template_shape", "template_width", "template_
 _CLOUD = "smoke_length", "smoke_width", "smoke_size"
 NUMBERS = "figures", "walls", "blocks", "grid", "cells", "distance", "shots", "turns", *_POINTS, *_TEMPLATE, *_CLOUD
 FIELDS = "x", "y", "enemy_casualties", "friendly_casualties"
+_LISTS = "harm", "enemy", "friendly", "aim_instead"  # the roles that several names can fill
+_ENEMY, _FRIENDLY = "enemy_", "friendly_"
+_HARM = frozenset(
+    {"casualties", "casualty", "killed", "kills", "dead", "losses", "damage", "wounds", "wounded", "injured", "burnt"}
+    | {"crew_killed", "thrower_killed", "thrower_injured", "cover_damage", "object_damage", "harmful_turns"}
+)
+
+
+class Harm(NamedTuple):
+    """The outcomes of which more is worse for the enemy, for friends, and for somebody on no named side."""
+
+    enemy: tuple[str, ...]
+    friendly: tuple[str, ...]
+    unsided: tuple[str, ...]
+
+    @property
+    def names(self) -> tuple[str, ...]:
+        return *self.enemy, *self.friendly, *self.unsided
 
 
 @dataclass(frozen=True)
 class Roles:
-    """`harm` lists the outcomes of which more is worse for somebody, or is None for those with the usual names."""
+    """What the rule declared: the name that fills a role, and the `lists` of those that several fill."""
 
-    renamed: Mapping[str, str]
-    harm: tuple[str, ...] | None
+    renamed: Mapping[str, str] = field(default_factory=dict)
+    lists: Mapping[str, tuple[str, ...]] = field(default_factory=dict)
 
     def __getitem__(self, role: str) -> str:
         assert role in NUMBERS or role in FIELDS
         return self.renamed.get(role, role)
 
+    @property
+    def aim_instead(self) -> tuple[str, ...]:
+        """The numbers from which `prepare` works out the aim, unless they are none."""
+        return self.lists.get("aim_instead", ("aim_column", "aim_row"))
 
-USUAL = Roles({}, None)
+    def pairs(self, outcomes: Collection[str]) -> dict[str, tuple[str, str]]:
+        """By what they count, an outcome for the enemy and its twin for friends. Either may be one that it lacks."""
+        found = {"casualties": (self["enemy_casualties"], self["friendly_casualties"])}
+        if self.lists.keys() & {"enemy", "friendly"}:
+            listed = zip_longest(self.lists.get("enemy", ()), self.lists.get("friendly", ()), fillvalue="")
+            own = {pair[0] or pair[1]: pair for pair in listed}
+            return own if self.renamed.keys().isdisjoint(FIELDS[2:]) else found | own
+        sided = (name for name in outcomes if name.startswith((_ENEMY, _FRIENDLY)) and name not in found["casualties"])
+        return found | {
+            what: (_ENEMY + what, _FRIENDLY + what) for name in sided if (what := name.partition("_")[2]) not in found
+        }
+
+    def harm(self, outcomes: Collection[str]) -> Harm:
+        """Each side's casualties come first."""
+        enemy, friendly = (tuple(dict.fromkeys(side)) for side in zip(*self.pairs(outcomes).values(), strict=True))
+        declared = [name for role in ("harm", "enemy", "friendly") for name in self.lists.get(role, ())]
+        found = [name for name in outcomes if name in (declared or (*enemy, *friendly, *_HARM))]
+        sides = (tuple(name for name in side if name in found) for side in (enemy, friendly))
+        return Harm(next(sides), next(sides), tuple(name for name in found if name not in enemy + friendly))
+
+    def casualties(self, outcomes: Collection[str], otherwise: str) -> tuple[str, str | None]:
+        """What the rule does to the enemy, and the same outcome for friends if it has one."""
+        pairs = self.pairs(outcomes).values()
+        friendly = {twin for _, twin in pairs}
+        counted = (name for name in outcomes if name.endswith("casualties") and name not in friendly)
+        enemy = next(name for name in (next(iter(pairs))[0], *counted, otherwise) if name in (*outcomes, otherwise))
+        twin = dict(pairs).get(enemy, _FRIENDLY + enemy)
+        return enemy, twin if twin in outcomes else None
+
+
+USUAL = Roles()
 
 
 def checked_roles(given: Mapping[str, str | Sequence[str]], numbers: type[Numbers], state: type[State]) -> Roles:
     if not isinstance(given, Mapping):
         raise RuleError(f'board is {shown(given)}. Give the name that fills each role, as in {{"figures": "squad"}}.')
-    roles = [*NUMBERS, *FIELDS, "harm"]
+    roles = [*NUMBERS, *FIELDS, *_LISTS]
     found: dict[str, tuple[str, ...]] = {}
     for role, names in given.items():
         if role not in roles:
             raise RuleError(f"A board has no {shown(role)}. {suggestion(role, roles)}")
-        known = list(numbers._fields if role in NUMBERS else state._slots)
-        found[role] = tuple(names) if role == "harm" and isinstance(names, list | tuple) else (str(names),)
+        known = list(numbers._fields if role in (*NUMBERS, "aim_instead") else state._slots)
+        found[role] = tuple(names) if role in _LISTS and isinstance(names, list | tuple) else (str(names),)
         for name in found[role]:
             if name not in known:
                 raise RuleError(f"The board's {role} is {shown(name)}, which the rule lacks. {suggestion(name, known)}")
-    harm = found.pop("harm", None)
-    return Roles({role: name for role, (name,) in found.items()}, harm)
+    lists = {role: found.pop(role) for role in _LISTS if role in found}
+    return Roles({role: name for role, (name,) in found.items()}, lists)

@@ -15,7 +15,6 @@ from blastodds.analysis.questions.question import NUMBER, Question, Section
 from blastodds.analysis.questions.solve.aim_points import AimPoints
 from blastodds.analysis.questions.solve.solution import Findings, Solution, searching
 from blastodds.analysis.questions.solve.ties import surely_less
-from blastodds.analysis.questions.sweep.casualties import sides
 from blastodds.analysis.results.odds import Result, results
 from blastodds.analysis.results.run import Run, number_or_percentage
 from blastodds.analysis.results.wording import meaning
@@ -181,10 +180,12 @@ def planned_best_aim(
 ) -> Callable[[], Solution]:
     """Validate the arguments, and return a function that runs the search."""
     rule, options = as_rule(rule), Run.asked(**run)
-    if "aim_column" in rule.numbers and rule.numbers["aim_column"].value is not None:  # the same aim, as a point
-        aim_x, aim_y = (vars(rule.variant.prepared)[name] for name in ("aim_x", "aim_y"))
-        rule = rule.using(aim_column=None, aim_row=None, aim_x=aim_x, aim_y=aim_y)
-    points, (enemy, friendly) = AimPoints(rule, (x, y)), sides(rule)
+    if instead := [
+        name for name in rule.roles.aim_instead if name in rule.numbers and rule.numbers[name].value is not None
+    ]:
+        point = {name: vars(rule.variant.prepared)[name] for name in (rule.roles["aim_x"], rule.roles["aim_y"])}
+        rule = rule.using(**dict.fromkeys(instead), **point)  # the same aim, as a point
+    points, (enemy, friendly) = AimPoints(rule, (x, y)), rule.roles.casualties(rule.outcomes, rule.measure)
     usual = f"{friendly} >= 1" if friendly and (points.has_friends or limit is not None) else None
     measures = [Measure.read(one) for one in (measure or enemy, risk or usual) if one]
     trials = max(options.trials // 10, min(options.trials, _ROUGH))

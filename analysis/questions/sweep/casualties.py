@@ -15,21 +15,10 @@ from blastodds.kernels.errors import RuleError, listed
 from blastodds.kernels.rule import Rule
 
 
-def sides(rule: Rule) -> tuple[str, str | None]:
-    """What the rule does to the enemy, and the same outcome for friends if it has one."""
-    if (named := rule.roles["enemy_casualties"]) in rule.outcomes:
-        friends = rule.roles["friendly_casualties"]
-        return named, friends if friends in rule.outcomes else None
-    counted = [name for name in rule.outcomes if name.endswith("casualties") and not name.startswith("friendly_")]
-    enemy = next(iter(counted), rule.measure)
-    friendly = "friendly_" + enemy.removeprefix("enemy_")
-    return enemy, friendly if friendly in rule.outcomes else None
-
-
 def _usual_numbers(rule: Rule) -> tuple[str, str | None]:
     """Skill by range, spacing by template, or as much of those as the rule has."""
-    known = perturb.adjustable(rule)
-    kinds = ("skill",), ("range", "distance"), ("spacing",), ("template", "radius")
+    known, roles = perturb.adjustable(rule), rule.roles
+    kinds = ("skill",), ("range", roles["distance"]), ("spacing",), (roles["template"], roles["radius"])
     found = [name for names in kinds for name in [name for name in names if name in known][:1]]
     if not found:
         raise RuleError(f"Name the table's rows and columns. {rule.name} has {listed(rule.numbers) or 'no numbers'}.")
@@ -52,7 +41,8 @@ def planned_casualty_table(
     down, across = ({} if over is None else named(over, what) for over, what in ((rows, "rows"), (columns, "columns")))
     if twice := down.keys() & across.keys():
         raise RuleError(f"{listed(twice)} is both the rows and the columns. Name two different numbers.")
-    measures = measures_of(measure, rule) if measure else tuple(Measure(name) for name in sides(rule) if name)
+    sides = rule.roles.casualties(rule.outcomes, rule.measure)
+    measures = measures_of(measure, rule) if measure else tuple(Measure(name) for name in sides if name)
     over = down | across
     cells = Cells(rule, axes_of(rule, over), measures, Run.asked(**run), executor)
     return lambda: swept(cells, ("casualty_table", {"rows": rows, "columns": columns, "measure": measure}))
