@@ -16,26 +16,9 @@ from blastodds.kernels.inputs.values import Choice
 from blastodds.kernels.model.figures import Caught, Figure, Side
 from blastodds.kernels.model.numbers import Row
 from blastodds.kernels.model.plan_nodes import Call, walk, writes
+from blastodds.kernels.model.roles import Harm
 from blastodds.kernels.plan import Plan
 from blastodds.kernels.rule import Rule
-
-_ENEMY, _FRIENDLY = "enemy_", "friendly_"
-_HARM = frozenset(
-    {"casualties", "casualty", "killed", "kills", "dead", "losses", "damage", "wounds", "wounded", "injured", "burnt"}
-    | {"crew_killed", "thrower_killed", "thrower_injured", "cover_damage", "object_damage", "harmful_turns"}
-)
-
-
-class Harm(NamedTuple):
-    """The outcomes of which more is worse for the enemy, for friends, and for somebody on no named side."""
-
-    enemy: tuple[str, ...]
-    friendly: tuple[str, ...]
-    unsided: tuple[str, ...]
-
-    @property
-    def names(self) -> tuple[str, ...]:
-        return *self.enemy, *self.friendly, *self.unsided
 
 
 class Model(NamedTuple):
@@ -79,28 +62,18 @@ class Board:
 
     @cached_property
     def harm(self) -> Harm:
-        """Each side's casualties come first."""
-        ours, theirs = self._roles["friendly_casualties"], self._roles["enemy_casualties"]
-        named = self._roles.harm
-        if named is None:
-            sided = (name for name in self._rule.outcomes if name.startswith((_ENEMY, _FRIENDLY)))
-            named = (*sided, *_HARM, ours, theirs)
-        found = sorted((name for name in self._rule.outcomes if name in named), key=lambda n: n not in (ours, theirs))
-        friendly = tuple(name for name in found if name == ours or name.startswith(_FRIENDLY))
-        enemy = tuple(name for name in found if name == theirs or name.startswith(_ENEMY))
-        return Harm(enemy, friendly, tuple(name for name in found if name not in (*enemy, *friendly)))
+        return self._roles.harm(self._rule.outcomes)
 
     def outcome_for(self, outcome: str, *, friend: bool) -> str:
         """Of a pair of outcomes, such as `enemy_hit` and `friendly_hit`, the one for this side."""
-        pair = self._roles["enemy_casualties"], self._roles["friendly_casualties"]
-        if outcome not in pair:
-            pair = _ENEMY + self.without_side(outcome), _FRIENDLY + self.without_side(outcome)
-        return pair[friend]
+        return self._pairs.get(self.without_side(outcome), ("", ""))[friend]
 
     def without_side(self, outcome: str) -> str:
-        if outcome in (self._roles["enemy_casualties"], self._roles["friendly_casualties"]):
-            return "casualties"
-        return outcome.removeprefix(_ENEMY).removeprefix(_FRIENDLY)
+        return next((what for what, pair in self._pairs.items() if outcome in pair), outcome)
+
+    @cached_property
+    def _pairs(self) -> dict[str, tuple[str, str]]:
+        return self._roles.pairs(self._rule.outcomes)
 
     @cached_property
     def figures(self) -> tuple[Model, ...]:

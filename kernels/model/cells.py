@@ -17,9 +17,8 @@ from blastodds.kernels.model.declarations import Declared, Missing
 from blastodds.kernels.model.kinds import annotations as kinds
 from blastodds.kernels.model.numbers import Field, RowsKind
 
-_Shape: Any = values.Choice(
-    "Shape", {shape.upper(): k for k, shape in enumerate(SHAPES)}, module=__name__, qualname="_Shape"
-)  # type: ignore[call-arg, arg-type]
+_Choice: Any = values.Choice
+_Shape = _Choice("_Shape", {shape.upper(): code for code, shape in enumerate(SHAPES)}, module=__name__)
 SPACING = Field(kinds.LengthKind(), Declared(note="Between the centres of neighbours", low=0))
 _OF_FORMATION = {
     "spacing": SPACING,

@@ -50,7 +50,7 @@ class Names:
     outcomes: Mapping[str, bool]
     constants: Mapping[str, Value]
     words: Mapping[str, Mapping[str, int]]  # by the outcome or number that is a choice
-    of_row: Callable[[str], list[str]]  # the names to offer in place of one that is misspelt
+    of_row: Callable[[str], list[str]] = lambda _: []  # the names to offer for a row's that is misspelt
 
     @classmethod
     def of(cls, slots: Mapping[str, Slot], numbers: NumberMap, *texts: str) -> "Names":

@@ -121,7 +121,7 @@ class NumberMap(dict[str, Number]):
 
     def flattened(self, given: Mapping[str, Any]) -> dict[str, Any]:
         """With `Reds = {"models": 3}` as "Reds.models", which is how TOML reads that name without its quotes."""
-        found = {}
+        found: dict[str, Any] = {}
         for name, value in given.items():
             if isinstance(value, Mapping) and value and name not in self and self._is_row(str(name), value):
                 found |= {f"{name}.{column}": one for column, one in value.items()}

@@ -40,7 +40,7 @@ def test_a_roll_is_repeated_in_words(run, line):
     ("line", "advice"),
     [
         ("odds '2d6 7+'", "write 2d6 >= 7"),
-        ("""odds generic.blast --set 'drift=2d6"'""", "Leave the inch mark out"),
+        ("odds generic.blast --set drift=2d6cm", 'cannot take it in "cm". Convert it'),
         ("odds 2d6 --measure 'total == 7 or 11'", "has 11 on its own"),
         ("odds 4dF --measure 'total == 1 or -1'", "has -1 on its own"),
         ("odds generic.blast --set shots=2 template=5", "--set template=5"),

@@ -121,7 +121,7 @@ def test_other_ways_to_give_the_two_tables(sources):
 
 
 def test_columns_of_a_real_export_are_passed_over_and_listed(sheets):
-    spare = "ID,Faction,Type,AP,Range,Weight,Page,Source,Role,Keywords"
+    spare = "ID,Faction,Type,Bulk,Range,Weight,Page,Source,Role,Keywords"
     (sheets / "weapons.csv").write_text(
         f"Weapon,Points,Template,{spare}\nFrag,5,3,1,Any,Blast,0,8,2,31,Core,Light,One use\n"
     )

@@ -117,7 +117,7 @@ def test_each_sheet_has_its_own_columns():
         ("1 piercing", 1),
         ("2d4 acid + 1d10 Fire damage", 10.5),
         ("d6+1 (9x19mm)", 4.5),
-        ("5-2", 3),
+        ("d6-1", 2.5),
     ],
 )
 def test_rolls_as_profiles_print_them(cell, mean):

@@ -195,3 +195,32 @@ def test_a_scene_that_is_all_in_metres_is_to_scale():
     assert mean(BLAST.using(figures=bo.line(5, spacing="2m"), template="5m"), "enemy_hit") == 3
     with pytest.raises(bo.RuleError, match="on the table"):
         bo.sweep(BLAST.using(figures=bo.line(5)), {"spacing": "1..3m"})
+
+
+class Losses(bo.State):
+    felled: int = 0
+    fumbled: int = 0
+    enemy_range: int = 0
+
+
+class Aimed(Squad):
+    at: int | None = 1
+    aim_x: bo.Length = 0
+    aim_y: bo.Length = 0
+    radius: bo.Length = 0.1
+
+    def prepare(self):
+        self.aim_x = self.aim_x if self.at is None else self.squad[self.at].x
+
+
+def strike(dice, n, s, figure):
+    s.felled += bo.caught(figure, n.aim_x, n.aim_y, n.radius) and figure.side == bo.Side.ENEMY
+    s.fumbled += bo.caught(figure, n.aim_x, n.aim_y, n.radius) and figure.side == bo.Side.FRIEND
+
+
+def test_sides_and_the_aim_are_declared():
+    board = {"figures": "squad", "enemy": ["felled"], "friendly": ["fumbled"], "aim_instead": ["at"]}
+    rule = bo.Rule(Aimed, Losses, bo.each("squad", strike), board=board)
+    assert rule.roles.harm(rule.outcomes) == (("felled",), ("fumbled",), ())
+    assert bo.casualty_table(rule, {"spacing": [1]}).frame["measure"].tolist() == ["felled", "fumbled"]
+    assert "which gives 2" in bo.best_aim(rule).verdict  # between two figures
