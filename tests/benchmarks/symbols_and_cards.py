@@ -31,7 +31,7 @@ def pools(*kinds):
 
 
 def hand(cards, count):
-    icepool.evaluator.sum_evaluator._cache.clear()  # as ours is, below
+    vars(icepool.evaluator.sum_evaluator).pop("_cache", None)  # as ours is, below
     return icepool.Deck(cards).deal(count)
 
 
