@@ -109,3 +109,22 @@ def test_going_out_on_doubles_does_not_change_the_lighting():
 def test_bad_numbers_are_refused(name, value):
     with pytest.raises(bo.RuleError, match=f'{name} is "?{value}'):
         fire.using(**{name: value})
+
+
+def test_the_burn_rolls_are_numbers_of_every_rule():
+    # d8 - d6 is below 0 in 15 ways of 48, and above 0 in 27.
+    agrees(ignition.using(normal_roll="d8 - d6"), {"alight": 27 / 48})
+    agrees(lifetime.using(normal_roll="d8 - d6", start="alight"), {"turns": 48 / 15})
+    out_on_any_1 = "a = d6; b = d6; if(min(a, b) == 1, -1, max(a, b))"
+    agrees(lifetime.using(terrain="flammable", flammable_roll=out_on_any_1, start="alight"), {"turns": 36 / 11})
+    agrees(crossing.using(normal_roll=2), {"distance": 4})
+    agrees(fire.using(normal_roll=0, start="alight"), {"turns_alight": 6, "casualties": 0})
+    agrees(bo.load("burning_terrain.advance").using(normal_roll=-1), {"across": 5})
+    rule = bo.load("burning_terrain.spread").using(map="Nf", spread="chance", chance=1, turns=2)
+    agrees(rule.using(normal_roll=1, flammable_roll="d2 - 2"), {"burnt": 2, "alight": 1.5})
+
+
+def test_going_out_on_doubles_is_for_the_published_roll():
+    assert "flammable_roll" in lifetime.unused
+    with pytest.raises(bo.RuleError, match="let the roll go below 0"):
+        lifetime.using(terrain="flammable", goes_out="doubles", flammable_roll="d20")

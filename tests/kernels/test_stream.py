@@ -149,8 +149,8 @@ def test_the_first_dice_of_seed_0():
     [
         ("3d6!", "total", 126_879),
         ("ambush.grenade", "enemy_panicked", 8_551),
-        ("burning_terrain.fire", "casualties", 5_393),
-        ("burning_terrain.spread", "burnt", 185_052),
+        ("burning_terrain.fire", "casualties", 5_276),
+        ("burning_terrain.spread", "burnt", 184_867),
         ("burst_of_fire.grenade", "enemy_casualties", 6_317),
         ("generic.blast", "enemy_casualties", 1_728),
         ("rpg.explosive", "enemy_damage", 483_248),

@@ -1,10 +1,13 @@
 """The burn roll, and what a fire does to a model: the same for one piece and for a map."""
 
+from collections.abc import Iterable, Iterator
+
 import blastodds as bo
 from blastodds.games.warstrike import hits
 
 CREDIT = "Burning terrain for WarStrike (M42), by SandWyrm"
 HARM = [hits.READING, "A fire at strength 0 hurts nobody."]
+HIGHER_DIE = bo.Roll("a = d6; b = d6; max(a, b) * (a != b)")
 
 
 class Terrain(bo.Choice):
@@ -16,12 +19,38 @@ class GoesOut(bo.Choice):
 
 
 class Rolled(bo.Numbers):
+    normal_roll: bo.Roll = bo.stated(
+        "d6 - d6",
+        "The strength of a fire in normal terrain; above 0 lights it, and below 0 puts it out",
+        label="normal burn roll",
+        says="normal terrain rolls {}",
+    )
+    flammable_roll: bo.Roll = bo.stated(
+        str(HIGHER_DIE),
+        "The same in flammable terrain: the higher of two D6, but 0 on doubles",
+        label="flammable burn roll",
+        says="flammable terrain rolls {}",
+    )
     goes_out: GoesOut = bo.stated(
         "never",
         "When flammable terrain goes out; doubles is a house rule",
         label="effect of doubles",
         says={"never": "doubles leave a flammable fire alight", "doubles": "doubles put a flammable fire out"},
     )
+
+    def prepare(self) -> None:
+        self.check_burn_rolls()
+
+    def check_burn_rolls(self) -> None:
+        if self.goes_out == GoesOut.DOUBLES and self.flammable_roll.odds != HIGHER_DIE.odds:
+            raise bo.RuleError(
+                f"goes_out is doubles, which is for the published roll, but flammable_roll is {self.flammable_roll}. "
+                'Leave goes_out alone, and let the roll go below 0, as in "a = d8; b = d8; if(a == b, -1, max(a, b))".'
+            )
+
+    def idle_rolls(self, terrains: Iterable[int]) -> Iterator[str]:
+        """The burn rolls of the kinds of terrain that are not among these."""
+        return (f"{terrain.word}_roll" for terrain in set(Terrain).difference(terrains))
 
 
 class Burning(Rolled):
@@ -47,14 +76,10 @@ class Troops(hits.Profile):
     )
 
 
-def burn_roll(dice: bo.Dice, terrain: Terrain, goes_out: GoesOut = GoesOut.NEVER) -> int:
-    """The fire's strength. It lights only above 0, and goes out below 0."""
-    first, second = dice.d(6), dice.d(6)
-    if terrain == Terrain.NORMAL:
-        return first - second
-    if first != second:
-        return max(first, second)
-    return -1 if goes_out == GoesOut.DOUBLES else 0
+def burn_roll(dice: bo.Dice, n: Rolled, terrain: Terrain) -> int:
+    """The fire's strength. It lights only above 0, and goes out below 0. Only doubles give flammable terrain a 0."""
+    roll = dice.draw(n.normal_roll if terrain == Terrain.NORMAL else n.flammable_roll)
+    return roll - (n.goes_out == GoesOut.DOUBLES and terrain == Terrain.FLAMMABLE and roll == 0)
 
 
 def danger(n: Troops, strength: int, armour: int, toughness: int) -> tuple[int, int]:

@@ -60,6 +60,7 @@ class Numbers(Troops, Burning, Moving):
 
     def prepare(self) -> None:
         self.check_rolls()
+        self.check_burn_rolls()
         for name, length in ("depth", self.depth), ("detour", self.detour), ("move", self.move):
             if not length:
                 raise bo.RuleError(f"{name} is 0 in. It must be more, or there is nothing to choose.")

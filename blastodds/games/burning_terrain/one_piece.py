@@ -1,5 +1,6 @@
 """One piece of terrain: lighting it, how long it burns, and what it costs to stand in it or cross it."""
 
+from collections.abc import Iterator
 from fractions import Fraction
 
 import blastodds as bo
@@ -19,6 +20,9 @@ class Piece(Rolled):
         "The kind of terrain",
         says={"normal": "the terrain is normal", "flammable": "the terrain is flammable"},
     )
+
+    def cannot_matter(self) -> Iterator[str]:
+        return self.idle_rolls([self.terrain])
 
 
 class Lit(Burning, Piece):
@@ -56,6 +60,7 @@ class Occupied(Troops, Lit):
 
     def prepare(self) -> None:
         self.check_rolls()
+        self.check_burn_rolls()
         self.protection = self.armour + self.enclosed * self.enclosed_bonus
 
 
@@ -101,7 +106,7 @@ class Crossing(bo.State):
 
 def shoot(dice: bo.Dice, n: Piece, s: Flame) -> None:
     """An incendiary shot lights the piece on a positive roll."""
-    s.strength = max(burn_roll(dice, n.terrain), 0)
+    s.strength = max(burn_roll(dice, n, n.terrain), 0)
     s.alight = s.strength > 0
 
 
@@ -115,7 +120,7 @@ def light(dice: bo.Dice, n: Lit, s: Flame) -> None:
 def end_phase(dice: bo.Dice, n: Piece, s: Flame) -> None:
     """The new strength owes nothing to the old one. At 0 the fire only smoulders, and below that it is over."""
     if s.alight:
-        fresh = burn_roll(dice, n.terrain, n.goes_out)
+        fresh = burn_roll(dice, n, n.terrain)
         s.strength, s.alight = max(fresh, 0), fresh >= 0
 
 
@@ -140,7 +145,7 @@ def scorch(dice: bo.Dice, n: Occupied, s: Fire, model: int) -> None:
 
 
 def cross(dice: bo.Dice, n: Crossed, s: Crossing) -> None:
-    strength = max(burn_roll(dice, n.terrain, n.goes_out), 0) if n.strength is None else n.strength
+    strength = max(burn_roll(dice, n, n.terrain), 0) if n.strength is None else n.strength
     s.distance = max(n.move * n.factor - strength, 0.0)
 
 

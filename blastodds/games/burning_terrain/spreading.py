@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 import blastodds as bo
-from blastodds.games.burning_terrain.burning import CREDIT, HARM, Terrain, Troops, burn_roll, danger
+from blastodds.games.burning_terrain.burning import CREDIT, HARM, Rolled, Terrain, Troops, burn_roll, danger
 from blastodds.games.burning_terrain.table_top import Model, Piece, Shot, TableTop
 from blastodds.games.warstrike import hits
 
@@ -53,6 +53,7 @@ class Numbers(Troops, TableTop):
 
     def prepare(self) -> None:
         self.check_rolls()
+        self.check_burn_rolls()
         self.lay_out()
         self.place("shots", on_terrain=True)
         self.place("figures", on_terrain=False)
@@ -76,6 +77,7 @@ class Numbers(Troops, TableTop):
         self.wind_x, self.wind_y = (0.0, 0.0) if self.wind == Wind.CALM else bo.heading(self.wind / 8)
 
     def cannot_matter(self) -> Iterator[str]:
+        yield from self.idle_rolls(self.ground.column("terrain").tolist())
         if not self.figures:
             yield from ("armour", "toughness", "enclosed", "enclosed_bonus", *hits.ROLLS)
         if self.spread != Spread.CHANCE:
@@ -100,11 +102,11 @@ def next_turn(dice: bo.Dice, n: Numbers, s: Fire) -> None:
 def shoot(dice: bo.Dice, n: Numbers, s: Fire, shot: Shot) -> None:
     """A shot lights a piece as the first one does. A piece that smoulders at strength 0 can flare up again."""
     if s.turn == shot.turn and s.strength <= 0:
-        s.strength = max(ignition(dice, shot.terrain), s.strength)
+        s.strength = max(ignition(dice, n, shot.terrain), s.strength)
 
 
-def ignition(dice: bo.Dice, terrain: Terrain) -> int:
-    roll = burn_roll(dice, terrain)
+def ignition(dice: bo.Dice, n: Rolled, terrain: Terrain) -> int:
+    roll = burn_roll(dice, n, terrain)
     return roll if roll > 0 else -1
 
 
@@ -129,11 +131,11 @@ def tries(dice: bo.Dice, n: Numbers, source: Piece, target: Piece) -> bool:
 
 
 def catches(dice: bo.Dice, n: Numbers, piece: Piece) -> int:
-    return n.start_strength if n.spread in (Spread.CHANCE, Spread.TARGET) else ignition(dice, piece.terrain)
+    return n.start_strength if n.spread in (Spread.CHANCE, Spread.TARGET) else ignition(dice, n, piece.terrain)
 
 
 def burns(dice: bo.Dice, n: Numbers, piece: Piece) -> int:
-    return burn_roll(dice, piece.terrain, n.goes_out)
+    return burn_roll(dice, n, piece.terrain)
 
 
 def scorch(dice: bo.Dice, n: Numbers, s: Fire, model: Model) -> None:
