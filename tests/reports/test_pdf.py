@@ -150,7 +150,7 @@ def test_numbers_that_cannot_matter_are_left_out_unless_a_sweep_uses_them():
 def test_overturned_names_the_variant_that_flipped_and_gives_it_a_column():
     sure = {f"Sure {k}": bo.load(f"d12 + {k} >= need").using(need=5) for k in (1, 2, 3)}
     rolls = {"Flat": bo.load("d12 >= need").using(need=5), **sure, "Bell": bo.load("2d6 >= need").using(need=5)}
-    table = sensitivity.retries(bo.second_guess(rolls, numbers={"need": [11]}), {})
+    table = sensitivity.retries(bo.second_guess(rolls, numbers={"need": [11]}))
     (row,) = table.rows
     assert row[-1] == "overturned for “Bell”"
     assert row[table.header.index("Bell")] == "-8.33 points"  # 3 in 36, less 2 in 12
