@@ -107,6 +107,7 @@ def _with_tables(section: Entry, answer: Answer) -> Entry:
     own = next(iter(entry.sections.values()), {}) if entry else {}
     if tabled - own.keys():
         raise _Unwritable
+    section = {key: one for key, one in section.items() if not (isinstance(one, dict) and own.get(key, one) is None)}
     return section | {key: value for key, value in own.items() if key in tabled or _has_table(value)}
 
 

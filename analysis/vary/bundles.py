@@ -149,7 +149,7 @@ def bundles_of(rule: Rule, name: str, sheet: Sheet) -> Bundles:
         label = " ".join(str(line.cells["name"]).split())
         if (first := places.get(label.casefold())) is not None:
             raise RuleError(
-                f"{line.where}: name is {shown(label)}, as in {first.rpartition(', ')[2]}. "
+                f"{line.where}: name is {shown(label)}, as in {first}. "
                 'Give each row its own name, or tell them apart in a column "Mode".'
             )
         places[label.casefold()] = line.where

@@ -10,7 +10,7 @@ from difflib import SequenceMatcher
 from pathlib import Path
 from typing import Any
 
-from blastodds.analysis.vary.perturb import as_read
+from blastodds.analysis.vary.perturb import as_read, changed
 from blastodds.kernels.errors import RuleError, listed, shown
 from blastodds.kernels.inputs import values
 from blastodds.kernels.inputs.profiles import split_length
@@ -30,6 +30,7 @@ class Sheet:
     """`where` is the place of the headings. `files` has its file's hash, and `remarks` say how it was read.
 
     `columns` has each column's heading, and `spare` the cells under each heading that was passed over.
+    `is_settled` says that it is no list from elsewhere: it is Python data, or a workbook that we wrote.
     """
 
     lines: list[reader.Line]
@@ -39,6 +40,7 @@ class Sheet:
     where: str
     files: Mapping[str, str]
     notes: tuple[str, ...]
+    is_settled: bool
 
     @property
     def remarks(self) -> tuple[str, ...]:
@@ -57,7 +59,7 @@ class Sheet:
         """The row's cells that set the rule's numbers. A file that one names is found from the sheet's folder."""
         folder, known = Path(next(iter(self.files), "")).parent, rule.numbers
         try:
-            names = [name for name in line.cells if name in known and not _says_none(rule, name, line.cells[name])]
+            names = [name for name in line.cells if name in known and not _says_none(rule, name, line.cells)]
             cells = _with_steps(rule, {name: _unpacked(rule, name, line.cells[name], folder) for name in names})
             return {name: checked(rule, name, cell) for name, cell in cells.items()}
         except RuleError as error:
@@ -69,17 +71,16 @@ def the_columns(headings: Sequence[str]) -> str:
 
 
 def _differ(cells: list[object]) -> bool:
-    """Whether they are numbers or rolls, such as 2, 20/60, "3 lb" or mostly like "Heavy D6", and are not all one."""
+    """Whether they are numbers or rolls, such as 2, 20/60, "3 lb" or "Heavy D6", and are not all one."""
 
     def is_figure(cell: object) -> bool:
         if isinstance(cell, dict | list):
             return any(map(is_figure, cell.values() if isinstance(cell, dict) else cell))
         text = values.tidy(cell).lstrip("x×$£€")
-        starts = is_key(text) or DICE.match(text)
+        starts = is_key(text) or DICE.match(text) or DICE.fullmatch(text.partition(" ")[2])
         return not isinstance(cell, tuple) and bool(starts) and len(text.split()) < 6 and not DATE.fullmatch(text)
 
-    rolls = sum(isinstance(cell, str) and len(cell.split()) < 4 and bool(DICE.search(cell)) for cell in cells)
-    return len(set(map(values.tidy, cells))) > 1 and (any(map(is_figure, cells)) or 2 * rolls > len(cells))
+    return len(set(map(values.tidy, cells))) > 1 and any(map(is_figure, cells))
 
 
 def _with_steps(rule: Rule, cells: dict[str, Any]) -> dict[str, Any]:
@@ -99,10 +100,15 @@ def settable(rule: Rule) -> list[str]:
     return rule.variant.numbers.names()
 
 
-def _says_none(rule: Rule, name: str, cell: Any) -> bool:
+def _says_none(rule: Rule, name: str, cells: Mapping[str, Any]) -> bool:
     """A dash, as profiles have for no save, is safe to take as empty only where the rule's own value is nothing too."""
-    is_dash = isinstance(cell, str) and values.tidy(cell) == "-"
-    return is_dash and name in rule.variant.cls._fields and not rule.numbers[name].parsed
+    is_dash = isinstance(cells[name], str) and values.tidy(cells[name]) == "-"
+    if not is_dash or name not in rule.variant.cls._fields or (number := rule.numbers[name]).parsed:
+        return False
+    nought = changed(rule, **{name: 0}) if number.kind == "roll" and number.parsed is None else None
+    if nought and (instead := sorted(nought.unused - rule.unused)) and cells.keys().isdisjoint(instead):
+        raise RuleError(f"{name} is a dash. Write 0 for none at all, or leave it empty to go by {listed(instead)}.")
+    return True
 
 
 def checked(rule: Rule, name: str, value: Any) -> Any:
@@ -157,7 +163,10 @@ def read_sheet(
             )
     context = Context(name, "")
     context.opened(source)
-    return Sheet(list(lines), lines.columns, lines.passed_over, lines.name, lines.where, context.files, lines.remarks)
+    is_settled = lines.is_ours or isinstance(source, list | tuple | Mapping)
+    return Sheet(
+        list(lines), lines.columns, lines.passed_over, lines.name, lines.where, context.files, lines.remarks, is_settled
+    )
 
 
 def _misspelt(heading: str, columns: Collection[str]) -> str | None:

@@ -32,7 +32,9 @@ def as_notation(typed: str, unit: str) -> str:
         return typed
     text, own_unit = split_length(_LABEL.sub("", plain := plain_signs(typed).strip()))
     if own_unit and own_unit != unit:
-        raise Unreadable(f'The rule counts this roll in its own way, and cannot take it in "{own_unit}". Convert it.')
+        raise Unreadable(
+            f'The rule counts this roll in its own way, and cannot take it in "{own_unit}". Convert it, or drop the unit.'
+        )
     if (span := _RANGE.fullmatch(text)) and (low := int(span[1])) < (high := int(span[2])):
         if low != 1:  # 2-12 is 2d6 in most rulebooks, and 2-7 is d6 + 1
             raise Unreadable(f"That is a range. Write its dice, or d{{{low}..{high}}} if each number is as likely.")

@@ -180,6 +180,8 @@ class Armoury(Answer):
             "weapons": weapons,
             "targets": targets if self.lists.targets.sheet else None,
             "cost": self.lists.cost,
+            "columns": None,  # the rows have the numbers' own names now
+            "target_columns": None,
         }
         return StudyEntry(self.run.repeated, {AS_WRITTEN: self.rule}, [self.measure], sections={"armoury": section})
 

@@ -20,12 +20,16 @@ def read_costs(sheet: Sheet, column: str) -> tuple[list[Fraction], Sheet]:
     prices = [_price(line, column) for line in sheet.lines]
     if not any(amount for amount, _ in prices):
         raise RuleError(f"{sheet.where}: every weapon is free, so there are no points to share. Give them their costs.")
-    units = {unit: line for line, (amount, unit) in zip(sheet.lines, prices, strict=True) if amount}
+    units: dict[str, reader.Line] = {}
+    for line, (amount, unit) in zip(sheet.lines, prices, strict=True):
+        if amount:
+            units.setdefault(unit, line)
     if len(units) == 1 or units.keys() - {""} in ({"gp"}, *({sign} for sign in "$£€¥")):
         return [amount for amount, _ in prices], sheet
     if not units.keys() <= _COINS.keys():
-        one, other, *_ = (f"{shown(line.cells[column])} in {line.where.rpartition(', ')[2]}" for line in units.values())
-        raise RuleError(f"{sheet.name}: {column} is {one} and {other}. Give every cost in one unit.")
+        one, other, *_ = units.values()
+        costs = f"{shown(other.cells[column])}, and {shown(one.cells[column])} higher up"
+        raise RuleError(f"{other.where}: {column} is {costs}. Give every cost in one unit.")
     note = f"In {sheet.name}, costs are in gold pieces, taking 1 pp as 10 gp, and 1 gp as 2 ep, 10 sp or 100 cp."
     return [amount * _COINS.get(unit, 1) for amount, unit in prices], replace(sheet, notes=(*sheet.notes, note))
 

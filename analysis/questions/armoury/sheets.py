@@ -2,7 +2,6 @@
 
 import json
 from collections.abc import Mapping
-from contextlib import suppress
 from dataclasses import dataclass, replace
 from fractions import Fraction
 from itertools import chain, product
@@ -22,10 +21,12 @@ from blastodds.analysis.vary.bundles import (
     unread,
     with_own_numbers,
 )
+from blastodds.analysis.vary.perturb import changed
 from blastodds.analysis.vary.sheets import Sheet, as_cell, settable
 from blastodds.kernels.errors import RuleError, listed, shown, suggestion
 from blastodds.kernels.inputs import values
 from blastodds.kernels.inputs.tables import reader
+from blastodds.kernels.inputs.tables.keys import DICE
 from blastodds.kernels.inputs.tables.sources import Named, grids, titled
 from blastodds.kernels.rule import Rule
 from blastodds.kernels.shell import command_line
@@ -143,18 +144,13 @@ def _refuse_unread(lists: Lists, rows: Bundles, option: str, told: Told, own: st
             advice = suggestion(heading, [*sheet.spare, *sheet.columns.values()])
             raise RuleError(f"{option}: {sheet.name} has no column {shown(heading)}. {advice}")
     columns = reader.Columns(known, told=told)
-    guessed = {name for name, heading in sheet.columns.items() if name in lists.columns and not columns.named(heading)}
-    idle = {name for name in guessed if len({str(rows.setting(key).get(name)) for key in rows.keys}) > 1}
-    for weapon, target in product(lists.weapons.keys, lists.targets.keys):
-        with suppress(RuleError):
-            idle = (
-                idle
-                and idle & lists.rule.using(**lists.weapons.setting(weapon), **lists.targets.setting(target)).unused
-            )
-    headings = [
-        *(one for one in sheet.unread_figures if not columns.is_told(one)),
-        *map(sheet.columns.__getitem__, sorted(idle)),
-    ]
+    differing = [name for name in sheet.columns if len({str(rows.setting(key).get(name)) for key in rows.keys}) > 1]
+    unsure = [name for name in differing if not columns.is_told(sheet.columns[name])]
+    guessed = [name for name in unsure if not columns.named(sheet.columns[name])]
+    idle = _idle(lists, guessed if sheet.is_settled else unsure)
+    idle |= {name for name in guessed if _counts_dice(sheet, name)}
+    headings = [heading for heading in sheet.unread_figures if not columns.is_told(heading)]
+    headings += [sheet.columns[name] for name in unsure if name in idle]
     if headings:
         line = {heading: name or "" for heading, name in told.items()} | dict.fromkeys(headings, "")
         typed = json.dumps(line, ensure_ascii=False)
@@ -165,6 +161,21 @@ def _refuse_unread(lists: Lists, rows: Bundles, option: str, told: Told, own: st
             "give it the name of one of the rule's numbers there.\n"
             f"  In Python:    {option}={typed}\n  In a command: {flag}\n  In a study:   {option} = {{ {entries} }}"
         )
+
+
+def _idle(lists: Lists, names: list[str]) -> set[str]:
+    """Those of these numbers that cannot matter in any pairing."""
+    idle, is_allowed = set(names), False
+    for weapon, target in product(lists.weapons.keys, lists.targets.keys):
+        if idle and (rule := changed(lists.rule, **lists.weapons.setting(weapon), **lists.targets.setting(target))):
+            idle, is_allowed = idle & rule.unused, True
+    return idle if is_allowed else set()
+
+
+def _counts_dice(sheet: Sheet, name: str) -> bool:
+    """A 3 under "Damage dice" is likelier three dice than three damage."""
+    has_dice = any(DICE.search(str(line.cells.get(name))) for line in sheet.lines)
+    return "dice" in values.tidy(sheet.columns[name]) and not has_dice
 
 
 def _read(rule: Rule, weapons: Any, targets: Any, cost: str | None, told: Told, told_of_targets: Told) -> Lists:

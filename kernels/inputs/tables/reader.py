@@ -43,10 +43,11 @@ class Lines(list[Line]):
     """A table's rows, with the heading of each of its `columns`, and `where` those are in the table called `name`.
 
     `passed_over` has each other heading with its cells, one for each row. `remarks` are sentences about how the table
-    was read, which a result must repeat.
+    was read, which a result must repeat. `is_ours` says that it is in a workbook as we wrote it.
     """
 
     name = where = ""
+    is_ours = False
     columns: Mapping[str, str] = {}
     passed_over: Mapping[str, list[object]] = {}
     remarks: tuple[str, ...] = ()
@@ -118,6 +119,7 @@ def read(
         if unit == "%" and small_percentages(under(at, below))
     ]
     lines.name, lines.where, lines.remarks = grid.name, grid.where(header), tuple(remarks)
+    lines.is_ours = header.is_ours
     lines.columns = {column: str(headings[at]) for at, (column, _) in named.items()}
     spare = {at: one for at, one in unread.items() if not (heads_notes(one) or _NO_HEADING.fullmatch(one))}
     lines.passed_over = {heading: under(at, kept) for at, heading in spare.items()}

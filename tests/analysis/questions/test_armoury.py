@@ -166,7 +166,7 @@ def test_a_cell_may_name_a_file_beside_its_sheet_or_hold_a_formation(sheets):
 @pytest.mark.parametrize(
     ("file", "old", "new", "words"),
     [
-        ("weapons", "Club", "sword", 'weapons.csv, row 4: name is "sword", as in row 3'),
+        ("weapons", "Club", "sword", 'weapons.csv, row 4: name is "sword", as in weapons.csv, row 3'),
         ("weapons", "Club", "", "weapons.csv, row 4: name is empty"),
         ("weapons", "Club,9", "Club,", "weapons.csv, row 4: points is empty"),
         ("weapons", "Club,9", "Club,-1", 'weapons.csv, row 4: points is "-1"'),

@@ -84,7 +84,8 @@ def test_the_lines_that_are_offered_work(capsys):
         "s.toml",
         f'rule = "generic.blast"\n{numbers}\n[[armoury]]\nweapons = "kit.csv"\nmeasure = "enemy_damage"\n{study}',
     )
-    assert bo.study("s.toml").parts[-1].prices["mean"].to_dict() == TWO
+    for file in "s.toml", saved("again.toml", bo.study("s.toml").text):
+        assert bo.study(file).parts[-1].prices["mean"].to_dict() == TWO
     setup = "armoury generic.blast --set hit=1 --set wounds=100 --set directions=4 --measure enemy_damage"
     assert main(shlex.split(f"{setup} --weapons kit.csv {command}")) == 0
     assert "damage 2d6" in capsys.readouterr().out
@@ -93,9 +94,17 @@ def test_the_lines_that_are_offered_work(capsys):
             means("kit.csv", columns=wrong)
 
 
-def test_a_short_heading_is_read_only_where_it_bears_on_the_figures():
-    sheet = "Name,Cost,S\nSling,4,3\nMaul,8,5\n"
-    with pytest.raises(bo.RuleError, match='column "S"'):
+def test_a_cell_that_may_mean_something_else():
+    for column, advice in ("Damage\nNet,1,-", "Write 0"), ("Damage dice\nNet,1,2", '"Damage dice"'):
+        with pytest.raises(bo.RuleError, match=advice):
+            means(f"Name,Cost,{column}\nAxe,2,3\n")
+    assert means("Name,Cost,Damage,Kill\nNet,1,-,1/4\nAxe,2,3,\n") == {"Net": 0.25, "Axe": 3}
+
+
+@pytest.mark.parametrize("heading", ["S", "Strength"])
+def test_a_column_that_the_rule_would_not_use_stops_the_run(heading):
+    sheet = f"Name,Cost,{heading}\nSling,4,3\nMaul,8,5\n"
+    with pytest.raises(bo.RuleError, match=f'column "{heading}"'):
         means(sheet)
     assert means(sheet, SURE.using(damage="d6 + strength")) == {"Sling": 6.5, "Maul": 8.5}
 
