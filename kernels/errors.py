@@ -70,6 +70,10 @@ def listed(names: Iterable[object], last: str = "and") -> str:
     return f"{', '.join(words[:-1])} {last} {words[-1]}" if len(words) > 1 else "".join(words)
 
 
+def possessive(name: str) -> str:
+    return f"{name}’" if name.endswith("s") else f"{name}’s"
+
+
 def suggestion(name: object, known: Iterable[str]) -> str:
     """A sentence offering the nearest known name, or else all of them."""
     from difflib import get_close_matches

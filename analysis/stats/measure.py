@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from blastodds.kernels.errors import RuleError, shown
+from blastodds.kernels.errors import RuleError, possessive, shown
 from blastodds.kernels.model.expressions import Value as Value
 
 
@@ -61,4 +61,10 @@ class Measure:
         return self.label or str(self)[:1].upper() + str(self)[1:]
 
     def __str__(self) -> str:
-        return self.label or self.text.replace("_", " ")
+        return self.label or spoken(self.text)
+
+
+def spoken(text: str) -> str:
+    """An expression with its names as words: "Reds’ hits taken" for `Reds.hits_taken`."""
+    owned = r"""(?:["']([^"']+)["']|\b([^\W\d]\w*))\.(?=[^\W\d])"""
+    return re.sub(owned, lambda row: possessive(row[1] or row[2]) + " ", text).replace("_", " ")

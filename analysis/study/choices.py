@@ -69,5 +69,5 @@ def written(rule: Rule, named: Rule) -> Entry | None:
 
 
 def _written(rule: Rule, name: str, tried: Mapping[str | int, Any]) -> Mapping[str | int, Any] | Sequence[Any]:
-    plain = {key: as_read(rule, name, value).value if name in rule.numbers else value for key, value in tried.items()}
+    plain = {key: as_read(rule, name, value).value for key, value in tried.items()}
     return plain if any(isinstance(key, str) for key in plain) else list(plain.values())

@@ -8,7 +8,6 @@ from typing import Any
 
 from blastodds.analysis.study.schema import at, is_top_key
 from blastodds.analysis.vary.perturb import as_read
-from blastodds.analysis.vary.sheets import settable
 from blastodds.kernels.errors import RuleError, listed, shown, suggestion
 from blastodds.kernels.inputs import record
 from blastodds.kernels.inputs.tables.reader import names_file, path_of
@@ -81,7 +80,9 @@ class Layer:
 
     def check_names(self, rules: Sequence[Rule], layers: Iterable["Layer"] = ()) -> None:
         """Refuse a number that none of the rules has, and that no roll names, here or in the other `layers`."""
-        known = list(dict.fromkeys(name for rule in rules for name in (*settable(rule), *self._of_cells(rule))))
+        known = list(
+            dict.fromkeys(name for rule in rules for name in (*rule.variant.numbers.names(), *self._of_cells(rule)))
+        )
         if self.numbers.keys() - known:
             for layer, rule in product({self, *layers}, set(rules)):
                 known += _named_in_rolls(rule, layer.taken_by(rule))
@@ -96,7 +97,7 @@ class Layer:
 
     def taken_by(self, rule: Rule, names: Sequence[str] | None = None) -> dict[str, Any]:
         """The numbers that the rule has, or else those with these `names`."""
-        wanted = [*settable(rule), *self._of_cells(rule)] if names is None else names
+        wanted = [*rule.variant.numbers.names(), *self._of_cells(rule)] if names is None else names
         taken = rule.variant.numbers.flattened({name: one for name, one in self.numbers.items() if name in wanted})
         with at(self.place):
             return {name: self._read(rule, name, given) for name, given in taken.items()}

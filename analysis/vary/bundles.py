@@ -10,7 +10,7 @@ from typing import Any
 from blastodds.analysis.vary.axis import Axis, Key
 from blastodds.analysis.vary.default_ranges import usual_values
 from blastodds.analysis.vary.perturb import as_read
-from blastodds.analysis.vary.sheets import Sheet, checked, read_sheet, settable, the_columns
+from blastodds.analysis.vary.sheets import Sheet, checked, read_sheet, the_columns
 from blastodds.kernels import limits
 from blastodds.kernels.errors import RuleError, listed, shown
 from blastodds.kernels.geometry.formations import Formation
@@ -101,7 +101,7 @@ def sheet_of(
     title = name if name.endswith("s") else f"{name}s"
     usual = _TARGET_HEADINGS if title in ("targets", "units") else _WEAPON_HEADINGS
     columns = reader.Columns(
-        ["name", *settable(rule), *needed, *costs[:1]],
+        ["name", *rule.variant.numbers.names(), *needed, *costs[:1]],
         list(dict.fromkeys([title.removesuffix("s"), "weapon", "target", "unit", "item", "profile"])),
         {**usual, **dict.fromkeys(costs[:1], costs[1:])},
         told,

@@ -95,11 +95,6 @@ def _with_steps(rule: Rule, cells: dict[str, Any]) -> dict[str, Any]:
     return found
 
 
-def settable(rule: Rule) -> list[str]:
-    """Every name that `using` takes."""
-    return rule.variant.numbers.names()
-
-
 def _says_none(rule: Rule, name: str, cells: Mapping[str, Any]) -> bool:
     """A dash, as profiles have for no save, is safe to take as empty only where the rule's own value is nothing too."""
     is_dash = isinstance(cells[name], str) and values.tidy(cells[name]) == "-"

@@ -6,7 +6,7 @@ from functools import cached_property
 from typing import Any
 
 from blastodds.kernels.dice.rolls import Roll
-from blastodds.kernels.errors import RuleError, shown, suggestion
+from blastodds.kernels.errors import RuleError, possessive, shown, suggestion
 from blastodds.kernels.model import named
 from blastodds.kernels.model.cells import BARE, Cell, Table, Tables
 from blastodds.kernels.model.declarations import Missing, Origin
@@ -116,7 +116,7 @@ class NumberMap(dict[str, Number]):
             return None
         row, _, column = name.rpartition(".")
         label = known.declared.label or column.replace("_", " ")
-        label = f"{row}’{'s' * (not row.endswith('s'))} {label}" if row else ""
+        label = f"{possessive(row)} {label}" if row else ""
         return replace(known, declared=replace(known.declared, label=label, says="", is_set_up=False))
 
     def flattened(self, given: Mapping[str, Any]) -> dict[str, Any]:

@@ -9,7 +9,7 @@ from typing import TypeVar
 
 from blastodds.analysis.results.odds import Line, Result
 from blastodds.analysis.stats.estimate import Estimate
-from blastodds.analysis.stats.measure import Measure
+from blastodds.analysis.stats.measure import Measure, spoken
 from blastodds.kernels.dice.branching import Branching
 from blastodds.kernels.dice.deck import Deck
 from blastodds.kernels.dice.notation import terms
@@ -117,7 +117,7 @@ def _added_up(result: Result, measure: Measure, answer: Estimate) -> str:
         if all(math.isfinite(line.value) for line in lines):
             within = [line for line in lines if reader.expression({names[0]: Fraction(repr(line.value))})]
             without = [line for line in lines if line not in within]
-            name = names[0].replace("_", " ")
+            name = spoken(names[0])
             if 1 < len(within) <= min(len(without) + 1, _TERMS):
                 chances, equals = _chances(within, answer)
                 values = listed(line.label for line in within)

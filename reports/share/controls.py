@@ -12,9 +12,9 @@ from blastodds.analysis.study.numbers import Folder
 from blastodds.analysis.vary import perturb
 from blastodds.analysis.vary.axis import Axis, Key
 from blastodds.analysis.vary.bundles import Bundles, axes_of
-from blastodds.analysis.vary.sheets import settable
 from blastodds.kernels import limits
 from blastodds.kernels.errors import RuleError, listed
+from blastodds.kernels.model.declarations import Missing
 from blastodds.kernels.model.variant import Number
 from blastodds.kernels.rule import Rule
 from blastodds.reports.share.subjects import Subject
@@ -69,7 +69,7 @@ def _sets(axis: Axis) -> set[str]:
 def _fits(axis: Axis, rule: Rule) -> bool:
     """Whether the rule has the numbers, with any lengths in the same unit."""
     names = _sets(axis)
-    return names <= set(settable(rule)) and (
+    return all(name in rule.numbers for name in names) and (
         rule.unit == axis.unit or not any(Axis(rule, name).kind == "length" for name in names)
     )
 
@@ -77,13 +77,13 @@ def _fits(axis: Axis, rule: Rule) -> bool:
 def _now(rule: Rule, name: str) -> Any:
     if name in rule.choices.numbers:
         return _BEST
-    return rule.numbers[name].value if name in rule.numbers else Axis(rule, name).now
+    return rule.numbers[name].value
 
 
 def axis_for(subjects: Sequence[Subject], name: str, values: Any, folder: Folder | None) -> Axis:
     """The values are as a sweep takes them, or None for the usual range."""
     rules = [rule.unpicked for subject in subjects for rule in subject.rules.values()]
-    rule = next((rule for rule in rules if name in settable(rule)), rules[0])
+    rule = next((rule for rule in rules if name in rule.numbers), rules[0])
     (axis,) = axes_of(rule, {name: folder.values(rule, name, values) if folder else values})
     return axis
 
@@ -136,9 +136,9 @@ def _start(axis: Axis, rule: Rule, variant: str) -> Key:
     if name in rule.variant.unset:
         return axis.keys[0]
     own = _now(rule, name)
-    if name not in rule.numbers and own is None:
+    if rule.numbers[name].parsed is Missing:
         raise RuleError(f"{name} cannot be a control, as the figures of “{variant}” are listed one by one.")
-    for key in axis.keys if name in rule.numbers else ():
+    for key in axis.keys:
         with suppress(RuleError):  # a value that the rule forbids is not its own
             if perturb.as_read(rule, name, axis.value(key)).value == own:
                 return key

@@ -170,9 +170,9 @@ def _alert(words: str) -> str:
 
 
 def _call(rule: Rule, changes: dict[str, Any]) -> str:
-    """The Python that makes this variant. A number in dice notation may be named like a keyword."""
-    plain = {name: rule.numbers[name].value if name in rule.numbers else value for name, value in changes.items()}
-    if any(map(iskeyword, plain)):
+    """The Python that makes this variant. A number in dice notation may be named like a keyword, and a cell has a dot."""
+    plain = {name: rule.numbers[name].value for name in changes}
+    if any(iskeyword(name) or not name.isidentifier() for name in plain):
         return f"rule.using(**{plain!r})"
     return f"rule.using({', '.join(f'{name}={value!r}' for name, value in plain.items())})"
 

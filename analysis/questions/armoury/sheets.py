@@ -22,7 +22,7 @@ from blastodds.analysis.vary.bundles import (
     with_own_numbers,
 )
 from blastodds.analysis.vary.perturb import changed
-from blastodds.analysis.vary.sheets import Sheet, as_cell, settable
+from blastodds.analysis.vary.sheets import Sheet, as_cell
 from blastodds.kernels.errors import RuleError, listed, shown, suggestion
 from blastodds.kernels.inputs import values
 from blastodds.kernels.inputs.tables import reader
@@ -136,7 +136,7 @@ def _refuse_unread(lists: Lists, rows: Bundles, option: str, told: Told, own: st
     """Figures that differ between rows must bear on the verdict, unless the user has said that they do not."""
     if not (sheet := rows.sheet):
         return
-    known = ["name", own, *settable(lists.rule)]
+    known = ["name", own, *lists.rule.variant.numbers.names()]
     for heading, name in told.items():
         if name is not None and name not in known:
             raise RuleError(f"{option}: {lists.rule.name} has no number {shown(name)}. {suggestion(name, known)}")
@@ -179,7 +179,7 @@ def _counts_dice(sheet: Sheet, name: str) -> bool:
 
 
 def _read(rule: Rule, weapons: Any, targets: Any, cost: str | None, told: Told, told_of_targets: Told) -> Lists:
-    known = settable(rule)
+    known = rule.variant.numbers.names()
     costs = [next((name for name in known if name == values.tidy(cost)), cost.strip())] if cost else list(COSTS)
     sheet = sheet_of(rule, "weapon", weapons, costs=[name for name in costs if name not in known], told=told)
     if (column := next((name for name in costs if name in sheet.columns), None)) is None:

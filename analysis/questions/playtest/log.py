@@ -14,7 +14,7 @@ from blastodds.analysis.stats.convolution import Exact, Point, Term
 from blastodds.analysis.stats.joint_totals import can_add_up_to
 from blastodds.analysis.vary.axis import Key
 from blastodds.analysis.vary.bundles import Bundles
-from blastodds.analysis.vary.sheets import read_sheet, settable
+from blastodds.analysis.vary.sheets import read_sheet
 from blastodds.kernels import limits
 from blastodds.kernels.errors import RuleError, listed, shown
 from blastodds.kernels.inputs import values
@@ -43,7 +43,7 @@ class Log:
     def __init__(self, rule: Rule, source: Any) -> None:
         self.rule = rule
         self.slots = {name: slot for name, slot in rule.state._slots.items() if slot.is_outcome}
-        columns = [*rule.outcomes, *settable(rule)]
+        columns = [*rule.outcomes, *rule.variant.numbers.names()]
         counts = [] if COUNT in columns else [COUNT]
         wholes = [name for name, slot in self.slots.items() if slot.type != "float"]
         self.sheet = read_sheet(source, "log", reader.Columns(columns + counts), optional=counts, wholes=wholes)

@@ -13,7 +13,6 @@ from blastodds.analysis.stats.estimate import Estimate
 from blastodds.kernels.choices.declared import Picked, options_of, sides_of
 from blastodds.kernels.errors import RuleError, listed
 from blastodds.kernels.model.declarations import Declared
-from blastodds.kernels.model.variant import Variant
 from blastodds.kernels.rule import Rule
 
 _PRONOUNS = {"you": "you", "me": "me", "i": "me", "us": "us", "we": "us", "them": "them", "they": "them"}
@@ -45,10 +44,8 @@ def option_words(rule: Rule, name: str, key: str | int, value: Any) -> str:
     """One value of a picked number. A `key` that is text is the designer's own label."""
     if isinstance(key, str):
         return key
-    if name not in rule.numbers:
-        return f"{name} {value}"
     number = rule.variant.read_number(name, Declared(value))
-    with_it = rule.with_parts(variant=Variant(rule.variant.cls, {**rule.numbers, name: number}))
+    with_it = rule.with_parts(variant=rule.variant.with_numbers({**rule.numbers, name: number}))
     label, text = meaning.label(rule, name), meaning.value(with_it, name)
     if number.kind == "choice":
         return text

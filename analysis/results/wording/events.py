@@ -3,6 +3,7 @@
 import re
 from collections.abc import Mapping
 
+from blastodds.analysis.stats.measure import spoken
 from blastodds.kernels.rule import Rule
 
 _COMPARED = re.compile(
@@ -40,4 +41,4 @@ def in_words(measure: str, rule: Rule, called: Mapping[str, str] | None = None) 
             return f"“{names[name]}” being {amount}"
         return f"{'no' if amount == 'exactly 0' else amount} {names[name]}"
 
-    return _COMPARED.sub(said, measure).replace("_", " ")
+    return spoken(_COMPARED.sub(said, measure))

@@ -133,6 +133,7 @@ def test_a_measure_asks_after_a_row(rule):
     assert result.chance('"Old guard".missed').fraction == Fraction(9, 16)
     assert result.chance("Reds.scored == Reds.models").fraction == Fraction(1, 16)
     assert result.given("Reds.missed").mean().fraction == Fraction(1, 2)
+    assert bo.odds(rule, '"Old guard".scored').verdict.startswith("Old guard’s scored: 0.5")
     assert bo.odds(rule, "Reds.missed").chance().fraction == Fraction(1, 16)
     assert bo.sensitivity(rule, "Reds.hits", numbers=["Reds.models"]).frame["difference"].tolist() == [-0.5, 0.5]
     for slip, advice in ("Redz.scored", '"Reds"'), ("Reds.scorde", '"Reds.scored"'):
