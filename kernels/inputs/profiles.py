@@ -33,7 +33,7 @@ def as_notation(typed: str, unit: str) -> str:
     text, own_unit = split_length(_LABEL.sub("", plain := plain_signs(typed).strip()))
     if own_unit and own_unit != unit:
         raise Unreadable(
-            f'The rule counts this roll in its own way, and cannot take it in "{own_unit}". Convert it, or drop the unit.'
+            f'This roll has no unit, so the rule cannot take it in "{own_unit}". Convert it, or drop the unit.'
         )
     if (span := _RANGE.fullmatch(text)) and (low := int(span[1])) < (high := int(span[2])):
         if low != 1:  # 2-12 is 2d6 in most rulebooks, and 2-7 is d6 + 1

@@ -170,7 +170,7 @@ def _alert(words: str) -> str:
 
 
 def _call(rule: Rule, changes: dict[str, Any]) -> str:
-    """The Python that makes this variant. A number in dice notation may be named like a keyword, and a cell has a dot."""
+    """The Python that makes this variant. A cell's name has a dot, and one in dice notation may be a keyword."""
     plain = {name: rule.numbers[name].value for name in changes}
     if any(iskeyword(name) or not name.isidentifier() for name in plain):
         return f"rule.using(**{plain!r})"
