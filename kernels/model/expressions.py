@@ -243,7 +243,11 @@ def _parse(text: str) -> ast.expr:
     plain = " ".join(text.translate(_SYMBOLS).split()).replace("=>", ">=").replace("=<", "<=")
     plain = re.sub(r"(?<![<>=!])=(?!=)", "==", plain)
     plain = re.sub(r"\b(AND|OR|NOT)\b", lambda word: word[0].lower(), plain)
-    plain = re.sub(r"""(?<!["'])\b(pass|None|break|return|yield)\b""", r'"\1"', plain)  # a choice's word, not Python's
+    plain = re.sub(
+        r"""(?<!["'])\b(pass|None|break|return|yield|def|del|class|for|from|global|raise|try|while|with)\b""",
+        r'"\1"',
+        plain,
+    )  # a choice's word, not Python's
     try:
         with warnings.catch_warnings(action="ignore"):  # Python's advice on its own syntax is of no use here
             tree = ast.parse(plain, mode="eval").body

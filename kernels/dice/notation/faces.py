@@ -23,6 +23,11 @@ WITH_SYMBOLS, WITHOUT = "⟨⟩", "⟦⟧"
 _LIST = re.compile(r"(?<![a-wyz_])(d\s*|deal\s*\((?:[^(){},]|\([^{}]*?\))*,\s*)\{([^{}]*)\}", re.IGNORECASE)
 
 
+def is_blank(symbol: str) -> bool:
+    """Whether it stands for nothing, and so is never the total."""
+    return symbol.lower() == BLANK or symbol[0] == "_"
+
+
 def marked(text: str) -> str:
     """The text, of the same length, with other brackets round each list that is read here."""
 
@@ -47,7 +52,7 @@ def listed_dice(token: str, kind: str, read: Read) -> Dice:
         if unknown := [name for name in named if name not in symbols]:
             raise RuleError(f"no face shows {shown(unknown[0])}. {suggestion(unknown[0], symbols)}")
         suffixes.append(Suffix(verb.lower() or "!", None, "!=" if sign == "!=" else "==", verb or "!", named))
-    counted = [symbol for symbol in symbols if symbol != BLANK and symbol[0] != "_"]
+    counted = [symbol for symbol in symbols if not is_blank(symbol)]
     scoring = counted[0] if len(counted) == 1 and not any(face.numbered for face in faces) else ""
     return Dice(1, runs, tuple(suffixes), kind, faces, scoring)
 
@@ -77,13 +82,14 @@ def _refuse_unclear(face: str) -> None:
     if found := before or re.fullmatch(rf"(?P<words>{_SYMBOLS}?)(?:\s*\*\s*|\s+x?\s*)(?P<number>[-+]?\d+)", face):
         number, words = found["number"], re.sub(r"\s+x$", "", found["words"])
         advice = f"For the number and the symbol on one face, write {number} & {words}."
+        advice += f" For arithmetic on a named number, write ({face})." * ("*" in face)
         if number.isdecimal():
             several = f" For that many on one face, write {' '.join([words] * int(number))}." * (0 < int(number) < 7)
             advice = f"For that many such faces, write {words}: {number}.{several} {advice}"
         raise RuleError(f"the face {shown(face)} could be read in several ways. {advice}")
     if re.fullmatch(rf"{WORD}(?:(?:-|\s*[+/]\s*){WORD})+", face):
-        words = re.findall(WORD, face)
+        each = re.findall(WORD, face)
         raise RuleError(
-            f"the face {shown(face)} could be read in several ways. For one symbol, write {'_'.join(words)}. For "
-            f"several, write {' '.join(words)}. For arithmetic on named numbers, write ({face})."
+            f"the face {shown(face)} could be read in several ways. For one symbol, write {'_'.join(each)}. For "
+            f"several, write {' '.join(each)}. For arithmetic on named numbers, write ({face})."
         )

@@ -129,6 +129,7 @@ class Joint:
 
     def rows(self, term: Term, outcomes: Sequence[str], total: str) -> tuple[dict[tuple[int, ...], int], int]:
         """The weight of each combination of the outcomes, one of which may be the `total`."""
+        weights: Iterable[int]
         if isinstance(term, Script):
             names, states, out_of = self._played(term, outcomes)
             known, results, weights = [state[0] for state in states], [state[1] for state in states], states.values()

@@ -90,7 +90,7 @@ def read(typed: str) -> tuple[Term, tuple[str, ...]]:
     if _repeats_deep(term) > limits.REPEATS:
         raise RuleError(f"its repeats are nested more than {limits.REPEATS} deep.")
     scripts.check(term)
-    return _with_names(term, defined), (*remarks, *scripts.near_misses(term))
+    return _with_names(term, defined), (*remarks, *scripts.remarks(term))
 
 
 def _repeats_deep(term: Term) -> int:
@@ -100,17 +100,18 @@ def _repeats_deep(term: Term) -> int:
 
 def _with_names(term: Term, defined: dict[str, str]) -> Term:
     """The dice and decks that were defined by name, each with that name, for the roll in words."""
-    names = {}
-    for name, listed in defined.items():
-        die = _parsed(chat.cleaned(f"d{listed}"))[0]
-        assert isinstance(die, Dice)
-        names[die.runs, die.faces or None] = names[die.runs, die.faces or (Face(),) * len(die.runs)] = name
+    names = {_sides(_parsed(chat.cleaned(f"d{listed}"))[0]): name for name, listed in defined.items()}
 
     def named(part: Term) -> Term:
-        is_listed = isinstance(part, Dice) and part.kind in ("custom", "cards")
-        return replace(part, name=names.get((part.runs, part.faces or None), "")) if is_listed else part  # type: ignore[union-attr,type-var]
+        is_named = isinstance(part, Dice) and part.kind in ("custom", "cards") and _sides(part) in names
+        return replace(part, name=names[_sides(part)]) if is_named and isinstance(part, Dice) else part
 
     return edited(term, named) if names else term
+
+
+def _sides(dice: Term) -> object:
+    assert isinstance(dice, Dice)
+    return dice.runs, dice.faces or (Face(),) * len(dice.runs)
 
 
 def _number(text: str) -> Term:

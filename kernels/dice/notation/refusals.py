@@ -215,6 +215,10 @@ _FOREIGN = (
     Form(rf"(?<=\d)t{_END}", "{it} rolls on a Roll20 table. List its values in braces, as the faces of a die."),
     Form(r"\b(deal\(\w+,\s*)([^(){}]+)\)", "a deck is listed in braces. Write {0}.", (r"\1{\2})",)),
     Form(r"[^\w\s!-~≤≥≠…≔⟨⟩⟦⟧]+(?=[^{]*\})", "{it} cannot be a symbol. Write each symbol as a word."),
+    Form(
+        r"(?<=⟩)\s*r(?:eroll)?\s*\(?\s*(?!o\b|r\b)([^\W\d]\w+)\s*\)?",
+        "{it} is not a suffix. To reroll a symbol once, write ro and then the symbol in brackets, as in ro(blank).",
+    ),
     Form(r"math\.", "{it} is not needed before a function. Write {0}.", ("",)),
     Form(r"\*\*|\^", "{it} raises to a power. " + _NO_SPELLING),
     Form(r"(?<=d)f\.1", "{it} is a Fudge die with four blank faces. Write {0}.", ("{-1,0,0,0,0,1}",)),

@@ -1,11 +1,10 @@
 """Rolls in several parts, as in a = d6; b = d6; a - b: finding their names, and checking how those are used."""
 
-import keyword
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from difflib import get_close_matches
 
-from blastodds.kernels.dice.notation.faces import BLANK, WORD
+from blastodds.kernels.dice.notation.faces import BLANK, WORD, is_blank
 from blastodds.kernels.dice.notation.terms import (
     Dice,
     Group,
@@ -26,7 +25,22 @@ from blastodds.kernels.errors import RuleError, listed
 NAMES = "≔"  # what the grammar sees in place of the = that names a roll
 TOTAL = "total"
 _DEFINITION = re.compile(rf"(?:^|(?<=[;(,]))\s*({WORD})\s*=\s*(\{{[^{{}}]*\}})\s*;")
-_TAKEN = {TOTAL, "prepare", "given", "never_ends", "cut_off", *keyword.kwlist} - {"pass", "break", "return", "yield"}
+_TAKEN = {
+    TOTAL,
+    "prepare",
+    "given",
+    "never_ends",
+    "cut_off",
+    "and",
+    "or",
+    "not",
+    "if",
+    "else",
+    "in",
+    "is",
+    "True",
+    "False",
+}
 
 
 def marked(text: str) -> str:
@@ -56,8 +70,12 @@ def _outside_braces(text: str) -> Iterator[tuple[str, bool]]:
     )
 
 
+def _replaced(text: str, pattern: str, spelt: Callable[[re.Match[str]], str]) -> str:
+    return "".join(re.sub(pattern, spelt, piece) if outside else piece for piece, outside in _outside_braces(text))
+
+
 def _uses(name: str) -> str:
-    return rf"(?:(?<![^\W\d])d\s*\(\s*{name}\s*\)|(?<![^\W\d])(?<![^\W\d]\d){name}\b(?:\s+dic?e\b)?)"
+    return rf"(?:(?<![^\W\d])d\s*\(\s*{name}\s*\)|(?<=\d)d ?{name}\b|(?<![^\W\d])(?<![^\W\d]\d){name}\b(?:\s+dic?e\b)?)"
 
 
 def uses(text: str, name: str) -> bool:
@@ -71,8 +89,7 @@ def replacing(text: str, name: str, roll: str) -> str:
     def spelt(found: re.Match[str]) -> str:
         return f"repeat({found[1]}, {roll})" if found[1] else f"({roll})"
 
-    pattern = rf"(?:(?<!\w)(\d+|\(\w+\))\s*)?{_uses(name)}"
-    return "".join(re.sub(pattern, spelt, piece) if outside else piece for piece, outside in _outside_braces(text))
+    return _replaced(text, rf"(?:(?<!\w)(\d+|\(\w+\))\s*)?{_uses(name)}", spelt)
 
 
 def written_out(text: str) -> tuple[str, dict[str, str]]:
@@ -83,15 +100,13 @@ def written_out(text: str) -> tuple[str, dict[str, str]]:
             raise RuleError(f"{name} is given two lists of faces. Give each its own name.")
     if not defined:
         return text, {}
-    either = "(?P<name>{})".format("|".join(defined))
-    pattern = rf"(?P<deal>\bdeal\s*\((?:[^(),]|\([^()]*\))*,\s*)?(?P<d>(?<![^\W\d])d\s*\(\s*)?(?<![^\W\d]){either}\b"
-
-    def spelt(found: re.Match[str]) -> str:
-        return f"{found['deal'] or 'd'}{defined[found['name']]}"
-
-    pieces = _outside_braces(_DEFINITION.sub("", text))
-    pattern += r"(?(d)\s*\)|(?:\s+dic?e\b)?)"
-    return "".join(re.sub(pattern, spelt, piece) if outside else piece for piece, outside in pieces).strip(), defined
+    rest = _DEFINITION.sub("", text)
+    if unused := [name for name in defined if not uses(rest, name)]:
+        raise RuleError(f"{unused[0]} is listed, and never used. Roll it, as in 3 {unused[0]}, or leave it out.")
+    for name, faces in defined.items():
+        pattern = rf"(\bdeal\s*\((?:[^(),]|\([^()]*\))*,\s*)?{_uses(name)}"
+        rest = _replaced(rest, pattern, lambda found, faces=faces: f"{found[1] or 'd'}{faces}")  # type: ignore[misc]
+    return rest.strip(), defined
 
 
 def outcomes(term: Term) -> dict[str, bool]:
@@ -99,14 +114,14 @@ def outcomes(term: Term) -> dict[str, bool]:
     found = {TOTAL: is_check(term)} if has_total(term) else {}
     named = term.parts[:-1] if isinstance(term, Script) else ()
     found |= {name: is_check(part) for name, part in named if name and has_total(part)}
-    found |= dict.fromkeys(sorted(symbols_in(term), key=BLANK.__eq__), False)
+    found |= dict.fromkeys(sorted(symbols_in(term), key=is_blank), False)
     for name, part in named:
         found |= {f"{name}_{symbol}": False for symbol in symbols_in(part) if name and symbol[0] != "_"}
     return {name: is_flag for name, is_flag in found.items() if name[0] != "_"}
 
 
 def no_total(term: Term) -> RuleError:
-    symbols = [symbol for symbol in symbols_in(term) if symbol != BLANK] or [BLANK]
+    symbols = [symbol for symbol in symbols_in(term) if not is_blank(symbol)] or [BLANK]
     return RuleError(
         f"dice that show {listed(symbols)} have no one total. Roll them first, and then say what counts, as in "
         f'"…; {" + ".join(symbols[:2])}". For a face that is a named number, write ({symbols[0]}).'
@@ -139,8 +154,13 @@ def check(term: Term) -> None:
         raise RuleError("it gives nothing, as every symbol starts with _. End it with a total.")
 
 
-def near_misses(term: Term) -> Iterator[str]:
-    """A remark on each named number that may be a misspelt symbol or named roll."""
+def remarks(term: Term) -> Iterator[str]:
+    """On deals that may be meant to share a deck, and on each named number that may be a misspelt symbol."""
+    repeated = (part.terms[1] for part in walk(term) if isinstance(part, Operation) and part.verb == "repeat")
+    rolls = (part for whole in (term, *repeated) for part in walk(whole) if isinstance(part, Dice))
+    decks = [(dice.runs, dice.faces) for dice in rolls if dice.kind == "cards"]
+    if len(set(decks)) < len(decks):
+        yield "Each deal is from a whole deck, shuffled afresh. For cards that are not put back, make them one deal."
     named = [name for part in walk(term) if isinstance(part, Script) for name, _ in part.parts]
     for name in names_in(term):
         for near in get_close_matches(name.lower(), [*symbols_in(term), *named], 1, 0.75):
@@ -189,7 +209,7 @@ def check_total(term: Term) -> None:
     everywhere = list(walk(term))
     names = {part for part in everywhere if isinstance(part, str)}
     for dice in (part for part in everywhere if isinstance(part, Dice) and not part.scoring):
-        symbols = [symbol for symbol in dice.symbols if symbol != BLANK and symbol[0] != "_"]
+        symbols = [symbol for symbol in dice.symbols if not is_blank(symbol)]
         is_read = any(name == symbol or name.endswith(f"_{symbol}") for name in names for symbol in symbols)
         if symbols and not is_read and not any(suffix.symbols for suffix in dice.suffixes):
             raise RuleError(

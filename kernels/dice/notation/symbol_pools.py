@@ -64,7 +64,12 @@ def odds(dice: Dice, count: int, joint: "Joint") -> Odds:
     if dice.has("xo"):
         die = pools.exploded_once(die, test("xo"), points.__getitem__, work)
     elif dice.has("!"):
-        die = pools.exploded(die, test("!"), points.__getitem__, max(count, 1), work)
+        # Each die ends on a face that does not explode, whatever came before. Apart, each part has far fewer results.
+        again = test("!")
+        before = pools.exploded(die, again, lambda place: points[place] * again(place), max(count, 1), work)
+        ends = [(points[place], weight) for place, weight in die.weights.items() if not again(place)]
+        last = pools.tally(ends, sum(weight for _, weight in ends))
+        return pools.added(pools.repeated(before, count, work), pools.repeated(last, count, work), work)
     else:
         die = pools.changed(die, points.__getitem__, work)
     return pools.repeated(die, count, work)

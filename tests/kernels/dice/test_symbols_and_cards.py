@@ -231,6 +231,7 @@ def test_is_printed_back_as_the_same_roll(text):
         ("deal(2, {1-8})", r"1\.\.8"),
         ("deal(2, 1..8)", r"deal\(2, \{1\.\.8\}\)"),
         ("d{auto-fail, skull}", "auto_fail"),
+        ("red = {hit, blank}; 3 rde", "red is listed, and never used"),
         ("d{hit, Hit}", "Spell them alike"),
         ("d{⚔, hit}", "not a face"),
         ("d{total, blank}", "cannot be called"),
@@ -255,3 +256,13 @@ def test_a_slip_is_refused_with_the_cure(text, advice):
 def test_a_misspelt_symbol_in_a_measure():
     with pytest.raises(bo.RuleError, match=r'no outcome "swrod". Did you mean "sword"'):
         bo.odds("3d{sword, bomb}", "swrod >= 2")
+
+
+def test_a_name_may_be_a_word_of_pythons():
+    assert bo.odds("atk = d6; def = d6; atk - def").chance("def == 6 and total == 0").fraction == Fraction(1, 36)
+
+
+def test_says_that_two_deals_do_not_share_a_deck():
+    for text in "bag = {1..4}; a = deal(1, bag); b = deal(1, bag); a == b", "repeat(2, deal(1, {1..4}))":
+        assert "shuffled afresh" in parse(text).remarks[0]
+    assert not parse("deal(2, {1..4}) + deal(1, {1..6})").remarks
