@@ -20,7 +20,6 @@ from blastodds.kernels.rule import Rule
 Key = int | float | bool | str | None
 _QUANTITIES = ("whole", "decimal", "length", "chance")
 _SPAN = re.compile(r"(.*?[^ .-]) ?(?:\.\.\.?|…| to |(?<![eE])-) ?(.+?)(?: ?(?::| by | step ) ?(.+))?")
-_COMMAS = re.compile(r"[,;](?![^{(\[]*[})\]])")
 
 
 class Axis:
@@ -99,7 +98,7 @@ class Axis:
         return self
 
     def _typed(self, text: str) -> Iterable[Any]:
-        for part in [text] if "\n" in text else filter(None, map(str.strip, _COMMAS.split(text))):
+        for part in [text] if "\n" in text else filter(None, map(str.strip, values.split_list(text))):
             if not (span := self.span(part)):
                 yield part
             elif isinstance(self._read("1" + _unit(values.tidy(part))), values.GroundLength):
@@ -112,7 +111,7 @@ class Axis:
     def span(self, text: Any) -> tuple[Fraction, Fraction, Fraction | None] | None:
         """The ends of text such as "2..8" or "25..50mm:5", and its step if it has one. None if it is not a range."""
         can_be = isinstance(text, str) and len(text) < 200 and (self.is_quantity or self.kind == "directions")
-        if not can_be or _COMMAS.search(text) or not (found := _SPAN.fullmatch(values.tidy(text))):
+        if not can_be or len(values.split_list(text)) > 1 or not (found := _SPAN.fullmatch(values.tidy(text))):
             return None
         parts = [part for part in found.groups() if part]
         units = [_unit(part) for part in parts]

@@ -109,6 +109,18 @@ def tidy(value: object) -> str:
     return " ".join(str(value).translate(_PLAIN).lower().split())
 
 
+def split_list(text: str) -> list[str]:
+    """At each comma or semicolon outside brackets. Beside named rolls or symbol dice, a semicolon is part of a roll."""
+    marks = "," if re.search(r"[^\W\d]\w*\s*=[^=;]*[;=]|\{[^{}]*[^\W\d][^{}]*\}", text) else ",;"
+    parts, start, depth = [], 0, 0
+    for found in re.finditer(r"[,;(){}\[\]]", text):
+        depth = max(depth + (found[0] in "({[") - (found[0] in ")}]"), 0)
+        if found[0] in marks and not depth:
+            parts.append(text[start : found.start()])
+            start = found.end()
+    return [*parts, text[start:]]
+
+
 def plain_signs(text: str) -> str:
     """The text with any kind of dash as a minus sign, and wide letters as plain ones."""
     return text if text.isascii() else text.translate(_PLAIN)

@@ -96,7 +96,7 @@ class _OrRoll(Kind):
     """A plain number, unless it is written with a die. `prepare` then takes the Roll, and leaves a plain number."""
 
     def read(self, value: Any, context: Context) -> Any:
-        if isinstance(value, Roll) or (isinstance(value, str) and re.search(r"(?i)(?<![a-z])[dw][\d({%]", value)):
+        if isinstance(value, Roll) or (isinstance(value, str) and re.search(r"(?i)(?<![a-z])[dw][\d({%]|[;}]", value)):
             return RollKind().read(value, context)
         return super().read(value, context)
 

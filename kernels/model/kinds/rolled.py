@@ -72,7 +72,7 @@ class ChanceKind(Kind):
             if need > 6:
                 raise Unreadable(f'A D6 cannot roll that. Name the dice, as in "2d6 >= {need}", or write 0.')
             return RolledChance.of(Fraction(min(7 - need, 6), 6), text)
-        if not re.search(r"[<>=≤≥≠]|\+\s*\)?$", text):
+        if not re.search(r"[<>=≤≥≠;}]|\+\s*\)?$", text):
             return values.chance(value)
         roll = RollKind().read(value, context)
         return roll if set(roll.notation.names) - roll.named.keys() else chance_of(roll)

@@ -240,7 +240,7 @@ class ListKind(Kind):
 
     def read(self, value: Any, context: Context) -> tuple[Any, ...]:
         if isinstance(value, str):
-            value = [part for part in re.split(r"[,;](?![^{]*}|[^(]*\))", value) if part.strip()]
+            value = [part for part in values.split_list(value) if part.strip()]
         items = list(islice(value, limits.LIST + 1)) if hasattr(value, "__iter__") else [value]
         if len(items) > limits.LIST:
             raise Unreadable(f"A list may have at most {limits.LIST:,} items.")

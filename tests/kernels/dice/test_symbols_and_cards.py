@@ -266,3 +266,12 @@ def test_says_that_two_deals_do_not_share_a_deck():
     for text in "bag = {1..4}; a = deal(1, bag); b = deal(1, bag); a == b", "repeat(2, deal(1, {1..4}))":
         assert "shuffled afresh" in parse(text).remarks[0]
     assert not parse("deal(2, {1..4}) + deal(1, {1..6})").remarks
+
+
+def test_serves_in_a_typed_list_and_in_a_cell():
+    blast = bo.load("generic.blast").using(hit=1, kill=1, directions=4, wounds=99)
+    typed = "d4, 2d{hit, crit, blank}; hit + 2 * crit, r = d2; if(r == 1, max(r, 3), 0)"
+    assert list(bo.sweep(blast, {"damage": typed}, measure="enemy_damage").frame["mean"]) == [2.5, 2, 1.5]
+    sheet = 'Name,Points,Damage\nA,5,"deal(2, {1..3})"\n'
+    assert list(bo.armoury(blast, sheet, measure="enemy_damage").frame["mean"]) == [4]
+    assert blast.using(kill="deal(1, {yes: 3, no}); yes").numbers["kill"].value == "3/4"
