@@ -27,8 +27,8 @@ class Distribution:
     """One variant's distribution of one measure."""
 
     def __init__(self, result: Result, measure: str | Measure | None) -> None:
-        self.result, self.reader = result, result.reader(measure)
-        self.counts = self.reader.counts(result.tally)
+        self.result, self.reader = result.watching(measure), result.reader(measure)
+        self.counts = self.reader.counts(self.result.tally)
         self.values = sorted(filter(math.isfinite, self.counts))
 
     @property

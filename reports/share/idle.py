@@ -36,7 +36,7 @@ def _are_alike(settings: Sequence[Setting]) -> bool:
         if not _play_alike(results):
             return False
         for measure in parts[0].measures:  # which may name a number
-            first, *rest = (result.reader(measure).counts(results[0].tally) for result in results)
+            first, *rest = (result.reader(measure).counts(results[0].watching(measure).tally) for result in results)
             if any(counts != first for counts in rest):
                 return False
     return True

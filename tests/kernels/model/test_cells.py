@@ -123,6 +123,7 @@ def test_sliders(rule):
 
     (slider,) = controls(rule, ["Reds.models"])
     assert slider.value == 4 and slider.widget.options[-1][0] == "12"
+    assert bo.explore(rule, numbers=["Reds.models"], measure="Reds.scored").result.mean("Reds.scored").value == 2
     bo.sweep(rule, {"Reds.models": [3, 7]}).share("page.html")
     assert "Reds’ models" in Path("page.html").read_text(encoding="utf-8").replace("\\u2019", "’")
 
