@@ -274,4 +274,5 @@ def test_serves_in_a_typed_list_and_in_a_cell():
     assert list(bo.sweep(blast, {"damage": typed}, measure="enemy_damage").frame["mean"]) == [2.5, 2, 1.5]
     sheet = 'Name,Points,Damage\nA,5,"deal(2, {1..3})"\n'
     assert list(bo.armoury(blast, sheet, measure="enemy_damage").frame["mean"]) == [4]
-    assert blast.using(kill="deal(1, {yes: 3, no}); yes").numbers["kill"].value == "3/4"
+    by_card = blast.using(wounds=1, kill="deal(1, {yes: 3, no}); yes")
+    assert bo.odds(by_card).mean("enemy_casualties").fraction == Fraction(3, 4)
