@@ -16,27 +16,9 @@ from blastodds.kernels.errors import RuleError, listed, shown
 from blastodds.kernels.geometry.formations import Formation
 from blastodds.kernels.inputs import values
 from blastodds.kernels.inputs.tables import reader
+from blastodds.kernels.inputs.tables.headings import COSTS, STAT_LINES
 from blastodds.kernels.rule import Rule
 
-COSTS = "points", "cost", "pts", "price", "points cost", "point cost", "pts cost", "points value", "credits"
-_WEAPON_HEADINGS = {
-    "hit": ("to hit", "hit on", "hits on", "hit roll", "to hit roll", "hit chance", "chance to hit", "bs"),
-    "damage": ("dmg", "dam", "damage roll", "damage dice", "dmg dice", "base damage", "d"),
-    "strength": ("str", "s"),
-    "shots": ("rate of fire", "rof"),
-    "attacks": ("atk", "att", "atks", "shots", "rate of fire", "rof", "a"),
-    "drift": ("scatter", "deviation"),
-    "template": ("template size", "blast template", "blast diameter"),
-    "radius": ("blast radius",),
-    "range": ("rng", "max range"),
-    "kill": ("to kill", "kill chance"),
-}
-_TARGET_HEADINGS = {
-    "wounds": ("hit points", "hp", "health", "w"),
-    "hp": ("hit points", "health"),
-    "toughness": ("tough", "t"),
-    "save": ("sv", "armour save", "armor save", "saving throw"),
-}
 _MODE = re.compile(r"\b(?:mode|profile|ammo|ammunition|shell|variant|setting)")
 
 
@@ -99,7 +81,7 @@ def sheet_of(
     if _is_by_name(source):
         source = [{"name": label, **numbers} for label, numbers in source.items()]
     title = name if name.endswith("s") else f"{name}s"
-    usual = _TARGET_HEADINGS if title in ("targets", "units") else _WEAPON_HEADINGS
+    usual = STAT_LINES["units" if title in ("targets", "units") else "weapons"]
     columns = reader.Columns(
         ["name", *rule.variant.numbers.names(), *needed, *costs[:1]],
         list(dict.fromkeys([title.removesuffix("s"), "weapon", "target", "unit", "item", "profile"])),

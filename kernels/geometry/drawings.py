@@ -4,6 +4,7 @@ import csv
 import re
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
+from itertools import count, product
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -62,6 +63,8 @@ class Drawing:
 
     @property
     def words(self) -> str:
+        if self.figures and "letter" in (whole := self.figures[0].cells):
+            return f"{whole['width']:g} by {whole['depth']:g}, as drawn"
         friends = sum(bool(figure.cells.get("side")) for figure in self.figures)
         counts = [(self.count - friends, "enemy", "enemies"), (friends, "friend", "friends")]
         said = [f"{count} {one if count == 1 else several}" for count, one, several in counts if count]
@@ -119,8 +122,12 @@ def _is_drawing(text: str) -> bool:
     return any("." in row for row in drawn) and not any(re.search(r"\d", row) for row in rows)
 
 
-def read(text: str, name: str, unit: str) -> Drawing:
-    """A figure in cover has `cover` set to True. A half wall has `gives` set to "half"."""
+def read(text: str, name: str, unit: str, *, as_areas: bool = False) -> Drawing:
+    """A figure in cover has `cover` set to True. A half wall has `gives` set to "half".
+
+    With `as_areas` the letters mean nothing yet, but for walls. The whole drawing is a row, and so is each oblong
+    of one letter.
+    """
     limits.at_most(f"The number of characters in {name}", len(text), _LONGEST)
     settings, key, lines = _parts(text, name)
     if "scale" not in settings:
@@ -132,14 +139,16 @@ def read(text: str, name: str, unit: str) -> Drawing:
     if (grid := _GRIDS.get(re.sub(r"[\s-]+", "_", values.tidy(layout)))) is None:
         raise RuleError(f"{where}: the grid is {shown(layout)}. Choose from {listed(_GRIDS, 'or')}.")
     rows, remarks = _rows(lines, name, staggered=isinstance(grid, Hexes))
-    figures, walls, aims = _contents(rows, key)
+    if as_areas and isinstance(grid, Hexes):
+        raise RuleError(f"{where}: the grid is {shown(layout)}, but this table is drawn in squares. Leave that out.")
+    figures, walls, aims = _areas(rows, key, scale) if as_areas else _contents(rows, key)
     if len(aims) > 1:
         raise RuleError(f"{aims[1][0]} is a second aim, after {aims[0][0].removeprefix(f'{name}, ')}. Keep one.")
     corner = (len(rows[0][1]) - 1, len(rows) - 1)
     if aims:
         origin = grid.centre(aims[0][1])
     else:
-        remarks.append(f"No aim is marked in {name}, so its middle is taken as (0, 0). Mark one with x.")
+        remarks += [f"No aim is marked in {name}, so its middle is taken as (0, 0). Mark one with x."] * (not as_areas)
         middle = grid.centre((corner[0] // 2, corner[1] // 2))
         origin = middle if isinstance(grid, Hexes) else (corner[0] / 2, -corner[1] / 2)
 
@@ -147,10 +156,12 @@ def read(text: str, name: str, unit: str) -> Drawing:
         east, north = point[0] - origin[0], point[1] - origin[1]
         return {"x" + suffix: east * scale + 0.0, "y" + suffix: north * scale + 0.0}
 
+    whole = {"letter": ".", "x": 0, "y": 0, "width": len(rows[0][1]) * scale, "depth": len(rows) * scale}
+    placed = [Placed(where, at(grid.centre(cell)) | cells) for cell, (where, cells) in figures.items()]
     heading = [f"{setting}: {value}" for setting, (_, value) in settings.items()]
     return Drawing(
         "\n".join([*heading, *(row for _, row in rows), *(f"{letter}: {says}" for letter, (_, says) in key.items())]),
-        tuple(Placed(where, at(grid.centre(cell)) | cells) for cell, (where, cells) in figures.items()),
+        (Placed(name, whole), *placed) if as_areas else tuple(placed),
         tuple(
             Placed(f"a wall of {name}", at(start, "1") | at(end, "2") | ({"gives": kind} if kind == "half" else {}))
             for kind, start, end in straight_walls(grid, walls)
@@ -254,6 +265,29 @@ def _contents(
                     f'{where} is {shown(letter)}. Add a line such as "{letter}: friend, base 40mm", or use {_LETTERS}.'
                 )
     return figures, walls, aims
+
+
+def _areas(
+    rows: list[tuple[str, str]], key: Mapping[str, tuple[str, str]], scale: float
+) -> tuple[dict[Any, Placed], dict[Cell, str], list[tuple[str, Cell]]]:
+    """As `_contents`, by each oblong's middle. It has a `letter`, its `key`, a `width` and a `depth`."""
+    left = {(x, y): letter for y, (_, row) in enumerate(rows) for x, letter in enumerate(row) if letter != "."}
+    walls = {cell: _WALLS[one.lower()] for cell, one in left.items() if one.lower() in _WALLS and one not in key}
+    areas = {}
+    for (x, y), letter in list(left.items()):
+        if (x, y) in left and (x, y) not in walls:
+            wide = next(k for k in count(1) if left.get((x + k, y)) != letter)
+            deep = next(k for k in count(1) if any(left.get((x + j, y + k)) != letter for j in range(wide)))
+            for j, k in product(range(wide), range(deep)):
+                del left[x + j, y + k]
+            cells = {
+                "letter": letter,
+                "key": key.get(letter, ("", ""))[1],
+                "width": wide * scale,
+                "depth": deep * scale,
+            }
+            areas[x + (wide - 1) / 2, y + (deep - 1) / 2] = Placed(f"{rows[y][0]}, square {x + 1}", cells)
+    return areas, walls, []
 
 
 def _columns(says: str, where: str) -> dict[str, Any]:

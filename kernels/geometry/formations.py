@@ -38,15 +38,19 @@ SHAPES: dict[str, Callable[[int, int], Points]] = {
 
 @dataclass(frozen=True)
 class Formation:
-    """`count` figures whose neighbours' centres are `spacing` apart, placed at (`x`, `y`), with common `columns`."""
+    """`count` figures placed at (`x`, `y`), with common `columns`.
+
+    Neighbours' centres are `spacing` apart, or else their bases have a `gap` between them.
+    """
 
     shape: str
     count: int
-    spacing: Any = 1.5
+    spacing: Any = None
     wide: int = 5
     x: Any = 0
     y: Any = 0
     columns: Mapping[str, Any] = field(default_factory=dict)
+    gap: Any = None
 
     @classmethod
     def described(cls, entry: Mapping[str, Any]) -> "Formation | None":
@@ -54,40 +58,69 @@ class Formation:
         for shape in SHAPES.keys() & entry.keys():
             columns = dict(entry)
             count = columns.pop(shape)
-            options = {name: columns.pop(name) for name in ("spacing", "wide", "x", "y") if name in columns}
+            options = {name: columns.pop(name) for name in ("spacing", "gap", "wide", "x", "y") if name in columns}
             return cls(shape, count, columns=columns, **options)
         return None
 
+    @property
+    def apart(self) -> dict[str, Any]:
+        """Its spacing or its gap, under that name."""
+        if self.gap is not None and self.spacing is not None:
+            raise RuleError(f"A {self.shape} has both spacing, between centres, and gap, between bases. Give one.")
+        return {"spacing": 1.5 if self.spacing is None else self.spacing} if self.gap is None else {"gap": self.gap}
+
     def description(self) -> dict[str, Any]:
         wide = {"wide": self.wide} if self.shape == "ranks" else {}
-        return {self.shape: self.count, "spacing": self.spacing, **wide, "x": self.x, "y": self.y, **self.columns}
+        return {self.shape: self.count, **self.apart, **wide, "x": self.x, "y": self.y, **self.columns}
 
     def in_unit(self, unit: str) -> "Formation":
         """The same, checked, with its lengths as numbers of this unit."""
         lengths: dict[str, Any] = {}
-        for name in ("spacing", "x", "y"):
-            with values.reading(name, getattr(self, name)):
-                lengths[name] = values.length(getattr(self, name), unit)
-        if lengths["spacing"] < 0:
-            raise RuleError(f"spacing is {lengths['spacing']:g}. It must be at least 0.")
+        for name, given in (self.apart | {"x": self.x, "y": self.y}).items():
+            with values.reading(name, given):
+                lengths[name] = values.length(given, unit)
+            if name in self.apart and lengths[name] < 0:
+                raise RuleError(f"{name} is {lengths[name]:g}. It must be at least 0.")
         count = values.whole_between(f"The number of figures in the {self.shape}", self.count, 1, limits.ROWS)
         return replace(self, count=count, wide=values.whole_between("wide", self.wide, 1, limits.ROWS), **lengths)
 
-    def cells(self) -> list[dict[str, Any]]:
+    def cells(self, usual: Mapping[str, Any] = {}) -> list[dict[str, Any]]:
+        """`usual` has what an empty cell stands for, such as the base that a gap is measured from."""
+        east, north = [self.apart["spacing"]] * 2 if self.gap is None else self._pitch({**usual, **self.columns})
         return [
-            {"x": self.x + x * self.spacing, "y": self.y + y * self.spacing, **self.columns}
+            {"x": self.x + x * east, "y": self.y + y * north, **self.columns}
             for x, y in SHAPES[self.shape](self.count, self.wide)
         ]
 
+    def _pitch(self, cells: Mapping[str, Any]) -> tuple[float, float]:
+        """From centre to centre, east and north, for bases that have the gap between them."""
+        base, facing = cells.get("base") or 0, cells.get("facing", 0) % 180
+        if not (cells.get("depth") or cells.get("shape")):
+            return base + self.gap, base + self.gap
+        if self.shape not in ("line", "ranks") or facing % 90:
+            raise RuleError(
+                "A gap between square bases or hulls needs a line or ranks that face north, east, south or west. "
+                "Give spacing, from centre to centre."
+            )
+        wide, deep = base + self.gap, (cells.get("depth") or base) + self.gap
+        return (deep, wide) if facing else (wide, deep)
+
 
 def line(
-    count: int, spacing: float | str = 1.5, *, x: float | str = 0, y: float | str = 0, **columns: Any
+    count: int,
+    spacing: float | str | None = None,
+    *,
+    gap: float | str | None = None,
+    x: float | str = 0,
+    y: float | str = 0,
+    **columns: Any,
 ) -> Formation:
     """Figures side by side from west to east, centred on (x, y).
 
     Args:
         count: How many.
-        spacing: Between the centres of neighbours, such as 2 or "40mm".
+        spacing: Between the centres of neighbours, such as 2 or "40mm". With no gap either, 1.5.
+        gap: Between their bases, in place of spacing.
         x, y: Where the formation stands.
         columns: What all its figures have, such as `side="friend"` or `base="32mm"`.
 
@@ -99,17 +132,25 @@ def line(
         >>> bo.odds(shot).mean("enemy_hit").fraction
         Fraction(3, 1)
     """
-    return Formation("line", count, spacing, x=x, y=y, columns=columns)
+    return Formation("line", count, spacing, x=x, y=y, columns=columns, gap=gap)
 
 
 def ranks(
-    count: int, spacing: float | str = 1.5, *, wide: int = 5, x: float | str = 0, y: float | str = 0, **columns: Any
+    count: int,
+    spacing: float | str | None = None,
+    *,
+    gap: float | str | None = None,
+    wide: int = 5,
+    x: float | str = 0,
+    y: float | str = 0,
+    **columns: Any,
 ) -> Formation:
     """Ranks of `wide` figures. The front rank is centred on (x, y) and the others stand north of it.
 
     Args:
         count: How many.
-        spacing: Between the centres of neighbours, such as 2 or "40mm".
+        spacing: Between the centres of neighbours, such as 2 or "40mm". With no gap either, 1.5.
+        gap: Between their bases, in place of spacing.
         wide: Figures in a full rank.
         x, y: Where the formation stands.
         columns: What all its figures have, such as `side="friend"` or `base="32mm"`.
@@ -122,17 +163,24 @@ def ranks(
         >>> bo.odds(shot).mean("enemy_hit").fraction
         Fraction(6, 1)
     """
-    return Formation("ranks", count, spacing, wide, x, y, columns)
+    return Formation("ranks", count, spacing, wide, x, y, columns, gap)
 
 
 def ring(
-    count: int, spacing: float | str = 1.5, *, x: float | str = 0, y: float | str = 0, **columns: Any
+    count: int,
+    spacing: float | str | None = None,
+    *,
+    gap: float | str | None = None,
+    x: float | str = 0,
+    y: float | str = 0,
+    **columns: Any,
 ) -> Formation:
     """Figures in a circle round (x, y), the first due north.
 
     Args:
         count: How many.
-        spacing: Between the centres of neighbours, such as 2 or "40mm".
+        spacing: Between the centres of neighbours, such as 2 or "40mm". With no gap either, 1.5.
+        gap: Between their bases, in place of spacing.
         x, y: Where the formation stands.
         columns: What all its figures have, such as `side="friend"` or `base="32mm"`.
 
@@ -144,17 +192,24 @@ def ring(
         >>> bo.odds(shot).mean("enemy_hit").fraction
         Fraction(0, 1)
     """
-    return Formation("ring", count, spacing, x=x, y=y, columns=columns)
+    return Formation("ring", count, spacing, x=x, y=y, columns=columns, gap=gap)
 
 
 def cluster(
-    count: int, spacing: float | str = 1.5, *, x: float | str = 0, y: float | str = 0, **columns: Any
+    count: int,
+    spacing: float | str | None = None,
+    *,
+    gap: float | str | None = None,
+    x: float | str = 0,
+    y: float | str = 0,
+    **columns: Any,
 ) -> Formation:
     """Figures packed as closely as the spacing allows, the first on (x, y).
 
     Args:
         count: How many.
-        spacing: Between the centres of neighbours, such as 2 or "40mm".
+        spacing: Between the centres of neighbours, such as 2 or "40mm". With no gap either, 1.5.
+        gap: Between their bases, in place of spacing.
         x, y: Where the formation stands.
         columns: What all its figures have, such as `side="friend"` or `base="32mm"`.
 
@@ -166,4 +221,4 @@ def cluster(
         >>> bo.odds(shot).mean("enemy_hit").fraction
         Fraction(7, 1)
     """
-    return Formation("cluster", count, spacing, x=x, y=y, columns=columns)
+    return Formation("cluster", count, spacing, x=x, y=y, columns=columns, gap=gap)

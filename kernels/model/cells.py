@@ -22,11 +22,12 @@ _Shape = _Choice("_Shape", {shape.upper(): code for code, shape in enumerate(SHA
 SPACING = Field(kinds.LengthKind(), Declared(note="Between the centres of neighbours", low=0))
 _OF_FORMATION = {
     "spacing": SPACING,
+    "gap": Field(SPACING.kind, Declared(note="Between the bases of neighbours", low=0)),
     "formation": Field(kinds.ChoiceKind(_Shape), Declared(note="The shape that the figures stand in")),
     "count": Field(kinds.WholeKind(), Declared(note="Figures in the formation", low=1, high=limits.ROWS)),
     "wide": Field(kinds.WholeKind(), Declared(note="Figures in a full rank", low=1, high=limits.ROWS)),
 }
-BARE = "spacing", "formation"  # those that need no row's name
+BARE = "spacing", "gap", "formation"  # those that need no row's name
 
 Entries = Sequence[Any]  # of a table: formations, drawings and dicts of cells
 
@@ -62,7 +63,7 @@ class Cell(NamedTuple):
 def _given(entry: Any) -> Mapping[str, Any]:
     if not isinstance(entry, Formation):
         return entry  # type: ignore[no-any-return]
-    own = {name: getattr(entry, name) for name in ("x", "y", "spacing", "count", "wide")}
+    own = {name: getattr(entry, name) for name in ("x", "y", "count", "wide")} | entry.apart
     return {**own, "formation": _Shape[entry.shape.upper()], **entry.columns}
 
 
@@ -102,12 +103,12 @@ class Tables:
         if name in BARE and self.figures:
             entries = self.by_name[self.figures].entries
             places = tuple(place for place, entry in enumerate(entries) if isinstance(entry, Formation))[:1]
-            value = _given(entries[places[0]])[name] if places else Missing
+            value = _given(entries[places[0]]).get(name, Missing) if places else Missing
             return [Cell(self.figures, "", name, _OF_FORMATION[name], places, value)]
         (wanted, column), found = _split(name), list[Cell]()
         for title, table in self.by_name.items() if wanted else ():
             if field := table.field(column):
-                rows = [one for one in table.rows() if column in table.kind.columns or column in one[2]]
+                rows = [one for one in table.rows() if column in table.kind.columns or "formation" in one[2]]
                 named = [one for one in rows if wanted in (one[0], f"{title}.{one[0]}")]
                 named = named or [one for one in rows if values.tidy(one[0]) == values.tidy(wanted)]
                 places = tuple(dict.fromkeys(place for _, place, _ in named))
@@ -145,6 +146,8 @@ class Tables:
                 entries[place] = entry | {cell.column: value}
             elif cell.field is _OF_FORMATION["formation"]:
                 entries[place] = replace(entry, shape=value.word)
+            elif cell.field is SPACING or cell.field is _OF_FORMATION["gap"]:
+                entries[place] = replace(replace(entry, spacing=None, gap=None), **{cell.column: value})
             elif cell.field is _OF_FORMATION.get(cell.column) or cell.column in ("x", "y"):
                 entries[place] = replace(entry, **{cell.column: value})
             else:

@@ -16,7 +16,7 @@ _APART, _ACROSS = 305, 915  # mm: the most between models, and across a template
 def _distances(entries: Any) -> Iterator[float]:
     for entry in entries:
         if isinstance(entry, Formation):
-            yield from [entry.spacing] * (entry.count > 1)
+            yield from [*entry.apart.values()] * (entry.count > 1)
         elif isinstance(entry, Drawing):
             yield entry.scale
         elif len(entries) > 1:

@@ -61,7 +61,7 @@ def _link(cells: list[Any], declared: object, n: Numbers) -> Layout | None:
     if table is None:
         return None
     link = Link(table)
-    return Many(link) if is_list else link if named and len(named) == len(cells) else Maybe(link)
+    return Many(link) if is_list else link if len(named) == len(cells) else Maybe(link)
 
 
 def _table_of_class(name: str, n: Numbers) -> str | None:

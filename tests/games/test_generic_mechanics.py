@@ -129,3 +129,31 @@ def test_a_deck_on_a_grid_counts_cells():
 def test_refusals(numbers, message):
     with pytest.raises(bo.RuleError, match=message):
         RULE.using(**numbers)
+
+
+@pytest.mark.parametrize(
+    ("figures", "second"),
+    [
+        ({"line": 2, "gap": 1}, (1.25, 0)),
+        (bo.line(2, gap=1, base=0.5), (0.75, 0)),
+        (bo.ranks(2, gap=1, wide=1, depth=4), (0, 5)),
+        (bo.line(2, gap=1, depth=4, facing=90), (2.5, 0)),
+        (bo.cluster(2, gap="1in"), (1.25, 2.5 * math.sqrt(3) / 2)),
+    ],
+)
+def test_a_gap_is_between_bases(figures, second):
+    table = bo.odds(SURE.using(base=1.5, figures=figures)).by_figure()
+    assert tuple(table[["x", "y"]].iloc[1]) == pytest.approx(second)
+
+
+def test_a_gap_is_a_number_in_place_of_spacing_and_outputs_say_which():
+    spaced = SURE.using(base=1, template=5.1, figures=bo.line(5, spacing=1))
+    gapped = spaced.using(gap=1)
+    assert spaced.numbers["figures"].text == "5 in a line, 1 in apart centre to centre"
+    assert gapped.numbers["figures"].text == "5 in a line, 1 in between bases"
+    assert gapped.using(figures=gapped.numbers["figures"].value, spacing=1).numbers["spacing"].value == 1
+    assert list(bo.sweep(spaced, {"gap": [0, 1, 3]}, "enemy_hit").frame["mean"]) == [5, 3, 1]
+    with pytest.raises(bo.RuleError, match="both spacing, between centres, and gap"):
+        SURE.using(figures=bo.line(2, spacing=1, gap=1))
+    with pytest.raises(bo.RuleError, match="Give spacing"):
+        SURE.using(figures=bo.ring(4, gap=1, shape="square"))

@@ -12,7 +12,6 @@ from blastodds.analysis.results.run import number_or_percentage
 from blastodds.analysis.results.wording import meaning
 from blastodds.analysis.vary.axis import Key
 from blastodds.analysis.vary.bundles import (
-    COSTS,
     Bundles,
     bundles_of,
     named_in_rolls,
@@ -26,6 +25,7 @@ from blastodds.analysis.vary.sheets import Sheet, as_cell
 from blastodds.kernels.errors import RuleError, listed, shown, suggestion
 from blastodds.kernels.inputs import values
 from blastodds.kernels.inputs.tables import reader
+from blastodds.kernels.inputs.tables.headings import COSTS
 from blastodds.kernels.inputs.tables.keys import DICE
 from blastodds.kernels.inputs.tables.sources import Named, grids, titled
 from blastodds.kernels.rule import Rule

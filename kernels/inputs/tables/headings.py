@@ -13,6 +13,26 @@ _OTHER_HEADINGS = {
     "column": ("col",),
     "base": ("base size",),
 }
+COSTS = "points", "cost", "pts", "price", "points cost", "point cost", "pts cost", "points value", "credits"
+_WEAPON_HEADINGS = {
+    "hit": ("to hit", "hit on", "hits on", "hit roll", "to hit roll", "hit chance", "chance to hit", "bs"),
+    "damage": ("dmg", "dam", "damage roll", "damage dice", "dmg dice", "base damage", "d"),
+    "strength": ("str", "s"),
+    "shots": ("rate of fire", "rof"),
+    "attacks": ("atk", "att", "atks", "shots", "rate of fire", "rof", "a"),
+    "drift": ("scatter", "deviation"),
+    "template": ("template size", "blast template", "blast diameter"),
+    "radius": ("blast radius",),
+    "range": ("rng", "max range"),
+    "kill": ("to kill", "kill chance"),
+}
+_TARGET_HEADINGS = {
+    "wounds": ("hit points", "hp", "health", "w"),
+    "hp": ("hit points", "health"),
+    "toughness": ("tough", "t"),
+    "save": ("sv", "armour save", "armor save", "saving throw"),
+}
+STAT_LINES = {"weapons": _WEAPON_HEADINGS, "units": _TARGET_HEADINGS}
 
 
 def _letters(heading: object) -> str:

@@ -17,7 +17,10 @@ from blastodds.kernels.model.kinds.annotations import Context, Kind
 from blastodds.kernels.model.layout import Layout, Many, Record
 
 if TYPE_CHECKING:
+    from blastodds.kernels.inputs.tables.headings import Columns
     from blastodds.kernels.model.numbers import Row
+
+_STAT_LINES = "weapons", "units"
 
 
 class RowsKind(Kind):
@@ -35,6 +38,8 @@ class RowsKind(Kind):
         return Many(self._record())
 
     def read(self, value: Any, context: Context) -> tuple[Formation | Drawing | dict[str, Any], ...]:
+        if value is None or (isinstance(value, str) and values.tidy(value) == "none"):
+            return ()
         if isinstance(value, int | str) and str(value).isdecimal():
             formation = f" or a formation such as {{ ranks = {value}, spacing = 1.5 }}" * ("x" in self.columns)
             raise Unreadable(f"Give a table of them{formation}.")
@@ -48,7 +53,7 @@ class RowsKind(Kind):
             from blastodds.kernels.inputs.tables import reader
 
             wholes = [name for name, column in self.columns.items() if column.kind.name == "whole"]
-            lines = reader.read(value, self.columns, name=context.name, wholes=wholes)
+            lines = reader.read(value, self._headings(context), name=context.name, wholes=wholes)
             limits.at_most(f"The number of rows in {context.name}", len(lines), limits.ROWS)
             context.opened(value)
             context.remarks += lines.remarks
@@ -81,7 +86,7 @@ class RowsKind(Kind):
         if not {"x", "y"} <= self.columns.keys():
             advice = "Give it as figures: its walls come with it" if "x1" in self.columns else "List its rows"
             raise RuleError(f"{context.name} has no x and y, so it cannot be a drawing. {advice}.")
-        drawing = drawings.read(*found, context.unit)
+        drawing = drawings.read(*found, context.unit, as_areas="letter" in self.columns)
         context.opened(source)
         context.remarks += drawing.remarks
         figures = []
@@ -100,7 +105,7 @@ class RowsKind(Kind):
         return [self._cells(cells, where, context) | {"_where": where} for where, cells in drawn]
 
     def _cells(self, given: Mapping[str, object], where: str, context: Context) -> dict[str, Any]:
-        cells, other_names, as_typed = {}, self._other_names(given), {}
+        cells, other_names, as_typed = {}, self._other_names(given, context), {}
         for typed, value in given.items():
             name = other_names.get(typed) or values.tidy(typed).replace(" ", "_")
             if typed == "_where" or values.is_blank(value) or (name not in self.columns and values.heads_notes(name)):
@@ -109,6 +114,9 @@ class RowsKind(Kind):
                 raise RuleError(f"{where}: there is no column {shown(typed)}. {suggestion(name, self.columns)}")
             if name in cells:
                 raise RuleError(f"{where}: the column {shown(name)} is there twice. Remove one.")
+            default = self.columns[name].declared.default
+            if isinstance(value, str) and values.tidy(value) == "-" and not default and context.name in _STAT_LINES:
+                value = default  # as a stat line has for no save
             cells[name] = self.columns[name].read(value, replace(context, name=f"{where}: {name}"))
             as_typed[name] = value
         if (
@@ -120,15 +128,21 @@ class RowsKind(Kind):
             context.remarks.append(f"In {where}, depth has no unit, so it is {depth}, though base is in millimetres.")
         return cells
 
-    def _other_names(self, given: Mapping[str, object]) -> dict[str, str]:
+    def _other_names(self, given: Mapping[str, object], context: Context) -> dict[str, str]:
         """The columns meant by keys such as "label", which a file may have as headings too."""
         if given.keys() - {"_where"} <= self.columns.keys():
             return {}
-        from blastodds.kernels.inputs.tables.reader import Columns
-
-        known = Columns(self.columns)
+        known = self._headings(context)
         meant = zip(given, known.of(list(given)), strict=True)
         return {typed: name for typed, name in meant if name and not known.unit(typed)}
+
+    def _headings(self, context: Context) -> "Columns":
+        """A table called weapons or units takes the headings of an armoury's sheets."""
+        from blastodds.kernels.inputs.tables.headings import COSTS, STAT_LINES, Columns
+
+        if context.name not in _STAT_LINES:
+            return Columns(self.columns)
+        return Columns(self.columns, [context.name.removesuffix("s")], {**STAT_LINES[context.name], "points": COSTS})
 
     def plain(self, value: Any) -> list[dict[str, Any]]:
         return [self._plain_entry(entry) for entry in value]
@@ -147,7 +161,9 @@ class RowsKind(Kind):
             if isinstance(entry, Formation):
                 place = f" at ({entry.x:g}, {entry.y:g})" if entry.x or entry.y else ""
                 shape = f"ranks of {entry.wide}" if entry.shape == "ranks" else f"a {entry.shape}"
-                words = [f"{entry.count} in {shape}{place}", f"{kinds.LengthKind().show(entry.spacing, unit)} apart"]
+                apart = kinds.LengthKind().show(next(iter(entry.apart.values())), unit)
+                apart += " apart centre to centre" if entry.gap is None else " between bases"
+                words = [f"{entry.count} in {shape}{place}", apart]
                 if entry.count == 1:
                     words = [f"1 on its own{place}"]
                 parts.append(", ".join(words + self._words(entry.columns, unit)))
@@ -179,7 +195,8 @@ class RowsKind(Kind):
         for entry in (*value, *self._drawn_walls(numbers, context)):
             if isinstance(entry, Drawing) and entry.walls and "walls" not in numbers:
                 raise RuleError(f"{context.name} is drawn with walls, and this rule has none. Rub them out.")
-            for cells in [entry] if isinstance(entry, dict) else entry.cells():
+            placed = entry.cells(fallback) if isinstance(entry, Formation) else None
+            for cells in placed or ([entry] if isinstance(entry, dict) else entry.cells()):
                 row = object.__new__(self.row)
                 vars(row).update(fallback | cells, index=len(rows))
                 where = vars(row).setdefault("_where", f"{context.name}, row {len(rows) + 1}")
