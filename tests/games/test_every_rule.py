@@ -26,6 +26,7 @@ def test_explain_ends_with_the_outcomes_that_the_kernel_reached(rule):
     sample = simulated(rule).sample(300)
     for trial in range(0, 300, 13):
         outcomes = bo.explain(rule, trial=trial, seed=3).outcomes
+        outcomes = {name: getattr(value, "word", value) for name, value in outcomes.items()}
         assert sample.loc[trial].to_dict() == pytest.approx(outcomes), trial
 
 

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 import blastodds as bo
-from blastodds.games.burning_terrain.burning import CREDIT, HARM, Rolled, Terrain, Troops, burn_roll, danger
+from blastodds.games.burning_terrain.burning import CREDIT, HARM, Burning, Rolled, Terrain, Troops, burn_roll, danger
 from blastodds.games.burning_terrain.table_top import Model, Piece, Shot, TableTop
 from blastodds.games.warstrike import hits
 
@@ -18,16 +18,7 @@ class Wind(bo.Choice):
     NORTH, NORTHEAST, EAST, SOUTHEAST, SOUTH, SOUTHWEST, WEST, NORTHWEST, CALM = range(9)
 
 
-class Numbers(Troops, TableTop):
-    turns: int = bo.assumed(
-        6,
-        "End Phases played",
-        low=0,
-        high=10_000,
-        plausible=[4, 8],
-        label="number of turns",
-        says="the fire runs for {} turn{s}",
-    )
+class Spreading(Burning):
     spread: Spread = bo.assumed(
         "strength",
         "What a try at a neighbour needs",
@@ -48,6 +39,29 @@ class Numbers(Troops, TableTop):
     wind: Wind = bo.set_up("calm", "Where the wind blows toward", says="the wind is {}")
     wind_bonus: int = bo.set_up(1, "Pips added to a try downwind; a pip is 1/6 of a chance", low=0, high=12)
     wind_penalty: int = bo.set_up(1, "Pips taken off a try upwind", low=0, high=12)
+
+    def settle_wind(self) -> None:
+        self.wind_x, self.wind_y = (0.0, 0.0) if self.wind == Wind.CALM else bo.heading(self.wind / 8)
+
+    def idle_in_spreading(self) -> Iterator[str]:
+        if self.spread != Spread.CHANCE:
+            yield "chance"
+        if self.spread != Spread.TARGET:
+            yield from ("normal_target", "flammable_target")
+        if self.wind == Wind.CALM:
+            yield from ("wind_bonus", "wind_penalty")
+
+
+class Numbers(Spreading, Troops, TableTop):
+    turns: int = bo.assumed(
+        6,
+        "End Phases played",
+        low=0,
+        high=10_000,
+        plausible=[4, 8],
+        label="number of turns",
+        says="the fire runs for {} turn{s}",
+    )
     shots: list[Shot] = bo.set_up([], "Further incendiary shots, each before its turn's End Phase")
     figures: list[Model] = bo.set_up([], "Models that stay where they are")
 
@@ -74,18 +88,13 @@ class Numbers(Troops, TableTop):
             raise bo.RuleError(f"figures has {min(*counts, 0) or sum(counts):,} models. Give 0 to {MOST_MODELS:,}.")
         self.figures = [model for model in self.figures for _ in range(model.models)]
         self.shooting = bool(self.shots)
-        self.wind_x, self.wind_y = (0.0, 0.0) if self.wind == Wind.CALM else bo.heading(self.wind / 8)
+        self.settle_wind()
 
     def cannot_matter(self) -> Iterator[str]:
         yield from self.idle_rolls(self.ground.column("terrain").tolist())
         if not self.figures:
             yield from ("armour", "toughness", "enclosed", "enclosed_bonus", *hits.ROLLS)
-        if self.spread != Spread.CHANCE:
-            yield "chance"
-        if self.spread != Spread.TARGET:
-            yield from ("normal_target", "flammable_target")
-        if self.wind == Wind.CALM:
-            yield from ("wind_bonus", "wind_penalty")
+        yield from self.idle_in_spreading()
         yield from ("map", "grid") if self.pieces else ("jump", "table_width", "table_depth")
 
 
@@ -110,7 +119,7 @@ def ignition(dice: bo.Dice, n: Rolled, terrain: Terrain) -> int:
     return roll if roll > 0 else -1
 
 
-def gust(n: Numbers, source: Piece, target: Piece) -> int:
+def gust(n: Spreading, source: Piece, target: Piece) -> int:
     """The wind helps a try within 60 degrees of its own direction, and hinders one within 60 of the opposite."""
     east, north = target.x - source.x, target.y - source.y
     along = east * n.wind_x + north * n.wind_y
@@ -120,9 +129,13 @@ def gust(n: Numbers, source: Piece, target: Piece) -> int:
 
 
 def tries(dice: bo.Dice, n: Numbers, source: Piece, target: Piece) -> bool:
+    return reaches(dice, n, source.strength, source, target)
+
+
+def reaches(dice: bo.Dice, n: Spreading, strength: int, source: Piece, target: Piece) -> bool:
     pips = gust(n, source, target)
     if n.spread == Spread.STRENGTH:
-        return source.strength > 0 and dice.at_most(1, 6, source.strength + pips)
+        return strength > 0 and dice.at_most(1, 6, strength + pips)
     if n.spread == Spread.CHANCE:
         return dice.chance(min(max(n.chance + pips / 6, 0.0), 1.0))
     if n.spread == Spread.TARGET:
@@ -130,11 +143,11 @@ def tries(dice: bo.Dice, n: Numbers, source: Piece, target: Piece) -> bool:
     return False
 
 
-def catches(dice: bo.Dice, n: Numbers, piece: Piece) -> int:
+def catches(dice: bo.Dice, n: Spreading, piece: Piece) -> int:
     return n.start_strength if n.spread in (Spread.CHANCE, Spread.TARGET) else ignition(dice, n, piece.terrain)
 
 
-def burns(dice: bo.Dice, n: Numbers, piece: Piece) -> int:
+def burns(dice: bo.Dice, n: Spreading, piece: Piece) -> int:
     return burn_roll(dice, n, piece.terrain)
 
 

@@ -1,7 +1,8 @@
-"""Any game's weapons, described by numbers alone. Lengths are in inches."""
+"""Any game's weapons, and a battle fought with them, described by numbers alone. Lengths are in inches."""
 
 from blastodds.games.generic.barrage import blast
+from blastodds.games.generic.battlefield.turn import battle
 from blastodds.games.generic.either import weapon
 from blastodds.games.generic.volley import attack
 
-__all__ = ["attack", "blast", "weapon"]
+__all__ = ["attack", "battle", "blast", "weapon"]

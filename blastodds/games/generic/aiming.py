@@ -6,7 +6,7 @@ from fractions import Fraction
 
 import blastodds as bo
 from blastodds.games.generic.boards import GRIDS, Board, Cell, Grid, cell_at, moves
-from blastodds.games.generic.drifting import MOST_SHOTS, Drift, leg_of, stays
+from blastodds.games.generic.drifting import MOST_SHOTS, Drift, dealt_move, leg_of, stays
 
 FINE = Fraction(1, 127 * 63 * 10**6)  # of an inch: millimetres, thirds and sixteenths are all whole numbers of it
 
@@ -142,10 +142,8 @@ def move_on_grid(dice: bo.Dice, n: Aim, s: Landing, shot: int, scatter: int) -> 
 
 def deal_card(dice: bo.Dice, n: Aim, s: Landing, shot: int) -> None:
     if s.missed:
-        row, dealt = dice.deal(n.deck, s.dealt)
-        card = n.scatter_deck[row]
-        s.dealt, s.moved = 0 if n.reshuffle else dealt, min(card.length, n.cap)
-        s.off_x, s.off_y = s.off_x + s.moved * card.east, s.off_y + s.moved * card.north
+        east, north, s.moved, s.dealt = dealt_move(dice, n, s.dealt, n.cap)
+        s.off_x, s.off_y = s.off_x + east, s.off_y + north
 
 
 def is_on_aim(s: Landing) -> bool:

@@ -180,3 +180,11 @@ def leg_of(dice: bo.Dice, weapon: Drift, shot: int, room: float) -> float:
     """The length of one scatter, when the shot can move no further than `room`."""
     rolled = dice.draw(weapon.drifts[min(shot, len(weapon.drifts) - 1)])
     return max(min(rolled * weapon.drift_step - (weapon.reduce if shot == 0 else weapon.later_reduce), room), 0.0)
+
+
+def dealt_move(dice: bo.Dice, weapon: Drift, dealt: int, room: float) -> tuple[float, float, float, int]:
+    """The next card's move east and north, its length, and the cards that are then out."""
+    row, dealt = dice.deal(weapon.deck, dealt)
+    card = weapon.scatter_deck[row]
+    moved = min(card.length, room)
+    return moved * card.east, moved * card.north, moved, 0 if weapon.reshuffle else dealt

@@ -27,10 +27,7 @@ class Hits(Defence, Effects, Shelter):
 
     def prepare(self) -> None:
         super().prepare()
-        corner = (
-            math.hypot(self.size, self.width) if not self.centred else self.radius * math.sqrt(1 + self.template_shape)
-        )
-        self.settle_effects(corner + max((math.hypot(one.base, one.depth) / 2 for one in self.figures), default=0))
+        self.settle_effects(self.extent + max((math.hypot(one.base, one.depth) / 2 for one in self.figures), default=0))
         for number, roll in self.shared_rolls():
             refuse_own(number, roll, self, self.figures)
         self.aim_at(self.figures)

@@ -52,6 +52,7 @@ class Outline(bo.Numbers):
     size: float = bo.derived(0.0)  # the largest
     size_roll: bo.Roll | None = bo.derived(None)
     width: float = bo.derived(0.0)
+    extent: float = bo.derived(0.0)  # from the landing point, at the most
     flare: float = bo.derived(0.0)  # a fan's width, for each inch of its length
     centred: bool = bo.derived(True)
     readings: list[bo.Caught] = bo.derived([])  # those that are tried, in turn
@@ -75,6 +76,8 @@ class Outline(bo.Numbers):
                 f"template_width is {self.width:g} in, but a teardrop is no wider than its length, "
                 f"and template is {self.sizes()[0]:g} in."
             )
+        corner = math.sqrt(2) if shape == Template.SQUARE else 1
+        self.extent = corner * self.size / 2 if self.centred else math.hypot(self.size, self.width / 2)
         self.readings = [self.caught] if self.partial is None else [bo.Caught.TOUCH, bo.Caught.WHOLE]
         self.caught, self.grazing = self.readings[0], self.partial or 0
 

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 import blastodds as bo
 from blastodds.games.warstrike.running import SLACK, Point, gap, run
-from blastodds.games.warstrike.throwing import Movement, Throw
+from blastodds.games.warstrike.throwing import Throw, movement_of
 
 NOBODY = -1
 
@@ -229,8 +229,7 @@ class Reactions(Throw):
         if reaction == Reaction.DIVE and walk <= self.reach:
             answered.actor = answered.diver = nearest.index
         if reaction == Reaction.THROW_BACK and walk <= self.run and (way := math.dist(here, toward)):
-            moved = Movement.HELD if walk <= 0 else Movement.ADVANCED if walk <= self.advance else Movement.DOUBLE
-            share = min(self.range(moved) / way, 1)
+            share = min(self.range(movement_of(walk, self.advance)) / way, 1)
             answered.actor = nearest.index
             answered.x += share * (toward[0] - marker.x)
             answered.y += share * (toward[1] - marker.y)

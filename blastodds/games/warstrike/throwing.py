@@ -7,6 +7,11 @@ class Movement(bo.Choice):
     HELD, ADVANCED, DOUBLE = range(3)
 
 
+def movement_of(walk: float, advance: float) -> Movement:
+    """What a move of this length counts as."""
+    return Movement.HELD if walk <= 1e-9 else Movement.ADVANCED if walk <= advance + 1e-9 else Movement.DOUBLE
+
+
 class Throw(bo.Numbers):
     movement: Movement = bo.set_up(
         "held",

@@ -1,0 +1,328 @@
+"""The two armies: a battle's numbers, and how its sheets are checked and linked before any dice are rolled."""
+
+import math
+import re
+from collections.abc import Iterator
+from typing import Any
+
+import blastodds as bo
+from blastodds.games.generic.battlefield.drawing import read_drawing
+from blastodds.games.generic.battlefield.habits import HABITS, Habits
+from blastodds.games.generic.battlefield.rows import (
+    Army,
+    Firearm,
+    InFire,
+    Marker,
+    Matchup,
+    Model,
+    OnFire,
+    OnGrenade,
+    Orders,
+    Place,
+    Pouch,
+    Throws,
+    Unit,
+    Weapon,
+)
+from blastodds.games.generic.battlefield.table import Table
+from blastodds.games.generic.battlefield.weapons import Carried, against, by_name, carried, key_of, look_up, settle
+from blastodds.games.generic.guns import MOST_ATTACKS
+from blastodds.games.generic.harm import Defence
+from blastodds.games.generic.outlines import Template
+from blastodds.games.generic.shelter import Gives
+
+MOST_MODELS, MOST_MARKERS = 600, 200
+_POINT = re.compile(r"\(? *([-+]?\d*\.?\d+)(?: *[,;] *| +)([-+]?\d*\.?\d+) *\)?")
+
+UNITS = [
+    {"name": "Reds", "side": "red", "x": 0, "y": -15, "models": 8, "carries": "rifle, 2 grenade", "orders": "close"},
+    {"name": "Blues", "side": "blue", "x": 0, "y": 9, "models": 8, "carries": "rifle"},
+]
+WEAPONS = [
+    {"name": "rifle", "range": 24, "hit": "1/2", "kill": "1/4"},
+    {"name": "grenade", "range": 8, "hit": "1/2", "kill": "3/10", "template": 3, "drift": 3, "fuse": 1},
+]
+
+
+class Order(bo.Choice):
+    TOGETHER, RED_FIRST, BLUE_FIRST, ROLLED = range(4)
+
+
+class Drops(bo.Choice):
+    NEVER, RANDOM, CHOSEN = range(3)
+
+
+class TieBreak(bo.Choice):
+    NONE, POINTS = range(2)
+
+
+class Armies(Habits, Table, Defence):
+    units: list[Unit] = bo.set_up(UNITS, "A row for each unit")
+    weapons: list[Weapon] = bo.set_up(WEAPONS, "A row for each weapon")
+    turns: int = bo.assumed(
+        6, "Turns played", low=1, high=50, plausible=[5, 7], label="number of turns", says="the game lasts {} turn{s}"
+    )
+    sequence: Order = bo.set_up(
+        "together",
+        "Both sides act together, or in turn: red_first, blue_first, or rolled each turn",
+        says={
+            "together": "both sides act at once",
+            "red_first": "red goes first",
+            "blue_first": "blue goes first",
+            "rolled": "the sides roll each turn for who goes first",
+        },
+    )
+    tie_break: TieBreak = bo.set_up("none", "With points, a drawn game goes to the side that has lost fewer")
+    move: bo.Length = bo.assumed(6, "How far a unit moves in a turn", low=0, plausible=[8], says="a unit moves {}")
+    advance: bo.Length = bo.set_up(6, "The longest move that is not at the double", low=0, says="an advance is {}")
+    morale: bo.Chance | None = bo.set_up(
+        None, "The check that a unit at half strength passes or flees", says="a shaken unit holds on {}"
+    )
+    spacing: bo.Length = bo.assumed(
+        1.5, "Between the centres of a unit's models", low=0, plausible=[1, 2], says="models' centres are {} apart"
+    )
+    base: bo.Length = bo.set_up(
+        "25mm", "Diameter of a model's base", low=0, label="base size", says="bases are {} across"
+    )
+    chart: bo.Chart | None = bo.set_up(None, "For every weapon, the roll that a hit needs by strength and toughness")
+    chart_roll: bo.Roll | None = bo.set_up(None, "Rolled against that chart; with none, a D6")
+    throwers: int = bo.stated(2, "Models in a unit that may throw in one turn", low=0, high=100)
+    can_throw_back: bool = bo.stated(
+        True,
+        "A model that reaches a marker may throw it",
+        label="throwing back",
+        says={True: "a grenade can be thrown back", False: "a grenade cannot be thrown back"},
+    )
+    leadership: bo.Chance = bo.assumed(
+        "d10 <= 7", "The check to dive on a grenade", plausible=["d10 <= 5"], says="a model dives on {}"
+    )
+    drops: Drops = bo.set_up(
+        "never",
+        "Whether a grenadier who is shot drops the grenade: never, if hit at random, or if chosen by the enemy",
+        label="dropped grenades",
+        says={
+            "never": "no grenadier is shot before throwing",
+            "random": "a grenadier may be among the casualties, and drop the grenade",
+            "chosen": "the enemy shoots grenadiers first, and they drop their grenades",
+        },
+    )
+    smoke_spoils: bo.Chance = bo.assumed(
+        "2/5",
+        "The share of shots through smoke that are lost",
+        plausible=["1/5", "3/5"],
+        says="smoke spoils {} of shots",
+    )
+
+    waypoints: list[Place] = bo.derived()
+    places: list[Model] = bo.derived()
+    matchups: list[Matchup] = bo.derived()
+    guns: list[Firearm] = bo.derived()
+    pouches: list[Pouch] = bo.derived()
+    markers: list[Marker] = bo.derived()
+    shots: int = bo.derived()  # the most that one marker makes
+    bands: int = bo.derived()
+    attacks: int = bo.derived()  # the most that one unit's gun makes, if they are rolled for one by one
+    # Each of these switches on some steps, or one of a pair.
+    in_turn: bool = bo.derived()
+    has_fuses: bool = bo.derived()
+    has_instant_blasts: bool = bo.derived()
+    plain_blasts: bool = bo.derived()
+    full_blasts: bool = bo.derived()
+    has_incendiaries: bool = bo.derived()
+    has_smoke: bool = bo.derived()
+    has_shelter: bool = bo.derived()
+    may_burn: bool = bo.derived()
+    reacting: bool = bo.derived()
+    handling: bool = bo.derived()
+    choosy: bool = bo.derived()
+    denying: bool = bo.derived()
+    avoiding_fire: bool = bo.derived()
+    dropping: bool = bo.derived()
+
+    def prepare(self) -> None:
+        self.waypoints = read_drawing(self, self.units)
+        self.lay_table()
+        if (total := sum(unit.models for unit in self.units)) > MOST_MODELS:
+            raise bo.RuleError(f"units has {total:,} models, past a battle's limit of {MOST_MODELS}. Give fewer.")
+        for side in Army:
+            if not any(unit.models for unit in self.units if unit.side == side):
+                where = str(self.units[0]).rpartition(", row")[0] if self.units else "units"
+                raise bo.RuleError(f"{where or 'units'}: no row has a side of {side.word} and any models. Add one.")
+        self.places, self.matchups, self.guns, self.pouches, self.markers = [], [], [], [], []
+        for number, unit in enumerate(self.units, 1):
+            unit.name = unit.name or f"{unit.side.word.capitalize()} {number}"
+            self.deploy_unit(unit)
+            self.give_orders(unit)
+        by_name(self.units)
+        for weapon in self.weapons:
+            settle(weapon, self.turns, max(unit.base for unit in self.units))
+        known = by_name(self.weapons)
+        for unit in self.units:
+            self.arm(unit, list(carried(unit, known)))
+        fuses = [marker for marker in self.markers if marker.weapon.fuse and not marker.weapon.smoke]
+        self.dropping = bool(fuses) and self.drops != Drops.NEVER and self.sequence == Order.TOGETHER
+        for unit in self.units:
+            unit.fuses = [marker for marker in fuses if marker.owner is unit]
+            near = [one for one in fuses if one.owner.side != unit.side or (self.dropping and one.owner is unit)]
+            unit.threats = near if unit.on_grenade != OnGrenade.STAND else []
+        self.switch_on()
+
+    def deploy_unit(self, unit: Unit) -> None:
+        if unit.x is None or unit.y is None:
+            raise bo.RuleError(f"{unit} has no {'x' if unit.x is None else 'y'}. Fill it in, or draw the table.")
+        self.check_on_table(unit, unit.x, unit.y)
+        for wall in self.walls:
+            on_it = bo.through_circle(wall.x1, wall.y1, wall.x2, wall.y2, unit.x, unit.y, 0.499 * unit.base)
+            if on_it and wall.gives == Gives.FULL:
+                raise bo.RuleError(f"{unit}: x and y are ({unit.x:g}, {unit.y:g}), inside {wall}. Move it to one side.")
+        unit.start_x, unit.start_y, rear = unit.x, unit.y, 1 if unit.side == Army.BLUE else -1
+        ranks = bo.ranks(unit.models, unit.spacing).cells()
+        unit.places = [
+            Model(x=at["x"], y=rear * at["y"], base=unit.base, place=k, name="") for k, at in enumerate(ranks)
+        ]
+        unit.extent = max((math.hypot(model.x, model.y) for model in unit.places), default=0) + unit.base / 2
+        unit.enemies = [other for other in self.units if other.side != unit.side]
+        unit.friends = [other for other in self.units if other.side == unit.side]
+        self.places += unit.places
+
+    def give_orders(self, unit: Unit) -> None:
+        ordered_by = (
+            f"{unit}: orders" if unit.orders is not None else f"{unit} has no orders, and {unit.side.word}_orders"
+        )
+        for habit in HABITS:
+            if vars(unit)[habit] in (None, ""):
+                setattr(unit, habit, vars(self)[f"{unit.side.word}_{habit}"])
+        if unit.on_grenade == OnGrenade.THROW_BACK and not self.can_throw_back:
+            raise bo.RuleError(f"{unit}: on_grenade is throw_back, but can_throw_back is no.")
+        route = [self.point_named(unit, "waypoints", name) for name in unit.waypoints]
+        unit.route_x, unit.route_y = [x for x, _ in route], [y for _, y in route]
+        post = route[-1] if route else (unit.start_x, unit.start_y)
+        goal = min(self.objective, key=lambda place: round(math.dist(post, (place.x, place.y)), 9), default=None)
+        if unit.goal:
+            goal = self.row_named(unit, "goal", unit.goal, self.objective, "which is no objective's name")
+        if unit.orders == Orders.ADVANCE:
+            if goal is None:
+                raise bo.RuleError(
+                    f"{ordered_by} is advance, but there is no objective. "
+                    "Set one, as in objective = { x = 0, y = 0 }, or order it to hold or close."
+                )
+            post, unit.post_reach = (goal.x, goal.y), goal.reach
+        unit.post_x, unit.post_y = post
+        unit.has_mark = (mark := key_of(unit.throws_at)) != "enemy"
+        if mark == "objective" and goal is None:
+            raise bo.RuleError(f"{unit}: throws_at is objective, but there is none. Set one, or throw at the enemy.")
+        if unit.has_mark:
+            at_goal = goal and mark == "objective" and (goal.x, goal.y)
+            unit.mark_x, unit.mark_y = at_goal or self.point_named(unit, "throws_at", unit.throws_at)
+
+    def row_named(self, unit: Unit, column: str, name: str, rows: list[Any], lacking: str) -> Any:
+        try:
+            return look_up(name, {key_of(row.name): row for row in rows[::-1] if row.name}, lacking)
+        except bo.RuleError as error:
+            raise bo.RuleError(f"{unit}: {column} names {error}") from None
+
+    def point_named(self, unit: Unit, column: str, name: str) -> tuple[float, float]:
+        if typed := _POINT.fullmatch(name.strip().replace("−", "-")):
+            self.check_on_table(f"{unit}: {column}", float(typed[1]), float(typed[2]))
+            return float(typed[1]), float(typed[2])
+        rows = [*self.objective, *self.waypoints, *self.pieces]
+        row = self.row_named(unit, column, name.strip(), rows, 'which is no place, and no point such as "(4, -6)"')
+        return row.x, row.y
+
+    def arm(self, unit: Unit, kits: list[Carried]) -> None:
+        """A weapon that only some models use comes first, since they then give up the usual one."""
+        unit.pouches = []
+        for weapon, carriers, stock in sorted(kits, key=lambda one: not one.carriers and one.stock is None):
+            if not weapon.victims and not weapon.smoke:
+                weapon.victims = [against(weapon, other) for other in self.units]
+                self.matchups += weapon.victims
+            name = f"{unit.name}: {weapon.name}"
+            kit = {"name": name, "owner": unit, "weapon": weapon, "carriers": carriers, "is_limited": stock is not None}
+            kit["stock"] = stock = unit.models if stock is None else stock
+            if weapon.is_gun:
+                if (attacks := min(carriers or unit.models, unit.models) * weapon.most_attacks) > MOST_ATTACKS:
+                    raise bo.RuleError(f"{unit} makes up to {attacks:,} attacks, past the limit of {MOST_ATTACKS:,}.")
+                self.guns += [Firearm(**kit, foes=[one for one in weapon.victims if one.owner.side != unit.side])]
+                unit.gun_range = max(unit.gun_range, weapon.reaches[0])
+            elif unit.throws != Throws.NEVER:
+                count = min(carriers or unit.throwers, unit.models, stock, 1 if weapon.smoke else unit.models)
+                if len(self.markers) + count > MOST_MARKERS:
+                    raise bo.RuleError(
+                        f"{unit}: more than {MOST_MARKERS} blasts could be thrown in a turn. Carry fewer."
+                    )
+                unit.pouches += [
+                    Pouch(**kit, markers=[Marker(name=name, owner=unit, weapon=weapon) for _ in range(count)])
+                ]
+                self.markers += unit.pouches[-1].markers
+        self.pouches += unit.pouches
+
+    def switch_on(self) -> None:
+        blasts = list({id(marker.weapon): marker.weapon for marker in self.markers}.values())
+        harmful = [weapon for weapon in blasts if not weapon.smoke]
+        answers = {unit.on_grenade for unit in self.units if unit.threats}
+        self.shots = max((weapon.most_shots for weapon in blasts), default=0)
+        self.bands = max((len(weapon.damages) for weapon in blasts), default=0)
+        one_by_one = (gun for gun in self.guns if not all(foe.at_once for foe in gun.foes))
+        self.attacks = max((2 * gun.owner.models * gun.weapon.most_attacks for gun in one_by_one), default=0)
+        self.in_turn = self.sequence != Order.TOGETHER
+        self.has_fuses, self.has_instant_blasts = (any(one.fuse == fuse for one in blasts) for fuse in (1, 0))
+        self.has_incendiaries = bool(self.pieces) and any(weapon.incendiary for weapon in blasts)
+        self.has_smoke = len(harmful) < len(blasts)
+        self.has_shelter = self.has_smoke or self.has_cover
+        self.may_burn = self.has_incendiaries or any(piece.alight for piece in self.pieces)
+        self.reacting, self.handling = bool(answers), bool(answers & {OnGrenade.DIVE, OnGrenade.THROW_BACK})
+        self.choosy = self.has_smoke or any(unit.has_mark or unit.throws == Throws.WHEN_SAFE for unit in self.units)
+        self.denying = OnGrenade.RUN in answers and any(unit.has_mark for unit in self.units)
+        self.avoiding_fire = self.may_burn and any(
+            unit.on_fire == OnFire.ROUND or unit.in_fire == InFire.LEAVE for unit in self.units
+        )
+        is_plain = not (self.walls or self.has_cover or OnGrenade.DIVE in answers) and all(
+            (one.template_shape, one.size_roll, one.partial, one.effect, one.pins) == (Template.CIRCLE, *[None] * 4)
+            and not one.damages
+            for one in harmful
+        )
+        self.plain_blasts, self.full_blasts = bool(harmful) and is_plain, bool(harmful) and not is_plain
+
+    def cannot_matter(self) -> Iterator[str]:
+        yield from self.idle_on_table(may_burn=self.may_burn)
+        yield from self.idle_habits()
+        used = [weapon for weapon in self.weapons if weapon.victims]
+        rolls = (roll for weapon in used for roll in (*weapon.chain, weapon.damage, weapon.kill.roll) if roll)
+        if not (self.may_burn or any(one.chart for one in used) or any("toughness" in roll.named for roll in rolls)):
+            yield "toughness"
+        if not self.chart:
+            yield "chart_roll"
+        if not (self.has_cover or any(unit.cover for unit in self.units)):
+            yield from ("cover_save", "cover_stacks")
+        if not self.markers:
+            yield from ("spacing", "base", "throwers")
+        if not self.has_fuses or self.in_turn:
+            yield "drops"
+        if not self.has_smoke:
+            yield from ("smoke_spoils", "wind") if not self.spreads else ("smoke_spoils",)
+        answers = {unit.on_grenade for unit in self.units if unit.threats}
+        if OnGrenade.DIVE not in answers:
+            yield "leadership"
+        if OnGrenade.THROW_BACK not in answers:
+            yield "can_throw_back"
+        if not any(weapon.is_slowed for weapon in self.weapons):
+            yield "advance"
+        still = all(unit.orders == Orders.HOLD and not unit.route_x for unit in self.units)
+        if still and not (self.reacting or self.avoiding_fire):
+            yield from ("move", "factor")
+        if not any(unit.orders == Orders.CLOSE for unit in self.units):
+            yield "close_to"
+        if not (self.may_burn and any(unit.on_fire == OnFire.WAIT for unit in self.units)):
+            yield "fear"
+
+    def idle_habits(self) -> Iterator[str]:
+        for side in Army:
+            throws = any(marker.owner.side == side for marker in self.markers)
+            is_threatened = self.dropping or any(unit.fuses for unit in self.units if unit.side != side)
+            bears = {
+                "on_grenade": is_threatened,
+                "on_fire": self.may_burn,
+                "in_fire": self.may_burn,
+                "throws_at": throws,
+            }
+            yield from (f"{side.word}_{habit}" for habit, matters in bears.items() if not matters)

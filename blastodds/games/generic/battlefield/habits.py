@@ -1,0 +1,74 @@
+"""How each side plays, where a unit's own row does not say. These are what the sides pick among under best play."""
+
+from typing import Any
+
+import blastodds as bo
+from blastodds.games.generic.battlefield.rows import InFire, OnFire, OnGrenade, Orders, Throws
+
+HABITS = "orders", "on_grenade", "on_fire", "in_fire", "throws", "throws_at"
+
+
+def orders(side: str) -> Any:
+    says = {"hold": "holds its ground", "advance": "advances on the objective", "close": "closes with the enemy"}
+    return _habit(side, "hold", "orders", "hold, advance or close", says)
+
+
+def on_grenade(side: str) -> Any:
+    says = {
+        "stand": "ignores a live grenade",
+        "run": "runs from a live grenade",
+        "push": "pushes past a live grenade",
+        "dive": "dives on a live grenade",
+        "throw_back": "throws a live grenade back",
+    }
+    return _habit(side, "stand", "answer to a grenade", "stand, run, push, dive or throw_back", says)
+
+
+def on_fire(side: str) -> Any:
+    says = {"through": "goes through a fire", "wait": "waits for a fire to die down", "round": "goes round a fire"}
+    return _habit(side, "through", "answer to a fire in its way", "through, wait or round", says)
+
+
+def in_fire(side: str) -> Any:
+    says = {"stay": "stays in terrain that burns", "leave": "leaves terrain that burns"}
+    return _habit(side, "stay", "answer to a fire where it stands", "stay or leave", says)
+
+
+def throws(side: str) -> Any:
+    says = {"always": "throws whenever it can", "when_safe": "throws only when it is safe", "never": "keeps the pin in"}
+    return _habit(side, "always", "use of grenades", "always, when_safe or never", says)
+
+
+def throws_at(side: str) -> Any:
+    note = f"What {side} throws at: enemy, objective, or the name of a place"
+    return bo.set_up("enemy", note, label=f"{side}'s aim", says=f"{side} throws at the {{}}")
+
+
+def _habit(side: str, default: str, what: str, options: str, says: dict[str, str]) -> Any:
+    clauses = {option: f"{side} {clause}" for option, clause in says.items()}
+    return bo.set_up(default, f"{side.capitalize()}'s {what}: {options}", label=f"{side}'s {what}", says=clauses)
+
+
+class Habits(bo.Numbers):
+    red_orders: Orders = orders("red")
+    blue_orders: Orders = orders("blue")
+    red_on_grenade: OnGrenade = on_grenade("red")
+    blue_on_grenade: OnGrenade = on_grenade("blue")
+    red_on_fire: OnFire = on_fire("red")
+    blue_on_fire: OnFire = on_fire("blue")
+    red_in_fire: InFire = in_fire("red")
+    blue_in_fire: InFire = in_fire("blue")
+    red_throws: Throws = throws("red")
+    blue_throws: Throws = throws("blue")
+    red_throws_at: str = throws_at("red")
+    blue_throws_at: str = throws_at("blue")
+    close_to: bo.Length = bo.assumed(
+        6, "How near a unit that closes comes to the enemy", low=0, plausible=[4, 8], says="a unit closes to {}"
+    )
+    fear: int = bo.assumed(
+        3,
+        "The least strength of fire that a unit waits for",
+        low=0,
+        plausible=[1, 5],
+        says="a unit waits at Strength {}",
+    )

@@ -1,0 +1,143 @@
+"""The table: its size, terrain, walls and objectives, and the measuring that is done on it."""
+
+import math
+from collections.abc import Iterator, Sequence
+
+import blastodds as bo
+from blastodds.games.burning_terrain.burning import Troops
+from blastodds.games.burning_terrain.spreading import Spread, Spreading
+from blastodds.games.generic.battlefield.rows import SLACK, Area, Piece, Place, Unit
+from blastodds.games.generic.shelter import Gives, Wall, check_walls
+from blastodds.games.warstrike import hits
+
+MOST = {"units": 40, "weapons": 100, "pieces": 60, "walls": 100, "objective": 12}
+FURTHEST = 72  # from the centre of a table that has no size
+FAR = 1e9
+
+
+class Table(Troops, Spreading):
+    table: list[Area] = bo.set_up([], "The table drawn in letters, with its terrain, walls, objectives and units")
+    table_width: bo.Length | None = bo.set_up(None, "West to east, about (0, 0); with none, it has no edge", low=1)
+    table_depth: bo.Length | None = bo.set_up(None, "South to north", low=1)
+    pieces: list[Piece] = bo.set_up([], "Terrain, which slows a move, may burn, and may give cover")
+    walls: list[Wall] = bo.set_up([], "Full ones block sight and blasts, and half ones give cover")
+    objective: list[Place] = bo.set_up([], "The point to be held at the end, or several")
+    objective_radius: bo.Length = bo.set_up(
+        3, "How near a unit's point must be to hold it", low=0, says="an objective is held from {} away"
+    )
+    factor: float = bo.stated(0.5, "What terrain or a wall leaves of a move", low=0)
+    spread: Spread = bo.set_up("none", "How fire spreads between pieces: none, strength, chance or target")
+    jump: bo.Length = bo.set_up(2, "The widest gap between pieces that fire can cross", low=0, says="fire can jump {}")
+
+    edge_x: float = bo.derived()
+    edge_y: float = bo.derived()
+    spreads: bool = bo.derived()
+    has_cover: bool = bo.derived()
+
+    def lay_table(self) -> None:
+        for name, most in MOST.items():
+            if len(rows := vars(self)[name]) > most:
+                raise bo.RuleError(f"{name} has {len(rows):,} rows, past a battle's limit of {most}. Give fewer.")
+        self.check_rolls()
+        self.check_burn_rolls()
+        self.settle_wind()
+        self.edge_x, self.edge_y = (FAR if size is None else size / 2 for size in (self.table_width, self.table_depth))
+        check_walls(self.walls)
+        for number, piece in enumerate(self.pieces, 1):
+            if bool(piece.width) != bool(piece.depth) or bool(piece.width) == bool(piece.size):
+                raise bo.RuleError(f"{piece} needs either a size, or a width and a depth.")
+            self.check_on_table(piece, piece.x, piece.y)
+            piece.radius, piece.neighbours, piece.name = piece.size / 2, [], piece.name or f"piece {number}"
+        for place in self.objective:
+            self.check_on_table(place, place.x, place.y)
+            place.reach = self.objective_radius if place.radius is None else place.radius
+        self.spreads = self.spread != Spread.NONE and len(self.pieces) > 1
+        if self.spreads:
+            ground = bo.Ground.of_pieces(self.pieces, self.jump, FAR, FAR)
+            for index, piece in enumerate(self.pieces):
+                piece.neighbours = [self.pieces[other] for other in ground.neighbours(index)]
+        self.has_cover = any(piece.cover for piece in self.pieces) or any(w.gives == Gives.HALF for w in self.walls)
+
+    def check_on_table(self, row: object, x: float, y: float) -> None:
+        for column, at, name in ("x", x, "table_width"), ("y", y, "table_depth"):
+            size = vars(self)[name]
+            if abs(at) > (edge := FURTHEST if size is None else size / 2) + SLACK:
+                raise bo.RuleError(
+                    f"{row}: {column} is {at:g} in, off the table, which reaches {edge:g} in from (0, 0). "
+                    f"Move it, or {'set' if size is None else 'raise'} {name}."
+                )
+
+    def idle_on_table(self, *, may_burn: bool) -> Iterator[str]:
+        yield from self.idle_in_spreading()
+        yield from self.idle_rolls(piece.terrain for piece in self.pieces if may_burn)
+        if not self.objective:
+            yield "objective_radius"
+        if not self.pieces and not self.walls:
+            yield "factor"
+        if not any(piece.alight for piece in self.pieces) and self.spread not in (Spread.CHANCE, Spread.TARGET):
+            yield "start_strength"
+        if not (self.spreads and may_burn):
+            yield from ("jump", "wind_bonus", "wind_penalty")
+        if not may_burn:
+            yield from ("armour", "enclosed", "enclosed_bonus", "goes_out", "spread", *hits.ROLLS)
+
+
+def holds(piece: Piece, x: float, y: float, margin: float = SLACK) -> bool:
+    across, along = max(abs(x - piece.x) - 0.5 * piece.width, 0.0), max(abs(y - piece.y) - 0.5 * piece.depth, 0.0)
+    return across * across + along * along <= (piece.radius + margin) * (piece.radius + margin)
+
+
+def touches(piece: Piece, x1: float, y1: float, x2: float, y2: float) -> bool:
+    """Whether a path does, its start included."""
+    if piece.radius:
+        return bo.through_circle(x1, y1, x2, y2, piece.x, piece.y, piece.radius)
+    squeeze = piece.width / piece.depth
+    return bo.through_square(x1, y1 * squeeze, x2, y2 * squeeze, piece.x, piece.y * squeeze, piece.width)
+
+
+def walled(walls: Sequence[Wall], gives: Gives, x1: float, y1: float, x2: float, y2: float) -> bool:
+    """Whether a wall of this kind stands between two points."""
+    found = False
+    for wall in walls:
+        if wall.gives == gives:
+            found |= bo.crosses(x1, y1, x2, y2, wall)
+    return found
+
+
+def in_cover(n: Table, x: float, y: float) -> bool:
+    found = False
+    for piece in n.pieces:
+        if piece.cover:
+            found |= holds(piece, x, y)
+    return found
+
+
+def length(east: float, north: float) -> float:
+    return math.sqrt(east * east + north * north)
+
+
+def toward(x: float, y: float, to_x: float, to_y: float, far: float) -> tuple[float, float]:
+    """The point that lies this far from (x, y), on the line to another point or beyond it."""
+    share = far / max(length(to_x - x, to_y - y), SLACK)
+    return x + share * (to_x - x), y + share * (to_y - y)
+
+
+def nearest_enemy(n: Table, unit: Unit, must_see: bool) -> tuple[int, float, float]:
+    """The index of the nearest, or -1 with none, and its point. Of any that tie, it is the first listed."""
+    index, x, y, least = -1, unit.east, unit.north, math.inf
+    for enemy in unit.enemies:
+        east, north = enemy.east - unit.east, enemy.north - unit.north
+        hidden = must_see and walled(n.walls, Gives.FULL, unit.east, unit.north, enemy.east, enemy.north)
+        if (enemy.left > 0) & (east * east + north * north < least - SLACK) & (not hidden):
+            index, x, y, least = enemy.index, enemy.east, enemy.north, east * east + north * north
+    return index, x, y
+
+
+def nearest_model(unit: Unit, x: float, y: float) -> tuple[int, float]:
+    """The index of its place, and how far the edge of its base is from the point."""
+    index, least = -1, FAR
+    for model in unit.places:
+        gap = length(unit.east + model.x - x, unit.north + model.y - y) - 0.5 * model.base
+        if (model.place < unit.left) & (gap < least - SLACK):
+            index, least = model.index, gap
+    return index, least

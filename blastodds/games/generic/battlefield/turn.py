@@ -1,0 +1,77 @@
+"""`generic.battle`: the turn sequence. Any step can be replaced by its name."""
+
+import blastodds as bo
+from blastodds.games.generic.battlefield import blasts, casualties, fire, movement, reactions, shooting, throwing
+from blastodds.games.generic.battlefield.armies import Armies
+from blastodds.games.generic.battlefield.casualties import acts
+from blastodds.games.generic.battlefield.state import Battle
+
+CLOSE_RANKS = bo.each("units", casualties.close_ranks)
+GO_OFF = (
+    blasts.land,
+    bo.when("plain_blasts", blasts.burst),
+    bo.when("full_blasts", blasts.burst_in_full),
+    bo.when("has_incendiaries", fire.ignite),
+    bo.when("has_smoke", blasts.billow),
+    blasts.pick_up,
+)
+
+FIRE_HURTS = bo.when("may_burn", bo.each("units", fire.fire_hurts, casualties.close_ranks, where=acts))
+MOVEMENT = (
+    bo.each(
+        "units",
+        movement.follow_orders,
+        bo.when("reacting", reactions.react),
+        bo.when("handling", reactions.handle_markers),
+        bo.when("denying", reactions.keep_clear),
+        bo.when("avoiding_fire", movement.avoid_fire),
+        movement.move,
+        where=acts,
+    ),
+    movement.arrive,
+)
+MARKERS_GO_OFF = bo.when("has_fuses", bo.each("markers", bo.each("shots", *GO_OFF, where=blasts.is_live)), CLOSE_RANKS)
+SHOOTING = (
+    bo.each("units", shooting.take_aim, bo.when("has_shelter", shooting.look)),
+    bo.each(
+        "pouches", throwing.aim_throw, bo.when("choosy", throwing.think_again), throwing.throw, where=throwing.can_throw
+    ),
+    bo.each(
+        "guns", shooting.shoot, bo.repeat(shooting.shoot_once, until=shooting.has_fired, times="attacks", counts=None)
+    ),
+    bo.each("units", bo.when("dropping", throwing.drop), casualties.close_ranks),
+    bo.when("has_instant_blasts", bo.each("markers", bo.each("shots", *GO_OFF, where=blasts.has_no_fuse)), CLOSE_RANKS),
+)
+MORALE = bo.each("units", casualties.morale)
+END_PHASE = (
+    bo.when("may_burn", bo.when("spreads", bo.each("pieces", fire.spread)), bo.each("pieces", fire.burn)),
+    bo.when("has_smoke", blasts.clear_smoke),
+)
+PLAY = FIRE_HURTS, *MOVEMENT, MARKERS_GO_OFF, *SHOOTING, MORALE
+
+battle = bo.Rule(
+    Armies,
+    Battle,
+    casualties.deploy,
+    bo.when("has_smoke", blasts.roll_wind),
+    bo.repeat(
+        bo.when("in_turn", casualties.initiative),
+        *PLAY,
+        bo.when("in_turn", casualties.change_sides, *PLAY),
+        *END_PHASE,
+        times="turns",
+        until=casualties.is_over,
+        counts="turns_played",
+    ),
+    casualties.victory,
+    name="generic.battle",
+    about="A small game between red and blue, who move, throw and shoot for a few turns on a table that may burn.",
+    readings=[
+        "The turn follows WarStrike's, by SandWyrm. The rest is a stand-in.",
+        "A unit moves as one in fixed ranks, and is measured from the middle of its front rank.",
+        "Units shoot at the nearest enemy that they can see, and there is no close combat.",
+    ],
+    measure="winner == red",
+    board={"harm": ["red_lost", "blue_lost", "red_fled", "blue_fled", "burnt"]},
+    wants={"red": "(winner == red) - (winner == blue)", "blue": "(winner == blue) - (winner == red)"},
+)
