@@ -12,10 +12,11 @@ from blastodds.analysis.results.as_json import plain
 from blastodds.analysis.results.distribution import Distribution
 from blastodds.analysis.results.listing import Kind, Listing
 from blastodds.analysis.results.odds import Measures as Measures
-from blastodds.analysis.results.odds import Result, results
+from blastodds.analysis.results.odds import Result
 from blastodds.analysis.results.odds import measures_of as measures_of
 from blastodds.analysis.results.paired import difference
 from blastodds.analysis.results.run import Run
+from blastodds.analysis.results.runner import Runner
 from blastodds.analysis.results.wording.figures import MEASURE, VARIANT, NamedFigure
 from blastodds.analysis.stats.estimate import Estimate
 from blastodds.analysis.stats.evaluate import Reader
@@ -270,4 +271,4 @@ def compare(
     def compared(found: Sequence[Result]) -> Comparison:
         return Comparison(dict(zip(rules, found, strict=True)), measures, own)
 
-    return compared(results(list(rules.values()), run, lambda so_far: compared(so_far).figures()))
+    return compared(Runner(run).results(list(rules.values()), lambda so_far: compared(so_far).figures()))

@@ -9,6 +9,7 @@ from blastodds.analysis.load.rules import as_rule
 from blastodds.analysis.results.play.picks import settled
 from blastodds.analysis.results.play.words import how_played
 from blastodds.analysis.results.run import Run
+from blastodds.analysis.results.runner import Runner
 from blastodds.kernels import limits
 from blastodds.kernels.backends.replay import Moment, Replay, words
 from blastodds.kernels.dice.stream import block_key
@@ -77,7 +78,7 @@ def explain(rule: Rule | str, *, trial: int = 0, seed: int = 0) -> Explanation:
     """
     rule = as_rule(rule)
     trial, seed = whole_between("trial", trial, 0, limits.TRIALS), whole_between("seed", seed, 0, limits.WHOLE)
-    rule, mixture = settled(rule, Run(seed=seed))
+    rule, mixture = settled(rule, Runner(Run(seed=seed)))
     shares = accumulate(share.weight for share in mixture.shares)
     lot = Fraction(block_key(seed, trial << 8), 2**64)
     share = next(share for share, up_to in zip(mixture.shares, shares, strict=True) if lot < up_to)

@@ -1,16 +1,15 @@
 """A result again on few trials, for a picture or a check that needs no more. Its picks stay as they were made."""
 
-from dataclasses import replace
-
 from blastodds.analysis.results.odds import Result
+from blastodds.analysis.results.runner import Runner
 
 
 def simulated_again(result: Result, trials: int) -> Result:
     """The first so many trials of the result's seed, even if it is exact."""
-    mixture = result.replay_mixture()
-    run = replace(result.run, method="simulate", trials=trials, precision=None, capped=False)
-    tally = mixture.tally(range(trials), run.seed, run.threads)
-    return Result(result.rule, tally, run, mixture.fingerprint, result.condition)
+    runner = Runner.like(result.run).but(method="simulate", trials=trials)
+    (again,) = runner.played([(result.rule, result.replay_mixture())])
+    again.condition = result.condition
+    return again
 
 
 def first_trials(result: Result, most: int) -> Result:

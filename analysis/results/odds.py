@@ -1,19 +1,18 @@
 """The odds of one rule."""
 
 import math
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
 from fractions import Fraction
 from itertools import accumulate
 from typing import TYPE_CHECKING, Any, NamedTuple
 
-from blastodds.analysis.load.rules import as_rule
 from blastodds.analysis.results.answer import AS_WRITTEN, Answer, StudyEntry
 from blastodds.analysis.results.as_json import described, plain
 from blastodds.analysis.results.listing import Listing
 from blastodds.analysis.results.play.mixture import Mixture
-from blastodds.analysis.results.play.picks import mixture_of, settled
-from blastodds.analysis.results.run import Run, tallies
+from blastodds.analysis.results.play.picks import mixture_of
+from blastodds.analysis.results.run import Run
 from blastodds.analysis.results.wording import meaning
 from blastodds.analysis.results.wording.figures import MEASURE, NamedFigure
 from blastodds.analysis.stats.estimate import Estimate, Reason
@@ -88,8 +87,9 @@ class Result(Answer):
             return self
         if rule.watched not in self._watching:
             self.replay_mixture()  # which refuses a rule that has since been edited
-            again = replace(self.run, method=self.method, trials=self.trials or self.run.trials, precision=None)
-            (found,) = results([rule], again)
+            from blastodds.analysis.results.runner import Runner  # which makes results
+
+            found = Runner.like(self.run).but(trials=self.trials or self.run.trials).result(rule)
             found.run, found.condition = self.run, self.condition
             self._watching[rule.watched] = found
         return self._watching[rule.watched]
@@ -412,58 +412,3 @@ def measures_of(measure: Measures, rule: Rule) -> tuple[Measure, ...]:
     several = isinstance(measure, Sequence) and not isinstance(measure, str)
     given: Any = measure if several else [] if measure is None else [measure]
     return tuple(dict.fromkeys(Measure.read(one) for one in given or [rule.measure]))
-
-
-def _every_mean(found: Sequence[Result]) -> list[Estimate]:
-    return [result.mean(name) for result in found for name in (None, *result.rule.outcomes)]
-
-
-def results(
-    rules: Sequence[Rule], run: Run, figures: Callable[[list[Result]], Iterable[Estimate]] = _every_mean
-) -> list[Result]:
-    """A result for each rule, all by the same method and trials. A precision is asked of the `figures`."""
-    rules, plans = zip(*(settled(rule, run) for rule in rules), strict=True)
-
-    def read(found: Sequence[Tally], run: Run) -> list[Result]:
-        each = zip(rules, found, plans, strict=True)
-        return [Result(rule, tally, run, plan.fingerprint) for rule, tally, plan in each]
-
-    return read(*tallies(plans, run, lambda so_far: figures(read(so_far, replace(run, method="simulate")))))
-
-
-def odds(
-    rule: Rule | str,
-    measure: Measures = None,
-    *,
-    method: str = "auto",
-    trials: int | None = None,
-    seed: int = 0,
-    threads: int | None = None,
-    precision: float | str | None = None,
-) -> Result:
-    """The odds of one rule.
-
-    Args:
-        rule: A rule, a rule's name, or dice notation.
-        measure: What to report in place of the rule's usual outcome, such as "enemy_casualties >= 2"; or a list.
-        method: "exact", "simulate", or "auto", which is exact when that is quick.
-        trials: How many to simulate (a million). With a `precision`, the most to simulate (a hundred million).
-        seed: The same seed gives the same figures.
-        threads: How many to use. By default, one for each core.
-        precision: Simulate until each measure, or else each outcome's mean, is known to within this much either way.
-
-    Returns:
-        A Result.
-
-    Example:
-        >>> bo.odds("2d6 >= 8").chance()
-        41.7% (exactly 5/12)
-    """
-    run, rule = Run.asked(method, trials, seed, threads, precision), as_rule(rule)
-    if measure is None:
-        return results([rule], run)[0]
-    measures = measures_of(measure, rule)
-    for one in measures:
-        Reader(one, rule)  # a misspelt outcome is refused before any work
-    rule = rule.watching(*(one.text for one in measures))
-    return results([rule.with_parts(measure=measures[0].text)], run, lambda found: map(found[0].mean, measures))[0]

@@ -1,9 +1,11 @@
-"""The difference between two results. Simulated ones replay each trial with the same dice, so luck mostly cancels."""
+"""Differences between results. Simulated ones replay each trial with the same dice, so luck mostly cancels."""
 
 import math
 from collections import Counter
+from collections.abc import Sequence
 from dataclasses import replace
 from fractions import Fraction
+from itertools import accumulate, pairwise, starmap
 from typing import Any
 
 from blastodds.analysis.results.odds import Result
@@ -15,7 +17,6 @@ from blastodds.analysis.stats.evaluate import Reader, simulated
 from blastodds.analysis.stats.measure import Measure, Value
 
 Side = tuple[Mixture, Reader]  # what to run, and what to read from it
-Pairs = Counter[tuple[Value | None, Value | None]]
 _NO_DIFFERENCE = "no difference can be given"
 
 
@@ -30,47 +31,62 @@ def difference(
         return known
     if base.method == "exact":
         return Estimate.exact(Fraction(round(new.value - old.value, 9)), whole=False, **_kind(old, new))
-    sides = (base.replay_mixture(), first), (other.replay_mixture(), second)
-    return Paired(*sides, replace(base.run, trials=base.tally.total)).gap(old, new)
+    return Joint.of([(base, measure), (other, others or measure)]).combined((-1, 1))
 
 
-class Paired:
-    """Two rules simulated together. Each has a tally of only the outcomes that its measure reads."""
+class Joint:
+    """Some rules simulated together, trial by trial. Each has a tally of only the outcomes that its measure reads."""
 
-    def __init__(self, base: Side, other: Side, run: Run) -> None:
-        self._readers, self._split = (base[1], other[1]), len(base[1].slots) + 1
-        asked = [(mixture, reader.slots) for mixture, reader in (base, other)]
-        self._rows = joint(asked, range(run.trials), run.seed, run.threads)
-        self._tallies = []
-        for (mixture, slots), own in zip(asked, (slice(self._split), slice(self._split, None)), strict=True):
+    def __init__(self, sides: Sequence[Side], run: Run) -> None:
+        rows = joint([(mixture, reader.slots) for mixture, reader in sides], range(run.trials), run.seed, run.threads)
+        edges = pairwise(accumulate((len(reader.slots) + 1 for _, reader in sides), initial=0))
+        self.means: list[Estimate] = []
+        columns = []
+        for (mixture, reader), own in zip(sides, starmap(slice, edges), strict=True):
             counts = Counter[tuple[int, ...]]()
-            for row, count in self._rows.items():
+            for row, count in rows.items():
                 counts[row[own]] += count
-            self._tallies.append(mixture.simulated_tally(slots, counts))
+            tally = mixture.simulated_tally(reader.slots, counts)
+            values = {cells: reader.value(cells, tally) for cells in counts}
+            self.means.append(reader.estimate(tally))
+            columns.append([values[row[own]] for row in rows])
+        self._trials = Counter[tuple[Value | None, ...]]()  # a value is None in a trial that is not among those given
+        for point, count in zip(zip(*columns, strict=True), rows.values(), strict=True):
+            self._trials[point] += count
 
-    def figures(self) -> tuple[Estimate, Estimate, Estimate]:
-        """Each one's mean, and their difference."""
-        old, new = map(Reader.estimate, self._readers, self._tallies)
-        known = _without_replay(old, new)
-        return old, new, self.gap(old, new) if known is None else known
+    @classmethod
+    def of(cls, figures: Sequence[tuple[Result, str | Measure | None]]) -> "Joint":
+        """The trials of some results of one run, played again."""
+        first = figures[0][0]
+        sides = [(result.replay_mixture(), result.reader(measure)) for result, measure in figures]
+        return cls(sides, replace(first.run, trials=first.tally.total))
 
-    def gap(self, old: Estimate, new: Estimate) -> Estimate:
-        """The difference between these, which are its two means."""
-        first, second = (
-            {cells: reader.value(cells, tally) for cells in tally.rows}
-            for reader, tally in zip(self._readers, self._tallies, strict=True)
-        )
-        pairs = Pairs()
-        for row, count in self._rows.items():
-            pairs[first[row[: self._split]], second[row[self._split :]]] += count
-        if all(a is not None and b is not None for a, b in pairs):
-            gaps = Counter[Value]()
-            for (a, b), count in pairs.items():
-                gaps[(b or 0) - (a or 0)] += count
-            return simulated(gaps, **_kind(old, new))
-        below, above = _reach_of_ratios(pairs, old, new)
-        gap = new.value - old.value
-        return replace(old, value=gap, low=gap - below, high=gap + above, **_kind(old, new))
+    def combined(self, weights: Sequence[int]) -> Estimate:
+        """The sum of the means, each times its weight."""
+        kind, means = _kind(*self.means[:2]), self.means
+        if len(means) == 2 and tuple(weights) == (-1, 1) and (known := _without_replay(*means)) is not None:
+            return known
+        if all(None not in point for point in self._trials):
+            sums = Counter[Value]()
+            for point, count in self._trials.items():
+                sums[sum(weight * (value or 0) for weight, value in zip(weights, point, strict=True))] += count
+            return simulated(sums, **kind)
+        below, above = self._reach_of_ratios(weights)
+        total = math.fsum(weight * mean.value for weight, mean in zip(weights, means, strict=True))
+        return Estimate(total, total - below, total + above, **kind)
+
+    def _reach_of_ratios(self, weights: Sequence[int]) -> tuple[float, float]:
+        """With a "given", each mean is a ratio, and the delta method says how far each trial moves their sum."""
+        trials = self._trials.total()
+        given = [sum(n for point, n in self._trials.items() if point[k] is not None) for k in range(len(weights))]
+        if min(given) < 30:  # too few for that
+            return _independent_reach(weights, self.means)
+        moves = Counter[float]()
+        for point, count in self._trials.items():
+            each = zip(weights, point, self.means, given, strict=True)
+            move = sum(weight * (float(seen) - mean.value) / n for weight, seen, mean, n in each if seen is not None)
+            moves[move * trials] += count
+        return intervals.reach(moves, signed=True, step=trials / min(given))
 
 
 def _kind(old: Estimate, new: Estimate) -> dict[str, Any]:
@@ -89,24 +105,14 @@ def unpaired(old: Estimate, new: Estimate) -> Estimate:
     """`new` less `old`, taken as independent. With the same seed they are closer than that, so it errs wide."""
     if math.isnan(old.value) or math.isnan(new.value):
         return Estimate.missing(_NO_DIFFERENCE)
-    gap, (below, above) = new.value - old.value, _independent_reach(old, new)
+    gap, (below, above) = new.value - old.value, _independent_reach((-1, 1), (old, new))
     exact = None if old.fraction is None or new.fraction is None else new.fraction - old.fraction
     return Estimate(gap, gap - below, gap + above, exact, old.is_chance and new.is_chance, True, old.unit)
 
 
-def _independent_reach(old: Estimate, new: Estimate) -> tuple[float, float]:
-    return math.hypot(new.value - new.low, old.high - old.value), math.hypot(new.high - new.value, old.value - old.low)
-
-
-def _reach_of_ratios(pairs: Pairs, old: Estimate, new: Estimate) -> tuple[float, float]:
-    """With a "given", each mean is a ratio, and the delta method says how far each trial moves their difference."""
-    given = [sum(count for pair, count in pairs.items() if pair[side] is not None) for side in (0, 1)]
-    if min(given) < 30:  # too few for that: take the two intervals as if they were independent
-        return _independent_reach(old, new)
-    moves = Counter[float]()
-    for (a, b), count in pairs.items():
-        move = (0 if b is None else (float(b) - new.value) / given[1]) - (
-            0 if a is None else (float(a) - old.value) / given[0]
-        )
-        moves[move * pairs.total()] += count
-    return intervals.reach(moves, signed=True, step=pairs.total() / min(given))
+def _independent_reach(weights: Sequence[int], means: Sequence[Estimate]) -> tuple[float, float]:
+    """How far below and above its value the weighted sum of independent figures may lie."""
+    ends = [
+        sorted([w * (one.low - one.value), w * (one.high - one.value)]) for w, one in zip(weights, means, strict=True)
+    ]
+    return math.hypot(*(low for low, _ in ends)), math.hypot(*(high for _, high in ends))

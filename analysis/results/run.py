@@ -1,25 +1,28 @@
-"""Choosing a method, and running rules by it."""
+"""The options of a run."""
 
-import math
-from collections.abc import Callable, Iterable, Sequence
-from dataclasses import dataclass, replace
-from typing import Any
+from dataclasses import dataclass
+from typing import Any, TypedDict
 
-from blastodds.analysis.results.play.mixture import Mixture
-from blastodds.analysis.stats.estimate import Estimate, Reason
-from blastodds.kernels import limits, progress
+from blastodds.kernels import limits
 from blastodds.kernels.dice.stream import STREAM
-from blastodds.kernels.errors import NotExact, RuleError, shown
+from blastodds.kernels.errors import RuleError, shown
 from blastodds.kernels.inputs import values
 from blastodds.kernels.inputs.values import whole_between
-from blastodds.kernels.model.tally import Tally
-from blastodds.kernels.plan import Plan
 
 TRIALS = 1_000_000
 CAP = 100_000_000  # of trials, when a precision is asked for
-_FIRST_LOOK = 20_000  # trials; with fewer, a rare and large result could be missed, and the run stop too soon
 
-Figures = Callable[[list[Tally]], Iterable[Estimate]]
+
+class RunOptions(TypedDict, total=False):
+    method: str
+    trials: int | None
+    seed: int
+    threads: int | None
+    precision: float | str | None
+
+
+class GridOptions(RunOptions, total=False):
+    executor: Any
 
 
 @dataclass(frozen=True)
@@ -91,54 +94,3 @@ def _precision(value: Any) -> float:
         if (precision := number_or_percentage(value, advice)) <= 0:
             raise values.Unreadable(advice)
     return precision
-
-
-def exact_work(method: str, count: int) -> int:
-    """The work allowed for each of so many rules. Many share one allowance, down to about the cost of simulating.
-
-    Compiling counts whether or not it has been done already, so that the method never depends on what ran before.
-    """
-    if method == "exact":
-        return limits.EXACT_WORK
-    if count == 1:
-        return limits.QUICK_WORK + limits.COMPILE_WORK
-    return max(min(limits.QUICK_WORK, 10 * limits.QUICK_WORK // count), limits.QUICK_WORK // 20)
-
-
-def tallies(plans: Sequence[Plan | Mixture], run: Run, figures: Figures) -> tuple[list[Tally], Run]:
-    """Each one's tally, all by one method, and the run as it went. A precision is asked of the `figures`."""
-    every = [Mixture.of(plan) if isinstance(plan, Plan) else plan for plan in plans]
-    if run.method != "simulate":
-        try:
-            work = exact_work(run.method, len(plans))
-            return [one.exact_tally(work) for one in every], replace(run, method="exact", capped=False)
-        except NotExact:
-            if run.method == "exact":
-                raise
-
-    def simulated(trials: range) -> list[Tally]:
-        return progress.over(lambda one: one.tally(trials, run.seed, run.threads), every, "rules")
-
-    trials = run.trials if run.precision is None else min(_FIRST_LOOK, run.trials)
-    found = simulated(range(trials))
-    while (excess := _widest(figures(found)) / run.precision if run.precision else 0) > 1 and trials < run.trials:
-        more = range(trials, trials := min(_enough(trials, excess), run.trials))
-        found = [so_far + added for so_far, added in zip(found, simulated(more), strict=True)]
-    return found, replace(run, method="simulate", trials=trials, capped=excess > 1)
-
-
-def _widest(estimates: Iterable[Estimate]) -> float:
-    """More trials may turn up a case that was never seen, but will not give a mean to what never ends."""
-    margins = (math.inf if estimate.reason is Reason.NEVER_SEEN else estimate.margin for estimate in estimates)
-    return max((margin for margin in margins if not math.isnan(margin)), default=0)
-
-
-def _enough(trials: int, excess: float) -> int:
-    """The trials that should narrow an interval by this factor, rounded up to two digits.
-
-    It depends on the tallies alone, so it is the same on any machine. Aiming a little past the mark keeps the looks
-    few, and so the stop seldom turns on the luck of the last trials, which would bias the interval.
-    """
-    wanted = math.ceil(trials * min(1.1 * excess * excess, 16))
-    unit = 10 ** (len(str(wanted)) - 2)
-    return int(-(-wanted // unit) * unit)

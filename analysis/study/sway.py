@@ -15,10 +15,11 @@ from blastodds.analysis.questions.solve.solution import Solution
 from blastodds.analysis.questions.sweep.sweep import Sweep
 from blastodds.analysis.questions.tune.tune import Tuning
 from blastodds.analysis.results.answer import Answer
-from blastodds.analysis.results.odds import Result, results
+from blastodds.analysis.results.odds import Result
 from blastodds.analysis.results.paired import difference
 from blastodds.analysis.results.play.decisions import strategy_of
 from blastodds.analysis.results.run import Run
+from blastodds.analysis.results.runner import Runner
 from blastodds.analysis.results.totals import Totals
 from blastodds.analysis.stats.measure import Measure
 from blastodds.analysis.vary import perturb
@@ -84,10 +85,10 @@ def _moves(rule: Rule, measures: Sequence[Measure], rivals: Sequence[Rival], run
         return {}
     if run.method != "exact" or not perturb.is_quick_to_count([rule], len(rivals)):
         run = Run("simulate", perturb.affordable(rule, _TRIALS, _STEPS), run.seed, threads=1)
-    (base,), found = results([rule], run), {}
+    base, found = (runner := Runner(run)).result(rule), {}
     for rival in rivals:
         with suppress(RuleError):
-            (other,) = results([perturb.varied(rule, **{rival.name: rival.value})], run)
+            other = runner.result(perturb.varied(rule, **{rival.name: rival.value}))
             moves = [_move(base, other, measure) for measure in measures]
             found[rival] = max((move for move in moves if move > 0), default=sum(moves))
     return found

@@ -2,24 +2,24 @@
 
 import math
 import random
-from collections.abc import Callable, Generator, Iterable, Iterator, Sequence
+from collections.abc import Generator, Iterable, Iterator, Sequence
 from contextlib import closing, suppress
 from dataclasses import replace
 from itertools import product
-from typing import Any
 
 from blastodds.analysis.results.odds import Result
-from blastodds.analysis.results.play.picks import settled
-from blastodds.analysis.results.run import Run, exact_work
+from blastodds.analysis.results.run import Run
+from blastodds.analysis.results.runner import Runner
+from blastodds.analysis.results.workers import on_executor
 from blastodds.analysis.stats.estimate import Estimate, Reason
 from blastodds.analysis.stats.evaluate import Reader
 from blastodds.analysis.stats.measure import Measure
 from blastodds.analysis.vary.axis import Axis, Key, setting_of
 from blastodds.analysis.vary.bundles import Bundles
-from blastodds.analysis.vary.executors import executor_of, light, on_executor, on_threads, run_one
 from blastodds.kernels import limits
 from blastodds.kernels.backends import engines
 from blastodds.kernels.errors import NotExact, RuleError
+from blastodds.kernels.model.variant import Variant
 from blastodds.kernels.progress import Progress
 from blastodds.kernels.rule import Rule
 
@@ -40,21 +40,11 @@ class Cells:
     """
 
     def __init__(
-        self,
-        rule: Rule,
-        axes: Sequence[Axis],
-        measures: Sequence[Measure],
-        run: Run,
-        executor: Any = None,
-        *,
-        lenient: bool = False,
+        self, rule: Rule, axes: Sequence[Axis], measures: Sequence[Measure], runner: Runner, *, lenient: bool = False
     ) -> None:
-        self.rule, self.axes, self.measures = (
-            rule.watching(*(one.text for one in measures)),
-            tuple(axes),
-            tuple(measures),
-        )
-        self.asked, self.method, self.executor, self.lenient = run, run.method, executor_of(executor), lenient
+        self.rule = rule.watching(*(one.text for one in measures))
+        self.axes, self.measures, self.runner, self.lenient = tuple(axes), tuple(measures), runner, lenient
+        self.method = "exact" if runner.is_exact else "simulate"
         self.found: dict[Cell, Found] = {}
         self._estimates: dict[tuple[Cell, Measure], Estimate] = {}
         sizes = " × ".join(f"{len(axis.keys):,}" for axis in axes)
@@ -114,75 +104,49 @@ class Cells:
     def run(self) -> Run:
         """The run as it went, in the cell that took longest."""
         runs = [found.run for found in self.found.values() if isinstance(found, Result)]
-        trials = max((run.trials for run in runs), default=self.asked.trials)
-        method = "simulate" if self.method == "auto" else self.method
-        return replace(self.asked, method=method, trials=trials, capped=any(run.capped for run in runs))
+        trials = max((run.trials for run in runs), default=self.runner.run.trials)
+        return replace(self.runner.run, method=self.method, trials=trials, capped=any(run.capped for run in runs))
 
     def fill(self, cells: Iterable[Cell]) -> None:
-        """Run those that are new. If `auto` finds one with no quick exact answer, all are simulated, old ones too."""
-        new = [cell for cell in dict.fromkeys(cells) if cell not in self.found]
-        if self.asked.method == "auto" and self.method != "simulate":
-            self.method, old = "exact", list(self.found)
+        """Run those that are new. If the runner turns to simulating, the old ones are simulated too."""
+        wanted = list(dict.fromkeys([*self.found, *cells]))
+
+        def run_new(runner: Runner) -> None:
+            if runner.run.method != self.method:
+                self.method, self.found, self._estimates = runner.run.method, {}, {}
+            is_sent = runner.executor and self.runner.run.method != "auto"
+            new = [cell for cell in wanted if cell not in self.found]
+            with closing((self._on_workers if is_sent else self._here)(new, runner)) as coming:
+                for cell, found in coming:
+                    self._keep(cell, found)
+
+        self.runner.by_one_method(run_new, len(wanted))
+
+    def _keep(self, cell: Cell, found: Found | RuleError) -> None:
+        if isinstance(found, RuleError) and (isinstance(found, NotExact) or not self.lenient):
+            raise type(found)(f"With {self.words(cell)}: {found}") from found.__cause__
+        if isinstance(found, Result):
+            found.rule, found.run = _without_prepared(found.rule), replace(found.run, threads=self.runner.run.threads)
+        self.found[cell] = str(found) if isinstance(found, RuleError) else found
+        with suppress(RuleError):  # now, while other cells run; a mistake comes up again when it is asked for
+            self.estimate(cell)
+
+    def _here(self, cells: Sequence[Cell], runner: Runner) -> Coming:
+        def work(cell: Cell, runner: Runner) -> Found | RuleError:
             try:
-                return self._keep(self._exactly, new)
-            except NotExact:
-                self.method, self.found, self._estimates, new = "simulate", {}, {}, old + new
-        return self._keep(
-            self._sent if self.executor else self._exactly if self.method == "exact" else self._simulated, new
-        )
-
-    def _keep(self, how: Callable[[Sequence[Cell], Progress], Coming], cells: Sequence[Cell]) -> None:
-        with closing(Progress(len(cells), "cells")) as progress, closing(how(cells, progress)) as coming:
-            for cell, found in coming:
-                if isinstance(found, RuleError) and (isinstance(found, NotExact) or not self.lenient):
-                    raise type(found)(f"With {self.words(cell)}: {found}") from found.__cause__
-                if isinstance(found, Result):
-                    found.rule = light(found.rule)
-                self.found[cell] = str(found) if isinstance(found, RuleError) else found
-                with suppress(RuleError):  # now, while other cells run; a mistake comes up again when it is asked for
-                    self.estimate(cell)
-                progress.show(1)
-
-    def _exactly(self, cells: Sequence[Cell], progress: Progress) -> Coming:
-        """The ends first and the rest shuffled, so that if some region has no exact answer, it is met early."""
-        middle = list(cells[1:-1])
-        random.Random(0).shuffle(middle)
-        work, run = (
-            exact_work(self.asked.method, len(self.found) + len(cells) or 1),
-            replace(self.asked, method="exact"),
-        )
-        for cell in dict.fromkeys([*cells[-1:], *cells[:1], *middle]):
-            found: Rule | Found | RuleError = self.variant(cell)
-            if isinstance(found, Rule):
-                try:
-                    rule, mixture = settled(found, run, work)
-                    found = Result(rule, mixture.exact_tally(work), run, mixture.fingerprint)
-                except RuleError as error:
-                    found = error
-            yield cell, found
-
-    def _simulated(self, cells: Sequence[Cell], progress: Progress) -> Coming:
-        def work(cell: Cell, threads: int) -> Found | RuleError:
-            if isinstance(rule := self.variant(cell), str):
-                return rule
-            try:
-                result = run_one(rule, replace(self.asked, method="simulate", threads=threads), self.measures)
+                return rule if isinstance(rule := self.variant(cell), str) else runner.result_once(rule, *self.measures)
             except RuleError as error:
                 return error
-            result.run = replace(result.run, threads=self.asked.threads)
-            return result
 
-        if not self.found:
-            self._compile()
-        return on_threads(cells, work, self.asked.threads, progress.show)
+        if runner.is_exact:  # the ends first and the rest shuffled, so that a region with no exact answer is met early
+            random.Random(0).shuffle(middle := list(cells[1:-1]))
+            cells = list(dict.fromkeys([*cells[-1:], *cells[:1], *middle]))
+        elif not self.found:
+            with suppress(RuleError):  # in this thread, where Ctrl-C and warnings belong; a mistake comes up again
+                engines.compile_steps(self._allowed.plan())
+        return runner.as_finished(cells, work, "cells")
 
-    def _compile(self) -> None:
-        """In the caller's thread, where Ctrl-C and warnings belong. A mistake comes up again in its own cell."""
-
-        with suppress(RuleError):
-            engines.compile_steps(self._allowed.plan())
-
-    def _sent(self, cells: Sequence[Cell], progress: Progress) -> Coming:
+    def _on_workers(self, cells: Sequence[Cell], runner: Runner) -> Coming:
         forbidden: list[tuple[Cell, str]] = []
 
         def allowed() -> Iterator[tuple[Cell, Rule]]:
@@ -190,9 +154,16 @@ class Cells:
                 if isinstance(variant := self.variant(cell), str):
                     forbidden.append((cell, variant))
                 else:
-                    yield cell, light(variant)
+                    yield cell, _without_prepared(variant)
 
-        yield from on_executor(
-            allowed(), replace(self.asked, method=self.method), self.measures, self.executor, progress.show
-        )
-        yield from forbidden
+        with Progress(len(cells), "cells") as progress:
+            with closing(on_executor(allowed(), runner.run, self.measures, runner.executor, progress.show)) as coming:
+                for found in coming:
+                    yield found
+                    progress.show(1)
+            yield from forbidden
+
+
+def _without_prepared(rule: Rule) -> Rule:
+    """What a big map has prepared is too much to keep for every cell."""
+    return rule.with_parts(variant=Variant(rule.variant.cls, rule.variant.numbers))

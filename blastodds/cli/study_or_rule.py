@@ -6,8 +6,8 @@ from typing import Any
 
 from blastodds.analysis.load.rules import load
 from blastodds.analysis.questions.compare import compare
+from blastodds.analysis.questions.odds import odds
 from blastodds.analysis.results.answer import Answer
-from blastodds.analysis.results.odds import odds
 from blastodds.analysis.study.study import study
 from blastodds.cli import options
 from blastodds.cli.commands.compare import add_variant, variants_of

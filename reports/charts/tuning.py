@@ -10,8 +10,8 @@ from matplotlib.lines import Line2D
 from matplotlib.patches import Patch, Rectangle
 
 from blastodds.analysis.questions.tune import wording
-from blastodds.analysis.questions.tune.goals import Goal
 from blastodds.analysis.questions.tune.tune import Tuning
+from blastodds.analysis.search.goals import Goal
 from blastodds.analysis.stats.estimate import Estimate
 from blastodds.reports.charts import style
 from blastodds.reports.charts.catalogue import Charts, charts

@@ -7,6 +7,7 @@ from itertools import product
 from blastodds.analysis.questions.compare import Comparison
 from blastodds.analysis.results.odds import Result
 from blastodds.analysis.results.run import Run
+from blastodds.analysis.results.runner import Runner
 from blastodds.analysis.study.study import Study
 from blastodds.analysis.vary.axis import Key
 from blastodds.analysis.vary.bundles import Bundles
@@ -51,7 +52,9 @@ def settings_of(
             names = [axis.name for axis in axes if not isinstance(axis, Bundles)]
             cells = next((one for one in runs[first:] if one.axes == axes and _same(one.rule, rule, names)), None)
             if cells is None:
-                cells = Cells(rule.unpicked, axes, subject.measures_for(variant), run, lenient=options.controls is None)
+                cells = Cells(
+                    rule.unpicked, axes, subject.measures_for(variant), Runner(run), lenient=options.controls is None
+                )
                 runs.append(cells)
             cells_for[place, variant] = cells
     progress.over(lambda cells: cells.fill(cells.grid()), runs, "variants")

@@ -1,20 +1,19 @@
 """A rule's numbers as sliders in a notebook, with a chart and a table that follow them."""
 
 from collections.abc import Sequence
-from dataclasses import replace
 from keyword import iskeyword
 from typing import Any
 
 from blastodds.analysis.load.rules import as_rule
 from blastodds.analysis.questions.compare import Comparison
 from blastodds.analysis.results.listing import Listing
-from blastodds.analysis.results.odds import Result, results
+from blastodds.analysis.results.odds import Result
 from blastodds.analysis.results.run import Run
+from blastodds.analysis.results.runner import Runner
 from blastodds.analysis.stats.evaluate import Reader
 from blastodds.analysis.stats.measure import Measure
 from blastodds.analysis.vary import perturb
-from blastodds.kernels.backends import engines
-from blastodds.kernels.errors import NotExact, RuleError
+from blastodds.kernels.errors import RuleError
 from blastodds.kernels.rule import Rule
 from blastodds.reports.charts import drawing, style
 from blastodds.reports.text import tables
@@ -72,12 +71,14 @@ class Explorer:
 
     def _odds(self, rule: Rule) -> Result:
         """Exact if that is very quick, and otherwise as many trials as there is time for."""
-        try:
-            engines.exact_tally(rule.plan(), _EXACT_WORK)
-        except NotExact:
-            trials = self._run.trials if self._fixed else perturb.affordable(rule, self._run.trials, _STEPS)
-            return results([rule], replace(self._run, method="simulate", trials=trials))[0]
-        return results([rule], replace(self._run, method="exact"))[0]
+
+        def result(runner: Runner) -> Result:
+            is_as_asked = runner.is_exact or self._fixed
+            return (
+                runner if is_as_asked else runner.but(trials=perturb.affordable(rule, self._run.trials, _STEPS))
+            ).result(rule)
+
+        return Runner(self._run, work=_EXACT_WORK).by_one_method(result)
 
     def _beside_the_start(self, result: Result) -> dict[str, Result]:
         """Both by one method, and by the code as it is now."""
@@ -86,9 +87,9 @@ class Explorer:
             self._code, self._baselines = code, {start.run: start}
         first = next(iter(self._baselines.values()))
         if result.method == "exact" and first.method != "exact":
-            result = results([result.rule], first.run)[0]
+            result = Runner(first.run).result(result.rule)
         if result.run not in self._baselines:
-            self._baselines[result.run] = results([self._start], result.run)[0]
+            self._baselines[result.run] = Runner(result.run).result(self._start)
         return {_BEFORE: self._baselines[result.run], _NOW: result}
 
     def _reset(self, _: object) -> None:

@@ -17,6 +17,7 @@ from blastodds.analysis.results.as_json import described, plain
 from blastodds.analysis.results.listing import Listing
 from blastodds.analysis.results.odds import Result, measures_of
 from blastodds.analysis.results.run import Run
+from blastodds.analysis.results.runner import Runner
 from blastodds.analysis.stats.estimate import Estimate
 from blastodds.analysis.stats.measure import Measure
 from blastodds.analysis.vary.axis import Key, setting_of
@@ -232,7 +233,7 @@ def _planned(
     refuse_words(measures[0], rule)
     lists = read_lists(rule, weapons, targets, cost, *columns)
     _refuse_the_unusable(lists.rule, lists)
-    cells = Cells(lists.rule, [lists.weapons, lists.targets], measures, asked, executor)
+    cells = Cells(lists.rule, [lists.weapons, lists.targets], measures, Runner(asked, executor))
 
     def answer() -> Armoury:
         cells.fill(cells.grid())

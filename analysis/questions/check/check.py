@@ -19,8 +19,8 @@ from blastodds.analysis.results.listing import Listing
 from blastodds.analysis.results.run import Run
 from blastodds.analysis.stats.evaluate import Reader
 from blastodds.analysis.stats.measure import Measure
-from blastodds.analysis.vary.executors import in_one_job
 from blastodds.analysis.vary.loop_guard import Runaway, refuse_runaway
+from blastodds.kernels import progress
 from blastodds.kernels.errors import listed
 from blastodds.kernels.rule import Rule
 from blastodds.kernels.version import VERSION
@@ -111,13 +111,13 @@ def of_variants(rules: Mapping[str, Rule], variants: Sequence[tuple[str, Rule, M
     found: list[tuple[Rule, Finding]] = []
     checked, cut_short, how = list[Rule](), dict[str, None](), replace(run, method="exact")
 
-    def look(place: int, _: int) -> tuple[Probe, list[Finding], list[str]]:
+    def look(place: int) -> tuple[Probe, list[Finding], list[str]]:
         rule, measure = variants[place][1:]
         nearby = all(rule.body != other.body for other in (one[1] for one in variants[:place]))
         return (probe := Probe(rule, run, nearby=nearby)), *_look(probe, measure)
 
-    looks = in_one_job(range(len(variants)), look, 1, "checks")
-    for (label, rule, _), (probe, findings, unfinished) in zip(variants, looks.values(), strict=True):
+    looks = progress.over(look, range(len(variants)), "checks")
+    for (label, rule, _), (probe, findings, unfinished) in zip(variants, looks, strict=True):
         found += [(rule, replace(finding, variant="" if probe.nearby else label)) for finding in findings]
         checked.append(rule)
         cut_short |= dict.fromkeys(unfinished)

@@ -2,13 +2,15 @@
 
 import math
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from typing import Any
 
 from blastodds.analysis.results.odds import Result
 from blastodds.analysis.results.paired import difference
+from blastodds.analysis.results.play.mixture import Mixture
 from blastodds.analysis.results.play.picks import settled
 from blastodds.analysis.results.run import Run
+from blastodds.analysis.results.runner import Runner
 from blastodds.analysis.stats.estimate import Estimate
 from blastodds.analysis.stats.measure import Measure
 from blastodds.analysis.vary import perturb
@@ -64,32 +66,30 @@ class Probe:
     def __init__(self, rule: Rule, run: Run, *, nearby: bool = True) -> None:
         self.played = rule
         if rule.choices.picks:
-            best = rule if rule.choices.picked else settled(rule, replace(run, trials=min(run.trials, _PICKING)))[0]
+            best = rule if rule.choices.picked else settled(rule, Runner(run).but(trials=min(run.trials, _PICKING)))[0]
             rule = best.unpicked.with_parts(choices=rule.choices.without(dict.fromkeys(rule.choices.numbers)))
-        self.rule, self.nearby, self._asked = rule, nearby, run
+        self.rule, self.nearby, self._runner = rule, nearby, Runner(run)
         self._variants: dict[str, Rule | None] = {}
         self._results: dict[tuple[Rule, bool], Result | None] = {}
         self._trials: tuple[int, int] | None = None
         letters = sum(len(str(number.value)) for number in rule.numbers.values())
         self._each_variant = _EACH_LETTER * max(letters - _FREE_LETTERS, 0)
         self.allow()
-        try:
-            self.is_exact = run.method != "simulate"
-            self.base = self.run(rule)
-        except NotExact:
-            if run.method == "exact":
-                raise
-            self.is_exact = False
-            self.base = self.run(rule)
+        self.base = self._runner.by_one_method(lambda _: self.run(rule))
+
+    @property
+    def is_exact(self) -> bool:
+        return self._runner.is_exact
 
     def allow(self) -> None:
         self._left = _ALLOWANCE
 
     @property
     def how(self) -> Run:
-        if self.is_exact:
-            return replace(self._asked, method="exact")
-        return replace(self._asked, method="simulate", trials=self.trials(close=True))
+        return (self._runner.but(method="exact") if self.is_exact else self._simulating(close=True)).run
+
+    def _simulating(self, *, close: bool) -> Runner:
+        return self._runner.but(trials=self.trials(close=close), threads=self._runner.run.threads if close else 1)
 
     @property
     def evidence(self) -> str:
@@ -98,7 +98,7 @@ class Probe:
 
     def trials(self, *, close: bool = False) -> int:
         if self._trials is None:
-            most = perturb.affordable(self.rule, min(self._asked.trials, _CLOSE_LOOK[0]), _CLOSE_LOOK[1])
+            most = perturb.affordable(self.rule, min(self._runner.run.trials, _CLOSE_LOOK[0]), _CLOSE_LOOK[1])
             self._trials = min(perturb.affordable(self.rule, *_GLANCE), most), most
         return self._trials[close]
 
@@ -108,19 +108,16 @@ class Probe:
             raise OutOfWork
         plan = rule.plan()
         self._left -= _EACH_RUN
+        ready = [(rule, Mixture.of(plan))]
         if self.is_exact:
             work = _EXACT_WORK // max(len(rule.numbers), 5) if rule is self.rule else _EXACT_WORK
-            work = limits.EXACT_WORK if self._asked.method == "exact" else work
             try:
-                return Result(rule, engines.exact_tally(plan, work), self.how, plan.fingerprint)
+                return Runner(self.how, work=None if self._runner.run.method == "exact" else work).played(ready)[0]
             except NotExact:
                 self._left -= work * _EXACT_STEPS
                 raise
-
-        trials = self.trials(close=close)
-        tally = engines.tally(plan, range(trials), self._asked.seed, self._asked.threads if close else 1)
-        result = Result(rule, tally, replace(self.how, trials=trials), plan.fingerprint)
-        self._left -= int(trials * engines.cost(plan) * (1 + result.cut_off * limits.PASSES / 8))
+        (result,) = self._simulating(close=close).played(ready)
+        self._left -= int(result.run.trials * engines.cost(plan) * (1 + result.cut_off * limits.PASSES / 8))
         return result
 
     def variant(self, changes: Changes) -> Rule | None:

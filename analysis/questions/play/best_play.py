@@ -18,7 +18,8 @@ from blastodds.analysis.results.odds import Result
 from blastodds.analysis.results.paired import difference
 from blastodds.analysis.results.play.decisions import strategy_of
 from blastodds.analysis.results.play.picks import Line, Path, Picks
-from blastodds.analysis.results.run import TRIALS, Run, tallies
+from blastodds.analysis.results.run import TRIALS, Run
+from blastodds.analysis.results.runner import Runner
 from blastodds.analysis.results.wording.figures import MEASURE, NamedFigure, of_listings
 from blastodds.analysis.stats.estimate import Estimate
 from blastodds.analysis.stats.measure import Measure
@@ -42,7 +43,7 @@ class BestPlay(Answer):
     """`side` is the first side, and `rule` has the best picks made. The plan's tables are worked out when asked for."""
 
     def __init__(self, rule: Rule, run: Run) -> None:
-        self._asked, self.picks = run, Picks(rule, run)
+        self._asked, self.picks = run, Picks(rule, Runner(run))
         self._results: dict[object, Result] = {}
         line = self.picks.chosen() if rule.choices.picks else Line({(): Fraction(1)})
         self.line, self.rule = line, self.picks.played(line)[0]
@@ -78,16 +79,11 @@ class BestPlay(Answer):
 
     def result_of(self, line: Line) -> Result:
         if (key := tuple(line.mix.items())) not in self._results:
-            rule, mixture = self.picks.played(line)
-            run = replace(self._asked, method="simulate") if self.picks.run.method == "simulate" else self._asked
-            if self._results:  # so that all can be set side by side
-                run = replace(self.result.run, precision=None)
-
-            def figures(found: Any) -> list[Estimate]:
-                return [Result(rule, found[0], replace(run, method="simulate"), mixture.fingerprint).mean(self.measure)]
-
-            (tally,), how = tallies([mixture], run, figures)
-            self._results[key] = Result(rule, tally, how, mixture.fingerprint)
+            run = self._asked if self.picks.runner.is_exact else replace(self._asked, method="simulate")
+            runner = Runner.like(self.result.run) if self._results else Runner(run)  # so that all stand side by side
+            (self._results[key],) = runner.played(
+                [self.picks.played(line)], lambda found: [found[0].mean(self.measure)]
+            )
         return self._results[key]
 
     @cached_property
@@ -231,7 +227,7 @@ def planned(rule: Rule | str, **run: Any) -> Callable[[], BestPlay]:
             '.wanting(enemy="-enemy_casualties").picking("enemy", reaction=["stand", "dodge"]), or with bo.decide.'
         )
     if run.get("trials") is None and how.precision is None and rule.choices.picks:
-        each = _ALL_TRIALS // len(Picks(rule, how).paths())
+        each = _ALL_TRIALS // len(Picks(rule, Runner(how)).paths())
         how = replace(how, trials=min(TRIALS, max(int(float(f"{each:.1g}")), 20_000)))
 
     @job.unedited()

@@ -77,7 +77,7 @@ def of_picks(picks: Picks, best: Line, lost: Callable[[str, Line], Estimate]) ->
         side, line = picks.picks[place].side, picks.best((), lambda at, option: at != place or marked(option))
         if line is None:
             return Estimate.missing("not allowed", Reason.FORBIDDEN)
-        if line.mix == best.mix and picks.run.method == "simulate" and not is_free:  # the best may be another
+        if line.mix == best.mix and not picks.runner.is_exact and not is_free:  # the best may be another
             return Estimate(0, 0, best.highs[side] - best.lows[side])
         return lost(side, line)
 
@@ -127,7 +127,7 @@ def _weights(table: _Table) -> dict[Option, float]:
 def _share(picks: Picks, best: Line, place: int, met: Sequence[tuple[_Table, float]], marked: Marked) -> Estimate:
     found = [(table.share(marked), weight) for table, weight in met]
     least, most = min(low for (low, _), _ in found), max(high for (_, high), _ in found)
-    if least == most or (picks.run.method != "simulate" and all(low == high for (low, high), _ in found)):
+    if least == most or (picks.runner.is_exact and all(low == high for (low, high), _ in found)):
         return share_of(sum(high * weight for (_, high), weight in found))
     if (least, most) == (0, 1):
         return _UNCLEAR

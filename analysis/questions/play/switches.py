@@ -1,7 +1,7 @@
 """Where the best option changes as some numbers do."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from itertools import pairwise, zip_longest
 from typing import TYPE_CHECKING, Any, NamedTuple
 
@@ -16,7 +16,7 @@ from blastodds.analysis.results.odds import Result
 from blastodds.analysis.results.play.decisions import strategy_of
 from blastodds.analysis.results.play.picks import settled
 from blastodds.analysis.results.play.words import aim_words, what_it_gets
-from blastodds.analysis.results.run import Run
+from blastodds.analysis.results.runner import Runner
 from blastodds.analysis.results.wording import meaning
 from blastodds.analysis.results.wording.figures import NamedFigure, of_listings
 from blastodds.analysis.stats.estimate import Estimate
@@ -112,7 +112,7 @@ class Switches(Answer):
         if not low < middle < high:
             return whole
         try:
-            rule = settled(self.rule.using(**{axis.name: middle}), replace(self.cells.asked, method=self.method))[0]
+            rule = settled(self.rule.using(**{axis.name: middle}), self.cells.runner.but(method=self.method))[0]
         except RuleError:
             return whole
         best = Best.of(rule)
@@ -222,5 +222,5 @@ def planned_switches(rule: Rule | str, vary: Over, *, executor: Any = None, **ru
         raise RuleError(f"vary names {listed(over)}. Follow the best option over one number or two.")
     sides: Sequence[str] = rule.choices.sides(rule.state)
     aim = rule.choices.aims(rule.variant, rule.state, sides[:1])[sides[0]]
-    cells = Cells(rule, axes_of(rule, over), [Measure(aim.text)], Run.asked(**run), executor)
+    cells = Cells(rule, axes_of(rule, over), [Measure(aim.text)], Runner.asked(executor=executor, **run))
     return lambda: Switches(cells, vary)

@@ -14,6 +14,7 @@ import numpy as np
 from blastodds.analysis.questions.playtest.log import Log
 from blastodds.analysis.results.odds import Result
 from blastodds.analysis.results.run import Run
+from blastodds.analysis.results.runner import Runner
 from blastodds.analysis.stats.convolution import Exact, Floats, Term, Total
 from blastodds.analysis.stats.joint_totals import log_likelihood
 from blastodds.analysis.stats.measure import Measure
@@ -85,9 +86,9 @@ def _usual(rule: Rule, name: str) -> Axis:
     return axis
 
 
-def results_of(log: Log, rule: Rule, run: Run, executor: Any = None) -> tuple[dict[Key, Result], Run]:
+def results_of(log: Log, rule: Rule, runner: Runner) -> tuple[dict[Key, Result], Run]:
     """A result for each of the log's settings."""
-    cells = Cells(rule, [log.settings], [Measure(name) for name in log.outcomes], run, executor)
+    cells = Cells(rule, [log.settings], [Measure(name) for name in log.outcomes], runner)
     cells.fill(cells.grid())
     return {cell[0]: cells.result(cell) for cell in cells.grid()}, cells.run
 
@@ -144,15 +145,13 @@ def fitted(log: Log, axis: Axis, run: Run, *, refine: bool) -> Fit:
 def _likelihoods(log: Log, axis: Axis, keys: Sequence[Key], run: Run) -> dict[Key, float]:
     """A value is left out if the rule forbids it, or would not finish with it."""
     trials = min(max(_WORK // (_STEPS * len(log.settings.keys)), _FEWEST), _MOST, run.trials)
-    run = replace(run, trials=trials, precision=None, method="auto" if run.method == "exact" else "simulate")
+    runner = Runner.like(run).but(trials=trials, method="auto" if run.method == "exact" else "simulate")
     first, found = log.settings.setting(log.settings.keys[0]), {}
     for key in keys:
         if (variant := changed(log.rule, **first, **axis.setting(key))) is not None:
             with suppress(RuleError):
                 rule = log.rule.using(**axis.setting(key)) if first else variant
-                results, went = results_of(log, rule, run)
-                found[key] = _likelihood(log, log.one_trial(results))
-                run = replace(run, method="simulate") if went.method == "simulate" else run
+                found[key] = _likelihood(log, log.one_trial(results_of(log, rule, runner)[0]))
     return found
 
 

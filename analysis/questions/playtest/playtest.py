@@ -17,6 +17,7 @@ from blastodds.analysis.results.answer import AS_WRITTEN, Answer, StudyEntry
 from blastodds.analysis.results.as_json import described, plain
 from blastodds.analysis.results.listing import Listing
 from blastodds.analysis.results.run import Run
+from blastodds.analysis.results.runner import Runner
 from blastodds.analysis.results.totals import as_number
 from blastodds.analysis.stats.estimate import Estimate
 from blastodds.analysis.vary.axis import Axis, Key
@@ -43,7 +44,7 @@ class Playtest(Answer):
         self.log, self.rule, self._asked = log, log.rule, fit
         shared = max(_ALL_TRIALS // len(log.settings.keys), _FEWEST_TRIALS) if thrifty else run.trials
         for trials in sorted({min(shared, run.trials), min(_AT_THE_EDGE * shared, run.trials)}):
-            results, self.run = results_of(log, log.rule, replace(run, trials=trials), executor)
+            results, self.run = results_of(log, log.rule, Runner(replace(run, trials=trials), executor))
             self._terms = log.one_trial(results)
             log.refuse_impossible(self._terms)
             self.luck = Luck(log, self._terms, run.seed)
@@ -93,7 +94,9 @@ class Playtest(Answer):
         fit, run = self.fitted[0], replace(self.run, seed=self.run.seed + 1, precision=None)
         run = replace(run, method="auto") if run.method == "exact" else run
         try:
-            terms = self.log.one_trial(results_of(self.log, self.rule.using(**fit.axis.setting(fit.best)), run)[0])
+            terms = self.log.one_trial(
+                results_of(self.log, self.rule.using(**fit.axis.setting(fit.best)), Runner(run))[0]
+            )
             self.log.refuse_impossible(terms)
         except RuleError:
             return False

@@ -2,8 +2,8 @@
 
 from collections.abc import Callable
 
+from blastodds.analysis.questions.odds import odds
 from blastodds.analysis.questions.question import NUMBER, Question, Section
-from blastodds.analysis.results.odds import odds
 from blastodds.analysis.results.totals import Totals, how_many
 
 

@@ -7,15 +7,10 @@ from typing import Any
 
 from blastodds.analysis.questions.compare import Comparison
 from blastodds.analysis.questions.second_guess.alternatives import Rival
-from blastodds.analysis.results.odds import Result, results
-from blastodds.analysis.results.paired import Paired, difference
-from blastodds.analysis.results.play.mixture import Mixture
-from blastodds.analysis.results.play.picks import settled
-from blastodds.analysis.results.run import Run
+from blastodds.analysis.results.runner import Runner
 from blastodds.analysis.results.wording import meaning
 from blastodds.analysis.stats import phrases
 from blastodds.analysis.stats.estimate import Estimate, Reason
-from blastodds.analysis.stats.evaluate import Reader
 from blastodds.analysis.stats.measure import Measure
 from blastodds.analysis.vary import perturb
 from blastodds.kernels import progress
@@ -51,10 +46,11 @@ class Retries:
 
     def __init__(self, comparison: Comparison, measure: Measure, rivals: Sequence[Rival]) -> None:
         self.comparison, self.measure, self.rivals, self.rules = comparison, measure, list(rivals), comparison.rules
-        self.run = replace(comparison.run, precision=None, capped=False)
-        if self.run.method != "exact":
-            trials = min(perturb.affordable(rule, self.run.trials, _STEPS) for rule in self.rules.values())
-            self.run = replace(self.run, trials=trials)
+        self.runner = Runner.like(comparison.run)
+        if not self.runner.is_exact:
+            trials = min(perturb.affordable(rule, comparison.run.trials, _STEPS) for rule in self.rules.values())
+            self.runner = self.runner.but(trials=trials)
+        self.run = self.runner.run
         base, *others = comparison.results
         self.labels, self.tries = others or [base], max(len(rivals) * len(others), 1)
         self._measures = {
@@ -62,8 +58,6 @@ class Retries:
             for label, result in comparison.results.items()
         }
         self._variants: dict[object, Rule] = {}
-        self._ready: dict[object, tuple[Rule, Mixture]] = {}
-        self._results: dict[object, Result] = {}
 
     def every(self) -> list[Retry]:
         return [retry for label in self.labels for retry in self._of(label)]
@@ -85,14 +79,14 @@ class Retries:
     def alone(self, label: str, rivals: Sequence[Rival]) -> dict[Rival, tuple[Retry, float]]:
         """Each one's retry, and the share of the difference that it leaves."""
         was = self.comparison.difference(label, self.measure) if label != self.comparison.baseline else None
-        found = progress.over(lambda rival: self.retry(label, (rival,), self.run), rivals, "guesses")
+        found = progress.over(lambda rival: self.retry(label, (rival,), self.runner), rivals, "guesses")
         return {rival: (retry, share(retry, was)) for rival, retry in zip(rivals, found, strict=True)}
 
     def together(self, label: str, sets: Sequence[tuple[Rival, ...]]) -> list[Retry]:
         """The first set that overturns the verdict, or else the last that is allowed."""
         joint = []
         for rivals in sets:
-            joint.append(self.retry(label, rivals, self.run))
+            joint.append(self.retry(label, rivals, self.runner))
             if joint[-1].outcome == OVERTURNED:
                 break
         return [retry for retry in joint if retry.outcome != FORBIDDEN][-1:]
@@ -104,42 +98,26 @@ class Retries:
             self._variants[key] = perturb.varied(rule, **{rival.name: rival.value for rival in key[1]})
         return self._variants[key]
 
-    def _result(self, rule: Rule, run: Run) -> Result:
-        if (key := (rule, run.method, run.trials)) not in self._results:
-            (self._results[key],) = results([rule], run)
-        return self._results[key]
-
-    def _settled(self, rule: Rule, run: Run) -> tuple[Rule, Mixture]:
-        if (key := (rule, run.trials if rule.choices.picks else 0)) not in self._ready:
-            self._ready[key] = settled(rule, run)
-        return self._ready[key]
-
-    def _figures(self, label: str, rivals: tuple[Rival, ...], run: Run) -> tuple[Estimate, ...] | None:
+    def _figures(self, label: str, rivals: tuple[Rival, ...], runner: Runner) -> tuple[Estimate, ...] | None:
         """The baseline's mean, the variant's and their difference; or just the first. None if it is forbidden."""
-        labels = list(dict.fromkeys((self.comparison.baseline, label)))
-        measures = [self._measures[one] for one in labels]
-        paired = None
         try:
-            rules = [self._varied(one, rivals) for one in labels]
-            if len(labels) == 2 and run.method != "exact":
-                ready = zip((self._settled(rule, run) for rule in rules), measures, strict=True)
-                base, other = ((mixture, Reader(measure, rule)) for (rule, mixture), measure in ready)
-                paired = Paired(base, other, run)
-            else:
-                found = [self._result(rule, run) for rule in rules]
+            base, other = (
+                (self._varied(one, rivals), self._measures[one]) for one in (self.comparison.baseline, label)
+            )
+            return (
+                (runner.result(*base).mean(base[1]),)
+                if label == self.comparison.baseline
+                else runner.paired(base, other)
+            )
         except RuleError:
             return None
-        if paired:
-            return paired.figures()
-        means = tuple(map(Result.mean, found, measures))
-        return (*means, difference(found[0], found[1], *measures)) if len(labels) == 2 else means
 
-    def retry(self, label: str, rivals: tuple[Rival, ...], run: Run, strictness: int = 1) -> Retry:
+    def retry(self, label: str, rivals: tuple[Rival, ...], runner: Runner, strictness: int = 1) -> Retry:
         """A sign must be so many times less likely to be luck than a 95% interval for all the tries asks."""
         baseline, tries = self.comparison.baseline, self.tries * strictness
         about = label, {rival.name: rival.plain for rival in rivals}, listed(rival.words for rival in rivals)
         condition = f"if {meaning.joined([rival.clause for rival in rivals])}"
-        if (figures := self._figures(label, rivals, run)) is None:
+        if (figures := self._figures(label, rivals, runner)) is None:
             none = Estimate.missing(FORBIDDEN, Reason.FORBIDDEN)
             return Retry(*about, none, None, FORBIDDEN, condition, f"it is {FORBIDDEN}")
         if label == baseline:

@@ -6,9 +6,8 @@ error stays at 5% for all the retries, to the nearest 1%. Those that a verdict m
 """
 
 import math
-from collections.abc import Callable, Sequence
-from dataclasses import replace
-from typing import TypeVar
+from collections.abc import Sequence
+from functools import partial
 
 from blastodds.analysis.questions.compare import Comparison
 from blastodds.analysis.questions.second_guess.alternatives import Rival
@@ -21,13 +20,13 @@ from blastodds.analysis.questions.second_guess.retries import (
     Retry,
     share,
 )
-from blastodds.analysis.results.run import Run
+from blastodds.analysis.results.rounds import race
+from blastodds.analysis.results.runner import Runner
 from blastodds.analysis.stats.estimate import Estimate
 from blastodds.analysis.stats.measure import Measure
 from blastodds.analysis.vary import perturb
-from blastodds.analysis.vary.executors import in_one_job
 
-K = TypeVar("K")
+Rivals = tuple[Rival, ...]
 _GLANCE = 2_000  # trials
 _FIRST_STEPS = 3_000_000  # the most that a first look may run
 _STRICTNESS = 100
@@ -38,29 +37,25 @@ _QUOTED = 1  # retry at each extreme
 class Screening(Retries):
     def __init__(self, comparison: Comparison, measure: Measure, rivals: Sequence[Rival]) -> None:
         super().__init__(comparison, measure, rivals)
-        self._full, self._looks = self.run, list[Run]()
-        self._plain: dict[tuple[str, Run], Estimate | None] = {}
-        runs = len(rivals) * len(self.rules)
-        if not runs or (self.run.method == "exact" and perturb.is_quick_to_count(self.rules.values(), runs)):
+        self._looks = list[Runner]()
+        self._plain: dict[tuple[str, Runner], Estimate | None] = {}
+        runs, rules, full = len(rivals) * len(self.rules), self.rules.values(), self.runner
+        if not runs or (full.is_exact and perturb.is_quick_to_count(rules, runs)):
             return
-        glance = replace(self.run, method="simulate", trials=_GLANCE)
-        for rule in self.rules.values():
-            glance = replace(glance, trials=perturb.affordable(rule, glance.trials, _FIRST_STEPS))
-        doubt = max(self._doubt(label, glance) for label in self.labels)
-        most = min(perturb.affordable(rule, 100 * _GLANCE, _FIRST_STEPS) for rule in self.rules.values())
-        trials = int(float(f"{min(glance.trials * max((_RESOLUTION * doubt) ** 2, 1), most):.1g}"))
-        counts = (
-            [trials] if self.run.method == "exact" else [n for n in (trials, 10 * trials) if 2 * n < self.run.trials]
-        )
-        self._looks = [replace(glance, trials=count) for count in counts]
-        self.run = self._looks[0] if self._looks else self.run
+        glance = min(perturb.affordable(rule, _GLANCE, _FIRST_STEPS) for rule in rules)
+        doubt = max(self._doubt(label, full.but(method="simulate", trials=glance)) for label in self.labels)
+        most = min(perturb.affordable(rule, 100 * _GLANCE, _FIRST_STEPS) for rule in rules)
+        trials = int(float(f"{min(glance * max((_RESOLUTION * doubt) ** 2, 1), most):.1g}"))
+        counts = [trials] if full.is_exact else [n for n in (trials, 10 * trials) if 2 * n < full.run.trials]
+        self._looks = [full.but(method="simulate", trials=count) for count in counts]
+        self.run = (*self._looks, full)[0].run
 
     def _was(self, label: str) -> Estimate:
         is_alone = label == self.comparison.baseline
         return (self.comparison.mean if is_alone else self.comparison.difference)(label, self.measure)
 
-    def _doubt(self, label: str, glance: Run) -> float:
-        """A glance's margin, as a share of the figure. One that is alone is held to twice the resolution."""
+    def _doubt(self, label: str, glance: Runner) -> float:
+        """A glance's margin, as a share of the figure. It is doubled when there is no baseline."""
         was, seen = self._was(label), self.retry(label, (), glance)
         margin = seen.difference.margin if seen.difference else 2 * seen.mean.margin
         return margin / abs(was.value) if was.value and not math.isnan(margin + was.value) else 0
@@ -76,46 +71,33 @@ class Screening(Retries):
         least = min(gap.low / was.value, gap.high / was.value)
         return retry.outcome == OVERTURNED or (retry.outcome == HOLDS and least > FADED_SHARE)
 
-    def _screened(self, label: str, rivals: tuple[Rival, ...], threads: int | None) -> tuple[Retry, float]:
+    def _look(self, label: str, sets: Sequence[Rivals], runner: Runner) -> dict[Rivals, tuple[Retry, float]]:
         """The share of the difference is against the verdict on the same dice, so that luck mostly cancels."""
-        for look in self._looks:
-            retry = self.retry(label, rivals, replace(look, threads=threads), _STRICTNESS)
-            if self._is_settled(label, retry):
-                return retry, share(retry, self._unchanged(label, look))
-        return self._in_full(label, rivals, threads)
+        is_full = runner is self.runner
+        if not is_full and (label, runner) not in self._plain:
+            self._plain[label, runner] = self.retry(label, (), runner).difference
+        was, strictness = (self._was(label), 1) if is_full else (self._plain[label, runner], _STRICTNESS)
+        found = runner.each(sets, lambda rivals, one: self.retry(label, rivals, one, strictness), "guesses")
+        return {rivals: (retry, share(retry, was)) for rivals, retry in found.items()}
 
-    def _unchanged(self, label: str, look: Run) -> Estimate | None:
-        if (label, look) not in self._plain:
-            self._plain[label, look] = self.retry(label, (), look).difference
-        return self._plain[label, look]
+    def _screened(self, label: str, sets: Sequence[Rivals]) -> dict[Rivals, tuple[Retry, float]]:
+        def in_doubt(found: dict[Rivals, tuple[Retry, float]]) -> list[Rivals]:
+            return [rivals for rivals, (retry, _) in found.items() if not self._is_settled(label, retry)]
 
-    def _in_full(self, label: str, rivals: tuple[Rival, ...], threads: int | None) -> tuple[Retry, float]:
-        retry = self.retry(label, rivals, replace(self._full, threads=threads))
-        return retry, share(retry, self._was(label))
-
-    def _each(self, work: Callable[[K, int], tuple[Retry, float]], keys: Sequence[K]) -> dict[K, tuple[Retry, float]]:
-        threads = self._full.threads if self._looks or self._full.method != "exact" else 1
-        return in_one_job(keys, work, threads, "guesses")
+        return race(sets, [*self._looks, self.runner], partial(self._look, label), in_doubt)
 
     def alone(self, label: str, rivals: Sequence[Rival]) -> dict[Rival, tuple[Retry, float]]:
-        found = self._each(lambda rival, threads: self._screened(label, (rival,), threads), rivals)
-        ran = [rival for rival in rivals if not math.isnan(found[rival][0].mean.value)] if self._looks else []
+        found = self._screened(label, [(rival,) for rival in rivals])
+        ran = [one for one in found if not math.isnan(found[one][0].mean.value)] if self._looks else []
         if label == self.comparison.baseline:
-            ran.sort(key=lambda rival: found[rival][0].mean.value)
+            ran.sort(key=lambda one: found[one][0].mean.value)
             quoted = list(dict.fromkeys(ran[:_QUOTED] + ran[-_QUOTED:]))
         else:
-            quoted = sorted((rival for rival in ran if found[rival][1] < 0.99), key=lambda rival: found[rival][1])[
-                :_QUOTED
-            ]
-        return found | self._each(lambda rival, threads: self._in_full(label, (rival,), threads), quoted)
+            quoted = sorted((one for one in ran if found[one][1] < 0.99), key=lambda one: found[one][1])[:_QUOTED]
+        return {rival: seen for (rival,), seen in (found | self._look(label, quoted, self.runner)).items()}
 
-    def together(self, label: str, sets: Sequence[tuple[Rival, ...]]) -> list[Retry]:
-        found = self._each(lambda rivals, threads: self._screened(label, rivals, threads), sets)
-        allowed = [rivals for rivals in sets if found[rivals][0].outcome != FORBIDDEN]
-        told = [rivals for rivals in allowed if found[rivals][0].outcome == OVERTURNED][:1] or allowed[-1:]
-        return [
-            found[rivals][0]
-            if found[rivals][0].outcome == HOLDS
-            else self._in_full(label, rivals, self._full.threads)[0]
-            for rivals in told
-        ]
+    def together(self, label: str, sets: Sequence[Rivals]) -> list[Retry]:
+        found = {rivals: retry for rivals, (retry, _) in self._screened(label, sets).items()}
+        allowed = [rivals for rivals in sets if found[rivals].outcome != FORBIDDEN]
+        told = [rivals for rivals in allowed if found[rivals].outcome == OVERTURNED][:1] or allowed[-1:]
+        return [found[one] if found[one].outcome == HOLDS else self.retry(label, one, self.runner) for one in told]

@@ -20,7 +20,6 @@ from blastodds.analysis.results.answer import Answer, StudyEntry
 from blastodds.analysis.results.as_json import plain
 from blastodds.analysis.results.listing import Listing
 from blastodds.analysis.results.odds import Result
-from blastodds.analysis.results.odds import results as results
 from blastodds.analysis.results.paired import difference as difference
 from blastodds.analysis.results.wording import meaning
 from blastodds.analysis.stats.estimate import Estimate

@@ -11,17 +11,14 @@ from blastodds.analysis.questions.sensitivity.nudges import Nudge, Numbers, nudg
 from blastodds.analysis.results.answer import AS_WRITTEN, Answer, StudyEntry
 from blastodds.analysis.results.as_json import described, plain
 from blastodds.analysis.results.listing import Listing
-from blastodds.analysis.results.odds import Result, results
-from blastodds.analysis.results.paired import Paired, difference
-from blastodds.analysis.results.play.picks import settled
+from blastodds.analysis.results.odds import Result
 from blastodds.analysis.results.run import Run
+from blastodds.analysis.results.runner import Runner
 from blastodds.analysis.results.wording import meaning
 from blastodds.analysis.stats import phrases
 from blastodds.analysis.stats.estimate import Estimate
-from blastodds.analysis.stats.evaluate import Reader
 from blastodds.analysis.stats.measure import Measure
 from blastodds.analysis.vary import perturb
-from blastodds.analysis.vary.executors import in_one_job
 from blastodds.kernels.errors import NotExact, RuleError, listed
 from blastodds.kernels.rule import Rule
 from blastodds.kernels.version import VERSION
@@ -172,40 +169,28 @@ def _reach(worth: _Worth) -> tuple[float, float]:
 
 
 def _worked_out(rule: Rule, measure: Measure, steps: Sequence[Nudge], run: Run) -> Sensitivity:
-    (base,) = results([rule], run, lambda found: [found[0].mean(measure)])
+    return Runner(run).by_one_method(lambda runner: _weighed(runner.result(rule, measure), rule, measure, steps))
+
+
+def _weighed(base: Result, rule: Rule, measure: Measure, steps: Sequence[Nudge]) -> Sensitivity:
     if math.isnan((mean := base.mean(measure)).value):
         raise RuleError(
             f"{measure.heading} has no average ({mean.note}), so no step can be weighed. Try another measure."
         )
 
-    def gap(name: str, value: Any, threads: int) -> Estimate | str:
-        same, paired = replace(base.run, precision=None, threads=threads), None
+    def gap(name: str, value: Any, runner: Runner) -> Estimate | str:
         try:
-            varied = perturb.varied(rule, **{name: value})
-            if base.method == "exact":
-                (other,) = results([varied], same)
-            else:
-                varied, mixture = settled(varied, same)
-                paired = Paired((base.replay_mixture(), base.reader(measure)), (mixture, Reader(measure, varied)), same)
+            _, theirs, change = runner.paired((rule, measure), (perturb.varied(rule, **{name: value}), measure))
         except NotExact:
             raise
         except RuleError as error:
             return str(error)
-        theirs, change = paired.figures()[1:] if paired else (other.mean(measure), difference(base, other, measure))
         return theirs if math.isnan(theirs.value) else change
 
-    try:
-        found = in_one_job(
-            range(len(steps)),
-            lambda k, threads: _Worth(steps[k], tuple(gap(steps[k].name, one, threads) for one in steps[k].values)),
-            1 if base.method == "exact" else run.threads,
-            "numbers",
-        )
-    except NotExact:
-        if run.method != "auto":
-            raise
-        return _worked_out(rule, measure, steps, replace(run, method="simulate"))
-    return Sensitivity(base, measure, list(found.values()))
+    def worth(place: int, runner: Runner) -> _Worth:
+        return _Worth(steps[place], tuple(gap(steps[place].name, one, runner) for one in steps[place].values))
+
+    return Sensitivity(base, measure, list(Runner.like(base.run).each(range(len(steps)), worth, "numbers").values()))
 
 
 def of_baseline(comparison: Comparison, wanted: Numbers | Literal[True], *, quick: bool = False) -> Sensitivity | None:

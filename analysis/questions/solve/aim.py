@@ -6,18 +6,18 @@ in full to pick one, and once more, with fresh dice, for the figures that are re
 
 import math
 from collections.abc import Callable, Sequence
-from dataclasses import replace
 from fractions import Fraction
 from typing import Any
 
 from blastodds.analysis.load.rules import as_rule
 from blastodds.analysis.questions.question import NUMBER, Question, Section
 from blastodds.analysis.questions.solve.aim_points import AimPoints
-from blastodds.analysis.questions.solve.solution import Findings, Solution, searching
-from blastodds.analysis.questions.solve.ties import surely_less
-from blastodds.analysis.results.odds import Result, results
-from blastodds.analysis.results.run import Run, number_or_percentage
+from blastodds.analysis.questions.solve.solution import Findings, Solution
+from blastodds.analysis.results.odds import Result
+from blastodds.analysis.results.run import number_or_percentage
+from blastodds.analysis.results.runner import Runner
 from blastodds.analysis.results.wording import meaning
+from blastodds.analysis.search.ties import surely_less
 from blastodds.analysis.stats import phrases
 from blastodds.analysis.stats.estimate import Estimate
 from blastodds.analysis.stats.measure import Measure
@@ -34,8 +34,8 @@ _ROUGH = 20_000  # the fewest trials of the rough pass, which otherwise has a te
 
 
 class _Aimer:
-    def __init__(self, points: AimPoints, cells: Cells, run: Run, limit: float | None) -> None:
-        self.points, self.cells, self.run, self.limit = points, cells, run, limit
+    def __init__(self, points: AimPoints, cells: Cells, runner: Runner, limit: float | None) -> None:
+        self.points, self.cells, self.runner, self.limit = points, cells, runner, limit
         self.measure, self.risk = cells.measures[0], cells.measures[1] if cells.measures[1:] else None
         self._read: dict[Result, tuple[Estimate, Estimate]] = {}
 
@@ -81,11 +81,11 @@ class _Aimer:
             dict.fromkeys(cell for surely in (True, False) for cell in self._ranked(found, surely=surely)[:count])
         )
 
-    def _again(self, wanted: Sequence[Cell], run: Run) -> dict[Cell, Result]:
+    def _again(self, wanted: Sequence[Cell], runner: Runner) -> dict[Cell, Result]:
         if self.cells.method == "exact":
             return {cell: self.cells.result(cell) for cell in wanted}
-        rules, run = [self.cells.result(cell).rule for cell in wanted], replace(run, method="simulate")
-        again = results(rules, run, lambda found: (mean for result in found for mean in self._figures(result)))
+        rules, runner = [self.cells.result(cell).rule for cell in wanted], runner.but(method="simulate")
+        again = runner.results(rules, lambda found: (mean for result in found for mean in self._figures(result)))
         return dict(zip(wanted, again, strict=True))
 
     def solution(self, asked: dict[str, Any]) -> Solution:
@@ -94,10 +94,10 @@ class _Aimer:
         for share in 1 / 2, 1 / 4:
             cells.fill([near for leader in self._leaders(_CLOSER) for near in self.points.around(leader, share)])
         finalists = self._leaders(len(cells.found) if cells.method == "exact" else _FINALISTS)
-        best, *others = self._ranked(in_full := self._again(finalists, searching(self.run)))
+        best, *others = self._ranked(in_full := self._again(finalists, self.runner.searching))
         rivals = others[: _FINALISTS - 1]
         now = [cell for cell in now if isinstance(cells.found[cell], Result)]
-        found = self._again(list(dict.fromkeys([best, *rivals, *now])), self.run)
+        found = self._again(list(dict.fromkeys([best, *rivals, *now])), self.runner)
         reached = self._is_safe(found[best], surely=False)
         tested = {cell: found.get(cell, in_full[cell]) for cell in (others if cells.method == "exact" else rivals)}
         ties = [cell for cell, result in tested.items() if reached and self._is_as_good(result, found[best])]
@@ -179,7 +179,8 @@ def planned_best_aim(
     **run: Any,
 ) -> Callable[[], Solution]:
     """Validate the arguments, and return a function that runs the search."""
-    rule, options = as_rule(rule), Run.asked(**run)
+    rule, runner = as_rule(rule), Runner.asked(executor=executor, **run)
+    options = runner.run
     if instead := [
         name for name in rule.roles.aim_instead if name in rule.numbers and rule.numbers[name].value is not None
     ]:
@@ -189,9 +190,9 @@ def planned_best_aim(
     usual = f"{friendly} >= 1" if friendly and (points.has_friends or limit is not None) else None
     measures = [Measure.read(one) for one in (measure or enemy, risk or usual) if one]
     trials = max(options.trials // 10, min(options.trials, _ROUGH))
-    rough = replace(searching(options), trials=trials, precision=options.precision and 3 * options.precision)
-    cells = Cells(rule, points.axes, measures, rough, executor)
-    aimer = _Aimer(points, cells, options, _limit(limit, cells))
+    rough = runner.searching.but(trials=trials, precision=options.precision and 3 * options.precision)
+    cells = Cells(rule, points.axes, measures, rough)
+    aimer = _Aimer(points, cells, runner, _limit(limit, cells))
     return lambda: aimer.solution({"measure": measure, "limit": limit, "risk": risk, "x": x, "y": y})
 
 

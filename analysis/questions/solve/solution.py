@@ -20,14 +20,12 @@ from blastodds.analysis.results.answer import Answer, StudyEntry
 from blastodds.analysis.results.as_json import described, plain
 from blastodds.analysis.results.listing import Listing
 from blastodds.analysis.results.odds import Result
-from blastodds.analysis.results.run import Run
 from blastodds.analysis.results.wording import meaning
 from blastodds.analysis.results.wording.figures import SECTION, NamedFigure
 from blastodds.analysis.stats.estimate import Estimate
 from blastodds.analysis.stats.measure import Measure
 from blastodds.analysis.vary.axis import Key
 from blastodds.analysis.vary.grid import Cell, Cells
-from blastodds.kernels import limits
 from blastodds.kernels.errors import listed
 from blastodds.kernels.rule import Rule
 from blastodds.kernels.version import VERSION
@@ -57,11 +55,6 @@ class Findings:
     ties: Sequence[Cell]
     reached: bool
     sentences: Sequence[str]
-
-
-def searching(run: Run) -> Run:
-    """A search picks whichever value was luckiest, so it rolls other dice than the figures that are then reported."""
-    return replace(run, seed=(run.seed + 1) % limits.WHOLE)
 
 
 class Solution(Answer):

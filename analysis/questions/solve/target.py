@@ -9,15 +9,16 @@ from typing import Any
 from blastodds.analysis.load.rules import as_rule
 from blastodds.analysis.questions.play.switches import Switches, planned_switches
 from blastodds.analysis.questions.question import NUMBER, RANGES, Question, Section
-from blastodds.analysis.questions.solve.search import Freedom, Search, ends_as_range, to_search
-from blastodds.analysis.questions.solve.solution import TO_MATCH, Findings, searching, ties_in_words
+from blastodds.analysis.questions.solve.solution import TO_MATCH, Findings, ties_in_words
 from blastodds.analysis.questions.solve.solution import Solution as Solution
-from blastodds.analysis.questions.solve.ties import surely_further
 from blastodds.analysis.questions.sweep.names import axis_label, circumstances, range_words
 from blastodds.analysis.questions.sweep.sweep import Over, named
-from blastodds.analysis.results.odds import Result, results
-from blastodds.analysis.results.run import Run, number_or_percentage
+from blastodds.analysis.results.odds import Result
+from blastodds.analysis.results.run import number_or_percentage
+from blastodds.analysis.results.runner import Runner
 from blastodds.analysis.results.wording import meaning
+from blastodds.analysis.search.target import Freedom, Search, ends_as_range, to_search
+from blastodds.analysis.search.ties import surely_further
 from blastodds.analysis.stats import phrases
 from blastodds.analysis.stats.estimate import Estimate
 from blastodds.analysis.stats.evaluate import Reader
@@ -67,9 +68,11 @@ def _match(other: Rule | Result | str, measure: str | Measure, *, usual: bool) -
 
 
 class _Solver:
-    def __init__(self, cells: Cells, freedoms: list[Freedom], run: Run, target: Fraction | Match, label: str) -> None:
+    def __init__(
+        self, cells: Cells, freedoms: list[Freedom], runner: Runner, target: Fraction | Match, label: str
+    ) -> None:
         self.matching = f"“{label}”" if label else "the other variant"
-        self.cells, self.freedoms, self.run, self.measure = cells, freedoms, run, cells.measures[0]
+        self.cells, self.freedoms, self.runner, self.measure = cells, freedoms, runner, cells.measures[0]
         self.target, self.match = target, target if isinstance(target, tuple) else None
 
     def _searched(self) -> Search:
@@ -80,17 +83,16 @@ class _Solver:
                 goal = Estimate.exact(self.target)
             else:
                 rule, measure = self.target
-                run = replace(cells.asked, method="simulate") if cells.method == "simulate" else cells.asked
                 try:
-                    (matched,) = results([rule], run, lambda found: [found[0].mean(measure)])  # noqa: B023
+                    matched = cells.runner.result(rule, measure)
                 except NotExact as error:
                     raise NotExact(f"In the variant to match: {error}") from None
-                cells.method, goal = matched.method, matched.mean(measure)
+                goal = matched.mean(measure)
                 if math.isnan(goal.value):
                     raise RuleError(f"The variant to match has no average of {measure} ({goal.note}).")
-            search, method = Search(cells, self.freedoms, goal), cells.method
+            search, method = Search(cells, self.freedoms, goal), cells.runner.run.method
             search.run()
-            if not self.match or cells.method == method:
+            if not self.match or cells.runner.run.method == method:
                 return search
 
     def solution(self, asked: dict[str, Any]) -> Solution:
@@ -134,7 +136,7 @@ class _Solver:
         """These cells and the target again, with the user's own seed; and which of them tie with the first."""
         questions = [(self.cells.result(cell).rule, self.measure) for cell in wanted] + [*filter(None, [self.match])]
         rules, measures = zip(*questions, strict=True)
-        again = results(rules, replace(self.run, method="simulate"), lambda found: map(Result.mean, found, measures))
+        again = self.runner.but(method="simulate").results(rules, lambda found: map(Result.mean, found, measures))
         figures = list(zip(again, measures, strict=True))
         target = figures[-1] if self.match else goal.value
         rivals = zip(wanted[1:], figures[1:], strict=False)
@@ -194,7 +196,7 @@ def planned_solve(
     **run: Any,
 ) -> Callable[[], Solution]:
     """Validate the arguments, and return a function that runs the search. `label` is a matched variant's."""
-    rule, options = as_rule(rule), Run.asked(**run)
+    rule, runner = as_rule(rule), Runner.asked(executor=executor, **run)
     over = rule.variant.numbers.flattened(named(vary, "vary"))
     if len(over) > 2:
         raise RuleError(f"vary names {listed(over)}. Solve for one number or two, and set the others first.")
@@ -206,8 +208,8 @@ def planned_solve(
         over = dict.fromkeys(over, ends_as_range(between))
     axes, freedoms = zip(*(to_search(rule, name, given, len(over)) for name, given in over.items()), strict=True)
     read = Measure.read(rule.measure if measure is None else measure)
-    cells = Cells(rule, axes, [read], searching(options), executor, lenient=None in list(over.values()))
-    solver = _Solver(cells, list(freedoms), options, _target(target, cells.readers[0], usual=measure is None), label)
+    cells = Cells(rule, axes, [read], runner.searching, lenient=None in list(over.values()))
+    solver = _Solver(cells, list(freedoms), runner, _target(target, cells.readers[0], usual=measure is None), label)
     return lambda: solver.solution({"measure": measure, "target": target, "vary": vary, "between": between})
 
 

@@ -7,7 +7,7 @@ from blastodds.analysis.load.rules import as_rule
 from blastodds.analysis.questions.question import RANGES, Question, Section
 from blastodds.analysis.questions.sweep.sweep import Over, Sweep, axes_of, named, swept
 from blastodds.analysis.results.odds import Measures, measures_of
-from blastodds.analysis.results.run import Run
+from blastodds.analysis.results.runner import Runner
 from blastodds.analysis.stats.measure import Measure
 from blastodds.analysis.vary import perturb
 from blastodds.analysis.vary.grid import Cells
@@ -44,7 +44,7 @@ def planned_casualty_table(
     sides = rule.roles.casualties(rule.outcomes, rule.measure)
     measures = measures_of(measure, rule) if measure else tuple(Measure(name) for name in sides if name)
     over = down | across
-    cells = Cells(rule, axes_of(rule, over), measures, Run.asked(**run), executor)
+    cells = Cells(rule, axes_of(rule, over), measures, Runner.asked(executor=executor, **run))
     return lambda: swept(cells, ("casualty_table", {"rows": rows, "columns": columns, "measure": measure}))
 
 

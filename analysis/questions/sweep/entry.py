@@ -14,7 +14,7 @@ from blastodds.kernels.rule import Rule
 
 def entry_of(cells: Cells, run: Run, measures: Sequence[Measure], key: str, given: Mapping[str, Any]) -> StudyEntry:
     """`given` has the arguments as they were passed. Any mapping among them holds numbers and their values."""
-    how: dict[str, Any] = {"method": cells.asked.method, "trials": run.trials, "seed": run.seed}
+    how: dict[str, Any] = {"method": cells.runner.run.method, "trials": run.trials, "seed": run.seed}
     if run.precision:
         how = {name: one for name, one in how.items() if name != "trials" or run.capped} | {"precision": run.precision}
     axes, flattened = {axis.name: axis for axis in cells.axes}, cells.rule.variant.numbers.flattened

@@ -14,7 +14,7 @@ from blastodds.analysis.results.answer import Answer, StudyEntry
 from blastodds.analysis.results.as_json import described, plain
 from blastodds.analysis.results.listing import Listing
 from blastodds.analysis.results.odds import Measures, Result, measures_of
-from blastodds.analysis.results.run import Run
+from blastodds.analysis.results.runner import Runner
 from blastodds.analysis.results.wording.figures import NamedFigure
 from blastodds.analysis.stats.estimate import Estimate
 from blastodds.analysis.stats.measure import Measure
@@ -238,7 +238,9 @@ def planned_sweep(
 ) -> Callable[[], Sweep]:
     """Validate the arguments, and return a function that runs the sweep."""
     rule = as_rule(rule)
-    cells = Cells(rule, axes_of(rule, named(over, "over")), measures_of(measure, rule), Run.asked(**run), executor)
+    cells = Cells(
+        rule, axes_of(rule, named(over, "over")), measures_of(measure, rule), Runner.asked(executor=executor, **run)
+    )
     return lambda: swept(cells, ("sweep", {"over": over, "measure": measure}))
 
 

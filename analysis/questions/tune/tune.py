@@ -1,7 +1,6 @@
 """The setting of several numbers that meets several goals, with the least change to the rule."""
 
 from collections.abc import Callable, Mapping
-from dataclasses import replace
 from functools import cached_property
 from itertools import combinations
 from typing import TYPE_CHECKING, Any
@@ -11,14 +10,15 @@ from blastodds.analysis.questions.question import RANGES, Question, Section
 from blastodds.analysis.questions.sweep.entry import written_range
 from blastodds.analysis.questions.sweep.sweep import Over, named
 from blastodds.analysis.questions.tune import wording
-from blastodds.analysis.questions.tune.goals import Goal, read_goals
-from blastodds.analysis.questions.tune.race import Look, Race
-from blastodds.analysis.questions.tune.search import run_search, size_of
 from blastodds.analysis.results.answer import AS_WRITTEN, Answer, StudyEntry
 from blastodds.analysis.results.as_json import described, plain
 from blastodds.analysis.results.listing import Listing
 from blastodds.analysis.results.run import Run
+from blastodds.analysis.results.runner import Runner
 from blastodds.analysis.results.wording import meaning
+from blastodds.analysis.search.goals import Goal, read_goals
+from blastodds.analysis.search.race import Look, Race
+from blastodds.analysis.search.settings import run_search, size_of
 from blastodds.analysis.stats.estimate import Estimate
 from blastodds.analysis.stats.measure import Measure
 from blastodds.analysis.vary.bundles import axes_of
@@ -52,19 +52,15 @@ class Tuning(Answer):
         self.trials_spent = race.spent
 
     def _confirmed(self, finalists: list[Look]) -> tuple[Look, list[Estimate] | None, Run]:
-        """The search's own figures flatter its winner, so it is run again. If it then fails, the next is tried."""
+        """If the best finalist fails on fresh dice, the next is tried."""
         race, found = self.race, []
-        for number, look in enumerate([one for one in finalists[:_CHANCES] if not one.miss[1]] or finalists[:1], 1):
-            seed = race.asked.seed + number if race.method == "simulate" else race.asked.seed
-            run = replace(race.asked, method=race.method, seed=seed)
-            (figures,), run = race.figures({"the best": race.numbers(look.setting)}, run)
-            fresh = None if isinstance(figures, str) else race.judged(look.setting, figures, race.full)
-            found.append((fresh or look, run))
+        for look in [one for one in finalists[:_CHANCES] if not one.miss[1]] or finalists[:1]:
+            found.append(race.confirmed(look))
             if not found[-1][0].miss[1]:
                 break
         chosen, run = min(found, key=lambda one: one[0].miss[1])
-        (before,), _ = race.figures({"as it stands": {}}, replace(run, method=race.method, precision=None))
-        return chosen, None if isinstance(before, str) else before, replace(run, seed=race.asked.seed)
+        (before,), _ = race.figures({"as it stands": {}}, Runner.like(run).but(method=race.runner.run.method))
+        return chosen, None if isinstance(before, str) else before, run
 
     @property
     def coverage(self) -> float:
@@ -142,7 +138,7 @@ class Tuning(Answer):
 
     def study_entry(self) -> StudyEntry:
         """The search is repeated as it was asked for, as another method or other trials would take another path."""
-        asked, axes = self.race.asked, {axis.name: axis for axis in self.race.axes}
+        asked, axes = self.race.asked.run, {axis.name: axis for axis in self.race.axes}
         how: dict[str, Any] = {"method": asked.method, "trials": asked.trials, "seed": asked.seed}
         how |= {"precision": asked.precision} if asked.precision else {}
         section = {
@@ -190,8 +186,8 @@ def _planned(
             axis.now = (
                 axis.know(resolved.fraction) if isinstance(resolved, Estimate) and None not in axis.keys else None
             )
-    wanted, asked = read_goals(rule, goals, labelled), Run.asked(**run)
-    return lambda: Tuning(Race(rule, axes, wanted, asked, executor), ranges)
+    wanted, asked = read_goals(rule, goals, labelled), Runner.asked(executor=executor, **run)
+    return lambda: Tuning(Race(rule, axes, wanted, asked), ranges)
 
 
 def tune(

@@ -5,11 +5,11 @@ import re
 from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
-from blastodds.analysis.questions.tune.goals import Goal
-from blastodds.analysis.questions.tune.race import Look
 from blastodds.analysis.results.listing import Cell, Listing
 from blastodds.analysis.results.wording.events import counted, in_words
 from blastodds.analysis.results.wording.meaning import capital, label
+from blastodds.analysis.search.goals import Goal
+from blastodds.analysis.search.race import Look
 from blastodds.analysis.stats import phrases, rounding
 from blastodds.analysis.stats.estimate import Estimate
 from blastodds.analysis.vary.axis import Axis, Key

@@ -6,23 +6,25 @@ from collections.abc import Callable, Container, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from fractions import Fraction
 from itertools import product
-from typing import Any, TypeVar
+from typing import TYPE_CHECKING, Any, TypeVar
 
 from blastodds.analysis.results.play import matrix_game
 from blastodds.analysis.results.play.decisions import with_any_better_habit
 from blastodds.analysis.results.play.mixture import Mixture, Share
 from blastodds.analysis.results.play.words import option_words
-from blastodds.analysis.results.run import Run, exact_work
+from blastodds.analysis.results.rounds import race
 from blastodds.analysis.stats.estimate import Estimate
 from blastodds.analysis.stats.evaluate import Reader
 from blastodds.analysis.stats.measure import Measure
-from blastodds.kernels import job, limits
-from blastodds.kernels.backends import engines
+from blastodds.kernels import job
 from blastodds.kernels.choices.declared import Picked
-from blastodds.kernels.errors import NotExact, RuleError, listed
+from blastodds.kernels.errors import RuleError, listed
 from blastodds.kernels.inputs.values import Choice, simplest
 from blastodds.kernels.model.state import Slot
 from blastodds.kernels.rule import Rule
+
+if TYPE_CHECKING:
+    from blastodds.analysis.results.runner import Runner
 
 T = TypeVar("T")
 Option = tuple[str | int, ...]  # for each of a pick's numbers, the key of its value
@@ -56,18 +58,17 @@ def reaches(figure: float, bar: float) -> bool:
 
 
 class Picks:
-    """A search picks whatever was luckiest, so it rolls other dice than the figures that are then reported."""
+    """`runner` is the search's own, with other dice than those of the figures that are then reported."""
 
-    def __init__(self, rule: Rule, run: Run, work: int | None = None) -> None:
+    def __init__(self, rule: Rule, runner: "Runner") -> None:
         self.rule, self.picks = rule.unpicked, rule.choices.picks
         self.sides = rule.choices.sides(self.rule.state)
         rule.choices.aims(rule.variant, self.rule.state, list(dict.fromkeys(pick.side for pick in self.picks)))
         self.sides = [side for side in self.sides if side in rule.choices.wants]
         self.options: list[list[Option]] = [list(product(*pick.values.values())) for pick in self.picks]
-        self.run = replace(run, seed=(run.seed + 1) % limits.WHOLE, precision=None, trials=min(run.trials, 10**6))
-        self._work = work or exact_work(run.method, math.prod(map(len, self.options)))
+        self.runner = runner.searching.but(precision=None, trials=min(runner.run.trials, 10**6))
         self._variants: dict[Path, Rule | str] = {}
-        self._asked = run
+        self._asked = runner.run
         self._figures: dict[tuple[Path, int], dict[str, Estimate]] = {}
 
     def paths(self) -> list[Path]:
@@ -105,16 +106,16 @@ class Picks:
     @job.unedited()
     def best(self, start: Path = (), is_open: Open = lambda *_: True) -> Line | None:
         """None if the rule forbids every way on from the `start`."""
-        return self._by_method(lambda trials: self._line(start, trials, is_open))
+        return self._by_method(lambda runner: self._line(start, runner, is_open))
 
     @job.unedited()
     def table(self, before: Path, place: int) -> dict[Option, list[Line]]:
         """What each allowed option of a pick leads to, against each option of any pick made at the same time."""
         if not self.is_at_once(len(before)):
-            raced = self._by_method(lambda trials: self._race(before, trials, lambda *_: True))
+            raced = self._by_method(lambda runner: self._race(before, runner, lambda *_: True))
             return {option: [line] for option, line in raced.items()}
         found: dict[Option, list[Line]] = {}
-        for pair, line in self._by_method(lambda trials: self._pairs(before, trials, lambda *_: True)).items():
+        for pair, line in self._by_method(lambda runner: self._pairs(before, runner, lambda *_: True)).items():
             found.setdefault(pair[place - len(before)], []).append(line)
         return found
 
@@ -123,24 +124,17 @@ class Picks:
         after = self.picks[place + 1 : place + 2]
         return place >= 0 and bool(after) and after[0].blind and after[0].side != self.picks[place].side
 
-    def _by_method(self, work: Callable[[int], T]) -> T:
-        if self.run.method != "simulate":
-            try:
-                return work(0)
-            except NotExact:
-                if self.run.method == "exact":
-                    raise
-                self.run = replace(self.run, method="simulate")
-        return work(min(_FIRST_LOOK, self.run.trials))
+    def _by_method(self, work: Callable[["Runner"], T]) -> T:
+        count = math.prod(map(len, self.options))
+        return self.runner.by_one_method(lambda runner: work(next(runner.rounds(_FIRST_LOOK))), count)
 
-    def _line(self, path: Path, trials: int, is_open: Open) -> Line | None:
-        """With no `trials`, it is exact."""
+    def _line(self, path: Path, runner: "Runner", is_open: Open) -> Line | None:
         place = len(path)
         if place == len(self.picks):
-            return self._end(path, trials)
+            return self._end(path, runner)
         if self.is_at_once(place):
-            return self._at_once(path, trials, is_open)
-        if not (lines := self._race(path, trials, is_open)):
+            return self._at_once(path, runner, is_open)
+        if not (lines := self._race(path, runner, is_open)):
             return None
         side = self.picks[place].side
         rivals = _contenders(lines, side)
@@ -161,30 +155,30 @@ class Picks:
         lows = {s: (max if s == side else min)(lines[one].lows[s] for one in rivals) for s in self.sides}
         highs = {s: max(lines[one].highs[s] for one in rivals) for s in self.sides}
         is_idle = len(same) == len(lines) > 1
-        close = [one for one in (rivals if trials else tied) if one not in alike or (is_idle and one != taken)]
+        close = [one for one in (tied if runner.is_exact else rivals) if one not in alike or (is_idle and one != taken)]
         idle = best.idle | {place} if is_idle else best.idle
         return Line(best.mix, best.values, lows, highs, {**best.close, place: close}, idle, frozenset(moot))
 
-    def _race(self, path: Path, trials: int, is_open: Open) -> dict[Option, Line]:
+    def _race(self, path: Path, runner: "Runner", is_open: Open) -> dict[Option, Line]:
         """Each allowed option of the next pick. Those that may be best get more trials, until one is left."""
-        place, lines = len(path), dict[Option, Line]()
-        side, options = self.picks[place].side, [one for one in self.options[place] if is_open(place, one)]
-        while True:
-            lines |= {one: line for one in options if (line := self._line((*path, one), trials, is_open))}
-            options = _contenders(lines, side) if lines else []
-            if not trials or trials >= self.run.trials or _is_decided([lines[one] for one in options], side):
-                return lines
-            trials = min(10 * trials, self.run.trials)
+        place, side = len(path), self.picks[len(path)].side
 
-    def _end(self, path: Path, trials: int) -> Line | None:
+        def look(options: Sequence[Option], runner: "Runner") -> dict[Option, Line]:
+            return {one: line for one in options if (line := self._line((*path, one), runner, is_open))}
+
+        def in_doubt(lines: Mapping[Option, Line]) -> list[Option]:
+            options = _contenders(lines, side) if lines else []
+            return [] if _is_decided([lines[one] for one in options], side) else options
+
+        rounds = runner.but(trials=self.runner.run.trials).rounds(runner.run.trials)
+        return race([one for one in self.options[place] if is_open(place, one)], rounds, look, in_doubt)
+
+    def _end(self, path: Path, runner: "Runner") -> Line | None:
         if isinstance(rule := self.variant(path), str):
             return None
+        trials = 0 if runner.is_exact else runner.run.trials
         if (path, trials) not in self._figures:
-            plan = rule.plan()
-            if trials:
-                tally = engines.tally(plan, range(trials), self.run.seed, self.run.threads)
-            else:
-                tally = engines.exact_tally(plan, self._work)
+            tally = runner.tally(Mixture.of(rule.plan()))
             found = {side: Reader(Measure(rule.choices.wants[side]), rule).estimate(tally) for side in self.sides}
             for side, figure in found.items():
                 if math.isnan(figure.value):
@@ -196,16 +190,16 @@ class Picks:
         highs = {side: one.value + _WIDER * (one.high - one.value) for side, one in found.items()}
         return Line({path: Fraction(1)}, {side: one.value for side, one in found.items()}, lows, highs)
 
-    def _pairs(self, path: Path, trials: int, is_open: Open) -> dict[tuple[Option, Option], Line]:
+    def _pairs(self, path: Path, runner: "Runner", is_open: Open) -> dict[tuple[Option, Option], Line]:
         """Every payoff bears on a mix, so each gets all the trials."""
         rows, columns = ([one for one in self.options[at] if is_open(at, one)] for at in (len(path), len(path) + 1))
-        trials = trials and self.run.trials
-        return {pair: line for pair in product(rows, columns) if (line := self._line((*path, *pair), trials, is_open))}
+        runner = runner.but(trials=self.runner.run.trials)
+        return {pair: line for pair in product(rows, columns) if (line := self._line((*path, *pair), runner, is_open))}
 
-    def _at_once(self, path: Path, trials: int, is_open: Open) -> Line | None:
+    def _at_once(self, path: Path, runner: "Runner", is_open: Open) -> Line | None:
         place = len(path)
         first, second = self.picks[place].side, self.picks[place + 1].side
-        if not (lines := self._pairs(path, trials, is_open)):
+        if not (lines := self._pairs(path, runner, is_open)):
             return None
         rows, columns = (list(dict.fromkeys(pair[end] for pair in lines)) for end in (0, 1))
         for row, column in product(rows, columns):
@@ -252,7 +246,7 @@ class Picks:
                 shares[self.words(place, path[place], line.moot)] += line.mix[path]
             others = dict.fromkeys(self.words(place, option) for option in line.close.get(place, ()))
             close = tuple(words for words in others if words not in shares)
-            picked.append(Picked(pick.side, dict(shares), close, place in line.idle, self.run.method == "simulate"))
+            picked.append(Picked(pick.side, dict(shares), close, place in line.idle, not self.runner.is_exact))
         choices = replace(
             self.rule.choices,
             picked=tuple(picked),
@@ -292,12 +286,12 @@ def safest_mix(table: Mapping[Option, Sequence[Line]], side: str) -> tuple[dict[
     return {option: share for option, share in zip(table, shares, strict=True) if share}, low
 
 
-def settled(rule: Rule, run: Run, work: int | None = None) -> tuple[Rule, Mixture]:
-    """A rule with its picks made, and what to run for it. `work` is what each exact answer may take."""
+def settled(rule: Rule, runner: "Runner") -> tuple[Rule, Mixture]:
+    """A rule with its picks made, and what to run for it."""
     if not rule.choices.picks:
-        rule = with_any_better_habit(rule, run)
+        rule = with_any_better_habit(rule, runner.run)
         return rule, Mixture.of(rule.plan())
-    picks = Picks(rule, run, work)
+    picks = Picks(rule, runner)
     return picks.played(picks.chosen())
 
 

@@ -2,8 +2,8 @@
 
 from argparse import ArgumentParser, Namespace
 
+from blastodds.analysis.questions.odds import odds
 from blastodds.analysis.results.as_json import plain
-from blastodds.analysis.results.odds import odds
 from blastodds.analysis.stats.measure import Measure
 from blastodds.cli import options
 from blastodds.reports.text import formats

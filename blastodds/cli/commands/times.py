@@ -2,7 +2,7 @@
 
 from argparse import ArgumentParser, Namespace
 
-from blastodds.analysis.results.odds import odds
+from blastodds.analysis.questions.odds import odds
 from blastodds.analysis.results.totals import Totals, how_many
 from blastodds.cli import options, outputs
 

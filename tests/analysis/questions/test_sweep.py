@@ -9,7 +9,6 @@ from itertools import product
 import pytest
 
 import blastodds as bo
-from blastodds.analysis.results import run
 from blastodds.analysis.vary import grid
 from blastodds.kernels import limits
 from blastodds.kernels.backends import engines
@@ -209,9 +208,13 @@ def test_auto_picks_one_method_and_soon_gives_up_on_exact(monkeypatch):
     assert len(tried) < 9
 
 
-def test_the_allowance_for_exact_work_is_shared_among_the_cells():
-    assert run.exact_work("auto", 1) > run.exact_work("auto", 2) == limits.QUICK_WORK
-    assert 100 * run.exact_work("auto", 100) <= 10 * limits.QUICK_WORK
+def test_the_allowance_for_exact_work_is_shared_among_the_cells(monkeypatch):
+    allowed, exact = [], engines.exact_tally
+    monkeypatch.setattr(engines, "exact_tally", lambda plan, work: allowed.append(work) or exact(plan, work))
+    for count in 1, 2, 100:
+        bo.sweep("d6 + bonus", {"bonus": range(count)})
+    assert allowed[0] > allowed[1] == limits.QUICK_WORK
+    assert sum(allowed[3:]) <= 10 * limits.QUICK_WORK
 
 
 @pytest.mark.parametrize("method", ["exact", "simulate"])

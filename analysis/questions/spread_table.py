@@ -5,10 +5,11 @@ from typing import TYPE_CHECKING
 
 from blastodds.analysis.load.rules import as_rule
 from blastodds.analysis.results.fire_map import FireMap, checked_turns
-from blastodds.analysis.results.odds import Result, results
-from blastodds.analysis.results.run import Run, exact_work
-from blastodds.kernels.backends import engines
-from blastodds.kernels.errors import NotExact, RuleError, shown, suggestion
+from blastodds.analysis.results.odds import Result
+from blastodds.analysis.results.play.mixture import Mixture
+from blastodds.analysis.results.run import Run
+from blastodds.analysis.results.runner import Runner
+from blastodds.kernels.errors import RuleError, shown, suggestion
 from blastodds.kernels.plan import Plan
 from blastodds.kernels.rule import Rule
 
@@ -52,7 +53,7 @@ def spread_table(
         raise RuleError("A result has its own method, trials and seed. To choose others, give its rule.")
     checked_turns(plan := rule.plan(), turns)
     if by == "area":
-        result = fire if isinstance(fire, Result) else results([rule], run)[0]
+        result = fire if isinstance(fire, Result) else Runner(run).result(rule)
         run, frame = result.run, result.table("burnt")
     else:
         found = FireMap.of(fire, turns) if isinstance(fire, Result) else FireMap(plan, _with_method(plan, run), turns)
@@ -77,10 +78,7 @@ def _figures_first(frame: "pd.DataFrame") -> "pd.DataFrame":
 
 def _with_method(plan: Plan, run: Run) -> Run:
     """The method that `odds` would use, found without simulating."""
+    runner = Runner(run)
     if run.method == "auto":
-        try:
-            engines.exact_tally(plan, exact_work(run.method, 1))
-        except NotExact:
-            return Run("simulate", run.trials, run.seed, run.threads)
-        return Run("exact", seed=run.seed)
-    return run
+        runner.by_one_method(lambda one: one.is_exact and one.tally(Mixture.of(plan)))
+    return runner.but(method="exact").run if runner.is_exact else runner.run

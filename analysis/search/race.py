@@ -2,12 +2,13 @@
 
 import math
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from typing import Any
 
-from blastodds.analysis.questions.tune.goals import Goal, stretched
 from blastodds.analysis.results.odds import Result
 from blastodds.analysis.results.run import TRIALS, Run
+from blastodds.analysis.results.runner import Runner
+from blastodds.analysis.search.goals import Goal, stretched
 from blastodds.analysis.stats.estimate import Estimate, Reason
 from blastodds.analysis.vary.axis import Axis, Key, setting_of
 from blastodds.analysis.vary.bundles import Bundles
@@ -48,9 +49,10 @@ class Look:
 class Race:
     """`looks` has each setting that has figures, and `refused` why each other one that was tried has none."""
 
-    def __init__(self, rule: Rule, axes: Sequence[Axis], goals: Sequence[Goal], run: Run, executor: Any) -> None:
-        self.rule, self.axes, self.goals, self.asked, self.executor = rule, axes, goals, run, executor
-        self.method, self.full = run.method, min(run.trials, TRIALS) if run.precision else run.trials
+    def __init__(self, rule: Rule, axes: Sequence[Axis], goals: Sequence[Goal], runner: Runner) -> None:
+        self.rule, self.axes, self.goals, self.asked = rule, axes, goals, runner
+        self.runner = runner.searching.but(precision=None)
+        self.full = min(runner.run.trials, TRIALS) if runner.run.precision else runner.run.trials
         rounds = [self.full // _GROWTH**k for k in range(_ROUNDS)]
         self.rounds = [trials for trials in rounds[::-1] if trials >= min(_FEWEST, self.full)]
         self.costs = [[axis.change(key) for key in axis.keys] for axis in axes]
@@ -77,13 +79,13 @@ class Race:
     def _name(self, setting: Setting) -> str:
         return f"({', '.join(f'{axis.name} {key}' for axis, key in zip(self.axes, self.keys(setting), strict=True))})"
 
-    def figures(self, bundles: dict[str, dict[str, Any]], run: Run) -> tuple[list[list[Estimate] | str], Run]:
+    def figures(self, bundles: dict[str, dict[str, Any]], runner: Runner) -> tuple[list[list[Estimate] | str], Run]:
         """Each bundle's figure for each goal, or why the rule forbids it; and the run as it went."""
         measures = [goal.measure for goal in self.goals]
         try:
-            cells = Cells(self.rule, [Bundles(self.rule, "the setting", bundles)], measures, run, self.executor)
+            cells = Cells(self.rule, [Bundles(self.rule, "the setting", bundles)], measures, runner)
         except RuleError as error:  # the measures are known to be sound, so every one of these is forbidden
-            return [str(error)] * len(bundles), run
+            return [str(error)] * len(bundles), runner.run
         cells.fill(cells.grid())
         self.spent += sum(found.trials or 0 for found in cells.found.values() if isinstance(found, Result))
         return [
@@ -101,9 +103,10 @@ class Race:
     def _run(self, settings: Sequence[Setting], trials: int) -> None:
         if not settings:
             return
-        run = replace(self.asked, method=self.method, trials=trials, precision=None)
-        found, run = self.figures({self._name(one): self.numbers(one) for one in settings}, run)
-        self.method = "simulate" if run.method == "simulate" else self.method
+        found, run = self.figures(
+            {self._name(one): self.numbers(one) for one in settings}, self.runner.but(trials=trials)
+        )
+        self.runner = self.runner if run.method == "exact" else self.runner.but(method="simulate")
         trials = self.full if run.method == "exact" else trials
         for setting, figures in zip(settings, found, strict=True):
             self.looks.pop(setting, None)
@@ -132,21 +135,21 @@ class Race:
         return Look(setting, figures, trials, change, (least, likeliest, most), (scores[0], scores[1], scores[2]))
 
     @property
-    def bar(self) -> float:
+    def best_feasible_score(self) -> float:
         """The best score that is surely within the goals."""
         return min((look.score[2] for look in self.looks.values() if not look.miss[2]), default=math.inf)
 
     @property
-    def has_hope(self) -> bool:
+    def any_feasible(self) -> bool:
         return any(not look.miss[0] for look in self.looks.values())
 
     def contenders(self) -> list[Look]:
         """Those that could still be the answer, the most promising first."""
         looks = self.looks.values()
-        if not self.has_hope:
+        if not self.any_feasible:
             nearest = min((look.miss[2] for look in looks), default=0)
             return sorted((look for look in looks if look.miss[0] <= nearest), key=lambda look: look.rank)
-        bar = self.bar
+        bar = self.best_feasible_score
         hopeful = [look for look in looks if not look.miss[0] and look.score[0] <= bar]
         return sorted(hopeful, key=lambda look: (look.miss[1], look.score[1], look.change, look.setting))
 
@@ -155,12 +158,18 @@ class Race:
         for _ in range(_PASSES):
             before = self.spent
             for had, trials in zip(self.rounds, self.rounds[1:], strict=False):
-                if not (for_nearest or self.has_hope):
+                if not (for_nearest or self.any_feasible):
                     return
                 room = max(self.tried * self.full // (_SHARE * trials), _FINALISTS)
                 self._run([look.setting for look in self.contenders() if look.trials == had][:room], trials)
             if self.spent == before or self.spent > max(self.tried / 20, 3 * _FINALISTS) * self.full:
                 return
+
+    def confirmed(self, look: Look) -> tuple[Look, Run]:
+        """The search's own figures flatter its winners, so one is run again, on the dice that were asked for."""
+        runner = self.asked.but(method=self.runner.run.method)
+        (figures,), run = self.figures({"the best": self.numbers(look.setting)}, runner)
+        return (not isinstance(figures, str) and self.judged(look.setting, figures, self.full)) or look, run
 
     def finalists(self) -> list[Look]:
         """Those that had all their trials, the best first. Of those within the noise of the best, the least change."""

@@ -11,7 +11,7 @@ from typing import Any
 
 import numpy as np
 
-from blastodds.analysis.questions.tune.race import Look, Race, Setting
+from blastodds.analysis.search.race import Look, Race, Setting
 from blastodds.kernels import limits
 from blastodds.kernels.progress import Progress
 
@@ -58,9 +58,9 @@ def run_search(race: Race) -> bool:
         while batch := list(islice(order, count)):
             enter(batch)
             count = min(2 * count, _BATCH)
-            if race.pushed is None and race.bar < math.inf:
+            if race.pushed is None and race.best_feasible_score < math.inf:
                 race.run(for_nearest=False)
-                if race.change(batch[-1])[0] > race.bar:
+                if race.change(batch[-1])[0] > race.best_feasible_score:
                     return True
         if not fits:
             _evolve(race, enter)
@@ -101,7 +101,7 @@ def _evolve(race: Race, enter: Callable[[list[Setting]], None]) -> None:
         tol=0,
         polish=False,
         callback=is_done,
-        seed=np.random.default_rng(race.asked.seed),
+        seed=np.random.default_rng(race.asked.run.seed),
     )
 
 
