@@ -5,7 +5,8 @@ from collections import Counter
 from contextlib import suppress
 from dataclasses import replace
 from fractions import Fraction
-from typing import Any
+from functools import lru_cache
+from typing import Any, cast
 
 import numpy as np
 from numpy.typing import NDArray
@@ -19,6 +20,7 @@ from blastodds.kernels.backends import engines
 from blastodds.kernels.board import Board
 from blastodds.kernels.errors import NotExact
 from blastodds.kernels.geometry.grids import Grid, Point
+from blastodds.kernels.model.plan_nodes import writes
 from blastodds.kernels.model.tally import FINISHED, Tally
 from blastodds.reports.scene.labels import terse
 from blastodds.reports.scene.looks import BLUES, Look, Ramp, hexed
@@ -32,13 +34,22 @@ _BANDS = {0.02: 0.12, 0.1: 0.22, 0.22: 0.32, 0.4: 0.42, 0.62: 0.54}  # from each
 _FINE = Fraction(1, 10**6)
 
 
+@lru_cache(maxsize=32)
+def _landing_state(state: Any, fields: tuple[str, str]) -> type:
+    """The same state, with the landing point as its only outcomes."""
+    landing: Any = type("Landing", (state,), {})
+    slots = state._slots
+    landing._slots = {name: replace(slot, hidden=name not in fields) for name, slot in slots.items()}
+    landing._slots |= {n: replace(slots[n], hidden=False, resolution=_FINE) for n in fields if slots[n].type == "float"}
+    return cast(type, landing)
+
+
 def _tally_of_points(result: Result, fields: tuple[str, str]) -> Tally:
-    """The exact tally of the same rule, had it the landing point as its only outcomes."""
-    state = type("Landing", (result.rule.state,), {})
-    slots = result.rule.state._slots
-    state._slots = {name: replace(slot, hidden=name not in fields) for name, slot in slots.items()}  # type: ignore[attr-defined]
-    state._slots |= {n: replace(slots[n], hidden=False, resolution=_FINE) for n in fields if slots[n].type == "float"}  # type: ignore[attr-defined]
-    return engines.exact_tally(result.rule.with_parts(state=state).plan(), limits.QUICK_WORK)
+    """The steps after the landing are left off, so variants that differ only in those share one walk."""
+    plan = result.rule.with_parts(state=_landing_state(result.rule.state, fields)).plan()
+    while plan.body and writes(plan.body[-1:]).isdisjoint(fields):
+        plan.body = plan.body[:-1]
+    return engines.exact_tally(plan, limits.QUICK_WORK)
 
 
 class Landings:

@@ -20,6 +20,7 @@ from blastodds.analysis.results.answer import Answer
 from blastodds.analysis.saved.files import write_whole
 from blastodds.analysis.study import schema
 from blastodds.analysis.study.study import Study
+from blastodds.kernels import job
 from blastodds.kernels.errors import RuleError, shown
 from blastodds.kernels.progress import Progress
 from blastodds.kernels.version import VERSION
@@ -39,6 +40,7 @@ def check_path(path: str | PathLike[str]) -> None:
         raise RuleError(f"The page cannot be called {shown(str(path))}. Give it a name that ends in .html.")
 
 
+@job.unedited()
 def share(
     thing: Answer, path: str | PathLike[str], *, title: str | None = None, note: str | None = None, **options: Any
 ) -> Path:
