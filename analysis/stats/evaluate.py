@@ -78,6 +78,14 @@ class Reader:
         return counts, tally.total - sum(weights.values()) + (counts.pop(UNKNOWN, 0) if is_negligible else 0)
 
     def estimate(self, tally: Tally) -> Estimate:
+        if not self.fits_any_variant:
+            return self._estimate(tally)
+        if (key := (self.measure.text, self.is_event, self.unit)) not in tally.readings:
+            tally.readings[key] = self._estimate(tally)
+        found: Estimate = tally.readings[key]
+        return found
+
+    def _estimate(self, tally: Tally) -> Estimate:
         counts, lost = self._counts(tally)
         if lost * _TOO_NEAR_THE_CUT > counts.total() > 0 and UNKNOWN not in counts:
             return Estimate.missing("too rare to work out", Reason.HEAVY_TAIL)

@@ -12,6 +12,7 @@ from collections.abc import Callable, Collection, Iterable, Sequence
 from fractions import Fraction
 from functools import partial
 from itertools import islice
+from operator import mul
 from typing import Any
 
 from blastodds.kernels import job, limits
@@ -335,10 +336,7 @@ def changes(plan: Plan, loops: Sequence[Passes], count: int) -> tuple[list[Fract
     passes = [[Fraction(0)] * len(plan.outcomes) for _ in range(count)]
 
     def means(mass: Mass) -> list[Fraction]:
-        sums = (
-            sum(slot.code(packing.value(state, slot.name)) * weight for state, weight in mass.weights.items())
-            for slot in plan.outcomes
-        )
+        sums = (sum(map(mul, packing.codes(mass.weights, slot), mass.weights.values())) for slot in plan.outcomes)
         return [
             Fraction(total, mass.total) * (slot.resolution or 1)
             for total, slot in zip(sums, plan.outcomes, strict=True)

@@ -54,10 +54,12 @@ class Names:
 
     @classmethod
     def of(cls, slots: Mapping[str, Slot], numbers: NumberMap, *texts: str) -> "Names":
-        """A rule's outcomes, and those of its numbers that are plain figures or choices, with any cells in `texts`."""
+        """A rule's outcomes, and those of its numbers that are plain figures or choices; or only those in `texts`."""
         outcomes = {name: slot for name, slot in slots.items() if slot.is_outcome}
-        cells = (name for name in names_in(*texts) if name in numbers)
-        parsed = {name.lower(): numbers[name].parsed for name in (*numbers, *cells)}
+        named = names_in(*texts)
+        wanted = {name.lower() for name in named}
+        plain = (name for name in numbers if not texts or name.lower() in wanted)
+        parsed = {name.lower(): numbers[name].parsed for name in (*plain, *(one for one in named if one in numbers))}
         constants: dict[str, Value] = {
             name: _as_typed(value) if isinstance(value, float) else value
             for name, value in parsed.items()
@@ -70,7 +72,7 @@ class Names:
         }
         words |= {name: {word: code for code, word in slot.words} for name, slot in outcomes.items() if slot.words}
         events = dict.fromkeys(ENDINGS, True) | {name: slot.type == "bool" for name, slot in outcomes.items()}
-        words |= {name: words[name.lower()] for name in names_in(*texts) if name.lower() in words}
+        words |= {name: words[name.lower()] for name in named if name.lower() in words}
 
         def of_row(row: str) -> list[str]:
             counts = (name for name, slot in slots.items() if slot.per or (name in outcomes and slot.type == "int"))

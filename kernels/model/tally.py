@@ -3,6 +3,7 @@
 from collections import Counter
 from dataclasses import dataclass, replace
 from functools import cached_property
+from typing import Any
 
 from blastodds.kernels.model.state import Slot
 
@@ -30,6 +31,11 @@ class Tally:
     def is_whole(self) -> bool:
         """Whether nothing has been lost to a cut-off."""
         return sum(weight for row, weight in self.rows.items() if row[-1] != CUT_OFF) == self.total
+
+    @cached_property
+    def readings(self) -> dict[object, Any]:
+        """What has been read off it, for its readers to keep here."""
+        return {}
 
     def __reduce__(self) -> tuple[object, ...]:
         """Without the members of a designer's Choice, which another process may not be able to import."""

@@ -48,11 +48,11 @@ def board_scene(
     most_shots: int = 1_000_000,
 ) -> Scene:
     """`measure` is the outcome that marks each figure. A `close_up` drops far landings."""
-    board, trials = board_of(result), result.trials and min(result.trials, most_trials)
-    risk = risks(result, board, measure, most_trials)
+    plan, trials = replayed(result), result.trials and min(result.trials, most_trials)
+    board, risk = Board(result.rule, plan), risks(result, plan, measure, most_trials)
     landings = None
     if board.landing:  # a cell is marked with its chance, which needs more shots than dots do
-        landings = Landings(result, board.landing, most_trials if board.grid else most_shots)
+        landings = Landings(result, plan, board.landing, most_trials if board.grid else most_shots)
     points = board.extremes() + (landings.corners() if landings and not close_up else [])
     if board.grid:
         points += [board.thrower] if board.thrower else []

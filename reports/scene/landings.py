@@ -3,6 +3,7 @@
 import math
 from collections import Counter
 from contextlib import suppress
+from copy import copy
 from dataclasses import replace
 from fractions import Fraction
 from functools import lru_cache
@@ -11,17 +12,17 @@ from typing import Any, cast
 import numpy as np
 from numpy.typing import NDArray
 
-from blastodds.analysis.results.breakdown import replayed
 from blastodds.analysis.results.odds import Result
 from blastodds.analysis.stats.estimate import Estimate
 from blastodds.analysis.stats.evaluate import simulated
 from blastodds.kernels import limits
-from blastodds.kernels.backends import engines
+from blastodds.kernels.backends import alike, engines
 from blastodds.kernels.board import Board
 from blastodds.kernels.errors import NotExact
 from blastodds.kernels.geometry.grids import Grid, Point
 from blastodds.kernels.model.plan_nodes import writes
 from blastodds.kernels.model.tally import FINISHED, Tally
+from blastodds.kernels.plan import Plan
 from blastodds.reports.scene.labels import terse
 from blastodds.reports.scene.looks import BLUES, Look, Ramp, hexed
 from blastodds.reports.scene.shapes import Box, Scene
@@ -44,37 +45,43 @@ def _landing_state(state: Any, fields: tuple[str, str]) -> type:
     return cast(type, landing)
 
 
-def _tally_of_points(result: Result, fields: tuple[str, str]) -> Tally:
-    """The steps after the landing are left off, so variants that differ only in those share one walk."""
-    plan = result.rule.with_parts(state=_landing_state(result.rule.state, fields)).plan()
+def _up_to_landing(plan: Plan, fields: tuple[str, str]) -> Plan:
+    """Without the later steps, so that variants which differ only in those share their landings."""
+    plan = copy(plan)
     while plan.body and writes(plan.body[-1:]).isdisjoint(fields):
         plan.body = plan.body[:-1]
-    return engines.exact_tally(plan, limits.QUICK_WORK)
+    return plan
+
+
+def _sampled(plan: Plan, fields: tuple[str, str], trials: int, seed: int) -> Any:
+    """The distinct points, and how often each came up."""
+    kept, finished = engines.sample(plan, fields, range(trials), seed)
+    points = np.round(kept[fields[0]], 6) + 1j * np.round(kept[fields[1]], 6)
+    return np.unique(points[finished & np.isfinite(points)], return_counts=True)
 
 
 class Landings:
     """The distinct landing points and their weights. `trials` is how many were sampled, or None if they are exact."""
 
-    def __init__(self, result: Result, fields: tuple[str, str], most_trials: int) -> None:
-        plan, (self._east, self._north) = replayed(result), fields
+    def __init__(self, result: Result, plan: Plan, fields: tuple[str, str], most_trials: int) -> None:
         self.trials: int | None = None
         if result.method == "exact":
             with suppress(NotExact):
-                self._count(_tally_of_points(result, fields))
+                landing = result.rule.with_parts(state=_landing_state(result.rule.state, fields)).plan()
+                self._count(engines.exact_tally(_up_to_landing(landing, fields), limits.QUICK_WORK), *fields)
                 return
-
         self.trials = self._total = min(result.trials or _TRIALS, most_trials)
-        kept, finished = engines.sample(plan, fields, range(self.trials), result.run.seed)
-        points = np.round(kept[self._east], 6) + 1j * np.round(kept[self._north], 6)
-        self._points, self._weights = np.unique(points[finished & np.isfinite(points)], return_counts=True)
+        how = fields, self.trials, result.run.seed
+        key = alike.of_plan(_up_to_landing(plan, fields)), *how
+        self._points, self._weights = alike.once(key, lambda: _sampled(plan, *how), lambda found: found[0])
         self._shares = self._weights / self._total
 
-    def _count(self, tally: Tally) -> None:
+    def _count(self, tally: Tally, east: str, north: str) -> None:
         weights = Counter[complex]()
         for row, weight in tally.rows.items():
             if row[-1] == FINISHED:
                 place = {slot.name: float(slot.value(code)) for slot, code in zip(tally.outcomes, row, strict=False)}
-                weights[complex(place[self._east], place[self._north])] += weight
+                weights[complex(place[east], place[north])] += weight
         self._total, self._whole = tally.total, tally.is_whole
         self._points, self._weights = np.array(list(weights), complex), np.array(list(weights.values()), object)
         self._shares = np.array([weight / tally.total for weight in weights.values()])

@@ -3,7 +3,7 @@
 from dataclasses import replace
 from typing import NamedTuple
 
-from blastodds.analysis.results.breakdown import by_figure, replayed
+from blastodds.analysis.results.breakdown import by_figure
 from blastodds.analysis.results.odds import Result
 from blastodds.analysis.stats.estimate import Estimate
 from blastodds.analysis.stats.evaluate import NEGLIGIBLE, simulated
@@ -11,8 +11,9 @@ from blastodds.kernels.backends import engines
 from blastodds.kernels.board import Board
 from blastodds.kernels.errors import RuleError, shown, suggestion
 from blastodds.kernels.model.plan_nodes import writes
+from blastodds.kernels.plan import Plan
 
-_TRIALS = 20_000  # of an exact result, to see whether a figure can count twice
+_TRIALS = 4_096  # of an exact result, to see whether a figure can count twice
 
 
 class Risks(NamedTuple):
@@ -28,9 +29,9 @@ class Risks(NamedTuple):
         return f"chance of {fate}" if self.shares[0].is_chance else f"average {self.counted}"
 
 
-def risks(result: Result, board: Board, outcome: str | None, most_trials: int) -> Risks | None:
+def risks(result: Result, plan: Plan, outcome: str | None, most_trials: int) -> Risks | None:
     """Of a pair of outcomes, a figure has its own side's. Its average is a chance if it adds only 0 or 1."""
-    rule, plan = result.rule, replayed(result)
+    rule, board = result.rule, Board(result.rule, plan)
     loops = plan.over(rule.roles["figures"])
     if not board.figures or not loops or result.never_ends or result.cut_off > NEGLIGIBLE:
         return None
