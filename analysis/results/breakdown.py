@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any
 from blastodds.analysis.results.listing import Listing
 from blastodds.analysis.stats.estimate import Estimate, Reason
 from blastodds.analysis.stats.evaluate import simulated
-from blastodds.kernels import limits
+from blastodds.kernels import job, limits
 from blastodds.kernels.backends import engines
 from blastodds.kernels.backends.replay import words
 from blastodds.kernels.errors import RuleError, shown
@@ -49,7 +49,12 @@ def replayed(result: "Result") -> Plan:
         raise RuleError(
             "A table by figure, turn or trial covers all the trials. Ask the result itself, not its given()."
         )
-    return result.replay_plan()
+    if (learnt := job.learnt()) is None:
+        return result.replay_plan()
+    last: tuple[Result, Plan] | None = learnt.get(__name__)  # one picture asks for it several times
+    if last is None or last[0] is not result:
+        last = learnt[__name__] = result, result.replay_plan()
+    return last[1]
 
 
 def _by_pass(result: "Result", plan: Plan, loops: Sequence[Passes], count: int) -> list[dict[str, Estimate]]:

@@ -2,10 +2,10 @@
 
 import math
 from collections import Counter
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from fractions import Fraction
 from operator import itemgetter
-from typing import Any
+from typing import Any, TypeVar
 
 from blastodds.analysis.stats import friends, intervals, rounding, tails
 from blastodds.analysis.stats.estimate import Estimate, Reason
@@ -20,6 +20,7 @@ _TOO_NEAR_THE_CUT = 10_000  # trials given, for each that was not followed, belo
 _HEAVY = Estimate.missing("rare, huge results outweigh the rest", Reason.HEAVY_TAIL)
 UNKNOWN = math.nan  # always this object, so that it can be a key
 Counts = Counter[Value]
+T = TypeVar("T")
 
 
 class Reader:
@@ -58,7 +59,7 @@ class Reader:
 
     def counts(self, tally: Tally) -> Counts:
         """The weight of each value, among the trials given."""
-        return self._counts(tally)[0]
+        return self._once(tally, self._counts)[0].copy()
 
     def _counts(self, tally: Tally) -> tuple[Counts, int]:
         """With the weight of any exact trials that were too rare to follow."""
@@ -78,15 +79,19 @@ class Reader:
         return counts, tally.total - sum(weights.values()) + (counts.pop(UNKNOWN, 0) if is_negligible else 0)
 
     def estimate(self, tally: Tally) -> Estimate:
+        return self._once(tally, self._estimate)
+
+    def _once(self, tally: Tally, read: Callable[[Tally], T]) -> T:
+        """Every output asks for the same few figures, so they are kept with the tally."""
         if not self.fits_any_variant:
-            return self._estimate(tally)
-        if (key := (self.measure.text, self.is_event, self.unit)) not in tally.readings:
-            tally.readings[key] = self._estimate(tally)
-        found: Estimate = tally.readings[key]
+            return read(tally)
+        if (key := (read.__name__, self.measure.text, self.is_event, self.unit)) not in tally.readings:
+            tally.readings[key] = read(tally)
+        found: T = tally.readings[key]
         return found
 
     def _estimate(self, tally: Tally) -> Estimate:
-        counts, lost = self._counts(tally)
+        counts, lost = self._once(tally, self._counts)
         if lost * _TOO_NEAR_THE_CUT > counts.total() > 0 and UNKNOWN not in counts:
             return Estimate.missing("too rare to work out", Reason.HEAVY_TAIL)
         if not counts and tally.exact:

@@ -57,8 +57,8 @@ class Names:
         """A rule's outcomes, and those of its numbers that are plain figures or choices; or only those in `texts`."""
         outcomes = {name: slot for name, slot in slots.items() if slot.is_outcome}
         named = names_in(*texts)
-        wanted = {name.lower() for name in named}
-        plain = (name for name in numbers if not texts or name.lower() in wanted)
+        wanted = {name.lower() for name in named if name not in outcomes or name in numbers}
+        plain = (name for name in numbers if not texts or name.lower() in wanted) if wanted or not texts else ()
         parsed = {name.lower(): numbers[name].parsed for name in (*plain, *(one for one in named if one in numbers))}
         constants: dict[str, Value] = {
             name: _as_typed(value) if isinstance(value, float) else value
@@ -81,13 +81,14 @@ class Names:
         return cls(events, constants, words, of_row)
 
 
-def names_in(*texts: str) -> list[str]:
+@lru_cache(maxsize=512)
+def names_in(*texts: str) -> tuple[str, ...]:
     """The names in these expressions, such as "hits" or "Reds.left". Text that cannot be read has none."""
     found = set[object]()
     for text in filter(None, texts):
         with suppress(RuleError):
             found |= _named_in(_parse(text))
-    return sorted(name for name in found if isinstance(name, str))
+    return tuple(sorted(name for name in found if isinstance(name, str)))
 
 
 @lru_cache(maxsize=1024)

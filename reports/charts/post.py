@@ -1,7 +1,6 @@
 """Pictures to post on a forum: one that says all of an answer at a phone's width, and a fire that spreads."""
 
 import io
-import re
 from collections.abc import Sequence
 from typing import Any, NamedTuple
 
@@ -19,13 +18,13 @@ from blastodds.analysis.study.study import Study
 from blastodds.kernels import progress
 from blastodds.kernels.errors import RuleError
 from blastodds.kernels.fire.reference import Fire
-from blastodds.kernels.rule import is_notation
 from blastodds.kernels.version import VERSION
 from blastodds.reports.charts import drawing, style
 from blastodds.reports.charts.fonts import fonts_for, letters, wrapped
 from blastodds.reports.charts.key_chart import key_chart
 from blastodds.reports.content import caveats, summary
 from blastodds.reports.text import tables
+from blastodds.reports.text.title import title_of
 
 # The picture is 1,080 pixels wide. On a phone 390 points across, its 9 point type is about 11 points.
 _WIDTH, _DPI = 4.5, 240
@@ -41,15 +40,6 @@ class _Words(NamedTuple):
     lines: int  # at most
     colour: str = style.INK
     bold: bool = False
-
-
-def title_of(study: Study) -> str:
-    """The study's question. A result that was given none goes by what its rule is about."""
-    rule = next(iter(study.rules.values()))
-    if study.title != rule.name or study.path:
-        return tables.one_line(study.title)
-    about = "" if is_notation(rule) else re.split(r"(?<=[.:;])\s", rule.about)[0].rstrip(".:;")
-    return tables.one_line(about or f"The odds of {rule.name}")
 
 
 def picture(thing: Answer) -> bytes:

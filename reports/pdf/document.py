@@ -19,7 +19,6 @@ from blastodds.analysis.study.study import Study
 from blastodds.kernels import job, progress
 from blastodds.kernels.errors import RuleError, listed, shown
 from blastodds.kernels.version import VERSION
-from blastodds.reports.charts.post import title_of
 from blastodds.reports.pdf import (
     appendix,
     board,
@@ -35,6 +34,7 @@ from blastodds.reports.pdf.blocks import Block
 from blastodds.reports.pdf.first_page import first_page
 from blastodds.reports.pdf.options import Options
 from blastodds.reports.text import tables
+from blastodds.reports.text.title import title_of
 
 PAPERS = {"a4": "a4", "letter": "us-letter"}
 

@@ -24,7 +24,6 @@ from blastodds.kernels import job
 from blastodds.kernels.errors import RuleError, shown
 from blastodds.kernels.progress import Progress
 from blastodds.kernels.version import VERSION
-from blastodds.reports.charts.post import title_of
 from blastodds.reports.content import caveats, summary
 from blastodds.reports.share.choosing import controls_of
 from blastodds.reports.share.data import data_of
@@ -32,6 +31,7 @@ from blastodds.reports.share.grid import settings_of
 from blastodds.reports.share.options import Options
 from blastodds.reports.share.subjects import subjects_of
 from blastodds.reports.text import tables
+from blastodds.reports.text.title import title_of
 
 
 def check_path(path: str | PathLike[str]) -> None:
