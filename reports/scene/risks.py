@@ -1,9 +1,9 @@
 """Each figure's share of an outcome, such as its chance of falling."""
 
-from dataclasses import replace
+import math
+from copy import copy
 from typing import NamedTuple
 
-from blastodds.analysis.results.breakdown import by_figure
 from blastodds.analysis.results.odds import Result
 from blastodds.analysis.stats.estimate import Estimate
 from blastodds.analysis.stats.evaluate import NEGLIGIBLE, simulated
@@ -13,7 +13,8 @@ from blastodds.kernels.errors import RuleError, shown, suggestion
 from blastodds.kernels.model.plan_nodes import writes
 from blastodds.kernels.plan import Plan
 
-_TRIALS = 4_096  # of an exact result, to see whether a figure can count twice
+_TRIALS = 2_048  # of an exact result, to see whether a figure can count twice
+_ONE_THREAD = 20_000  # trials, up to which a second thread costs more than it saves
 
 
 class Risks(NamedTuple):
@@ -36,7 +37,7 @@ def risks(result: Result, plan: Plan, outcome: str | None, most_trials: int) -> 
     if not board.figures or not loops or result.never_ends or result.cut_off > NEGLIGIBLE:
         return None
     touched = writes(loops)
-    counted = {slot.name: k for k, slot in enumerate(plan.outcomes) if slot.name in touched and not slot.words}
+    counted = [slot.name for slot in plan.outcomes if slot.name in touched and not slot.words]
     if outcome is None and not counted:
         return None
     outcome = outcome or next(name for name in (rule.measure, *board.harm.names, *counted) if name in counted)
@@ -44,17 +45,19 @@ def risks(result: Result, plan: Plan, outcome: str | None, most_trials: int) -> 
         raise RuleError(f"{shown(outcome)} is not an outcome that is counted by figure. {suggestion(outcome, counted)}")
     plain = outcome if outcome in counted else board.outcome_for(outcome, friend=False)
     sided = (board.outcome_for(outcome, friend=figure.friend) for figure in board.figures)
-    slots = [plan.slots[name if name in counted else plain] for name in sided]
-    trials = range(min(result.trials or _TRIALS, most_trials))
-    rows = engines.by_pass(plan, loops, loops[0].count, trials, result.run.seed, result.run.threads)
-    added = [
-        {slot.value(code): n for code, n in row[counted[slot.name]].items()}
-        for row, slot in zip(rows, slots, strict=True)
-    ]
-    is_chance = all(slot.type != "float" for slot in slots) and all(one.keys() <= {0, 1} for one in added)
+    names = [name if name in counted else plain for name in sided]
+    if any(math.isnan(result.mean(name).value) for name in set(names)):
+        return None
+    plan, used = copy(plan), sorted(set(names))
+    plan.outcomes = tuple(plan.slots[name] for name in used)  # following each costs time
+    places, trials = [used.index(name) for name in names], range(min(result.trials or _TRIALS, most_trials))
+    threads = result.run.threads if len(trials) > _ONE_THREAD else 1
+    rows = engines.by_pass(plan, loops, loops[0].count, trials, result.run.seed, threads)
+    added = [{plan.outcomes[k].value(c): n for c, n in row[k].items()} for row, k in zip(rows, places, strict=True)]
+    is_chance = all(slot.type != "float" for slot in plan.outcomes) and all(one.keys() <= {0, 1} for one in added)
     if result.trials:
         shares = [simulated(one, is_chance=is_chance) for one in added]
     else:
-        exact = zip(by_figure(result).rows.values(), slots, strict=True)
-        shares = [replace(row[slot.name], is_chance=is_chance) for row, slot in exact]
+        exact = zip(engines.exact_by_pass(plan, loops, loops[0].count)[1], places, strict=True)
+        shares = [Estimate.exact(row[k], whole=result.tally.is_whole, is_chance=is_chance) for row, k in exact]
     return Risks(board.without_side(outcome).replace("_", " "), shares)
