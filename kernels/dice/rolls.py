@@ -4,6 +4,7 @@ import copy
 import math
 from collections.abc import Mapping, Sequence
 from functools import cached_property, lru_cache
+from itertools import accumulate
 from typing import Any, Generic, TypeVar
 
 from blastodds.kernels import limits
@@ -15,13 +16,18 @@ from blastodds.kernels.inputs import values
 T = TypeVar("T")
 SPAN = 1 << 32
 _BUCKETS = 128
+_FEW = 24  # results. To compare a vector of draws with so many cuts is quicker than to look each one up.
+
+
+def _cut(share: float) -> int:
+    return min(round(share * SPAN), SPAN - 1)
 
 
 class Drawn(Generic[T]):
-    """Results with whole weights out of `total`, drawn in constant time by Walker's alias method.
+    """Results with whole weights out of `total`, drawn by inversion if they are few, or else by Walker's alias method.
 
-    The buckets are laid out in order of result, about equally full, so that a draw is nearly the quantile of its
-    random bits: two variants whose odds differ a little then mostly draw the same result.
+    With few, there is a cut where each result begins. The alias buckets are laid out in order of result, about equally
+    full. So a draw is about the quantile of its bits, and variants whose odds differ a little mostly draw alike.
     """
 
     @property
@@ -34,6 +40,9 @@ class Drawn(Generic[T]):
         if not weighted:
             return (), ()
         total = sum(weight for _, weight in weighted)
+        if len(weighted) <= _FEW:
+            starts = accumulate((weight for _, weight in weighted[:-1]), initial=0)
+            return tuple(_cut(start / total) for start in starts), tuple(result for result, _ in weighted)
         shares = [(result, weight / total, max(1, round(_BUCKETS * weight / total))) for result, weight in weighted]
         own = [result for result, _, buckets in shares for _ in range(buckets)]
         fill = [share * len(own) / buckets for _, share, buckets in shares for _ in range(buckets)]
@@ -47,7 +56,7 @@ class Drawn(Generic[T]):
             if fill[giver] < 1:
                 light.append(heavy.pop())
         pairs = tuple(result for pair in zip(own, other, strict=True) for result in pair)
-        return tuple(round(min(full, 1) * SPAN) for full in fill), pairs
+        return tuple(map(_cut, fill)), pairs
 
     @property
     def cuts(self) -> tuple[int, ...]:
@@ -58,9 +67,15 @@ class Drawn(Generic[T]):
         return self._alias[1]
 
     def result_at(self, bits: int) -> T:
+        if len(self.cuts) <= _FEW:
+            drawn = self.pairs[0]
+            for place in range(1, len(self.cuts)):
+                result = self.pairs[place]
+                drawn = result if bits >= self.cuts[place] & (SPAN - 1) else drawn
+            return drawn
         scaled = bits * (len(self.cuts) & (SPAN - 1))
         bucket = scaled >> 32
-        return self.pairs[2 * bucket + ((scaled & (SPAN - 1)) >= self.cuts[bucket])]
+        return self.pairs[2 * bucket + ((scaled & (SPAN - 1)) >= self.cuts[bucket] & (SPAN - 1))]
 
 
 class Roll(Drawn[int]):

@@ -115,21 +115,6 @@ def check_drawn(results: int) -> None:
         raise RuleError("this table has no roll of its own: read it with table[roll]")
 
 
-def _sort_down(faces: list[int]) -> None:
-    """Shell's sort, highest first. Numba's own sort takes seconds to compile."""
-    gap = 1
-    while 9 * gap < len(faces):
-        gap = 3 * gap + 1
-    while gap:
-        for start in range(gap, len(faces)):
-            face, place = faces[start], start
-            while place >= gap and faces[place - gap] < face:
-                faces[place] = faces[place - gap]
-                place -= gap
-            faces[place] = face
-        gap //= 3
-
-
 class Dice:
     """The first argument of every step. Each call is a new roll.
 
@@ -222,10 +207,8 @@ class Dice:
             15869/1296
         """
         check_dice(count, sides)
-        faces = [0] * count
-        for place in range(count):
-            faces[place] = self._die(sides)
-        _sort_down(faces)
+        faces = [self._die(sides) for _ in range(count)]
+        faces.sort(reverse=True)
         return faces
 
     def successes(self, count: int, sides: int, need: int) -> int:

@@ -21,6 +21,7 @@ class Many:
     stride: int = 0
     writable: bool = False
     per: str | None = None  # of a field of the state: the table or count whose rows it follows
+    narrow: bool = False  # its whole numbers take 32 bits each, and `stride` counts in those
 
 
 @dataclass(frozen=True)

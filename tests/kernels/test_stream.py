@@ -95,7 +95,9 @@ rule = bo.Rule(Numbers, Rolled, several, twice, twice, bo.repeat(bo.each("figure
 def expected(seed, trial):
     d6, d20, d100, bits, *thousands = draws(seed, trial, "several#1")[:7]
     passes = [face(draws(seed, trial, "looped#1", turn, row)[0], 99) for turn in range(3) for row in range(2)]
+    totals = sorted(a + b for a in range(1, 7) for b in range(1, 7))
     return {
+        "drawn": totals[draws(seed, trial, "drawn#1")[0] * 36 >> 32],
         "d6": face(d6, 6),
         "d20": face(d20, 20),
         "d100": face(d100, 100),
@@ -148,12 +150,12 @@ def test_the_first_dice_of_seed_0():
     ("name", "outcome", "total"),
     [
         ("3d6!", "total", 126_879),
-        ("ambush.grenade", "enemy_panicked", 8_551),
-        ("burning_terrain.fire", "casualties", 5_276),
-        ("burning_terrain.spread", "burnt", 184_867),
+        ("ambush.grenade", "enemy_panicked", 8_548),
+        ("burning_terrain.fire", "casualties", 5_273),
+        ("burning_terrain.spread", "burnt", 184_850),
         ("burst_of_fire.grenade", "enemy_casualties", 6_317),
         ("generic.blast", "enemy_casualties", 1_728),
-        ("rpg.explosive", "enemy_damage", 483_248),
+        ("rpg.explosive", "enemy_damage", 483_339),
         ("warstrike.grenade", "enemy_casualties", 8_840),
     ],
 )

@@ -30,7 +30,7 @@ _PASSES = 32  # of an open-ended loop
 class _Comparer:
     def __init__(self, kernel: Kernel, call: Call) -> None:
         self._plan, self._compiled, self._in_python = kernel.plan, kernel.codes[call], kernel.in_python(call)
-        self._is_roll = call in kernel.rolls
+        self._is_roll, self._narrow = call in kernel.rolls, kernel.narrow
         self._runs, self._spent = 0, 0.0
         self.agrees = True
 
@@ -58,13 +58,13 @@ class _Comparer:
 
         def lanes() -> Iterator[int]:
             for count in range(_LATER_LANES if self._runs else BLOCK):
-                played.append((_LATER_LANES * self._runs + count) * 129 % BLOCK)  # a trial and its pair in turn
+                played.append((_LATER_LANES * self._runs + count) * 129 % BLOCK)  # from all over the block
                 yield played[-1]
                 if self._spent + time.thread_time() - began > _SECONDS:
                     return
 
         def is_alike() -> bool:
-            ours, theirs = fields_in(plan, columns_at, rows_at), fields_in(plan, *map(address, copies))
+            ours, theirs = (fields_in(plan, self._narrow, *at) for at in ((columns_at, rows_at), map(address, copies)))
             live = np.array_equal(columns[LIVE, played], copies[0][LIVE, played])
             return live and all(_alike(ours[name][played], theirs[name][played], plan.slots[name]) for name in ours)
 

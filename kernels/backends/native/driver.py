@@ -9,7 +9,7 @@ from blastodds.kernels.backends.native.memory import BLOCK, BLOCK_KEY, FAULT, in
 from blastodds.kernels.dice.stream import mix, path_into, stream
 from blastodds.kernels.model.layout import Many, Record
 
-KEYS, FILL, CALL, ENTER, PASS, JUMP, TEST, GIVE_UP, ADD, UNLESS, ONLY_IF, ROUND = range(12)
+KEYS, FILL, CALL, ENTER, PASS, JUMP, TEST, GIVE_UP, ADD, UNLESS, ONLY_IF, ROUND, WIDEN = range(13)
 DONE, FAULTED, STOPPED, FULL = range(4)
 _HUGE = 2.0**60
 
@@ -25,6 +25,7 @@ OP = Record(
         ("to", INTS),
         ("source", INTS),
         ("floats", Many("float")),
+        ("narrow", Many("int", narrow=True)),
         ("mask", INTS),
     ),
 )
@@ -105,8 +106,6 @@ def _play(m: Any) -> int:
 def _on_columns(m: Any, op: Any) -> None:
     code, to, source, mask, value = op.code, op.to, op.source, op.mask, op.value
     if code == KEYS:
-        for i in range(BLOCK):
-            to[i] = i
         to[BLOCK_KEY] = stream(m.seed, m.trial // BLOCK)
     elif code == FILL:
         for i in range(len(to)):
@@ -115,6 +114,10 @@ def _on_columns(m: Any, op: Any) -> None:
         start = op.jump * (m.trial - m.first) + op.count * m.index[op.depth]
         for i in range(len(source)):
             to[start + i] += value * source[i]
+    elif code == WIDEN:
+        narrow = op.narrow
+        for i in range(len(narrow)):
+            to[i] = narrow[i]
     elif code == ROUND:
         floats, scale = op.floats, op.scale
         for i in range(len(floats)):

@@ -10,6 +10,7 @@ from blastodds.kernels import limits
 from blastodds.kernels.backends.native import driver
 from blastodds.kernels.backends.native.kernel import engine_code
 from blastodds.kernels.backends.native.memory import BLOCK, Packed, aligned, invoke
+from blastodds.kernels.backends.native.sizes import raise_if_outgrown
 from blastodds.kernels.backends.replay import Replay
 from blastodds.kernels.dice.stream import seed_key
 from blastodds.kernels.errors import RuleError
@@ -68,6 +69,7 @@ class Machine:
             if ending == driver.STOPPED:
                 raise Stopped
             if ending != driver.FULL:
+                raise_if_outgrown(self.plans)
                 self._explain_fault(self._packed["trial"], passes)
             self._empty_table()
             if len(self._table) < 2 * limits.DISTINCT_RESULTS:

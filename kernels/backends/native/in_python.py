@@ -11,6 +11,7 @@ from blastodds.kernels import job
 from blastodds.kernels.backends.native.jit.cache import Code
 from blastodds.kernels.backends.native.memory import BLOCK, BLOCK_KEY, FAULT, FIELDS, KEY, LIVE, STRIDE, Function, view
 from blastodds.kernels.backends.native.signatures import Shape
+from blastodds.kernels.backends.native.sizes import NUMBERS, SMALL, outgrow
 from blastodds.kernels.backends.outside import Guard
 from blastodds.kernels.dice.stream import Dice
 from blastodds.kernels.model.plan_nodes import Call
@@ -31,13 +32,17 @@ def callback(play: Callable[..., int]) -> Code:
     return Code(ctypes.cast(function, ctypes.c_void_p).value or 0, False, function, in_python=True)
 
 
-def fields_in(plan: Plan, columns_at: int, rows_at: int) -> dict[str, Any]:
+def fields_in(plan: Plan, narrow: tuple[str, ...], columns_at: int, rows_at: int) -> dict[str, Any]:
     """Each field's memory in a block, with the trial as its first index."""
     columns, arrays, start = view(columns_at, FIELDS + len(plan.slots), STRIDE), {}, 0
     for column, (name, slot) in enumerate(plan.slots.items(), FIELDS):
-        cells = view(rows_at + 8 * start, plan.rows[name], STRIDE).T if slot.per else columns[column]
-        arrays[name] = (cells.view(np.float64) if slot.type == "float" else cells)[:BLOCK]
-        start += plan.rows.get(name, 0) * STRIDE
+        kind, size = np.float64 if slot.type == "float" else np.int32 if name in narrow else np.int64, 0
+        if slot.per:
+            size = plan.rows[name] * STRIDE
+            arrays[name] = view(rows_at + 8 * start, size).view(kind)[:size].reshape(-1, STRIDE).T[:BLOCK]
+        else:
+            arrays[name] = columns[column].view(kind)[:BLOCK]
+        start += size
     return arrays
 
 
@@ -53,7 +58,7 @@ def step_in_python(plan: Plan, call: Call, shape: Shape, guard: Guard) -> Callab
     def play(
         columns_at: int, rows_at: int, _: int, indices_at: int, key: int, lanes: Iterable[int] = range(BLOCK)
     ) -> int:
-        columns, arrays = view(columns_at, FIELDS, STRIDE), fields_in(plan, columns_at, rows_at)
+        columns, arrays = view(columns_at, FIELDS, STRIDE), fields_in(plan, shape.narrow, columns_at, rows_at)
         items = plan.handed(call, view(indices_at, len(call.items) + 1).tolist())
         known = {
             name: (arrays[name] != 0 if slot.type == "bool" else arrays[name]).tolist() for name, slot in used.items()
@@ -63,8 +68,8 @@ def step_in_python(plan: Plan, call: Call, shape: Shape, guard: Guard) -> Callab
                 known[name] = [
                     list(map(slot.checked, cell)) if slot.per else slot.checked(cell) for cell in known[name]
                 ]
-        places, live = columns[KEY].tolist(), columns[LIVE].tolist()
-        key += places[BLOCK_KEY]
+        places, live = columns[KEY].view(np.int32).tolist(), columns[LIVE].tolist()
+        key += int(columns[KEY, BLOCK_KEY])
         for lane in lanes:
             if shape.masked and not live[lane]:
                 continue
@@ -76,7 +81,13 @@ def step_in_python(plan: Plan, call: Call, shape: Shape, guard: Guard) -> Callab
             if call in guard.foreign:
                 guard.check_repeats(call, after, partial(run, fields, items, key, places[lane]))
             for name in call.writes:
-                arrays[name][lane] = after[name]
+                known[name][lane] = after[name]
+        for name in call.writes:
+            cells = np.array(known[name], np.int64 if name in shape.narrow else arrays[name].dtype)
+            if name in shape.narrow and not ((cells >= -SMALL) & (cells < SMALL)).all():
+                outgrow(NUMBERS)
+                return FAULT
+            arrays[name][:] = cells
         return int(columns[LIVE, :BLOCK].sum()) if shape.is_test else 0
 
     return play

@@ -17,7 +17,8 @@ from blastodds.kernels.backends.native.in_python import callback, step_in_python
 from blastodds.kernels.backends.native.jit import cache
 from blastodds.kernels.backends.native.jit.cache import Code
 from blastodds.kernels.backends.native.memory import Packed
-from blastodds.kernels.backends.native.signatures import RollShape, Shape, state_layout
+from blastodds.kernels.backends.native.signatures import RollShape, Shape, narrow_fields, state_layout
+from blastodds.kernels.backends.native.sizes import again_if_outgrown, outgrown_by, raise_if_outgrown
 from blastodds.kernels.backends.native.uncompilable import ROUNDS_A_FRACTION, Uncompilable
 from blastodds.kernels.backends.outside import Guard
 from blastodds.kernels.backends.replay import rehearse
@@ -77,21 +78,22 @@ class Build(NamedTuple):
         return _builder(loop).over_trials(self.call.function, self.shape)
 
 
-def builds(plan: Plan, *, idle: bool = False) -> Iterator[Build]:
+def builds(plan: Plan, outgrown: int = 0, *, idle: bool = False) -> Iterator[Build]:
     """Those that the plan needs; or with `idle`, also those that its numbers switch off."""
-    numbers, state = plan.variant.layout, state_layout(plan)
+    numbers, state = plan.variant.layout, state_layout(plan, narrow := narrow_fields(plan, outgrown))
+    step_shape = partial(Shape, numbers, outgrown=outgrown, narrow=narrow)
 
     def inside(body: Sequence[Planned], masked: bool) -> Iterator[Build]:
         for node in body:
             if isinstance(node, FireCall):
                 assert plan.fire
                 for roll, call in enumerate(node.rolls):
-                    yield Build(call, RollShape(numbers, plan.fire.ground.layout, roll))
+                    yield Build(call, RollShape(numbers, plan.fire.ground.layout, roll, outgrown))
             elif isinstance(node, Call):
-                yield Build(node, Shape(numbers, state, node.items, tuple(sorted(node.writes)), masked, False))
+                yield Build(node, step_shape(state, node.items, tuple(sorted(node.writes)), masked, False))
             elif node.count or idle:
                 if test := node.until:
-                    yield Build(test, Shape(numbers, _read_only(state), test.items, (), True, True, node.stays_if))
+                    yield Build(test, step_shape(_read_only(state), test.items, (), True, True, node.stays_if))
                 yield from inside(node.body, masked or test is not None)
 
     return inside(plan.body, any(isinstance(node, Passes) and node.endless for node in walk(plan.body, idle=True)))
@@ -100,10 +102,12 @@ def builds(plan: Plan, *, idle: bool = False) -> Iterator[Build]:
 class Kernel:
     """Only the steps in use are compiled. A number compiles nothing, unless it is the first to switch a step on."""
 
+    @again_if_outgrown
     def __init__(self, plan: Plan) -> None:
         self.plan, self.guard = plan, Guard(plan)
         self.codes: dict[Call, Code] = {}
-        self._builds = {build.call: build for build in builds(plan)}
+        self.narrow = narrow_fields(plan, outgrown := outgrown_by(plan))
+        self._builds = {build.call: build for build in builds(plan, outgrown)}
         shapes = {call: build.shape for call, build in self._builds.items()}
         self.rolls = {call: shape.roll for call, shape in shapes.items() if isinstance(shape, RollShape)}  # of a fire
         self.masks = any(isinstance(shape, Shape) and shape.masked for shape in shapes.values())
@@ -131,7 +135,7 @@ class Kernel:
             else (node.count, node.depth, node.counts, node.items is None, node.until is None, len(node.body))
             for node in walk(self.plan.body)
         ]
-        return self.plan.state, self.plan.rows, self.masks, nodes
+        return self.plan.state, self.plan.rows, self.masks, self.narrow, nodes
 
     def _announce(self) -> None:
         if not self._announced:
@@ -214,6 +218,7 @@ class Kernel:
         with cache.lock:
             if new := [call for call in used if self.codes[call].agrees is None]:
                 wrong = {self.codes[call].name for call in disagreeing(self, new)}
+                raise_if_outgrown([self.plan])
                 for code in (self.codes[call] for call in new):
                     cache.record_comparison(code, agrees=code.name not in wrong)
         for call in used:

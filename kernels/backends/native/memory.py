@@ -12,9 +12,9 @@ from blastodds.kernels.dice.stream import BLOCK as BLOCK
 from blastodds.kernels.errors import RuleError
 from blastodds.kernels.model.layout import Layout, Many, Maybe, Record, size
 
-STRIDE = BLOCK + 8  # slots from one column to the next; not a power of two, which would crowd the cache
+STRIDE = BLOCK + 16  # slots from one column to the next; not a power of two, which would crowd the cache
 KEY, LIVE, STUCK, FIELDS = range(4)  # columns: the trial's place, whether it is in play, the loop it is stuck in
-BLOCK_KEY = BLOCK  # the cell of the KEY column, just past the trials' places in their block, that has the block's key
+BLOCK_KEY = BLOCK  # the slot of the KEY column that has the block's key. The places before it take 32 bits each.
 FAULT = 1 << 32  # what a fault adds to a function's result
 CALLED_OFF = "blastodds_called_off"
 

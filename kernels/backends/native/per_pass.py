@@ -11,8 +11,9 @@ from blastodds.kernels import limits
 from blastodds.kernels.backends.native import driver
 from blastodds.kernels.backends.native.driver_host import Machine, merged
 from blastodds.kernels.backends.native.kernel import Kernel
-from blastodds.kernels.backends.native.memory import BLOCK, STRIDE
+from blastodds.kernels.backends.native.memory import BLOCK
 from blastodds.kernels.backends.native.program import Program
+from blastodds.kernels.backends.native.sizes import again_if_outgrown
 from blastodds.kernels.backends.native.threads import share_out
 from blastodds.kernels.model.plan_nodes import Passes
 from blastodds.kernels.model.state import Slot
@@ -127,6 +128,7 @@ class _Watcher:
                 counts.add(cells[1:])
 
 
+@again_if_outgrown
 def by_pass(
     plan: Plan, loops: Sequence[Passes], count: int, trials: range, seed: int, threads: int | None
 ) -> list[tuple[Counter[int], ...]]:
@@ -152,13 +154,14 @@ class _Sampler:
         program.op(driver.ADD, to=self.stuck, source=program.stuck, value=1, jump=1)
         for name, rows in self.kept.items():
             for row, cells in enumerate(rows):
-                program.op(driver.ADD, to=cells, source=program.fields[name][row * STRIDE :][:BLOCK], value=1, jump=1)
+                program.op(driver.ADD, to=cells, source=program.column(name, row), value=1, jump=1)
         self._program, self._machine = program, Machine([plan], program.ops, (), seed, stop)
 
     def play(self, first: int, last: int) -> None:
         self._machine.play(first, last)
 
 
+@again_if_outgrown
 def sample(plan: Plan, names: Sequence[str], trials: range, seed: int) -> tuple[dict[str, Any], Any]:
     """Fields as the kernel leaves them, one value (or a row of them) a trial; and which trials finished."""
     kernel, skipped = Kernel(plan), trials.start % BLOCK

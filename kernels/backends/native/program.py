@@ -42,6 +42,7 @@ class Program:
         self._memory = {"columns": address(self._columns), "rows": address(self._rows)}
         self._memory |= {"indices": address(self._indices), "numbers": address(self._numbers)}
         self.fields: dict[str, Any] = {}
+        self._columns[KEY].view(np.int32)[:BLOCK] = np.arange(BLOCK)
         self.op(driver.KEYS, to=self._columns[KEY])
         if kernel.masks:
             self.op(driver.FILL, to=self.live, value=1)
@@ -53,7 +54,11 @@ class Program:
                 self.fields[name] = self._rows[start : (start := start + self.plan.rows[name] * STRIDE)]
             else:
                 self.fields[name] = self._columns[FIELDS + place, :BLOCK]
-            self.fields[name][:] = value = bits(slot.default) if slot.type == "float" else slot.default
+            value = bits(slot.default) if slot.type == "float" else slot.default
+            if name in kernel.narrow:  # two cells to a slot
+                self.fields[name] = self.fields[name][: len(self.fields[name]) // 2]
+                value = int(np.full(2, value, np.int32).view(np.int64)[0])
+            self.fields[name][:] = value
             if name in changed:
                 self.op(driver.FILL, to=self.fields[name], value=value)
         self.fire_memory = self._allocate_fire_memory() if self.plan.fire else None
@@ -137,9 +142,17 @@ class Program:
         """A copy of a column as it is at this point, for the trials that are not stuck, or ONLY_IF they are."""
         return self.op(code, to=aligned(BLOCK), source=column, mask=self.stuck)["to"]
 
+    def column(self, name: str, row: int = 0) -> Any:
+        """A field's cells at this point, in 64 bits."""
+        if name not in self.kernel.narrow:
+            return self.fields[name][row * STRIDE :][:BLOCK]
+        return self.op(
+            driver.WIDEN, to=aligned(BLOCK), narrow=self.fields[name].view(np.int32)[row * STRIDE :][:BLOCK]
+        )["to"]
+
     def coded(self, slot: Slot) -> Any:
         """The column of an outcome's codes at this point."""
         if slot.resolution is None:
-            return self.fields[slot.name]
+            return self.column(slot.name)
         scale = float(1 / slot.resolution)
         return self.op(driver.ROUND, to=aligned(BLOCK), floats=self.fields[slot.name], scale=scale)["to"]

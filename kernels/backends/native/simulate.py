@@ -16,6 +16,7 @@ from blastodds.kernels.backends.native.driver_host import Machine, check_distinc
 from blastodds.kernels.backends.native.kernel import Kernel
 from blastodds.kernels.backends.native.memory import BLOCK
 from blastodds.kernels.backends.native.program import Program
+from blastodds.kernels.backends.native.sizes import again_if_outgrown
 from blastodds.kernels.backends.native.threads import share_out
 from blastodds.kernels.model.plan_nodes import Passes, Planned, bearing_on, walk
 from blastodds.kernels.model.state import Slot
@@ -46,7 +47,7 @@ class _Part:
         coded = [(program.coded(slot), self.loops and slot.name in self.plan.unsettled) for slot in self.outcomes]
         columns = [program.copy(column) if unsettled else column for column, unsettled in coded]
         if self.loops:
-            columns += [program.stuck, *(program.copy(program.fields[name], driver.ONLY_IF) for name in self.probes)]
+            columns += [program.stuck, *(program.copy(program.column(name), driver.ONLY_IF) for name in self.probes)]
         return columns
 
     def allow_for(self, passes: int) -> None:
@@ -143,6 +144,7 @@ def _tallier(parts: Sequence[_Part], seed: int, stop: Any) -> _Tallier:
     return spare if spare and spare.seed == seed and spare.takes_on(parts) else _Tallier(parts, seed, stop)
 
 
+@again_if_outgrown
 def together(
     plans: Sequence[tuple[Plan, Sequence[Slot]]], trials: range, seed: int, threads: int | None, chunk: int = 0
 ) -> dict[tuple[int, ...], int]:

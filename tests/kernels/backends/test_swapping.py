@@ -1,4 +1,4 @@
-"""A step that LLVM's optimiser gets wrong when it is vectorised."""
+"""A step that reads and writes one cell under a mask, which a vectoriser can easily get wrong."""
 
 import blastodds as bo
 

@@ -58,10 +58,11 @@ def roll_in_python(plan: Plan, call: Call, roll: int) -> Any:
         flames = [view(at, 2, BLOCK // 8).view(np.int8).T.tolist() for _, at in about]
         rolling = np.unpackbits(view(about_at, kernel.ABOUT)[kernel.MARKS :].view(np.uint8), bitorder="little")
         results = view(results_at, BLOCK // 8).view(np.int8)
-        places = view(columns_at, KEY + 1, STRIDE)[KEY].tolist()
+        keys = view(columns_at, KEY + 1, STRIDE)[KEY]
+        places, key = keys.view(np.int32).tolist(), key + int(keys[BLOCK_KEY])
         for lane in np.flatnonzero(rolling).tolist():
             pieces = [ground.piece(index, *flame[lane]) for index, flame in zip(indices, flames, strict=True)]
-            result = call.function(Dice(places[BLOCK_KEY] + key, places[lane]), plan.n, *pieces)
+            result = call.function(Dice(key, places[lane]), plan.n, *pieces)
             results[lane] = bool(result) | results[lane] if roll == TRIES else strength_of(result)
         return 0
 

@@ -13,6 +13,7 @@ from blastodds.kernels.backends.native.fire import survey_kernel
 from blastodds.kernels.backends.native.kernel import Kernel, engine_code
 from blastodds.kernels.backends.native.memory import BLOCK, Packed, aligned
 from blastodds.kernels.backends.native.per_pass import Histograms, Watching
+from blastodds.kernels.backends.native.sizes import again_if_outgrown
 from blastodds.kernels.backends.native.threads import share_out
 from blastodds.kernels.model.plan_nodes import Passes
 from blastodds.kernels.plan import Plan
@@ -63,6 +64,7 @@ class _Surveyor(Watching):
             self.turns[name].add(cells)
 
 
+@again_if_outgrown
 def simulated(
     plan: Plan,
     loop: Passes,

@@ -24,6 +24,7 @@ from llvmlite import binding
 from blastodds import kernels
 from blastodds.kernels.backends.native.jit import loader
 from blastodds.kernels.backends.native.memory import CALLED_OFF, called_off
+from blastodds.kernels.backends.native.sizes import OUTGROW, outgrow
 from blastodds.kernels.backends.native.uncompilable import Fractions
 from blastodds.kernels.cache_dir import cache_folder
 from blastodds.kernels.version import VERSION
@@ -37,6 +38,7 @@ _SOURCES = (
     "backends/native/fire/kernel.py",  # from here, what it imports
     "backends/native/memory.py",
     "backends/native/signatures.py",
+    "backends/native/sizes.py",
     "backends/native/uncompilable.py",
     "fire/pieces.py",
     "fire/reference.py",
@@ -69,6 +71,8 @@ lock = threading.RLock()  # held while code is loaded, built or compared with Py
 _loaded: dict[object, Code] = {}
 _called_off = ctypes.CFUNCTYPE(ctypes.c_int64)(called_off)
 binding.add_symbol(CALLED_OFF, ctypes.cast(_called_off, ctypes.c_void_p).value)
+_outgrow = ctypes.CFUNCTYPE(None, ctypes.c_int64)(outgrow)
+binding.add_symbol(OUTGROW, ctypes.cast(_outgrow, ctypes.c_void_p).value)
 
 
 def sources() -> list[Path]:

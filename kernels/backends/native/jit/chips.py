@@ -33,6 +33,21 @@ class Chip(NamedTuple):
             return Chip(self.triple, "skylake-avx512", "")
         return Chip(self.triple, "skylake", "") if self.has_only_avx2 else self
 
+    @property
+    def plain(self) -> "Chip":
+        """One for which LLVM unrolls a loop whole or not at all. A part unrolled would only slow the compiling."""
+        return Chip(self.triple, "k8", "") if self.triple.startswith("x86") else self
+
+    @property
+    def lanes(self) -> int:
+        """The trials in a vector."""
+        return 32 if self.has_avx_512 else 16
+
+    @property
+    def attributes(self) -> list[str]:
+        """Of a function. Tuned for another chip with AVX2, each gather would become a branch for each trial."""
+        return ['"prefer-vector-width"="512"', *[f'"tune-cpu"="{self.model.name}"'] * self.has_only_avx2]
+
 
 @cache
 def target_machine(chip: Chip) -> Any:

@@ -1,7 +1,6 @@
-"""A compiled function as it is being built: its arguments, and its loop over a block of trials."""
+"""A compiled function as it is being built, and the function of one trial that it plays for a block."""
 
-from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Sequence
 from dataclasses import dataclass
 from types import FunctionType
 from typing import Any
@@ -10,10 +9,14 @@ from llvmlite import ir
 from numba.core import cgutils, types
 
 from blastodds.kernels.backends.native.jit import numba_types
+from blastodds.kernels.backends.native.jit.markers import FAULTS, mark
 from blastodds.kernels.backends.native.jit.numba_types import I64, at, type_of
-from blastodds.kernels.backends.native.jit.pipeline import attempt
-from blastodds.kernels.backends.native.memory import BLOCK, FAULT, STRIDE
+from blastodds.kernels.backends.native.jit.pipeline import attempt, lists_on_stack
+from blastodds.kernels.backends.native.memory import FAULT
+from blastodds.kernels.backends.native.sizes import LISTS
 from blastodds.kernels.model.layout import Layout, Record, size
+
+TRIAL, ONE_TRIAL, ALL_TRIALS = "trial", "one_trial", "all_trials"  # the last two are made from the first
 
 
 @dataclass
@@ -29,54 +32,66 @@ class Frame:
     key: Any
     result: Any
 
-    def copied(self, slots: Any, layout: Layout) -> Any:
-        """A record's copy on the stack, so that reading it under a branch needs no mask."""
-        copy = cgutils.alloca_once(self.builder, I64, size=max(size(layout), 1))
-        cgutils.raw_memcpy(self.builder, copy, slots, I64(size(layout)), 8, align=8)
-        return copy
+    def add(self, amount: Any) -> None:
+        self.builder.store(self.builder.add(self.builder.load(self.result), amount), self.result)
 
     def field(self, record: Record, slots: Any, name: str) -> Any:
         found = record.place(name)
         assert found
         return numba_types.load(self.context, self.builder, found[1], at(self.builder, slots, found[0]))
 
-    def cell(self, column: int, lane: Any) -> Any:
-        return at(self.builder, at(self.builder, self.columns, lane), column * STRIDE)
+    def call(self, function: FunctionType, layouts: Sequence[Layout], values: Sequence[Any]) -> Any:
+        """Call one of the engine's functions, counting a fault."""
+        status, result, _ = attempt(self.context, self.builder, function, [*map(type_of, layouts)], values)
+        self.add(self.builder.select(status.is_error, I64(FAULT), I64(0)))
+        return result
 
-    def add(self, amount: Any) -> None:
-        self.builder.store(self.builder.add(self.builder.load(self.result), amount), self.result)
+
+class Trial:
+    """The function that plays one trial, and gives 0 or 1.
+
+    It is handed `columns`, which point to the trial's own cells, and `shared` values. A column's cells lie one trial
+    after another, and so do those at any offset from them. A shared pointer is to memory that is only read.
+    """
+
+    def __init__(self, frame: Frame, outgrown: int, columns: list[Any], shared: list[Any]) -> None:
+        self._frame, self._given, self.context = frame, (columns, shared), frame.context
+        self._type = ir.FunctionType(I64, [one.type for one in (*columns, *shared)])
+        function = ir.Function(frame.builder.module, self._type, TRIAL)
+        for pointer in (one for one in function.args if one.type.is_pointer):
+            pointer.add_attribute("noalias")
+        set.add(function.attributes, '"no-builtins"')  # or LLVM would turn a loop into a call of memcpy
+        self.columns, self.shared = function.args[: len(columns)], function.args[len(columns) :]
+        self.builder = ir.IRBuilder(function.append_basic_block())
+        self.library = library = frame.context.active_code_library
+        library.outgrown, library.cells = outgrown, [str(one.type.pointee) for one in columns]
+        self._is_short = library.may_be_short and not outgrown & LISTS
 
     def call(self, function: FunctionType, layouts: Sequence[Any], values: Sequence[Any]) -> tuple[Any, Any]:
-        """Call a function with arguments of these layouts or types, counting a fault. Give its result and its type."""
+        """Call a function with arguments of these layouts or types. Give its result and its type."""
         kinds = [one if isinstance(one, types.Type) else type_of(one) for one in layouts]
-        status, result, kind = attempt(self.context, self.builder, function, kinds, values)
-        self.add(self.builder.select(status.is_error, I64(FAULT), I64(0)))
+        with lists_on_stack(self._is_short):
+            status, result, kind = attempt(self.context, self.builder, function, kinds, values)
+        self.fault_if(status.is_error)
         return result, kind
 
-    def column(self, kind: Any = I64) -> Any:
-        """Room on the stack for a value in each trial. LLVM drops the filling of one that is never read."""
-        cells = cgutils.alloca_once(self.builder, kind, size=BLOCK)
-        cells.align = 64
-        return cells
+    def fault_if(self, condition: Any) -> None:
+        with cgutils.if_unlikely(self.builder, condition):
+            mark(self.builder, FAULTS)
 
-    @contextmanager
-    def each_lane(self, width: int = 0) -> Iterator[Any]:
-        """A loop over the block. It must vectorise: LLVM's costs overlook that a branch on dice is mispredicted."""
-        total = self.result
-        with cgutils.for_range(self.builder, I64(BLOCK)) as loop:
-            self.result = own = cgutils.alloca_once_value(self.builder, I64(0))  # a sum under a branch would stop it
-            yield loop.index
-            self.result = total
-            self.add(self.builder.load(own))
-            latch = self.builder.block
-        wide = {"vectorize.width": ir.IntType(32)(width)} if width else {}
-        mark_loop(self.builder, latch, {"vectorize.enable": cgutils.true_bit} | wide)
+    def copied(self, slots: Any, layout: Layout) -> Any:
+        """A record's copy on the stack, whose fields can be set."""
+        copy = cgutils.alloca_once(self.builder, I64, size=max(size(layout), 1))
+        for slot in range(size(layout)):
+            self.builder.store(self.builder.load(at(self.builder, slots, slot)), at(self.builder, copy, slot))
+        return copy
 
+    def play_all(self) -> None:
+        """Have the frame's function play the block, and add up what the trials give."""
+        self._play(ALL_TRIALS, self._given[0])
 
-def mark_loop(builder: Any, latch: Any, settings: dict[str, Any]) -> None:
-    """Give LLVM's optimiser settings for the loop that ends in this block. One that needs no value has None."""
-    add = builder.module.add_metadata
-    hints = [add([f"llvm.loop.{name}", *([] if value is None else [value])]) for name, value in settings.items()]
-    mark = add([latch.name, *hints])
-    mark.operands = mark, *hints  # a loop's mark names itself first
-    latch.terminator.set_metadata("llvm.loop", mark)
+    def play_one(self, lane: Any) -> None:
+        self._play(ONE_TRIAL, [at(self._frame.builder, column, lane) for column in self._given[0]])
+
+    def _play(self, name: str, columns: list[Any]) -> None:
+        self._frame.add(mark(self._frame.builder, name, I64, *columns, *self._given[1]))

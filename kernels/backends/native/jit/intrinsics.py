@@ -1,4 +1,4 @@
-"""What the engine's own kernels need that Numba has no words for. Each has its Python twin in `native/memory.py`."""
+"""What the engine's own kernels need that Numba has no words for. Each has a twin in Python."""
 
 from typing import Any
 
@@ -7,10 +7,11 @@ from numba.core import cgutils, types
 from numba.extending import lower_builtin, type_callable
 
 from blastodds.kernels.backends.native.jit import numba_types
+from blastodds.kernels.backends.native.jit.list_methods import is_on_stack
 from blastodds.kernels.backends.native.jit.numba_types import I8, I64
 from blastodds.kernels.backends.native.memory import CALLED_OFF, called_off, flagged, invoke, part
 
-INTRINSICS = called_off, flagged, invoke, part
+INTRINSICS = called_off, flagged, invoke, is_on_stack, part
 _LINE = llvm.VectorType(I8, 64)
 
 
@@ -41,6 +42,16 @@ def _type_called_off(_: Any) -> Any:
 def _lower_called_off(context: Any, builder: Any, sig: Any, args: Any) -> Any:
     function = cgutils.get_or_insert_function(builder.module, llvm.FunctionType(I64, []), CALLED_OFF)
     return builder.icmp_signed("!=", builder.call(function, []), I64(0))
+
+
+@type_callable(is_on_stack)
+def _type_is_on_stack(_: Any) -> Any:
+    return lambda: types.boolean
+
+
+@lower_builtin(is_on_stack)
+def _lower_is_on_stack(context: Any, builder: Any, sig: Any, args: Any) -> Any:
+    return cgutils.bool_t(not context.enable_nrt)
 
 
 @type_callable(invoke)

@@ -1,22 +1,20 @@
 """Rows through which a step can reach other rows and the trial's state, as in `unit.enemies[0].left`.
 
-The numbers, their tables and those tables' rows each carry two more pointers, to the numbers and to the state. They
-follow the plain value's own members. Once the step is inlined LLVM sees through them, so they cost nothing.
+A row is still one pointer. The numbers and the state are reached by markers, which stand for the trial's own.
 """
 
 import operator
 from typing import Any, NamedTuple
 
-from numba.core import cgutils, types
+from numba.core import types
 from numba.core.typing import signature, templates
-from numba.extending import lower_builtin, models
+from numba.extending import lower_builtin
 from numba.extending import register_model as model_of
 
 from blastodds.kernels.backends.native.jit import numba_types
-from blastodds.kernels.backends.native.jit.numba_types import ListType, RecordType, at, item, load, type_of
+from blastodds.kernels.backends.native.jit.markers import THE_NUMBERS, THE_STATE, mark
+from blastodds.kernels.backends.native.jit.numba_types import SLOTS, ListType, RecordType, at, item, load, type_of
 from blastodds.kernels.model.layout import Layout, Link, Many, Maybe, Record, size
-
-_POINTER = types.CPointer(types.int64)
 
 
 class Layouts(NamedTuple):
@@ -39,29 +37,21 @@ class Layouts(NamedTuple):
             return LinkedList(layout, self)
         return LinkedRecord(layout, self) if _is_row(layout) or layout == self.numbers else type_of(layout)
 
-    def load(self, context: Any, b: Any, layout: Layout, slot: Any, pointers: list[Any]) -> Any:
-        """`pointers` are those to the numbers and the state."""
+    def load(self, context: Any, b: Any, layout: Layout, slot: Any) -> Any:
         if isinstance(layout, Maybe) and isinstance(layout.of, Link):
             optional = context.make_helper(b, self.type_of(layout))
-            optional.data = self.load(context, b, layout.of, slot, pointers)
+            optional.data = self.load(context, b, layout.of, slot)
             optional.valid = load(context, b, "bool", at(b, slot, size(layout.of)))
             return optional._getvalue()  # noqa: SLF001
         if isinstance(layout, Link):
-            rows = load(context, b, self.rows(layout.name), at(b, pointers[0], self.numbers.slot(layout.name)))
+            numbers = mark(b, THE_NUMBERS, SLOTS)
+            rows = load(context, b, self.rows(layout.name), at(b, numbers, self.numbers.slot(layout.name)))
             slot = item(b, self.rows(layout.name), rows, b.load(slot))
-        value = load(context, b, layout, slot)
-        if isinstance(kind := self.type_of(layout), LinkedList | LinkedRecord):
-            members = [value] if isinstance(kind, LinkedRecord) else cgutils.unpack_tuple(b, value, 2)
-            return cgutils.make_anonymous_struct(b, [*members, *pointers])
-        return value
+        return load(context, b, layout, slot)
 
 
 def _is_row(layout: Layout) -> bool:
     return isinstance(layout, Link) or (isinstance(layout, Record) and bool(layout.table))
-
-
-def _pointers(b: Any, value: Any) -> list[Any]:
-    return list(cgutils.unpack_tuple(b, value, len(value.type.elements))[-2:])
 
 
 class LinkedRecord(RecordType):
@@ -82,7 +72,7 @@ class LinkedRecord(RecordType):
         return layout if is_ours and isinstance(layout, Many) else None
 
     def _cell(self, context: Any, b: Any, value: Any, name: str, cells: Many) -> Any:
-        column = load(context, b, cells, at(b, _pointers(b, value)[1], self.layouts.state.slot(name)))
+        column = load(context, b, cells, at(b, mark(b, THE_STATE, SLOTS), self.layouts.state.slot(name)))
         return item(b, cells, column, self.get(context, b, value, "index"))
 
     def field_type(self, name: str) -> Any:
@@ -94,8 +84,7 @@ class LinkedRecord(RecordType):
         if cells := self._in_state(name):
             return load(context, builder, cells.of, self._cell(context, builder, value, name, cells))
         offset, layout = self.layout.place(name)
-        slot = at(builder, builder.extract_value(value, 0), offset)
-        return self.layouts.load(context, builder, layout, slot, _pointers(builder, value))
+        return self.layouts.load(context, builder, layout, at(builder, value, offset))
 
     def set(self, context: Any, builder: Any, record: Any, name: str, value: Any, given: Any) -> None:
         if not (cells := self._in_state(name)) or not cells.writable:
@@ -120,20 +109,11 @@ class LinkedList(ListType):
         return self.layouts.type_of(self.layout.of)
 
     def load_item(self, context: Any, builder: Any, items: Any, slot: Any) -> Any:
-        return self.layouts.load(context, builder, self.layout.of, slot, _pointers(builder, items))
+        return self.layouts.load(context, builder, self.layout.of, slot)
 
 
-@model_of(LinkedRecord)
-class _RecordModel(models.StructModel):
-    def __init__(self, manager: Any, kind: Any) -> None:
-        super().__init__(manager, kind, [(name, _POINTER) for name in ("slots", "numbers", "state")])
-
-
-@model_of(LinkedList)
-class _ListModel(models.StructModel):
-    def __init__(self, manager: Any, kind: Any) -> None:
-        members = ("items", _POINTER), ("length", types.int64), ("numbers", _POINTER), ("state", _POINTER)
-        super().__init__(manager, kind, list(members))
+model_of(LinkedRecord)(numba_types.PointerModel)
+model_of(LinkedList)(numba_types.ListModel)
 
 
 class _Comparing(templates.AbstractTemplate):
@@ -154,19 +134,14 @@ for _operator, _sign in (operator.eq, "=="), (operator.ne, "!="):
     lower_builtin(_operator, LinkedRecord, LinkedRecord)(_comparison(_sign))
 
 
-def linked(b: Any, layouts: list[Layout], values: list[Any]) -> tuple[list[Any], list[Any]]:
-    """The types and values with which to hand a step its numbers, its state and its rows, given in that order."""
+def handed_types(layouts: list[Layout]) -> list[Any]:
+    """The types with which to hand a step its numbers, its state and its rows, given in that order."""
     numbers, state, *rows = layouts
     assert isinstance(numbers, Record) and isinstance(state, Record)
     known = Layouts(numbers, state)
     if not _has_links(known):
-        return [type_of(layout) for layout in layouts], values
-    kinds = [known.type_of(numbers), type_of(state), *map(known.type_of, rows)]
-    handed = [
-        cgutils.make_anonymous_struct(b, [value, *values[:2]]) if isinstance(kind, LinkedRecord) else value
-        for kind, layout, value in zip(kinds, layouts, values, strict=True)
-    ]
-    return kinds, handed
+        return [type_of(layout) for layout in layouts]
+    return [known.type_of(numbers), type_of(state), *map(known.type_of, rows)]
 
 
 def _has_links(known: Layouts) -> bool:

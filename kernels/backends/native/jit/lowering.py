@@ -5,27 +5,32 @@ import operator
 from typing import Any
 
 from llvmlite import ir as llvm
-from numba.core import cgutils, imputils, ir, lowering, types
+from numba.core import callconv, cgutils, imputils, ir, lowering, types
 
 from blastodds.kernels.backends.native.jit import numba_types
 from blastodds.kernels.backends.native.jit.helper_types import HelperType
+from blastodds.kernels.backends.native.jit.markers import FAULTS, mark
 from blastodds.kernels.backends.native.jit.numba_types import I64, fault_if
 from blastodds.kernels.backends.native.uncompilable import Uncompilable
 
-_ADDING = {operator.add: "add", operator.iadd: "add", operator.sub: "sub", operator.isub: "sub"}
+_CHECKED = {operator.add: "sadd", operator.sub: "ssub", operator.mul: "smul"}
+_CHECKED |= {operator.iadd: "sadd", operator.isub: "ssub", operator.imul: "smul"}
 _TO_WHOLE = int, round, math.floor, math.ceil, math.trunc
-_SPOILT = llvm.IntType(32)(-9)  # a status that Numba does not use
+_RETURNS = callconv.RETCODE_OK, callconv.RETCODE_NONE
 
 
 class Lower(lowering.Lower):
-    """Bad arithmetic sets a flag, which is checked on return: a branch would stop vectorisation."""
+    def lower_function_body(self) -> Any:
+        """Each way out with an error is marked, so that a trial's function need not carry statuses about."""
+        entry = super().lower_function_body()
+        for block in self.function.blocks:
+            if isinstance(leave := block.terminator, llvm.Ret) and leave.operands[0] not in _RETURNS:
+                (b := llvm.IRBuilder(block)).position_before(leave)
+                mark(b, FAULTS)
+        return entry
 
-    def extract_function_arguments(self) -> Any:
-        self._spoilt = cgutils.alloca_once_value(self.builder, cgutils.false_bit)
-        return super().extract_function_arguments()
-
-    def _spoilt_if(self, condition: Any) -> None:
-        self.builder.store(self.builder.or_(self.builder.load(self._spoilt), condition), self._spoilt)
+    def _fault_if(self, condition: Any) -> None:
+        fault_if(self.context, self.builder, condition)
 
     def lower_inst(self, inst: Any) -> None:
         try:
@@ -35,7 +40,6 @@ class Lower(lowering.Lower):
             raise
 
     def _lower(self, inst: Any) -> None:
-        began, blocks = self.builder.block, len(self.function.blocks)
         target = self.typeof(inst.target.name) if isinstance(inst, ir.SetAttr) else None
         if isinstance(kind := target.type if isinstance(target, types.Optional) else target, numba_types.RecordType):
             record = self.context.cast(self.builder, self.loadvar(inst.target.name), target, kind)
@@ -45,12 +49,6 @@ class Lower(lowering.Lower):
             super().lower_inst(inst)
         if isinstance(inst, ir.Branch):  # so that one trial played alone picks between values, and does not jump
             self.builder.block.terminator.set_metadata("unpredictable", self.builder.module.add_metadata([]))
-        if isinstance(inst, ir.Return):
-            for block in began, *self.function.blocks[blocks:]:  # a result that may be None leaves in two ways
-                if isinstance(leave := block.terminator, llvm.Ret):
-                    b = llvm.IRBuilder(block)
-                    b.remove(leave)
-                    b.ret(b.select(b.load(self._spoilt), _SPOILT, leave.operands[0]))
 
     def lower_assign(self, kind: Any, inst: Any) -> Any:
         if isinstance(inst.value, ir.Global) and isinstance(kind, HelperType):
@@ -63,7 +61,7 @@ class Lower(lowering.Lower):
             function = getattr(callee, "typing_key", None)
             is_decimal = [self.typeof(argument.name) for argument in expr.args] == [types.float64]
             if self.flags.boundscheck and function in _TO_WHOLE and is_decimal:
-                self._spoilt_if(self._too_big(self.loadvar(expr.args[0].name)))
+                self._fault_if(self._too_big(self.loadvar(expr.args[0].name)))
             result = super().lower_call(kind, expr)
             return self._finite(kind, result) if getattr(function, "__module__", "") == "math" else result
         sig = self.fndesc.calltypes[expr]
@@ -73,17 +71,14 @@ class Lower(lowering.Lower):
         helper = callee.result(sig.args)
         self.context.add_linking_libs([helper.library])
         status, result = self.context.call_internal_no_propagate(b, helper.fndesc, helper.signature, values)
-        spoilt = b.icmp_signed("==", status.code, _SPOILT)
-        self._spoilt_if(spoilt)
-        may_be_unset = isinstance(sig.return_type, types.Optional)  # its status no longer says whether it is None
-        fault_if(self.context, b, status.is_error if may_be_unset else b.and_(status.is_error, b.not_(spoilt)))
+        self._fault_if(status.is_error)
         result = imputils.fix_returning_optional(self.context, b, helper.signature, status, result)
         return self.context.cast(b, result, sig.return_type, kind)
 
     def _finite(self, kind: Any, result: Any) -> Any:
         """Python's math module raises where the machine gives a NaN or an infinity."""
         if kind == types.float64 and self.flags.boundscheck:
-            self._spoilt_if(self.builder.fcmp_unordered("uno", *[self.builder.fsub(result, result)] * 2))
+            self._fault_if(self.builder.fcmp_unordered("uno", *[self.builder.fsub(result, result)] * 2))
         return result
 
     def lower_binop(self, kind: Any, expr: Any, op: Any) -> Any:
@@ -112,8 +107,8 @@ class Lower(lowering.Lower):
             small = any(
                 given == types.boolean or abs(getattr(given, "literal_value", 2**32)) < 2**32 for given in sides
             )
-            if (wrong := self._overflows(op, left, right, result, small)) is not None:
-                self._spoilt_if(wrong)
+            if (wrong := self._overflows(op, left, right, small)) is not None:
+                self._fault_if(wrong)
         return result
 
     def _optionals_equal(self, values: list[Any], kinds: list[Any]) -> Any:
@@ -130,18 +125,15 @@ class Lower(lowering.Lower):
         alike = b.fcmp_ordered("==", left, right) if common == types.float64 else b.icmp_signed("==", left, right)
         return b.select(b.and_(parts[0][0], parts[1][0]), alike, b.not_(b.or_(parts[0][0], parts[1][0])))
 
-    def _overflows(self, op: Any, left: Any, right: Any, result: Any, small: bool) -> Any:
+    def _overflows(self, op: Any, left: Any, right: Any, small: bool) -> Any:
         b, double = self.builder, llvm.DoubleType()
-        if op in _ADDING and not small:  # a trial is too short to overflow by adding small constants
-            other = b.xor(right, result) if _ADDING[op] == "add" else b.xor(left, right)
-            return b.icmp_signed("<", b.and_(b.xor(left, result), other), I64(0))
+        if op in _CHECKED and not (small and _CHECKED[op] != "smul"):  # a trial is too short for small sums to overflow
+            return b.extract_value(getattr(b, f"{_CHECKED[op]}_with_overflow")(left, right), 1)
         if op in (operator.rshift, operator.irshift):
             return b.icmp_unsigned(">", right, I64(63))
         if op in (operator.lshift, operator.ilshift):
             lost = b.icmp_signed("!=", b.ashr(b.shl(left, b.and_(right, I64(63))), b.and_(right, I64(63))), left)
             return b.or_(b.icmp_unsigned(">", right, I64(63)), lost)
-        if op in (operator.mul, operator.imul):
-            return self._too_big(b.fmul(b.sitofp(left, double), b.sitofp(right, double)))
         if op in (operator.pow, operator.ipow):
             power = b.module.declare_intrinsic("llvm.pow", [double])
             size = b.call(power, [b.sitofp(left, double), b.sitofp(right, double)])

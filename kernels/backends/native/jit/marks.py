@@ -8,7 +8,7 @@ from typing import Any
 from llvmlite import ir
 from numba.core import cgutils
 
-from blastodds.kernels.backends.native.jit.frame import Frame, mark_loop
+from blastodds.kernels.backends.native.jit.frame import Frame
 from blastodds.kernels.backends.native.jit.numba_types import I8, I64, at
 from blastodds.kernels.backends.native.memory import BLOCK
 
@@ -21,25 +21,25 @@ class Marks:
         self._frame, self._words_at, b = frame, words_at, frame.builder
         self._words = [b.load(at(b, words_at, line)) for line in range(BLOCK // _LINE)]
         self.count = reduce(b.add, map(b.ctpop, self._words))
+        self.bytes = cgutils.alloca_once(b, I8, size=BLOCK)
+        self.bytes.align = 64
 
-    def as_bytes(self) -> Any:
+    def fill_bytes(self) -> None:
         """-1 for each trial that is marked, and 0 for the others."""
-        b, cells = self._frame.builder, self._frame.column(I8)
+        b = self._frame.builder
         for line, word in enumerate(self._words):
-            b.store(b.sext(b.bitcast(word, _BITS), _BYTES), b.bitcast(at(b, cells, line * _LINE), _BYTES.as_pointer()))
-        return cells
+            cells = b.bitcast(at(b, self.bytes, line * _LINE), _BYTES.as_pointer())
+            b.store(b.sext(b.bitcast(word, _BITS), _BYTES), cells)
 
     @contextmanager
     def each(self) -> Iterator[Any]:
-        """A loop over the marked trials."""
+        """A loop over the marked trials, which sets the byte of each."""
         b = self._frame.builder
         with cgutils.for_range(b, I64(len(self._words))) as word:
             left = cgutils.alloca_once_value(b, b.load(at(b, self._words_at, word.index)))
             with cgutils.for_range(b, b.ctpop(b.load(left))):
                 now = b.load(left)
                 b.store(b.and_(now, b.sub(now, I64(1))), left)
-                yield b.or_(b.mul(word.index, I64(_LINE)), b.cttz(now, cgutils.true_bit))
-                inner = b.block
-            outer = b.block
-        for latch in inner, outer:
-            mark_loop(b, latch, {"unroll.disable": None})
+                lane = b.or_(b.mul(word.index, I64(_LINE)), b.cttz(now, cgutils.true_bit))
+                b.store(I8(-1), at(b, self.bytes, lane))
+                yield lane

@@ -13,10 +13,12 @@ from numba.core.typing import signature, templates
 from numba.extending import infer_getattr, lower_builtin, lower_getattr_generic, models
 from numba.extending import register_model as model_of
 
+from blastodds.kernels.backends.native.jit.markers import TOO_BIG, mark
+from blastodds.kernels.backends.native.sizes import SMALL
 from blastodds.kernels.backends.native.uncompilable import Missing, Uncompilable
 from blastodds.kernels.model.layout import Layout, Many, Maybe, Record, size
 
-I64, I8 = ir.IntType(64), ir.IntType(8)
+I64, I32, I8 = ir.IntType(64), ir.IntType(32), ir.IntType(8)
 SLOTS = I64.as_pointer()
 _SCALARS = {
     "int": types.int64,
@@ -84,7 +86,7 @@ class PointerModel(models.PrimitiveModel):
 
 
 @model_of(ListType)
-class _ListModel(models.StructModel):
+class ListModel(models.StructModel):
     def __init__(self, manager: Any, kind: Any) -> None:
         super().__init__(manager, kind, [("items", types.CPointer(types.int64)), ("length", types.int64)])
 
@@ -124,14 +126,14 @@ def load(context: Any, builder: Any, layout: Layout, slot: Any) -> Any:
         optional.data = load(context, builder, layout.of, slot)
         optional.valid = load(context, builder, "bool", at(builder, slot, size(layout.of)))
         return optional._getvalue()  # noqa: SLF001
-    value = builder.load(slot)
-    if layout == "byte":
-        return builder.sext(value, I64)
-    return builder.icmp_signed("!=", value, I64(0)) if layout == "bool" else builder.bitcast(value, _machine(layout))
+    value = builder.load(cell(builder, layout, slot))
+    value = builder.sext(value, I64) if value.type in (I8, I32) else value
+    return builder.icmp_signed("!=", value, I64(0)) if layout == "bool" else value
 
 
-def _machine(layout: Layout) -> Any:
-    return ir.DoubleType() if layout == "float" else I64
+def cell(builder: Any, layout: Layout, slot: Any) -> Any:
+    """A slot's address, typed so that a decimal does not pass for a whole number, which may be narrowed."""
+    return builder.bitcast(slot, ir.DoubleType().as_pointer()) if layout == "float" else slot
 
 
 def store(context: Any, builder: Any, layout: Any, slot: Any, value: Any, given: Any, name: str) -> None:
@@ -141,7 +143,15 @@ def store(context: Any, builder: Any, layout: Any, slot: Any, value: Any, given:
     value = context.cast(builder, value, given, types.float64 if layout == "float" else types.int64)
     if layout == "bool":
         fault_if(context, builder, builder.icmp_unsigned(">", value, I64(1)))
-    builder.store(builder.trunc(value, I8) if layout == "byte" else builder.bitcast(value, I64), slot)
+    put(builder, value, cell(builder, layout, slot))
+
+
+def put(builder: Any, value: Any, slot: Any) -> None:
+    """Store a value in a cell that may be narrower. One of 32 bits takes only a small number."""
+    if (kind := slot.type.pointee) == I32:
+        with cgutils.if_unlikely(builder, builder.icmp_unsigned(">=", builder.add(value, I64(SMALL)), I64(2 * SMALL))):
+            mark(builder, TOO_BIG)
+    builder.store(value if kind == value.type else builder.trunc(value, kind), slot)
 
 
 @infer_getattr
@@ -172,8 +182,8 @@ def unchangeable(name: str) -> Uncompilable:
 
 def item(builder: Any, layout: Many, items: Any, index: Any) -> Any:
     slots = builder.extract_value(items, 0)
-    if layout.of == "byte":
-        slots = builder.bitcast(slots, I8.as_pointer())
+    if layout.of == "byte" or layout.narrow:
+        slots = builder.bitcast(slots, (I32 if layout.narrow else I8).as_pointer())
     return at(builder, slots, builder.mul(index, I64(layout.stride or size(layout.of))))
 
 

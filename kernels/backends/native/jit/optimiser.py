@@ -1,115 +1,128 @@
-"""Running LLVM's optimiser so that the loop over trials vectorises, and without a word on standard error.
-
-The loop arrives marked "must vectorise", since LLVM's costs overlook that a branch on dice is mispredicted. But when
-LLVM cannot obey that mark it complains to the process's standard error, and llvmlite has no way to stop it. So the
-mark is first weakened to a hint, which is enough for most steps. The mark itself is used only after a trial run has
-shown that LLVM can obey it.
-"""
+"""Running LLVM's optimiser, and between its runs, making the function of one trial into that of a block."""
 
 import re
-from collections.abc import Iterator
-from contextlib import contextmanager
-from functools import cache
+from contextlib import suppress
+from itertools import cycle
 from typing import Any
 
 from llvmlite import binding
 from llvmlite.binding import parse_assembly
-from numba.core.compiler_lock import global_compiler_lock
 
 from blastodds.kernels.backends.native.jit.chips import Chip, target_machine
-from blastodds.kernels.backends.native.memory import BLOCK
+from blastodds.kernels.backends.native.jit.frame import ALL_TRIALS, ONE_TRIAL, TRIAL
+from blastodds.kernels.backends.native.jit.list_room import with_room
+from blastodds.kernels.backends.native.jit.markers import FAULTS, NEW_ROOM, THE_NUMBERS, THE_STATE, TOO_BIG, TOO_LONG
+from blastodds.kernels.backends.native.jit.vector import ssa
+from blastodds.kernels.backends.native.jit.vector.masks import Vectorised
+from blastodds.kernels.backends.native.memory import BLOCK, FAULT
+from blastodds.kernels.backends.native.sizes import LISTS, NUMBERS, OUTGROW
 
-# A branch on a number goes the same way in every trial. Given room, LLVM makes a copy of the loop for each way; it must
-# then look through all the copies to be sure that the state and the tables do not overlap. Each is (LLVM's own, ours).
-_OPTIONS = {"unswitch-threshold": (50, 500), "capture-tracking-max-uses-to-explore": (100, 10_000)}
-
-# A loop's metadata. LLVM removes all of these from a loop that it has vectorised or interleaved.
-_MUST = '!"llvm.loop.vectorize.enable", i1 true'
-_WIDTH = re.compile(r'!"llvm.loop.vectorize.width", i32 \d+')
-_MAY = '!"llvm.loop.vectorize.blastodds"'  # LLVM does not know this one, and goes by its costs
-_NEVER = '!"llvm.loop.vectorize.enable", i1 false'
-_INTERLEAVE = '!"llvm.loop.interleave.count", i32 2'
-
-_STORE = re.compile(r"(?:masked\.store| store )\S*.*?, ptr [^%,]*(%[^,) ]+)")
-_MERGING_LOAD = re.compile(r"masked\.load\S*\(ptr [^%,]*(%[^,) ]+)(?!.* (?:poison|undef)\))")
+_TRIAL = re.compile(rf"^define [^\n]*@{TRIAL}\(.*?^}}$", re.M | re.S)
+_ACCESS = re.compile(r"(= load|^  store)( (?:i64|i32|i8|double)\b.*)(, align \d)", re.M)
+_APART = re.compile(r'(?:(?<=load)|(?<=store)) atomic|(?: syncscope\("\w+"\))? unordered(?=, align)')
+_TO_SSA = "instruction_combine", "simplify_cfg", "sroa", "instruction_combine", "aggressive_dce"
+_TO_READ = "lower_switch", "loop_simplify", "lcssa", "strip_symbols", "instruction_namer"
 
 
-def optimised(module: Any, chip: Chip) -> tuple[Any, bool]:
-    """The module that this one becomes, and whether its loops over trials vectorised."""
-    # Inline first. Optimised alone, a step may choose a field by a computed address, which would not vectorise.
-    source = str(_run(module, chip, level=0))
-    module, vectorised = _in_vectors(module, source, chip)
-    if not _loads_after_storing(module):
-        return module, vectorised
-    return _run(parse_assembly(_WIDTH.sub(_MAY, source).replace(_MUST, _NEVER)), chip), False
+def of_the_engine(module: Any, chip: Chip) -> Any:
+    """One of the engine's own kernels, whose plain loops LLVM vectorises. Its faults are only statuses."""
+    module.link_in(parse_assembly(f"define void @{FAULTS}() alwaysinline {{ ret void }}"))
+    module.get_function(FAULTS).linkage = "internal"
+    return _run(_run(module, chip, 0), chip, 3, vectorise=True)
 
 
-def _loads_after_storing(module: Any) -> bool:
-    """Whether LLVM may have moved a masked load past a store to the same place.
+def over_trials(module: Any, chip: Chip, cells: list[str], outgrown: int) -> tuple[Any, bool]:
+    """The module with ALL_TRIALS and ONE_TRIAL defined, and whether the first is in vectors.
 
-    LLVM 22 does that when it folds a select into the load, so a step that swaps a row's value with a field under an
-    `if` reads back what it has just written. Such a step is built without vectors.
+    `cells` has the type of each column that a trial is handed.
     """
-    for block in re.split(r"\n\n", str(module)):
-        stored = set()
-        for line in block.splitlines():
-            if store := _STORE.search(line):
-                stored.add(store[1])
-            elif (load := _MERGING_LOAD.search(line)) and load[1] in stored:
-                return True
-    return False
+    declared = {function.name for function in module.functions if function.is_declaration}
+    for name in declared & {FAULTS, TOO_BIG, TOO_LONG}:
+        module.get_function(name).add_function_attribute("noreturn")
+    # Inline first. Optimised alone, a step may choose a field by a computed address, which would stay in memory.
+    module = _run(module, chip, 0)
+    if declared & {THE_NUMBERS, THE_STATE}:
+        handed = rf"call ptr @({THE_NUMBERS}|{THE_STATE})\(\)"
+        module = parse_assembly(re.sub(handed, r"getelementptr i8, ptr %\1, i64 0", str(module)))
+    module = parse_assembly(_kept_apart(str(_run(module, chip, "sroa"))))
+    if NEW_ROOM in declared:
+        text = str(_run(module, chip, *_TO_SSA, *_TO_READ))
+        module = _run(parse_assembly(_TRIAL.sub(lambda trial: with_room(trial[0]), text)), chip.plain, 2, unroll=True)
+    text = _APART.sub("", str(_run(_run(module, chip.plain, 2, unroll=True), chip, *_TO_READ)))
+    text, vectorised = _with_block(text, chip, cells, outgrown)
+    module = _run(parse_assembly(text), chip, 2)
+    return module, vectorised
 
 
-def _in_vectors(module: Any, source: str, chip: Chip) -> tuple[Any, bool]:
-    by_costs = cache(lambda: _run(parse_assembly(_WIDTH.sub(_MAY, source).replace(_MUST, _MAY)), chip))
-    costs_may_do = chip.model != chip and not _WIDTH.search(source)
-    if costs_may_do and _vectorised(by_costs()):
-        return by_costs(), True
-    module = _run(module, chip) if _can_vectorise(source, chip) else by_costs()
-    return module, _vectorised(module)
+def _kept_apart(text: str) -> str:
+    """Make each load and store unlike its neighbours, by a weak kind of atomicity that changes nothing else.
+
+    LLVM would merge those on the two sides of an `if` into one, whose address would then differ from trial to trial.
+    """
+    scopes = cycle(range(61))
+    return _ACCESS.sub(lambda one: f'{one[1]} atomic{one[2]} syncscope("s{next(scopes)}") unordered{one[3]}', text)
 
 
-def _can_vectorise(source: str, chip: Chip) -> bool:
-    """LLVM interleaves a loop under the same conditions as it vectorises one, but is silent when it cannot."""
-    if _MUST not in source:
-        return False
-    trial = _WIDTH.sub('!"llvm.loop.vectorize.width", i32 1', source).replace(_MUST, _INTERLEAVE)
-    return _INTERLEAVE not in str(_run(parse_assembly(trial), chip, level=2))
+def _with_block(text: str, chip: Chip, cells: list[str], outgrown: int) -> tuple[str, bool]:
+    before, trial, after = text.partition(_TRIAL.findall(text)[0])
+    parameters = ssa.read(trial)[0]
+    head = ", ".join(f"ptr noalias {one.text}" if one.type == "ptr" else str(one) for one in parameters)
+    exits = {FAULTS: f"ret i64 {FAULT}"}
+    for name, what in (TOO_LONG, LISTS), (TOO_BIG, NUMBERS):
+        exits[name] = f"call void @{OUTGROW}(i64 {what})\n{exits[FAULTS]}"
+    one_trial = re.sub(
+        rf"(?:tail )?call void @({FAULTS}|{TOO_BIG}|{TOO_LONG})\(\).*\n *unreachable",
+        lambda trap: exits[trap[1]],
+        trial,
+    ).partition("\n")[2]
+    declarations, vectors = [f"declare void @{OUTGROW}(i64) cold"], None
+    with suppress(ssa.Unsupported):
+        vectors = Vectorised(trial, len(cells), chip.lanes, exits, assuming=not outgrown & NUMBERS)
+        declarations += [line for name, line in vectors.declared.items() if f"@{name}(" not in before + after]
+    body = vectors.body if vectors else _one_by_one(parameters, cells)
+    rest = re.sub(rf"^declare .*@({ONE_TRIAL}|{ALL_TRIALS})\(.*", "", before + after, flags=re.M)
+    return "\n".join([
+        rest,
+        *declarations,
+        f"define internal i64 @{ONE_TRIAL}({head}) alwaysinline {{\n{one_trial}",
+        f"define internal i64 @{ALL_TRIALS}({head}) {' '.join(chip.attributes)} {{\n{body}\n}}",
+    ]), vectors is not None  # fmt: skip
 
 
-def _vectorised(module: Any) -> bool:
-    """Whether every copy that LLVM made of the loop over trials works on vectors, or was worked out without a loop."""
-    text = str(module)
-    loops = re.findall(r"^vector\.body.*?!llvm\.loop", text, re.M | re.S)
-    only_interleaved = any(f", {BLOCK}\n  br " in loop and not re.search(r"<\d+ x \w+> %", loop) for loop in loops)
-    lost_its_mark = re.search(rf"icmp .* i64 %(?!index)\S+, (?:{BLOCK}|{BLOCK - 1})\n  br (?!.*!llvm\.loop)", text)
-    return not (_MUST in text or _MAY in text or only_interleaved or lost_its_mark)
+def _one_by_one(parameters: list[ssa.Value], cells: list[str]) -> str:
+    own = [
+        f"{one.text}.own = getelementptr {kind}, {one}, i64 %lane" for kind, one in zip(cells, parameters, strict=False)
+    ]
+    given = [f"{one}.own" if place < len(cells) else str(one) for place, one in enumerate(parameters)]
+    return f"""entry:
+        br label %trials
+    trials:
+        %lane = phi i64 [0, %entry], [%next, %trials]
+        %before = phi i64 [0, %entry], [%total, %trials]
+        {" ".join(own)}
+        %result = call i64 @{ONE_TRIAL}({", ".join(given)})
+        %total = add i64 %before, %result
+        %next = add i64 %lane, 1
+        %more = icmp ult i64 %next, {BLOCK}
+        %sound = icmp ult i64 %total, {FAULT}
+        %again = and i1 %more, %sound
+        br i1 %again, label %trials, label %done
+    done:
+        ret i64 %total"""
 
 
-def _run(module: Any, chip: Chip, level: int = 3) -> Any:
-    machine = target_machine(chip.model)
+def _run(module: Any, chip: Chip, *passes: Any, vectorise: bool = False, unroll: bool = False) -> Any:
+    """Run LLVM's whole pipeline, if `passes` is a level; or else the passes of these names."""
+    machine, level = target_machine(chip.model), passes[0] if isinstance(passes[0], int) else None
     module.triple, module.data_layout = chip.triple, str(machine.target_data)
-    tuning = binding.create_pipeline_tuning_options(speed_level=level)
-    tuning.loop_vectorization, tuning.slp_vectorization = True, False
+    tuning = binding.create_pipeline_tuning_options(speed_level=level or 0)
+    tuning.loop_vectorization, tuning.slp_vectorization, tuning.loop_unrolling = vectorise, False, unroll or vectorise
+    tuning.loop_interleaving = vectorise
     builder = binding.create_pass_builder(machine, tuning)
-    passes = builder.getModulePassManager()
-    if level:
-        passes.add_refprune_pass()
-    with _our_options():
-        passes.run(module, builder)
-    binding.ffi.lib.LLVMPY_DisposeNewModulePassManger(passes)  # llvmlite 0.50 never frees one: 50 KB each
-    passes.detach()
+    manager = binding.create_new_module_pass_manager() if level is None else builder.getModulePassManager()
+    for name in passes if level is None else ["refprune"] * bool(level):
+        getattr(manager, f"add_{name}_pass")()
+    manager.run(module, builder)
+    binding.ffi.lib.LLVMPY_DisposeNewModulePassManger(manager)  # llvmlite 0.50 never frees one: 50 KB each
+    manager.detach()
     return module
-
-
-@contextmanager
-def _our_options() -> Iterator[None]:
-    """LLVM's options are the whole process's. They are ours only while Numba's lock keeps other compiling out."""
-    with global_compiler_lock:
-        try:
-            for option, (_, ours) in _OPTIONS.items():
-                binding.set_option("", f"-{option}={ours}")
-            yield
-        finally:
-            for option, (usual, _) in _OPTIONS.items():
-                binding.set_option("", f"-{option}={usual}")

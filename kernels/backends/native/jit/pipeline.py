@@ -5,7 +5,9 @@ Nothing is optimised or turned into machine code until the step stands in its lo
 
 import inspect
 import traceback
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from contextvars import ContextVar
 from types import FunctionType
 from typing import Any
 
@@ -18,6 +20,7 @@ from blastodds.kernels.backends.native.jit.frontend.audit import Audit, Differen
 from blastodds.kernels.backends.native.jit.frontend.ir_tools import assignments, cannot, is_expr
 from blastodds.kernels.backends.native.jit.helper_types import in_kernel, is_engines
 from blastodds.kernels.backends.native.jit.lowering import Lower
+from blastodds.kernels.backends.native.jit.short_lists import short_list_context
 from blastodds.kernels.backends.native.uncompilable import Fractions, Uncompilable
 from blastodds.kernels.model.bytecode.facts import facts_of
 from blastodds.kernels.model.bytecode.reach import reach
@@ -47,6 +50,7 @@ class _Rewriting(_Pass):
         inlining.inline(func_ir)
         flow.drop_messages(func_ir)
         constants.read_attributes(func_ir)
+        constants.replace_sorts(func_ir)
         if is_checked:
             constants.replace_builtins(func_ir)
             flow.pace_while_loops(func_ir)
@@ -126,13 +130,24 @@ class _Unoptimised(codegen.JITCodeLibrary):
 
 _BIG = "blastodds.kernels.backends.native.fire.kernel"  # too big to inline: that would only slow compiling
 _KEPT = 16  # of the designer's functions, so that a rule's steps share their helpers
-_compiled: dict[tuple[object, tuple[Any, ...]], Any] = {}
+_compiled: dict[tuple[object, tuple[Any, ...], bool], Any] = {}
 _under_way: set[FunctionType] = set()
+_on_stack = ContextVar("on_stack", default=False)
+
+
+@contextmanager
+def lists_on_stack(is_so: bool) -> Iterator[None]:
+    """Say where the functions that are compiled meanwhile keep their lists."""
+    token = _on_stack.set(is_so)
+    try:
+        yield
+    finally:
+        _on_stack.reset(token)
 
 
 def compiled(function: FunctionType, kinds: Sequence[Any]) -> Any:
     """Numba's result for this function, as it and its helpers stand now, with arguments of these types."""
-    key = function if is_engines(function) else reach(function).fingerprint, tuple(kinds)
+    key = function if is_engines(function) else reach(function).fingerprint, tuple(kinds), _on_stack.get()
     if key not in _compiled:
         if not _under_way and not is_engines(function):
             _forget_old_steps()
@@ -154,7 +169,7 @@ def compiled(function: FunctionType, kinds: Sequence[Any]) -> Any:
         library = _Unoptimised(cpu_target.target_context.codegen(), function.__name__)
         _under_way.add(function)
         try:
-            contexts = cpu_target.typing_context, cpu_target.target_context
+            contexts = cpu_target.typing_context, short_list_context() if key[2] else cpu_target.target_context
             _compiled[key] = compiler.compile_extra(*contexts, function, key[1], None, flags, {}, library, _Pipeline)
         except Uncompilable as error:
             if is_engines(function):
@@ -191,7 +206,7 @@ def _in_plain_words(error: Any, start: tuple[str, int]) -> Uncompilable:
 def use_of_fractions(function: FunctionType) -> Fractions:
     """Which fields a step that has been compiled rounds or compares, and which it stores a decimal from."""
     fingerprint = reach(function).fingerprint
-    summaries: list[Summary] = [one.metadata["summary"] for (of, _), one in _compiled.items() if of == fingerprint]
+    summaries: list[Summary] = [one.metadata["summary"] for (of, *_), one in _compiled.items() if of == fingerprint]
     return Fractions(
         {
             name: place

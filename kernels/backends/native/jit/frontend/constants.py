@@ -14,6 +14,7 @@ import numpy as np
 from numba.core import ir, types
 from numba.extending import typeof_impl
 
+from blastodds.kernels.backends.native.jit import list_methods
 from blastodds.kernels.backends.native.jit.frontend import stand_ins
 from blastodds.kernels.backends.native.jit.frontend.ir_tools import Sources, Writer, assignments, cannot, is_expr
 from blastodds.kernels.backends.native.uncompilable import Missing
@@ -87,6 +88,20 @@ def _attribute(owner: Any, name: str, where: Any) -> Any:
     return found
 
 
+def replace_sorts(func_ir: Any) -> None:
+    """Call our own sort for `sorted` and `.sort`, in the engine's functions too."""
+    sources = Sources(func_ir)
+    for block, assign in assignments(func_ir):
+        if is_expr(call := assign.value, "call") and dict(call.kws).keys() <= {"reverse"} and not call.vararg:
+            new, method = Writer(block.scope, assign.loc), sources.assignment(call.func)
+            if sources.constant(call.func) is sorted and len(call.args) == 1:
+                call.func, call.args = new.calling(stand_ins.sorted_list).func, [_uniform(new, sources, call.args[0])]
+            elif method and is_expr(method.value, "getattr") and method.value.attr == "sort" and not call.args:
+                method.value = method.value.value
+                call.func, call.args = new.calling(list_methods.sort).func, [call.func]
+            new.insert(block, assign)
+
+
 def replace_builtins(func_ir: Any) -> None:
     """Call stand-ins where Numba's own function is missing, or means something else."""
     sources = Sources(func_ir)
@@ -125,7 +140,7 @@ def _replace_call(new: Writer, assign: Any, sources: Sources) -> None:
         call.kws = ()  # strict=False
     if "key" in dict(call.kws) and not is_helper(function):
         raise cannot("It uses key= other than in min or max of one list. Write a loop.", assign)
-    if any(function is known for known in (*_STAND_INS, *_OF_ONE_LIST, list, sorted, enumerate, zip)):
+    if any(function is known for known in (*_STAND_INS, *_OF_ONE_LIST, list, enumerate, zip)):
         call.args = [_uniform(new, sources, argument) for argument in call.args]
         stand_in = _STAND_INS.get(function) or (_OF_ONE_LIST.get(function) if len(call.args) == 1 else None)
         call.func = new.calling(stand_in).func if stand_in else call.func

@@ -3,6 +3,7 @@
 import sys
 from typing import Any
 
+from blastodds.kernels.backends.native.jit.list_methods import sort
 from blastodds.kernels.backends.native.memory import called_off
 
 _COMPENSATED = sys.version_info >= (3, 12)  # from then on, `sum` adds decimals by Neumaier's method
@@ -92,6 +93,12 @@ def reversed_list(items: Any) -> Any:
     return list(items)[::-1]
 
 
+def sorted_list(items: Any, *, reverse: bool = False) -> Any:
+    ordered = [item for item in items]  # noqa: C416 (`list` may not be given a set)
+    sort(ordered, reverse=reverse)
+    return ordered
+
+
 def power(base: Any, exponent: Any) -> Any:
     return base**exponent
 
@@ -116,4 +123,4 @@ def paced(passes: int) -> int:
     return passes + 1
 
 
-ORDER_BLIND = contains, count, any_of, all_of, max_of, min_of  # these may be given a set
+ORDER_BLIND = contains, count, any_of, all_of, max_of, min_of, sorted_list  # these may be given a set

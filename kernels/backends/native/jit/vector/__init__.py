@@ -1,0 +1,1 @@
+"""Turning the code of one trial into code for a vector of trials, under masks."""

@@ -1,0 +1,326 @@
+"""Each instruction of a trial, written out for a vector of trials. A lane is one trial's place in the vector."""
+
+import re
+import struct
+from collections.abc import Iterator
+from contextlib import contextmanager
+from itertools import count
+from typing import NamedTuple
+
+from blastodds.kernels.backends.native.jit.markers import TOO_BIG
+from blastodds.kernels.backends.native.jit.vector.ranges import (
+    INT32,
+    LOW_BITS_ALONE,
+    SMALL,
+    UINT32,
+    Range,
+    Ranges,
+    operation,
+)
+from blastodds.kernels.backends.native.jit.vector.ssa import CASTS, DIVISIONS, Instruction, Unsupported, Value, width
+
+_IN_VECTORS = re.compile(
+    r"llvm\.([su](?:min|max|cmp|add\.sat|sub\.sat)|abs|ctpop|ctlz|cttz|fsh[lr]|sqrt|fabs|floor|ceil|trunc|rint"
+    r"|nearbyint|round|roundeven|copysign|m(?:in|ax)(?:num|imum)|is\.fpclass)((?:\.[if]\d+)+)"
+)
+_SCALAR_LAST = {"abs": "i1 false", "ctlz": "i1 false", "cttz": "i1 false"}
+_SHIFTS = {"shl", "lshr", "ashr"}
+_MAGIC = 1.5 * 2**52  # the low bits of a decimal near this count in ones
+
+
+class Mask(NamedTuple):
+    """The lanes that are running. `occupied` is whether there is sure to be one."""
+
+    text: str
+    occupied: bool = False
+
+
+EVERY = Mask("splat (i1 true)", occupied=True)
+
+
+class Lanes:
+    """Writes the text of a function. A value keeps its name, whether it is uniform, a vector, or a narrowed vector."""
+
+    def __init__(self, lanes: int, varying: set[str], ranges: Ranges) -> None:
+        self.count, self.varying, self.ranges = lanes, varying, ranges
+        self.lines: list[str] = []
+        self.declared: dict[str, str] = {}
+        self._numbers = count()
+        self._doubts: dict[str, str] = {}  # by type: bits that are set if a value was not SMALL
+
+    def vector(self, kind: str) -> str:
+        return f"<{self.count} x {kind}>"
+
+    def fresh(self) -> str:
+        return f"%t{next(self._numbers)}"
+
+    def put(self, text: str) -> str:
+        self.lines.append(f"{(name := self.fresh())} = {text}")
+        return name
+
+    def call(self, kind: str, callee: str, args: list[str]) -> str:
+        kinds = (re.match(r"<.*?>|\S+", arg)[0] for arg in args)  # type: ignore[index]
+        self.declared[callee] = f"declare {kind} @{callee}({', '.join(kinds)})"
+        return f"call {kind} @{callee}({', '.join(args)})"
+
+    def label(self, name: str) -> None:
+        self.lines.append(f"{name[1:]}:")
+
+    def enter_if(self, condition: str) -> str:
+        """Begin code that is skipped unless this holds. Gives the label with which to `leave` it."""
+        self.lines.append(f"br i1 {condition}, label {(inside := self.fresh())}, label {(after := self.fresh())}")
+        self.label(inside)
+        return after
+
+    def leave(self, after: str) -> None:
+        self.lines.append(f"br label {after}")
+        self.label(after)
+
+    @contextmanager
+    def only_if(self, condition: str) -> Iterator[None]:
+        after = condition and self.enter_if(condition)
+        yield
+        if after:
+            self.leave(after)
+
+    def trap_if(self, condition: str, trap: str) -> None:
+        self.lines.append(f"br i1 {condition}, label {trap}, label {(after := self.fresh())}")
+        self.label(after)
+
+    def any_of(self, flags: str) -> str:
+        bits = self.put(f"bitcast {self.vector('i1')} {flags} to i{self.count}")
+        return self.put(f"icmp ne i{self.count} {bits}, 0")
+
+    def blend(self, mask: Mask, kind: str, value: str, otherwise: str = "zeroinitializer") -> str:
+        if mask == EVERY:
+            return value
+        return self.put(f"select {self.vector('i1')} {mask.text}, {kind} {value}, {kind} {otherwise}")
+
+    def splat(self, value: Value) -> str:
+        if value.text[0] != "%":
+            return f"splat ({value})"
+        kind = self.vector(value.type)
+        first = self.put(f"insertelement {kind} poison, {value}, i32 0")
+        return self.put(f"shufflevector {kind} {first}, {kind} poison, {self.vector('i32')} zeroinitializer")
+
+    def cast(self, op: str, value: str, given: str, wanted: str) -> str:
+        return value if given == wanted else self.put(f"{op} {self.vector(given)} {value} to {self.vector(wanted)}")
+
+    def element(self, value: Value) -> str:
+        """The type in which each lane holds it."""
+        return "i32" if value.text in self.ranges.narrow else value.type
+
+    def get(self, value: Value, kind: str = "") -> str:
+        """As a vector of its own type, or of its low 32 bits."""
+        kind, held = kind or value.type, self.element(value)
+        if value.text in self.varying:
+            is_unsigned = not self.ranges[value].within(INT32) if held != kind else False
+            return self.cast("trunc" if kind == "i32" else "zext" if is_unsigned else "sext", value.text, held, kind)
+        if kind == value.type:
+            return self.splat(value)
+        if value.number is not None:
+            return self.splat(Value(kind, str((value.number + 2**31) % 2**32 - 2**31)))
+        return self.splat(Value(kind, self.put(f"trunc {value} to {kind}")))
+
+    def typed(self, value: Value, kind: str = "") -> str:
+        return f"{self.vector(kind or value.type)} {self.get(value, kind)}"
+
+    def doubt(self, text: str, kind: str, mask: Mask | None) -> None:
+        """Note a whole number that must be SMALL. It is uniform if there is no mask."""
+        own, offset = (self.vector(kind), f"splat ({kind} {-SMALL.low})") if mask else (kind, -SMALL.low)
+        moved = self.put(f"add {own} {text}, {offset}")
+        moved = self.blend(mask, own, moved) if mask else moved
+        self._doubts[own] = self.put(f"or {own} {moved}, {self._doubts[own]}") if own in self._doubts else moved
+
+    def require_small(self, value: Value, mask: Mask) -> None:
+        if not self.ranges[value].within(SMALL):
+            kind = self.element(value) if self.ranges[value].within(INT32) else "i64"
+            if value.text in self.varying:
+                self.doubt(self.get(value, kind), kind, mask)
+            else:
+                self.doubt(value.text, "i64", None)
+
+    def settle_doubts(self) -> None:
+        """Before a wrong value could choose a branch or an address."""
+        for own, bits in self._doubts.items():
+            most = SMALL.high - SMALL.low
+            if own[0] == "<":
+                beyond = self.put(f"and {own} {bits}, splat ({own[-4:-1]} {~most})")
+                self.trap_if(self.any_of(self.put(f"icmp ne {own} {beyond}, zeroinitializer")), f"%{TOO_BIG}")
+            else:
+                self.trap_if(self.put(f"icmp ugt {own} {bits}, {most}"), f"%{TOO_BIG}")
+        self._doubts = {}
+
+    def define(self, one: Instruction, text: str, kind: str) -> None:
+        """Give an instruction its result, from a vector of this type."""
+        held = self.element(one.value)
+        if kind != held:
+            text = self.cast(
+                "trunc" if held == "i32" else "sext" if self._fit(INT32, one.value) else "zext", text, kind, held
+            )
+        self.lines.append(f"{one.name} = bitcast {self.vector(held)} {text} to {self.vector(held)}")
+
+    def _fit(self, limits: Range, *values: Value) -> bool:
+        return all(value.type == "i64" and self.ranges[value].within(limits) for value in values)
+
+    def uniform(self, one: Instruction) -> None:
+        args = [str(arg) for arg in one.args]
+        if one.op == "overflows":
+            both = self.put(self.call("{i64, i1}", f"llvm.s{one.detail}.with.overflow.i64", args))
+            text = f"extractvalue {{i64, i1}} {both}, 1"
+        elif one.op == "call":
+            text = self.call(one.type, one.detail, args)
+        elif one.op in ("load", "advance"):
+            text = f"load {one.type}, {args[0]}" if one.op == "load" else f"getelementptr i8, {', '.join(args)}"
+        elif one.op in CASTS:
+            text = f"{one.op} {args[0]} to {one.type}"
+        elif one.op == "select":
+            text = f"select {', '.join(args)}"
+        else:
+            text = ", ".join(
+                [f"{one.op} {one.detail * one.op.endswith('cmp')} {args[0]}", *(a.text for a in one.args[1:])]
+            )
+        may_be_poison = one.op in ("call", "fptosi", "fptoui") or (one.op in _SHIFTS and one.args[1].number is None)
+        self.lines.append(f"{one.name} = {f'freeze {one.type} {self.put(text)}' if may_be_poison else text}")
+        if one.name in self.ranges.assumed:
+            self.doubt(one.name, "i64", None)
+
+    def compute(self, one: Instruction, mask: Mask) -> None:
+        """Any instruction that varies, and does not touch memory."""
+        op, args, kind = one.op, one.args, self.element(one.value)
+        if (verdict := self.ranges.verdict(one)) is not None:
+            result = f"splat (i1 {str(verdict).lower()})"
+        elif op == "select":
+            test = self.typed(args[0]) if args[0].text in self.varying else args[0]
+            result = self.put(f"select {test}, {self.typed(args[1], kind)}, {self.typed(args[2], kind)}")
+        elif op in LOW_BITS_ALONE or (op[0] == "f" and op not in CASTS and op != "fcmp"):
+            result = self._plain(op, args, kind)
+        elif op in CASTS:
+            result, kind = self._converted(one, mask)
+        elif op in _SHIFTS:
+            result, kind = self._shifted(one)
+        elif op in DIVISIONS:
+            result, kind = self._divided(one, mask)
+        elif op in ("icmp", "fcmp"):
+            is_signed, is_unsigned = self._fit(INT32, *args), self._fit(UINT32, *args)
+            predicate = one.detail.replace("s", "u") if is_unsigned and not is_signed else one.detail
+            result = self._plain(f"{op} {predicate}", args, "i32" if is_signed or is_unsigned else args[0].type)
+        elif op == "advance":
+            base = self.typed(args[0]) if args[0].text in self.varying else args[0]
+            offset = self.typed(args[1], "i32") if args[1].text in self.varying else args[1]
+            result = self.put(f"getelementptr i8, {base}, {offset}")
+        elif op == "overflows":
+            result = self._overflows(one)
+        else:
+            result, kind = self._called(one)
+        self.define(one, result, kind)
+
+    def _plain(self, op: str, args: list[Value], kind: str) -> str:
+        return self.put(f"{op} {self.vector(kind)} {', '.join([self.get(arg, kind) for arg in args])}")
+
+    def _frozen(self, text: str, kind: str) -> str:
+        """A lane that is masked out may make poison, which must not spread to the masks."""
+        return self.put(f"freeze {self.vector(kind)} {text}")
+
+    def _converted(self, one: Instruction, mask: Mask) -> tuple[str, str]:
+        op, (given,), kind = one.op, one.args, one.type
+        source = given.type
+        if op in ("zext", "sext") and width(source) <= 32:
+            kind = self.element(one.value)
+        elif op == "trunc" and source == "i64" and width(kind) <= 32:
+            source = self.element(given)
+        elif (op == "sitofp" and self.ranges[given].within(INT32)) or (
+            op == "uitofp" and self._fit(Range(0, INT32.high), given)
+        ):
+            op, source = "sitofp", "i32" if source == "i64" else source
+        elif op in ("sitofp", "uitofp") and self._fit(UINT32, given):
+            op, source = "uitofp", "i32"
+        elif op == "sitofp" and kind == "double" and self._fit(Range(-(2**51), 2**51), given):  # AVX2 has no such cast
+            (bits,) = struct.unpack("q", struct.pack("d", _MAGIC))
+            moved = self.cast("bitcast", self._plain("add", [given, Value("i64", str(bits))], "i64"), "i64", kind)
+            return self.put(f"fsub {self.vector(kind)} {moved}, splat (double {_MAGIC})"), kind
+        elif one.name in self.ranges.assumed:
+            size = self.put(
+                self.call(
+                    self.vector(source), f"llvm.fabs.v{self.count}f{64 >> (source == 'float')}", [self.typed(given)]
+                )
+            )
+            beyond = self.put(f"fcmp uge {self.vector(source)} {size}, splat ({source} {float(-SMALL.low)})")
+            self.trap_if(self.any_of(self.blend(mask, self.vector("i1"), beyond)), f"%{TOO_BIG}")
+            kind = "i32"
+        result = self.cast(op, self.get(given, source), source, kind)
+        return self._frozen(result, kind) if op.startswith("fpto") else result, kind
+
+    def _shifted(self, one: Instruction) -> tuple[str, str]:
+        op, (value, by), kind = one.op, one.args, one.type
+        if kind == "i64" and by.number is not None and self._fit(INT32, value) and (op, by.number) == ("lshr", 63):
+            kind, by = "i32", Value("i64", "31")
+        elif kind == "i64" and by.number is not None and self._fit(INT32, value) and op == "ashr":
+            kind, by = "i32", Value("i64", str(min(by.number, 31)))
+        elif self._fit(Range(0, 31), by):
+            if op == "shl":
+                kind = self.element(one.value)
+            elif self._fit(UINT32, value) or self.ranges.used_bits[value.text] <= 32:
+                op, kind = "lshr", "i32"
+            elif op == "ashr" and self._fit(INT32, value):
+                kind = "i32"
+        result = self._plain(op, [value, by], kind)
+        return self._frozen(result, kind) if by.number is None else result, kind
+
+    def _divided(self, one: Instruction, mask: Mask) -> tuple[str, str]:
+        """No chip divides vectors of whole numbers. Up to 32 bits, a division of decimals gives the same result."""
+        op, args, kind = one.op, one.args, one.type
+        if self._fit(Range(-INT32.high if op[0] == "s" else 0, INT32.high), *args):
+            kind = "i32"
+        own = self.vector(kind)
+        if args[1].number is not None:
+            return self._plain(op, args, kind), kind
+        top, bottom = (self.get(arg, kind) for arg in args)
+        if width(kind) > 32:
+            self.settle_doubts()
+            return self.put(f"{op} {own} {top}, {self.blend(mask, own, bottom, f'splat ({kind} 1)')}"), kind
+        sign = "s" if kind != one.type else op[0]
+        over, under = (self.cast(f"{sign}itofp", side, kind, "double") for side in (top, bottom))
+        ratio = self.put(f"fdiv {self.vector('double')} {over}, {under}")
+        quotient = self._frozen(self.cast(f"fpto{sign}i", ratio, "double", kind), kind)
+        if op.endswith("div"):
+            return quotient, kind
+        return self.put(f"sub {own} {top}, {self.put(f'mul {own} {quotient}, {bottom}')}"), kind
+
+    def _overflows(self, one: Instruction) -> str:
+        both = f"{{{self.vector('i64')}, {self.vector('i1')}}}"
+        callee = f"llvm.s{one.detail}.with.overflow.v{self.count}i64"
+        if one.detail != "mul":
+            return self.put(f"extractvalue {both} {self.put(self.call(both, callee, [*map(self.typed, one.args)]))}, 1")
+        own = self.vector("double")  # the intrinsic would multiply lane by lane
+        product = self.put(
+            f"fmul {own} {', '.join([self.cast('sitofp', self.get(a), 'i64', 'double') for a in one.args])}"
+        )
+        size = self.put(self.call(own, f"llvm.fabs.v{self.count}f64", [f"{own} {product}"]))
+        return self.put(f"fcmp oge {own} {size}, splat (double {2.0**63:.1f})")
+
+    def _called(self, one: Instruction) -> tuple[str, str]:
+        if not (found := _IN_VECTORS.fullmatch(one.detail)):
+            return self._lane_by_lane(one), one.type
+        name, args, kind, suffix = operation(one), one.args, one.type, found[2]
+        last = [_SCALAR_LAST.get(name, str(args[-1]))] if name in (*_SCALAR_LAST, "is") else []
+        args = args[: len(args) - len(last)]
+        if name in ("smin", "smax", "umin", "umax", "abs") and self._fit(Range(-INT32.high, INT32.high), *args):
+            kind, suffix = "i32", ".i32"
+        callee = f"llvm.{found[1]}{suffix.replace('.', f'.v{self.count}')}"
+        given = [self.typed(arg, kind if kind != one.type else "") for arg in args]
+        return self.put(self.call(self.vector(kind), callee, given + last)), kind
+
+    def _lane_by_lane(self, one: Instruction) -> str:
+        """A function of numbers alone, such as a sine. The same library then gives the same bits as for one trial."""
+        if any(kind == "ptr" for kind in (one.type, *(arg.type for arg in one.args))):
+            raise Unsupported(one.detail)
+        vectors, result = [self.typed(arg) if arg.text in self.varying else "" for arg in one.args], "poison"
+        for lane in range(self.count):
+            args = [
+                f"{arg.type} {self.put(f'extractelement {vector}, i32 {lane}')}" if vector else str(arg)
+                for arg, vector in zip(one.args, vectors, strict=True)
+            ]
+            value = self.put(self.call(one.type, one.detail, args))
+            result = self.put(f"insertelement {self.vector(one.type)} {result}, {one.type} {value}, i32 {lane}")
+        return self._frozen(result, one.type)

@@ -1,0 +1,227 @@
+"""A trial's function, rewritten to play a block of trials a vector at a time.
+
+Its blocks are laid end to end, each under a mask of the trials that reach it, and a loop runs until no trial is left in
+it. A branch that goes the same way in every trial stays a branch, and a costly block that no trial reaches is skipped.
+Each phi becomes a variable, which the trials that take an edge set; LLVM turns the variables back into registers.
+This is the method of ispc (Pharr and Mark, 2012), with the analysis of Karrenberg and Hack (2011).
+"""
+
+from collections.abc import Callable, Mapping
+from functools import partial
+
+from blastodds.kernels.backends.native.jit.vector import ssa
+from blastodds.kernels.backends.native.jit.vector.addresses import STACK, Addresses
+from blastodds.kernels.backends.native.jit.vector.flow import Divergence, Flow, Loop
+from blastodds.kernels.backends.native.jit.vector.lanes import EVERY, Lanes, Mask
+from blastodds.kernels.backends.native.jit.vector.memory import FIRST, Memory
+from blastodds.kernels.backends.native.jit.vector.ranges import Ranges
+from blastodds.kernels.backends.native.jit.vector.ssa import DIVISIONS, Block, Instruction, Unsupported
+from blastodds.kernels.backends.native.memory import BLOCK
+
+_WORTH_SKIPPING = 30  # instructions on vectors. For fewer, a mispredicted branch costs more than it saves.
+_MOST_STACK = 1 << 18  # bytes
+
+
+class Vectorised:
+    """`body` is the new function's, and `declared` what it calls.
+
+    The first `columns` parameters point to the first trial's cells. `exits` has the code to run in place of each trap,
+    by the function that the trap calls. The function gives the sum of the trials' results.
+    """
+
+    def __init__(self, text: str, columns: int, lanes: int, exits: Mapping[str, str], *, assuming: bool) -> None:
+        self.parameters, blocks = ssa.read(text)
+        self._flow = flow = Flow(blocks)
+        if blocks[0].label in flow.traps:
+            raise Unsupported("it always faults")
+        ssa.parse(flow.order)
+        addresses = Addresses(flow, self.parameters, {one.text for one in self.parameters[:columns]})
+        if addresses.stack * lanes > _MOST_STACK:
+            raise Unsupported("too much stack")
+        self._safe, cells = addresses.safe, addresses.whole if assuming else set()
+        self._paths = Divergence(flow, {one.name for one in flow.instructions() if one.op == "load" and one.detail})
+        self._out = out = Lanes(lanes, self._paths.varying, Ranges(flow, self._paths.varying, cells, assuming=assuming))
+        self._memory, self._exits = Memory(out, cells), exits
+        self._variables: dict[str, str] = {}
+        self._masks: dict[Block, Mask] = {}  # as each block, or its loop, is entered
+        self._inside: dict[Block, Mask] = {}
+        self._edges: dict[Block, list[tuple[str, Mask]]] = {block: [] for block in flow.order}
+        self._endings: list[tuple[int, Callable[[], None]]] = []
+        self._store("%total", out.vector("i32"), "zeroinitializer")
+        out.leave("%vectors")
+        out.lines.append(f"{FIRST} = phi i64 [0, %entry], [%next, %again]")
+        for place, block in enumerate(flow.order, 1):
+            self._write(block, self._enter(block))
+            while self._endings and self._endings[-1][0] == place:
+                self._endings.pop()[1]()
+        self._finish()
+        slots = [f"{name} = alloca {kind}" for name, kind in self._variables.items()]
+        self.body = "\n".join(
+            ["entry:", f"{STACK} = alloca [{addresses.stack * lanes} x i8], align 64", *slots, *out.lines]
+        )
+        self.declared = out.declared
+
+    def _finish(self) -> None:
+        out = self._out
+        out.leave("%again")
+        out.lines.append(f"%next = add nuw nsw i64 {FIRST}, {out.count}")
+        out.trap_if(out.put(f"icmp ult i64 %next, {BLOCK}"), "%vectors")
+        counts = f"{out.vector('i32')} {self._load('%total')}"
+        total = out.put(out.call("i32", f"llvm.vector.reduce.add.v{out.count}i32", [counts]))
+        out.lines.append(f"ret i64 {out.put(f'zext i32 {total} to i64')}")
+        for name, code in self._exits.items():
+            out.label(f"%{name}")
+            out.lines.append(code)
+
+    def _store(self, variable: str, kind: str, value: str) -> None:
+        self._variables[variable] = kind
+        self._out.lines.append(f"store {kind} {value}, ptr {variable}")
+
+    def _load(self, variable: str) -> str:
+        return self._out.put(f"load {self._variables[variable]}, ptr {variable}")
+
+    def _kind(self, phi: Instruction) -> str:
+        return self._out.vector(self._out.element(phi.value)) if phi.name in self._out.varying else phi.type
+
+    def _is_gathered(self, block: Block) -> bool:
+        """Whether its mask is made up in variables, from several edges or several passes of a loop."""
+        flow = self._flow
+        if block in flow.loops or flow.has_parents_trials(block):
+            return False
+        return len(flow.before[block]) > 1 or flow.loop_of[flow.before[block][0]] is not flow.loop_of[block]
+
+    def _clear(self, block: Block) -> None:
+        self._store(f"{block.label}.on", "i1", "false")
+        self._store(f"{block.label}.mask", self._out.vector("i1"), "zeroinitializer")
+
+    def _expect(self, blocks: list[Block]) -> None:
+        """Clear the variables of blocks that are yet to be reached."""
+        for block in blocks:
+            if self._is_gathered(block):
+                self._clear(block)
+            for phi in block.phis if block not in self._flow.loops else ():
+                self._store(f"{phi.name}.is", self._kind(phi), "zeroinitializer")
+
+    def _enter(self, block: Block) -> Mask:
+        """Skip the block and its subtree where need be, and give its mask."""
+        flow, out, edges = self._flow, self._out, self._edges[block]
+        if block not in flow.parent:
+            condition, mask = "", EVERY
+        elif flow.has_parents_trials(block):
+            parent = flow.parent[block]
+            is_after = parent in flow.loops and block not in flow.loops[parent].blocks
+            condition, mask = "", (self._masks if is_after else self._inside)[parent]
+        elif not self._is_gathered(block):
+            ((condition, mask),) = edges
+        else:
+            condition, masks = self._load(f"{block.label}.on"), {mask for _, mask in edges}
+            mask = (
+                EVERY if masks == {EVERY} else Mask(self._load(f"{block.label}.mask"), all(m.occupied for m in masks))
+            )
+        if condition:
+            self._endings.append((flow.end[block], partial(out.leave, out.enter_if(condition))))
+        if not mask.occupied and self._is_skipped_if_empty(block):
+            self._endings.append((flow.end[block], partial(out.leave, out.enter_if(out.any_of(mask.text)))))
+            mask = Mask(mask.text, occupied=True)
+        self._masks[block] = mask
+        if loop := flow.loops.get(block):
+            self._expect([child for child in flow.children[block] if child not in loop.blocks])
+            mask = self._begin_loop(loop, mask)
+        self._expect([child for child in flow.children[block] if not loop or child in loop.blocks])
+        self._inside[block] = mask
+        return mask
+
+    def _is_skipped_if_empty(self, block: Block) -> bool:
+        """It must be if it works with a uniform value that may make no sense when no trial is there."""
+        flow, varying = self._flow, self._out.varying
+        for one in block.body:
+            is_uniform = one.op in ("load", "store") and one.args[0].text not in varying and one not in self._safe
+            if is_uniform or (one.name not in varying and (one.op in DIVISIONS or (one.op == "call" and not one.args))):
+                return True
+        subtree = flow.order[flow.place[block] : flow.end[block]]
+        work = sum(one.name in varying or one.op == "store" for inner in subtree for one in inner.body)
+        return block in flow.loops or work >= _WORTH_SKIPPING
+
+    def _begin_loop(self, loop: Loop, mask: Mask) -> Mask:
+        out, header = self._out, loop.header
+        if len(self._flow.latches[header]) > 1 or len(self._flow.before[header]) > 1:
+            raise Unsupported("a loop that has not been simplified")
+        self._store(f"{header.label}.mask", out.vector("i1"), mask.text)
+        out.leave(top := out.fresh())
+        if is_ragged := loop in self._paths.ragged:
+            mask = Mask(self._load(f"{header.label}.mask"), occupied=True)
+        self._clear(header)
+
+        def repeat() -> None:
+            again = out.any_of(self._load(f"{header.label}.mask")) if is_ragged else self._load(f"{header.label}.on")
+            out.trap_if(again, top)
+
+        self._endings.append((loop.end, repeat))
+        return mask
+
+    def _write(self, block: Block, mask: Mask) -> None:
+        out = self._out
+        for one in block.body[:-1]:
+            is_access = one.op in ("load", "store")
+            if (is_access and one not in self._safe) or (one.op in DIVISIONS and one.name not in out.varying):
+                out.settle_doubts()
+            if one.op == "phi":
+                out.lines.append(f"{one.name} = load {self._kind(one)}, ptr {one.name}.is")
+            elif one.op == "store":
+                self._memory.store(one, mask)
+            elif one.name not in out.varying:
+                out.uniform(one)
+            else:
+                (self._memory.load if is_access else out.compute)(one, mask)
+        out.settle_doubts()
+        if (last := block.body[-1]).op == "ret":
+            own = out.vector("i32")
+            result = out.blend(mask, own, out.get(last.args[0], "i32"))
+            self._store("%total", own, out.put(f"add {own} {self._load('%total')}, {result}"))
+        else:
+            self._branch(block, mask)
+
+    def _branch(self, block: Block, mask: Mask) -> None:
+        out, flow, flags = self._out, self._flow, self._out.vector("i1")
+        ways = dict.fromkeys(block.targets, ("", mask))
+        if len(ways) > 1:
+            (test,) = block.body[-1].args
+            if test.text in out.varying:
+                tests = test.text, out.put(f"xor {flags} {test.text}, {EVERY.text}")
+                ways = {label: ("", Mask(out.blend(mask, flags, way))) for label, way in zip(ways, tests, strict=True)}
+            else:
+                tests = test.text, out.put(f"xor {test}, true")
+                ways = {label: (way, mask) for label, way in zip(ways, tests, strict=True)}
+        for label in (label for label in ways if label in flow.traps):
+            condition, trapped = ways[label]
+            callee = next((name for name in self._exits if f"@{name}(" in flow.traps[label]), next(iter(self._exits)))
+            with out.only_if(condition):
+                out.trap_if("true" if trapped.occupied else out.any_of(trapped.text), f"%{callee}")
+        for target in flow.after[block]:
+            self._go(block, target, *(ways[target.label] if len(flow.after[block]) > 1 else ("", mask)))
+
+    def _go(self, block: Block, target: Block, condition: str, mask: Mask) -> None:
+        """Take the trials of this mask along an edge."""
+        out, flow = self._out, self._flow
+        is_back = flow.place[target] <= flow.place[block]
+        leaves_loop = any(target not in loop.blocks for loop in flow.loops_round(block))
+        is_blended = target in self._paths.joins and target not in flow.loops and (leaves_loop or self._edges[target])
+        self._edges[target].append((condition, mask))
+        with out.only_if(condition if target.phis or is_back or self._is_gathered(target) else ""):
+            for phi in target.phis:
+                given, kind = phi.args[phi.sources.index(block.label)], self._kind(phi)
+                if phi.name in out.ranges.assumed:
+                    out.require_small(given, mask)
+                value = out.get(given, out.element(phi.value)) if phi.name in out.varying else given.text
+                if is_blended:
+                    value = out.blend(mask, kind, value, self._load(f"{phi.name}.is"))
+                self._store(f"{phi.name}.is", kind, value)
+            out.settle_doubts()
+            if is_back or self._is_gathered(target):
+                flags = out.vector("i1")
+                self._store(f"{target.label}.on", "i1", "true")
+                self._store(
+                    f"{target.label}.mask",
+                    flags,
+                    out.put(f"or {flags} {mask.text}, {self._load(f'{target.label}.mask')}"),
+                )

@@ -1,0 +1,70 @@
+"""Loads and stores for a vector of trials."""
+
+from blastodds.kernels.backends.native.jit.vector.addresses import STACK, size_of
+from blastodds.kernels.backends.native.jit.vector.lanes import EVERY, Lanes, Mask
+from blastodds.kernels.backends.native.jit.vector.ssa import Instruction, Value
+
+FIRST = "%first"  # the place in its block of the vector's first trial
+
+
+class Memory:
+    """`cells` are the accesses to memory that keeps its whole numbers in 32 bits."""
+
+    def __init__(self, lanes: Lanes, cells: set[Instruction]) -> None:
+        self._lanes, self._cells = lanes, cells
+
+    def load(self, one: Instruction, mask: Mask) -> None:
+        out, kind = self._lanes, "i32" if one in self._cells else one.type
+        own, is_scattered = out.vector(kind), one.args[0].text in out.varying
+        if is_scattered:
+            places = self._places(one, kind, out.get(one.args[0], "i32")) if one.detail else out.get(one.args[0])
+            given = [
+                f"{out.vector('ptr')} {places}",
+                "i32 1",
+                f"{out.vector('i1')} {mask.text}",
+                f"{own} zeroinitializer",
+            ]
+            value = out.put(out.call(own, f"llvm.masked.gather.{self._suffix(kind)}", given))
+        else:
+            value = out.put(f"load {own}, ptr {self._row(one, kind, one.args[0])}, align 1")
+        if one.name in out.ranges.assumed:
+            out.doubt(value, kind, mask if one.detail == STACK and not is_scattered else EVERY)
+        out.define(one, value, kind)
+
+    def store(self, one: Instruction, mask: Mask) -> None:
+        """A lane that is masked out stores back what was there. Many chips are slow to store under a mask."""
+        out, (offset, given) = self._lanes, one.args
+        kind, is_scattered = "i32" if one in self._cells else given.type, offset.text in out.varying
+        if one in self._cells:
+            out.require_small(given, mask)
+        own, row = out.vector(kind), self._row(one, kind, Value("i64", "0") if is_scattered else offset)
+        value = out.get(given, kind)
+        if mask != EVERY:
+            value = out.blend(mask, own, value, out.put(f"load {own}, ptr {row}, align 1"))
+        if not is_scattered:
+            out.lines.append(f"store {own} {value}, ptr {row}, align 1")
+            return
+        places = self._places(one, kind, out.blend(mask, out.vector("i32"), out.get(offset, "i32")))
+        args = [f"{own} {value}", f"{out.vector('ptr')} {places}", "i32 1", f"{out.vector('i1')} {EVERY.text}"]
+        out.lines.append(out.call("void", f"llvm.masked.scatter.{self._suffix(kind)}", args))
+
+    def _suffix(self, kind: str) -> str:
+        count = self._lanes.count
+        return f"v{count}{({'double': 'f64', 'float': 'f32', 'ptr': 'p0'}).get(kind, kind)}.v{count}p0"
+
+    def _row(self, one: Instruction, kind: str, offset: Value) -> str:
+        """The address of the first lane's cell."""
+        out = self._lanes
+        if one.detail == STACK:
+            return out.put(f"getelementptr [{out.count} x i8], ptr {STACK}, {offset}")
+        first = out.put(f"getelementptr {kind}, ptr {one.detail}, i64 {FIRST}")
+        return out.put(f"getelementptr i8, ptr {first}, {offset}")
+
+    def _places(self, one: Instruction, kind: str, offsets: str) -> str:
+        """The address of each lane's cell, where their offsets differ."""
+        out, own = self._lanes, self._lanes.vector("i32")
+        if one.detail == STACK:
+            offsets = out.put(f"mul {own} {offsets}, splat (i32 {out.count})")
+        apart = ", ".join(f"i32 {lane * size_of(kind)}" for lane in range(out.count))
+        offsets = out.put(f"add {own} {offsets}, <{apart}>")
+        return out.put(f"getelementptr i8, ptr {self._row(one, kind, Value('i64', '0'))}, {own} {offsets}")

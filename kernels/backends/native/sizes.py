@@ -1,0 +1,58 @@
+"""How big a rule's whole numbers and lists are taken to be, and playing again when one turns out bigger.
+
+A rule is first compiled for small numbers and short lists, which is all that most games have. That code checks as it
+goes. If a check fails, the rule is compiled again without the assumption, and the run begins again with the same dice.
+"""
+
+import threading
+from collections.abc import Callable, Iterable
+from functools import wraps
+from typing import TYPE_CHECKING, ParamSpec, TypeVar
+
+if TYPE_CHECKING:
+    from blastodds.kernels.plan import Plan
+
+P, T = ParamSpec("P"), TypeVar("T")
+
+SMALL = 2**24  # a small number is from -SMALL to SMALL - 1, so that a sum of many still fits 32 bits
+SHORT = 64  # the most items in a short list
+NUMBERS, LISTS = 1, 2  # what can be outgrown, each a bit
+OUTGROW = "blastodds_outgrow"  # the symbol by which a kernel calls `outgrow`
+
+_outgrown: dict[str, int] = {}
+_thread = threading.local()
+
+
+class Outgrown(Exception):
+    """A step met a value too big for its code."""
+
+
+def outgrown_by(plan: "Plan") -> int:
+    return _outgrown.get(plan.fingerprint, 0) if _outgrown else 0
+
+
+def outgrow(what: int) -> None:
+    """A step calls this, and then faults."""
+    _thread.outgrown = what
+
+
+def raise_if_outgrown(plans: Iterable["Plan"]) -> None:
+    """Call this after playing these plans, on the same thread."""
+    if what := vars(_thread).pop("outgrown", 0):
+        for plan in plans:
+            _outgrown[plan.fingerprint] = outgrown_by(plan) | what
+        raise Outgrown
+
+
+def again_if_outgrown(play: Callable[P, T]) -> Callable[P, T]:
+    """For a function that makes its own `Kernel`."""
+
+    @wraps(play)
+    def retrying(*arguments: P.args, **named: P.kwargs) -> T:
+        while True:
+            try:
+                return play(*arguments, **named)
+            except Outgrown:
+                continue
+
+    return retrying
