@@ -23,6 +23,7 @@ _COVER, _DASHED = Look(edge=GREEN, width=1.6, level=4), Look(edge=INK, width=1.2
 _SOLID, _THROWER = Look(RULE, MUTED, 0.8, level=3), Look(INK, level=5)
 _WALLS = Look("none", INK, 3, (), 3.5), Look("none", RED, 3, (0.7, 0.7), 3.5), Look("none", GREEN, 3, (2.5, 0.8), 3.5)
 _SMALLEST = 4  # points in the radius of a base, below which it is drawn larger than life
+LIGHT_TRIALS = 10_000  # enough for whole percents; following each figure is far slower than a plain trial
 _CROWD = 60  # figures, of which more are always drawn to scale
 
 
@@ -39,21 +40,21 @@ def has_board(result: Result) -> bool:
 
 
 def board_scene(
-    result: Result,
-    fit: Fit,
-    *,
-    measure: str | None = None,
-    close_up: bool = False,
-    most_trials: int = limits.TRIALS,
-    most_shots: int = 1_000_000,
+    result: Result, fit: Fit, *, measure: str | None = None, close_up: bool = False, light: bool = False
 ) -> Scene:
-    """`measure` is the outcome that marks each figure. A `close_up` drops far landings."""
+    """`measure` is the outcome that marks each figure. A `close_up` drops far landings.
+
+    A `light` scene is one of many, on a page: it has few trials, dots for shading, and is close up if it must be.
+    """
+    most_trials = LIGHT_TRIALS if light else limits.TRIALS
     plan, trials = replayed(result), result.trials and min(result.trials, most_trials)
     board, risk = Board(result.rule, plan), risks(result, plan, measure, most_trials)
-    landings = None
-    if board.landing:  # a cell is marked with its chance, which needs more shots than dots do
-        landings = Landings(result, plan, board.landing, most_trials if board.grid else most_shots)
-    points = board.extremes() + (landings.corners() if landings and not close_up else [])
+    landings = Landings(result, plan, board.landing, most_trials) if board.landing else None
+    points, far = board.extremes(), landings.corners() if landings else []
+    close_up |= (
+        light and bool(board.figures and far) and np.ptp(far, axis=0).max() > 3 * np.ptp(points, axis=0).max() > 0
+    )
+    points += [] if close_up else far
     if board.grid:
         points += [board.thrower] if board.thrower else []
         points = [(x + way, y + way) for x, y in points or map(board.grid.centre, board.cells) for way in (-0.6, 0.6)]
@@ -66,7 +67,7 @@ def board_scene(
     else:
         _add_aim(scene, board, landings)
     if landings:
-        landings.add_to(scene, board)
+        landings.add_to(scene, board, as_dots=light)
     add_terrain(scene, board)
     _add_thrower(scene, board)
     scene.rulers = tuple(Ruler(f"{name} ({unit})", board.grid is not None) for name in ("East", "North"))

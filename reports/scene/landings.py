@@ -27,11 +27,12 @@ from blastodds.reports.scene.labels import terse
 from blastodds.reports.scene.looks import BLUES, Look, Ramp, hexed
 from blastodds.reports.scene.shapes import Box, Scene
 
-_TRIALS = 200_000  # for an exact result whose landings are too many to count
+_TRIALS, _MOST_TRIALS = 200_000, 1_000_000  # for an exact result, and for a simulated one
 _SPOTS = 400  # with more places than this, they are shaded and not marked one by one
 _REPEATS = 20  # of one point in a sample, more than luck would give
 _MESH = 225
 _BANDS = {0.02: 0.12, 0.1: 0.22, 0.22: 0.32, 0.4: 0.42, 0.62: 0.54}  # from each share of the greatest density, a shade
+_SPOT = Look(hexed(BLUES(0.5)))
 _FINE = Fraction(1, 10**6)
 
 
@@ -70,7 +71,7 @@ class Landings:
                 landing = result.rule.with_parts(state=_landing_state(result.rule.state, fields)).plan()
                 self._count(engines.exact_tally(_up_to_landing(landing, fields), limits.QUICK_WORK), *fields)
                 return
-        self.trials = self._total = min(result.trials or _TRIALS, most_trials)
+        self.trials = self._total = min(result.trials or _TRIALS, most_trials, _MOST_TRIALS)
         how = fields, self.trials, result.run.seed
         key = alike.of_plan(_up_to_landing(plan, fields)), *how
         self._points, self._weights = alike.once(key, lambda: _sampled(plan, *how), lambda found: found[0])
@@ -106,7 +107,7 @@ class Landings:
     def chance_at(self, point: Point) -> Estimate | None:
         return self._chance(among) if (among := self._at(point)).any() else None
 
-    def add_to(self, scene: Scene, board: Board) -> None:
+    def add_to(self, scene: Scene, board: Board, *, as_dots: bool) -> None:
         if board.grid:
             self._add_cells(scene, board, board.grid)
             return
@@ -117,15 +118,17 @@ class Landings:
         seen &= ~self._at(board.aim)
         spots = seen & (self.trials is None or len(points) <= _SPOTS or self._weights >= _REPEATS)
         spots &= spots.sum() <= _SPOTS
-        if (spread := seen & ~spots).any():
+        if (spread := seen & ~spots).any() and as_dots:
+            odds = self._shares[spread] / self._shares[spread].sum()
+            some = np.unique(np.random.default_rng(0).choice(points[spread], _SPOTS // 2, p=odds))
+            scene.marks(np.column_stack([some.real, some.imag]), 2.8, "o", _SPOT, "Where sample shots land")
+        elif spread.any():
             add_density(scene, points[spread], self._shares[spread], (west, east, south, north))
             scene.explain("area", Look(hexed(BLUES(0.4))), "Where it lands; darker is likelier")
         if spots.any():
             shares, at = self._shares[spots], np.column_stack([points[spots].real, points[spots].imag])
-            is_sample = self.trials is not None and self._weights[spots].max() < _REPEATS / 4
-            areas = (8 if is_sample else 130 if len(shares) < 40 else 70) * shares / shares.max()
-            words = "Where sample shots land" if is_sample else "Where it lands; larger is likelier"
-            scene.marks(at, np.maximum(areas, 3) ** 0.5, "o", Look(hexed(BLUES(0.5))), words)
+            areas = np.maximum((130 if len(shares) < 40 else 70) * shares / shares.max(), 3)
+            scene.marks(at, areas**0.5, "o", _SPOT, "Where it lands; larger is likelier")
 
     def _add_cells(self, scene: Scene, board: Board, grid: Grid) -> None:
         within = {cell: np.abs(self._points - complex(*grid.centre(cell))) < 0.45 for cell in board.cells}

@@ -17,7 +17,7 @@ from blastodds.reports.scene.labels import text_width
 from blastodds.reports.scene.looks import INK, RULE, Look, Ramp
 
 Box = tuple[float, float, float, float]  # west, east, south, north
-TYPE, _SMALLEST, _BESIDE = 8, 4.5, 7  # the sizes of labels
+TYPE, _SMALLEST, _BESIDE = 8, 5, 7  # the sizes of labels
 _MOST_LABELS = 1_000
 CAPTION, GAP = 17, 9  # points above each panel of a strip, and between them
 

@@ -7,12 +7,10 @@ from blastodds.analysis.results import fire_map
 from blastodds.analysis.results.first_trials import first_trials
 from blastodds.analysis.results.odds import Result
 from blastodds.reports.scene import svg
-from blastodds.reports.scene.board import board_of, board_scene, has_board
+from blastodds.reports.scene.board import LIGHT_TRIALS, board_of, board_scene, has_board
 from blastodds.reports.scene.fire import burn_scene
 from blastodds.reports.scene.shapes import Scene
 
-_TRIALS = 10_000  # enough for whole percents; following each figure is far slower than a plain trial
-_SHOTS = 300  # landings that are drawn
 _MOST = 1_000  # figures, cells or pieces
 
 
@@ -34,7 +32,9 @@ def _scene(result: Result) -> Scene | None:
     """None if the rule has no board, or one too large to draw."""
     if fire_map.applies(result.rule):
         fire = None if result.condition or result.rule.choices.mix else result.replay_plan().fire
-        return burn_scene(first_trials(result, _TRIALS), svg.fit) if fire and 0 < len(fire.ground) <= _MOST else None
+        return (
+            burn_scene(first_trials(result, LIGHT_TRIALS), svg.fit) if fire and 0 < len(fire.ground) <= _MOST else None
+        )
     if not has_board(result) or len((board := board_of(result)).figures) + len(board.cells) > _MOST:
         return None
-    return board_scene(result, svg.fit, most_trials=_TRIALS, most_shots=_SHOTS)
+    return board_scene(result, svg.fit, light=True)

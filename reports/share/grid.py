@@ -19,7 +19,7 @@ from blastodds.reports.share.controls import Control
 from blastodds.reports.share.options import Options
 from blastodds.reports.share.subjects import Subject, grids_of
 
-_ALL_TRIALS = 10_000_000  # shared among the settings, unless the designer gives each a number
+_ALL_TRIALS = 5_000_000  # shared among the settings, unless the designer gives each a number
 _FEWEST_TRIALS = 20_000
 
 
