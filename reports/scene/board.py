@@ -77,6 +77,8 @@ def board_scene(
         scene.notes.append(f"{'The shade of' if scene.shades else 'On or under'} each figure is its {risk.words}.")
     if risk or (landings and landings.trials == trials):
         scene.notes.append(method(result.run, trials=trials))
+    if close_up and far:
+        scene.notes.append("Far landings are out of view.")
     if landings and board.shots > 1:
         scene.notes.append(f"The landings are those of the last of {board.shots} shots.")
     if landings and landings.trials != trials and landings.trials:

@@ -68,7 +68,7 @@ class Landings:
         self.trials: int | None = None
         if result.method == "exact":
             with suppress(NotExact):
-                landing = result.rule.with_parts(state=_landing_state(result.rule.state, fields)).plan()
+                landing = result.rule.with_parts(state=_landing_state(cast(Any, result.rule.state), fields)).plan()
                 self._count(engines.exact_tally(_up_to_landing(landing, fields), limits.QUICK_WORK), *fields)
                 return
         self.trials = self._total = min(result.trials or _TRIALS, most_trials, _MOST_TRIALS)
