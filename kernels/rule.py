@@ -271,6 +271,42 @@ class Rule:
             return self._edited(after, lambda old: [old, *shapes.nodes(steps)])
         return self.with_body((*self.body, *shapes.nodes(steps)))
 
+    def extended(self, *classes: type[Numbers] | type[State]) -> "Rule":
+        """A variant with more numbers or fields, for the steps that you add or replace. What is set stays set.
+
+        Args:
+            classes: Subclasses of `Numbers` or `State`. A `prepare` in one must call `super().prepare()`.
+
+        Returns:
+            The variant.
+
+        Example:
+            >>> class Jams(bo.Numbers):
+            ...     jam: bo.Chance = "1/6"
+            >>> class Jammed(bo.State):
+            ...     jammed: bool = False
+            >>> def check_jam(dice, n, s):
+            ...     s.jammed = dice.chance(n.jam)
+            >>> gun = bo.load("generic.attack").extended(Jams, Jammed).adding(check_jam)
+            >>> print(bo.odds(gun.using(jam="1/4")).chance("jammed").fraction)
+            1/4
+        """
+        rule = self.unpicked
+        old = rule.variant
+        joined: dict[type, Any] = {Numbers: old.cls, State: rule.state}
+        for more in classes:
+            if not (base := next((one for one in joined if isinstance(more, type) and issubclass(more, one)), None)):
+                raise RuleError(f"extended needs subclasses of Numbers or State, not {shown(more)}.")
+            joined[base] = type(more.__name__, (more, joined[base]), {"__module__": more.__module__})
+        new = Variant(joined[Numbers], roles=old.roles)
+        numbers = dict(new.numbers)
+        for name, number in old.numbers.items():
+            if new.cls._fields.get(name) is old.cls._fields.get(name):
+                numbers[name] = number
+            elif number.origin == "yours" or numbers[name].parsed is Missing:  # declared anew, as for more columns
+                numbers[name] = replace(new.read_number(name, Declared(number.value)), files=number.files)
+        return rule.with_parts(variant=new.with_numbers(numbers), state=joined[State]).with_body(rule.body)
+
     def _edited(self, step: str | Callable[..., Any], edit: Callable[[Step], Sequence[Node]]) -> "Rule":
         name = step if isinstance(step, str) else shapes.function(step, "The step").__name__
         known = {node.name: None for node, _ in shapes.walk(self.body) if isinstance(node, Step)}

@@ -6,6 +6,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from itertools import count, product
 from pathlib import Path
+from statistics import mode
 from typing import Any, NamedTuple
 
 from blastodds.kernels import limits
@@ -81,7 +82,7 @@ def find(source: object, name: str) -> tuple[str, str] | None:
 
     if names_file(source):
         path = path_of(source)
-        texts, name = _sheets(source) if is_workbook(path) else [read_text(path)], path.name
+        texts, name = _sheets(source, name) if is_workbook(path) else [read_text(path)], path.name
     else:
         text = "\n".join(source) if isinstance(source, list | tuple) else str(source)
         texts = [plain_lines(text).lstrip("\ufeff").lstrip("\n")]
@@ -95,11 +96,11 @@ def _are_lines(rows: Sequence[object]) -> bool:
     return bool(rows) and all(isinstance(row, str) for row in rows)
 
 
-def _sheets(source: object) -> Iterable[str]:
-    """Each sheet that might be a drawing, as text with tabs between its cells."""
-    from blastodds.kernels.inputs.tables.sources import grids
+def _sheets(source: object, name: str) -> Iterable[str]:
+    """Each sheet that might be a drawing, as text with tabs between its cells. One called `name` is taken alone."""
+    from blastodds.kernels.inputs.tables.sources import grids, titled
 
-    for grid in grids(source, ""):
+    for grid in titled(found := grids(source, ""), name) or found:
         if any(_SETTING.match(str(row.filled[0])) for row in [*grid.head, *grid.comments]):
             grid.remarks(rows := grid.drawn())  # which refuses hidden rows
             yield "\n".join("\t".join("" if cell is None else str(cell) for cell in row.cells) for row in rows)
@@ -141,7 +142,7 @@ def read(text: str, name: str, unit: str, *, as_areas: bool = False) -> Drawing:
     rows, remarks = _rows(lines, name, staggered=isinstance(grid, Hexes))
     if as_areas and isinstance(grid, Hexes):
         raise RuleError(f"{where}: the grid is {shown(layout)}, but this table is drawn in squares. Leave that out.")
-    figures, walls, aims = _areas(rows, key, scale) if as_areas else _contents(rows, key)
+    figures, walls, aims = (*_areas(rows, key, scale), []) if as_areas else _contents(rows, key)
     if len(aims) > 1:
         raise RuleError(f"{aims[1][0]} is a second aim, after {aims[0][0].removeprefix(f'{name}, ')}. Keep one.")
     corner = (len(rows[0][1]) - 1, len(rows) - 1)
@@ -157,7 +158,7 @@ def read(text: str, name: str, unit: str, *, as_areas: bool = False) -> Drawing:
         return {"x" + suffix: east * scale + 0.0, "y" + suffix: north * scale + 0.0}
 
     whole = {"letter": ".", "x": 0, "y": 0, "width": len(rows[0][1]) * scale, "depth": len(rows) * scale}
-    placed = [Placed(where, at(grid.centre(cell)) | cells) for cell, (where, cells) in figures.items()]
+    placed = [Placed(where, at(grid.centre(cell)) | cells) for cell, (where, cells) in figures]
     heading = [f"{setting}: {value}" for setting, (_, value) in settings.items()]
     return Drawing(
         "\n".join([*heading, *(row for _, row in rows), *(f"{letter}: {says}" for letter, (_, says) in key.items())]),
@@ -238,7 +239,7 @@ def _rows(lines: list[tuple[str, str]], name: str, *, staggered: bool) -> tuple[
 
 def _contents(
     rows: list[tuple[str, str]], key: Mapping[str, tuple[str, str]]
-) -> tuple[dict[Cell, Placed], dict[Cell, str], list[tuple[str, Cell]]]:
+) -> tuple[list[tuple[Any, Placed]], dict[Cell, str], list[tuple[str, Cell]]]:
     """The figures, the kind of each cell of wall, and every aim that is marked."""
     figures, walls, aims = {}, {}, []
     for down, (line, row) in enumerate(rows):
@@ -264,30 +265,35 @@ def _contents(
                 raise RuleError(
                     f'{where} is {shown(letter)}. Add a line such as "{letter}: friend, base 40mm", or use {_LETTERS}.'
                 )
-    return figures, walls, aims
+    return list(figures.items()), walls, aims
 
 
 def _areas(
     rows: list[tuple[str, str]], key: Mapping[str, tuple[str, str]], scale: float
-) -> tuple[dict[Any, Placed], dict[Cell, str], list[tuple[str, Cell]]]:
-    """As `_contents`, by each oblong's middle. It has a `letter`, its `key`, a `width` and a `depth`."""
-    left = {(x, y): letter for y, (_, row) in enumerate(rows) for x, letter in enumerate(row) if letter != "."}
-    walls = {cell: _WALLS[one.lower()] for cell, one in left.items() if one.lower() in _WALLS and one not in key}
-    areas = {}
-    for (x, y), letter in list(left.items()):
-        if (x, y) in left and (x, y) not in walls:
-            wide = next(k for k in count(1) if left.get((x + k, y)) != letter)
-            deep = next(k for k in count(1) if any(left.get((x + j, y + k)) != letter for j in range(wide)))
-            for j, k in product(range(wide), range(deep)):
-                del left[x + j, y + k]
-            cells = {
-                "letter": letter,
-                "key": key.get(letter, ("", ""))[1],
-                "width": wide * scale,
-                "depth": deep * scale,
-            }
-            areas[x + (wide - 1) / 2, y + (deep - 1) / 2] = Placed(f"{rows[y][0]}, square {x + 1}", cells)
-    return areas, walls, []
+) -> tuple[list[tuple[Any, Placed]], dict[Cell, str]]:
+    """Each oblong of one letter by its middle, with its `letter`, `key`, `width` and `depth`; and the cells of wall.
+
+    A letter on its own that has another on two sides or more stands on that one, as a unit does in a wood.
+    """
+    drawn = {(x, y): letter for y, (_, row) in enumerate(rows) for x, letter in enumerate(row) if letter != "."}
+    walls = {cell: _WALLS[one.lower()] for cell, one in drawn.items() if one.lower() in _WALLS and one not in key}
+    drawn = {cell: letter for cell, letter in drawn.items() if cell not in walls}
+    beside = {cell: [drawn[near] for near in Squares().neighbours(cell) if near in drawn] for cell in drawn}
+    under = {
+        cell: mode(near) for cell, near in beside.items() if drawn[cell] not in near and len(set(near)) < len(near)
+    }
+    areas = []
+    for left in drawn | under, {cell: drawn[cell] for cell in under}:
+        for (x, y), letter in list(left.items()):
+            if (x, y) in left:
+                wide = next(k for k in count(1) if left.get((x + k, y)) != letter)
+                deep = next(k for k in count(1) if any(left.get((x + j, y + k)) != letter for j in range(wide)))
+                for j, k in product(range(wide), range(deep)):
+                    del left[x + j, y + k]
+                _, says = key.get(letter, ("", ""))
+                cells = {"letter": letter, "key": says, "width": wide * scale, "depth": deep * scale}
+                areas += [((x + (wide - 1) / 2, y + (deep - 1) / 2), Placed(f"{rows[y][0]}, square {x + 1}", cells))]
+    return areas, walls
 
 
 def _columns(says: str, where: str) -> dict[str, Any]:

@@ -9,6 +9,7 @@ from pathlib import Path
 import armouries
 import attacks
 import balancing
+import battle_sizes
 import choosing
 import every_rule
 import exact_answers
@@ -33,6 +34,7 @@ SECTIONS = {
     "exact": exact_answers.answers,
     "symbols": symbols_and_cards.answers,
     "attacks": attacks.rows,
+    "battles": battle_sizes.rows,
     "starting": starting.commands,
     "comparing": starting.comparing,
     "waits": waiting.rows,

@@ -32,6 +32,7 @@ from blastodds.games.generic.outlines import Template
 from blastodds.games.generic.shelter import Gives
 
 MOST_MODELS, MOST_MARKERS = 600, 200
+WALL = 0.5  # how thick a wall is, for a unit that is set up in it
 _POINT = re.compile(r"\(? *([-+]?\d*\.?\d+)(?: *[,;] *| +)([-+]?\d*\.?\d+) *\)?")
 
 UNITS = [
@@ -172,7 +173,7 @@ class Armies(Habits, Table, Defence):
             raise bo.RuleError(f"{unit} has no {'x' if unit.x is None else 'y'}. Fill it in, or draw the table.")
         self.check_on_table(unit, unit.x, unit.y)
         for wall in self.walls:
-            on_it = bo.through_circle(wall.x1, wall.y1, wall.x2, wall.y2, unit.x, unit.y, 0.499 * unit.base)
+            on_it = bo.through_circle(wall.x1, wall.y1, wall.x2, wall.y2, unit.x, unit.y, WALL / 2)
             if on_it and wall.gives == Gives.FULL:
                 raise bo.RuleError(f"{unit}: x and y are ({unit.x:g}, {unit.y:g}), inside {wall}. Move it to one side.")
         unit.start_x, unit.start_y, rear = unit.x, unit.y, 1 if unit.side == Army.BLUE else -1
