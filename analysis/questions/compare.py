@@ -3,13 +3,14 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from functools import partial
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from blastodds.analysis.load.rules import as_rule
 from blastodds.analysis.questions import compare_verdict
+from blastodds.analysis.results import figure_rows
 from blastodds.analysis.results.answer import Answer, StudyEntry
-from blastodds.analysis.results.as_json import plain
 from blastodds.analysis.results.distribution import Distribution
+from blastodds.analysis.results.figure_rows import FigureRow
 from blastodds.analysis.results.listing import Kind, Listing
 from blastodds.analysis.results.odds import Measures as Measures
 from blastodds.analysis.results.odds import Result
@@ -24,10 +25,6 @@ from blastodds.analysis.stats.measure import Measure
 from blastodds.kernels.errors import RuleError, shown, suggestion
 from blastodds.kernels.inputs import record
 from blastodds.kernels.rule import Rule
-from blastodds.kernels.version import VERSION
-
-if TYPE_CHECKING:
-    import pandas as pd
 
 Entry = Rule | str | tuple[Rule | str, str | Measure]
 
@@ -110,17 +107,18 @@ class Comparison(Answer):
     def distributions(self, measure: Measure | None = None) -> dict[str, Distribution]:
         return {label: Distribution(result, self.measure_for(label, measure)) for label, result in self.results.items()}
 
-    def _rows(self) -> list[tuple[Measure, str, Estimate, Estimate | None]]:
+    def rows(self) -> list[FigureRow]:
         """Each measure for each variant, with its difference from the baseline."""
         return [
-            (
+            FigureRow(
                 measure,
-                label,
                 self.mean(label, measure),
-                None if label == self.baseline else self.difference(label, measure),
+                label,
+                difference=None if label == self.baseline else self.difference(label, measure),
+                source=(result, self.measure_for(label, measure)),
             )
             for measure in self.measures
-            for label in self.results
+            for label, result in self.results.items()
         ]
 
     def figures(self) -> list[Estimate]:
@@ -128,7 +126,7 @@ class Comparison(Answer):
         means = [self.mean(label, measure) for measure in self.measures for label in self.results]
         if any(mean.margin > (self.run.precision or 0) for mean in means):
             return means
-        return means + [gap for *_, gap in self._rows() if gap]
+        return means + [row.difference for row in self.rows() if row.difference]
 
     @property
     def rules(self) -> dict[str, Rule]:
@@ -137,13 +135,14 @@ class Comparison(Answer):
     def listings(self) -> list[Listing]:
         listings = []
         for measure in self.measures:
-            rows = [
-                (label, mean, gap, "within the noise" if gap and gap.within_noise else "")
-                for of, label, mean, gap in self._rows()
-                if of == measure
-            ]
+            rows = [row[1:] for row in figure_rows.lines_of(row for row in self.rows() if row.measure == measure)]
             width = 2 if len(rows) == 1 else 4 if any(row[3] for row in rows) else 3
-            header = "Variant", "Chance" if rows[0][1].is_chance else "Average", "Difference", "Note"
+            header = (
+                "Variant",
+                "Chance" if self.mean(self.baseline, measure).is_chance else "Average",
+                "Difference",
+                "Note",
+            )
             cells = [row[:width] for row in rows]
             listings.append(Listing(measure.heading, header[:width], cells, kind=Kind.UNORDERED, vital=[0]))
         return listings
@@ -165,49 +164,18 @@ class Comparison(Answer):
         return found
 
     def csv_listing(self) -> Listing:
-        return stacked([self])
+        return figure_rows.as_listing(self.rows())
 
     def study_entry(self) -> StudyEntry:
         own = {label: self.measure_for(label, None) for label in self.results}
         return StudyEntry(self.run.repeated, self.rules, self.measures, own)
 
     @property
-    def frame(self) -> "pd.DataFrame":
-        """A row for each measure and variant: the mean, the difference, and whether that is within the noise."""
-        import pandas as pd
-
-        from blastodds.analysis.results.frames import spread_out
-
-        return pd.DataFrame(
-            spread_out({"measure": measure.label or measure.text, "variant": label, "mean": mean})
-            | spread_out({"difference": gap or Estimate.missing(""), "within_noise": bool(gap and gap.within_noise)})
-            for measure, label, mean, gap in self._rows()
-        )
-
-    @property
     def sentences(self) -> list[str]:
         return [*compare_verdict.sentences(self), *self.run.shortfall]
 
-    def to_dict(self) -> dict[str, Any]:
-        figures = [
-            {"measure": measure.text, "label": str(measure), "variant": label, **plain(mean, "mean")}
-            | {"of": self.measure_for(label, measure).text, "difference": gap and plain(gap)}
-            for measure, label, mean, gap in self._rows()
-        ]
-        variants = {label: result.to_dict() for label, result in self.results.items()}
-        return {
-            "version": VERSION,
-            **self.run.saved,
-            "verdict": self.verdict,
-            "figures": figures,
-            "variants": variants,
-        }
-
-
-def stacked(comparisons: Sequence[Comparison]) -> Listing:
-    """Every measure of each, in one table."""
-    rows = [(one.title, *row, None, None)[:5] for part in comparisons for one in part.listings() for row in one.rows]
-    return Listing("", ("Measure", "Variant", "Average or chance", "Difference", "Note"), rows).trimmed()
+    def details(self) -> dict[str, Any]:
+        return {"variants": {label: result.set_up() | result.details() for label, result in self.results.items()}}
 
 
 def entries(variants: Mapping[str, Entry] | Sequence[Entry]) -> tuple[dict[str, Rule], dict[str, Measure]]:

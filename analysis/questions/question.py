@@ -1,56 +1,99 @@
-"""The questions that can be asked of a rule. `registry.py` lists those that a study can hold."""
+"""The one declaration of a question, which gives its function, its study section, its command and its rerun line."""
 
+import functools
+import inspect
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, ParamSpec, TypeVar, get_args
 
-from blastodds.analysis.results.answer import Answer
-from blastodds.analysis.stats.measure import Measure
-from blastodds.kernels.rule import Rule
+from blastodds.analysis.load.rules import as_rule
+from blastodds.analysis.questions.arguments import Argument, Command, Section
+from blastodds.analysis.results.answer import AS_WRITTEN, Answer, Asked, StudyEntry
+from blastodds.analysis.results.run import DEFAULTS
+from blastodds.kernels import job
 
-# The types that a study's keys may have, beside str, list, dict and bool.
-NUMBER = (int, float, str)
-RANGES = (dict, list, str)
-
-
-@dataclass(frozen=True)
-class Section:
-    """One [[section]] of a study, with its rule made ready.
-
-    `given` has the question's own keys. `measures` are those that the section names, or else the study's. `options`
-    are the method, trials and the like.
-    """
-
-    rule: Rule
-    given: Mapping[str, Any]
-    measures: tuple[Measure, ...]
-    names_measure: bool
-    options: Mapping[str, Any]
-    file: Callable[[str], str]  # a file's name, found from the study's folder
-    values: Callable[[str, Any], Any]  # a number's name and its values, with any files among them found likewise
-    variant: Callable[[str], tuple[Rule, Measure | None]]  # a label, to that variant and any measure of its own
-
-    @property
-    def measure(self) -> Measure | None:
-        return self.measures[0] if self.measures else None
-
-    def ranges(self, key: str) -> Any:
-        """The key's numbers and their values, as a sweep takes them."""
-        given = self.given.get(key)
-        return {name: self.values(name, tried) for name, tried in given.items()} if isinstance(given, dict) else given
+P = ParamSpec("P")
+A = TypeVar("A", bound=Answer)
 
 
 @dataclass(frozen=True)
 class Question:
-    """A kind of [[section]].
+    """`plan` takes a rule, the `arguments` and a run's options. It refuses every mistake that needs no dice, and
+    returns the work to do, so that a study can check all its sections before it answers any.
 
-    `keys` has each key's type or types, and `needs` those that must be given. `plan` validates a section, and returns
-    a function that answers it. `example` is a small study, which the tests take to every output.
+    If it `leads`, a study with no variants opens with its answer, and not with the bare rule's odds.
     """
 
-    key: str
-    keys: Mapping[str, Any]
-    plan: Callable[[Section], Callable[[], Answer]]
-    example: str
-    needs: tuple[str, ...] = ()
-    leads: bool = False  # a study with no variants opens with this answer, and not with the bare rule's odds
+    plan: Callable[..., Callable[[], Answer]]
+    arguments: Mapping[str, Argument]
+    leads: bool
+
+    @property
+    def key(self) -> str:
+        return self.plan.__name__
+
+    @property
+    def keys(self) -> dict[str, Any]:
+        """Those of its section in a study, each with its types."""
+        return {key: types for name, one in self.arguments.items() for key, types in one.keys(name).items()}
+
+    @property
+    def needs(self) -> list[str]:
+        parameters = inspect.signature(self.plan).parameters
+        return [name for name in self.arguments if parameters[name].default is inspect.Parameter.empty]
+
+    def planned(self, /, *args: Any, **keywords: Any) -> Callable[[], Answer]:
+        given = inspect.signature(self.plan).bind(*args, **keywords).arguments
+        rule, options = as_rule(given.pop("rule")), given.pop("run", {})
+        with job.unedited():
+            work, shared = self.plan(rule, **given, **options), job.learnt()
+
+        def answered() -> Answer:
+            with job.unedited(shared):
+                answer = work()
+            answer.asked = Asked(self.key, rule, given, options)
+            return answer
+
+        return answered
+
+    def in_study(self, section: Section) -> Callable[[], Answer]:
+        given = {name: one.from_study(name, section) for name, one in self.arguments.items()}
+        return self.planned(section.rule, **self._stated(given), **section.options)
+
+    def on_command_line(self, command: Command) -> Answer:
+        given = {name: one.from_command(name, command) for name, one in self.arguments.items()}
+        varied = {name: tried for key, one in self.arguments.items() for name, tried in one.varied(given[key]).items()}
+        return self.planned(command.rule(varied=varied), **self._stated(given), **command.options)()
+
+    def _stated(self, given: Mapping[str, Any]) -> dict[str, Any]:
+        return {name: value for name, value in given.items() if value is not None or name in self.needs}
+
+    def entry(self, answer: Answer, asked: Asked) -> StudyEntry:
+        """The study that asks it again. Other options could take a search down another path, so they stay as given."""
+        options = {key: one for key, one in asked.options.items() if key not in ("threads", "executor")}
+        how = {"method": "auto"} | {key: one for key, one in options.items() if one is not None}
+        entry = StudyEntry(how, {AS_WRITTEN: asked.rule}, [], sections={self.key: {}})
+        given = {**asked.arguments, **answer.as_read}
+        for name, one in self.arguments.items():
+            entry = one.written(name, given.get(name), answer, entry)
+        return entry
+
+
+def question(*, leads: bool = False, **arguments: Argument) -> Callable[[Callable[P, Callable[[], A]]], Callable[P, A]]:
+    """Make a plan the public function of its question, whose key is its name. List that in `registry.py`."""
+
+    def declare(plan: Callable[P, Callable[[], A]]) -> Callable[P, A]:
+        declared = Question(plan, arguments, leads)
+        ask: Any = functools.wraps(plan)(lambda *args, **keywords: declared.planned(*args, **keywords)())
+        ask.question, ask.__signature__ = declared, _as_users_see_it(inspect.signature(plan))
+        public: Callable[P, A] = ask
+        return public
+
+    return declare
+
+
+def _as_users_see_it(plan: inspect.Signature) -> inspect.Signature:
+    """Each of the run's options is spelt out, and what is returned is the answer."""
+    *own, _ = plan.parameters.values()
+    run = [inspect.Parameter(name, inspect.Parameter.KEYWORD_ONLY, default=usual) for name, usual in DEFAULTS.items()]
+    return inspect.Signature([*own, *run], return_annotation=get_args(plan.return_annotation)[1])

@@ -1,23 +1,69 @@
-"""Every question that a study can hold, in the order in which it answers them."""
+"""Every declared question, in the order in which a study answers them. Each is imported only when it is asked."""
 
-from blastodds.analysis.questions.armoury import armoury
-from blastodds.analysis.questions.play import best_play
-from blastodds.analysis.questions.playtest import playtest, times
-from blastodds.analysis.questions.solve import aim, target
-from blastodds.analysis.questions.sweep import casualties, sweep
-from blastodds.analysis.questions.tune import tune
+from importlib import import_module
+from typing import TYPE_CHECKING, NamedTuple
+
+if TYPE_CHECKING:
+    from blastodds.analysis.questions.question import Question
+
+
+class Listed(NamedTuple):
+    """`command` may end in an option, which picks this question out from the one that has the bare command."""
+
+    module: str
+    command: str
+    purpose: str
+    example: str = ""
+
 
 QUESTIONS = {
-    question.key: question
-    for question in (
-        best_play.QUESTION,
-        armoury.QUESTION,
-        tune.QUESTION,
-        playtest.QUESTION,
-        times.QUESTION,
-        sweep.QUESTION,
-        casualties.QUESTION,
-        target.QUESTION,
-        aim.QUESTION,
-    )
+    "best_play": Listed(
+        "play.best_play",
+        "play",
+        "what good players do with a rule's choices",
+        "burning_terrain.advance --set hurry=1",
+    ),
+    "armoury": Listed(
+        "armoury.armoury",
+        "armoury",
+        "every weapon against every target, with fair prices",
+        "generic.blast --weapons weapons.csv --targets targets.csv --save prices.xlsx",
+    ),
+    "tune": Listed(
+        "tune.tune",
+        "tune",
+        "find the least change to several numbers that meets several goals",
+        '"(count)d6 + bonus" --vary count=1..4 bonus=0..3 --goal "total: 11..12"',
+    ),
+    "playtest": Listed(
+        "playtest.playtest",
+        "playtest",
+        "whether a log of games played is within a rule's luck",
+        "warstrike.grenade log.csv",
+    ),
+    "times": Listed(
+        "playtest.times",
+        "times",
+        "what many trials add up to",
+        'warstrike.grenade 40 --chance "enemy_casualties <= 25"',
+    ),
+    "sweep": Listed(
+        "sweep.sweep",
+        "sweep",
+        "a table of odds over ranges of numbers",
+        "warstrike.grenade --over skill=2..8 flip=1.5,3",
+    ),
+    "casualty_table": Listed("sweep.casualties", "sweep --casualties", "the casualty table, with friends and enemies"),
+    "solve": Listed(
+        "solve.target",
+        "solve",
+        "find the value of a number that meets a target",
+        "warstrike.grenade --vary skill --target 1",
+    ),
+    "best_aim": Listed("solve.aim", "solve --aim", "find the best aim point"),
 }
+
+
+def declared(key: str) -> "Question":
+    found: Question = getattr(import_module(f"blastodds.analysis.questions.{QUESTIONS[key].module}"), key).question
+    return found

@@ -6,26 +6,30 @@ This is the one place where this layer calls up into `reports`, and it does so o
 import copy
 from abc import ABC, abstractmethod
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass, field
-from functools import cached_property, wraps
+from dataclasses import dataclass, field, replace
+from functools import cached_property
 from os import PathLike
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, Self
+from typing import TYPE_CHECKING, Any, NamedTuple, Self
 
-from blastodds.analysis.results.as_json import without_folders
+from blastodds.analysis.results import figure_rows
+from blastodds.analysis.results.as_json import described, without_folders
+from blastodds.analysis.results.figure_rows import FigureRow
 from blastodds.analysis.results.listing import Listing
 from blastodds.analysis.results.run import Run
 from blastodds.analysis.results.wording import figures, own
 from blastodds.analysis.stats.estimate import Estimate
-from blastodds.analysis.stats.evaluate import Reader
 from blastodds.analysis.stats.measure import Measure
 from blastodds.kernels.errors import RuleError
 from blastodds.kernels.model.bytecode import history
 from blastodds.kernels.rule import Rule
+from blastodds.kernels.version import VERSION
 
 if TYPE_CHECKING:
     import pandas as pd
     from matplotlib.axes import Axes
+
+    from blastodds.analysis.vary.axis import Axis
 
 AS_WRITTEN = "As written"  # the label of a study's only variant
 
@@ -44,11 +48,28 @@ class StudyEntry:
     own: Mapping[str, Measure] = field(default_factory=dict)
     sections: Mapping[str, Mapping[str, Any]] = field(default_factory=dict)
 
+    def with_keys(self, keys: Mapping[str, Any]) -> "StudyEntry":
+        """The same with more keys in its one section."""
+        return replace(self, sections={name: {**section, **keys} for name, section in self.sections.items()})
+
+
+class Asked(NamedTuple):
+    """The call that gave an answer. `question` is its key."""
+
+    question: str
+    rule: Rule
+    arguments: Mapping[str, Any]
+    options: Mapping[str, Any]
+
 
 class Answer(ABC):
     """`run` is how it was worked out. `partial` is true if it was stopped before the end."""
 
     run: Run
+    rule: Rule
+    asked: Asked | None = None
+    as_read: Mapping[str, Any] = {}  # arguments that a study holds otherwise than as given, such as a sheet's rows
+    measures: Sequence[Measure] = ()
     title = ""
     partial = False
     own_words = own.OwnWords({})
@@ -58,11 +79,6 @@ class Answer(ABC):
         made = super().__new__(cls)
         made._made = history.now()
         return made
-
-    def __init_subclass__(cls) -> None:
-        """Whatever a question puts in `to_dict`, no folder's name gets out through it."""
-        if written := vars(cls).get("to_dict"):
-            cls.to_dict = wraps(written)(lambda self: without_folders(written(self)))  # type: ignore[method-assign]
 
     @property
     @abstractmethod
@@ -79,18 +95,50 @@ class Answer(ABC):
         """Its tables, the chief one first."""
 
     @property
-    @abstractmethod
     def rules(self) -> dict[str, Rule]:
         """The rules that it ran, by label, the baseline first."""
+        return {self.rule.name: self.rule}
+
+    def rows(self) -> list[FigureRow]:
+        """Every figure that it gives, in one long table."""
+        return []
+
+    def details(self) -> dict[str, Any]:
+        """What else it found, as JSON can hold it."""
+        return {}
 
     @property
-    @abstractmethod
     def frame(self) -> "pd.DataFrame":
-        """Its figures, for pandas."""
+        """A row for each figure, with its interval."""
+        frame = figure_rows.as_frame([row for row in self.rows() if not row.aside])
+        frame.attrs["partial"] = self.partial
+        return frame
 
-    @abstractmethod
     def to_dict(self) -> dict[str, Any]:
-        """The inputs and the figures, as JSON can hold them."""
+        """The inputs and the figures, as JSON can hold them. No folder's name gets out through it."""
+        data = {"version": VERSION, **self.set_up(), "verdict": self.verdict, **self.own_words.to_dict()}
+        data |= self.details() | {"figures": [row.saved() for row in self.rows()], "remarks": self.remarks}
+        written: dict[str, Any] = without_folders(data)
+        return written
+
+    def set_up(self) -> dict[str, Any]:
+        """Its rule, or its first, with every file that was read, and how it was run."""
+        about = described(self.rule if hasattr(self, "rule") else next(iter(self.rules.values())))
+        return about | {"files": about["files"] | self._files(), **self.run.saved}
+
+    def _files(self) -> dict[str, str]:
+        """The hashes of the files that the question read besides its rule's."""
+        return {}
+
+    @property
+    def saved_name(self) -> str:
+        """What tells it from a study's other parts in a saved result, and so must not be reworded."""
+        return self.asked.question if self.asked else ""
+
+    @property
+    def axes(self) -> "Sequence[Axis]":
+        """The numbers that it tried other values of."""
+        return ()
 
     @property
     def method(self) -> str:
@@ -110,7 +158,7 @@ class Answer(ABC):
     @property
     def varied(self) -> list[str]:
         """The numbers that the question sets for itself, which are therefore not assumed."""
-        return []
+        return [name for axis in self.axes for name in axis.varied]
 
     @property
     def heading(self) -> str:
@@ -197,7 +245,7 @@ class Answer(ABC):
         return said
 
     def study_entry(self) -> StudyEntry | None:
-        """None if no study can ask this."""
+        """For an answer that no declared question gave. None if no study can ask it."""
         return None
 
     def csv_listing(self) -> Listing:
@@ -207,15 +255,6 @@ class Answer(ABC):
         header = list(listings[0].header)
         rows = [(one.title, *row) for one in listings if list(one.header) == header for row in one.rows]
         return Listing("", ("Table", *header), rows).trimmed()
-
-    def record(self) -> dict[str, Any]:
-        """What `save` writes: `to_dict`, with what else it takes to tell later what has changed."""
-        data, rules = self.to_dict(), self.rules
-        for row in data.get("figures", ()):
-            if "is_chance" not in row:
-                rule = rules.get(row.get("variant")) or next(iter(rules.values()))
-                row["is_chance"] = Reader(Measure.read(row.get("of", row["measure"])), rule).is_event
-        return data | ({"remarks": remarks} if (remarks := self.remarks) else {})
 
     def refuse_partial(self, what: str) -> None:
         """Call before any output that takes long, such as "A report": whoever pressed Stop wants no more work."""

@@ -8,7 +8,8 @@ from itertools import accumulate
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from blastodds.analysis.results.answer import AS_WRITTEN, Answer, StudyEntry
-from blastodds.analysis.results.as_json import described, plain
+from blastodds.analysis.results.as_json import plain
+from blastodds.analysis.results.figure_rows import FigureRow
 from blastodds.analysis.results.listing import Listing
 from blastodds.analysis.results.play.mixture import Mixture
 from blastodds.analysis.results.play.picks import mixture_of
@@ -23,7 +24,6 @@ from blastodds.kernels.limits import PASSES
 from blastodds.kernels.model.tally import CUT_OFF, NEVER_ENDS, Tally
 from blastodds.kernels.plan import Plan
 from blastodds.kernels.rule import Rule
-from blastodds.kernels.version import VERSION
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -233,10 +233,6 @@ class Result(Answer):
             )
         return [*sentences, *self.run.shortfall]
 
-    @property
-    def rules(self) -> dict[str, Rule]:
-        return {self.rule.name: self.rule}
-
     def named_figures(self) -> list[NamedFigure]:
         measure = Measure.read(self.rule.measure)
         return [NamedFigure(self.mean(), {MEASURE: [str(measure)]}, frozenset({MEASURE}), (self, measure))]
@@ -354,26 +350,15 @@ class Result(Answer):
 
         return breakdown.sample(self, trials, fields)
 
-    def to_dict(self) -> dict[str, Any]:
-        return {
-            "version": VERSION,
-            **described(self.rule),
-            **({"given": self.condition} if self.condition else {}),
-            **self.run.saved,
-            "never_ends": self.never_ends,
-            "cut_off": self.cut_off,
-            "outcomes": {name: self._outcome(name) for name in self.rule.outcomes},
-        }
+    def rows(self) -> list[FigureRow]:
+        """Its measure, unless that is just an outcome."""
+        measure = self.reader(None).measure
+        return [] if self.rule.measure in self.rule.outcomes else [FigureRow(measure, self.mean())]
 
-    def record(self) -> dict[str, Any]:
-        data = self.to_dict()
-        if self.rule.measure not in self.rule.outcomes:
-            reader = self.reader(None)
-            about = {"measure": reader.measure.text, "label": str(reader.measure)}
-            data["figures"] = [about | plain(self.mean(), "mean") | {"is_chance": reader.is_event}]
-        for name, outcome in data["outcomes"].items():
-            outcome["is_chance"] = self.reader(name).is_event
-        return data
+    def details(self) -> dict[str, Any]:
+        outcomes = {name: self._outcome(name) for name in self.rule.outcomes}
+        given = {"given": self.condition} if self.condition else {}
+        return given | {"never_ends": self.never_ends, "cut_off": self.cut_off, "outcomes": outcomes}
 
     def csv_listing(self) -> Listing:
         """Each outcome's distribution."""
@@ -388,7 +373,7 @@ class Result(Answer):
         counts = self.reader(name).counts(self.tally)
         total = counts.total()
         shares = {_number(value): counts[value] / total for value in sorted(filter(math.isfinite, counts))}
-        return {**plain(self.mean(name), "mean"), "distribution": shares}
+        return {**plain(self.mean(name), "mean"), "is_chance": self.reader(name).is_event, "distribution": shares}
 
 
 def _both(first: str, second: str) -> str:

@@ -13,15 +13,15 @@ TRIALS = 1_000_000
 CAP = 100_000_000  # of trials, when a precision is asked for
 
 
+DEFAULTS = {"method": "auto", "trials": None, "seed": 0, "threads": None, "precision": None, "executor": None}
+
+
 class RunOptions(TypedDict, total=False):
     method: str
     trials: int | None
     seed: int
     threads: int | None
     precision: float | str | None
-
-
-class GridOptions(RunOptions, total=False):
     executor: Any
 
 

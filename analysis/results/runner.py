@@ -11,7 +11,7 @@ from blastodds.analysis.results.odds import Result
 from blastodds.analysis.results.paired import Joint, Side, difference
 from blastodds.analysis.results.play.mixture import Mixture
 from blastodds.analysis.results.play.picks import settled
-from blastodds.analysis.results.run import GridOptions, Run
+from blastodds.analysis.results.run import Run, RunOptions
 from blastodds.analysis.results.threads import on_threads
 from blastodds.analysis.stats.estimate import Estimate, Reason
 from blastodds.analysis.stats.evaluate import Reader
@@ -44,7 +44,7 @@ class Runner:
         self._cache: dict[object, Any] = {}  # shared with the runners that are made from it
 
     @classmethod
-    def asked(cls, **options: Unpack[GridOptions]) -> Self:
+    def asked(cls, **options: Unpack[RunOptions]) -> Self:
         given: dict[str, Any] = dict(options)
         executor = given.pop("executor", None)
         return cls(Run.asked(**given), executor)

@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from blastodds.analysis.results.answer import AS_WRITTEN, Answer, StudyEntry
-from blastodds.analysis.results.as_json import described, plain
+from blastodds.analysis.results.figure_rows import FigureRow
 from blastodds.analysis.results.listing import Kind, Listing
 from blastodds.analysis.results.wording.events import counted, in_words
 from blastodds.analysis.results.wording.meaning import capital
@@ -23,8 +23,6 @@ from blastodds.analysis.stats.phrases import rough
 from blastodds.kernels.errors import RuleError, shown
 from blastodds.kernels.inputs.values import whole_between
 from blastodds.kernels.model.expressions import Expression, Names
-from blastodds.kernels.rule import Rule
-from blastodds.kernels.version import VERSION
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -72,7 +70,7 @@ class Totals(Answer):
 
     def __init__(self, result: "Result", count: Any, events: str | Sequence[str] = ()) -> None:
         self.result, self.rule, self.run = result, result.rule, result.run
-        self.count = how_many(count)
+        self.count, self.measures = how_many(count), [self.measure]
         self.events = [events] if isinstance(events, str) else list(events)
         self._chances: dict[str | Measure, Estimate] = {}
         self._totals: dict[tuple[str, ...], Total] = {}
@@ -286,28 +284,16 @@ class Totals(Answer):
     def csv_listing(self) -> Listing:
         return Listing("", ("Total", "Exactly", "At least", "At most"), self._lines())
 
-    @property
-    def rules(self) -> dict[str, Rule]:
-        return self.result.rules
-
     def study_entry(self) -> StudyEntry:
         section = {"count": self.count, "chance": self.events or None}
         return StudyEntry(self.run.repeated, {AS_WRITTEN: self.rule}, [self.measure], sections={"times": section})
 
-    def to_dict(self) -> dict[str, Any]:
+    def rows(self) -> list[FigureRow]:
         asked = {f"total of {self.measure.text}": self.mean(), **{one: self.chance(one) for one in self.events}}
-        figures = [
-            {"measure": text, "label": text, **plain(figure, "mean"), "is_chance": figure.is_chance}
-            for text, figure in asked.items()
-        ]
-        return {
-            "version": VERSION,
-            **described(self.rule),
-            **self.run.saved,
-            "count": self.count,
-            "verdict": self.verdict,
-            "figures": figures,
-        }
+        return [FigureRow(Measure(text, label=text), figure) for text, figure in asked.items()]
+
+    def details(self) -> dict[str, Any]:
+        return {"count": self.count}
 
 
 def as_number(value: Exact) -> int | float:

@@ -16,7 +16,6 @@ from blastodds.analysis.stats.estimate import Estimate
 from blastodds.analysis.vary import perturb
 from blastodds.kernels.errors import listed
 from blastodds.kernels.rule import Rule
-from blastodds.kernels.version import VERSION
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -127,20 +126,17 @@ class Changes(Answer):
         ]
         return pd.DataFrame(rows, columns=["figure", "where", "was", "now", "difference", "low", "high", "moved"])
 
-    def to_dict(self) -> dict[str, Any]:
+    def set_up(self) -> dict[str, Any]:
+        return {}
+
+    def details(self) -> dict[str, Any]:
         moved = [
             {"name": name, "where": where, "was": plain(was), "now": plain(now), "difference": plain(gap)}
             for name, where, was, now, gap, _ in self.moved
         ]
         changes = {"inputs": [one._asdict() for one in self.inputs], "answers": [a._asdict() for a in self._answers]}
         house_rule = " ".join(dict.fromkeys(rule.house_rule for rule in self.rules.values() if rule.house_rule))
-        return {
-            "version": VERSION,
-            "verdict": self.verdict,
-            "house_rule": house_rule or None,
-            **changes,
-            "moved": moved,
-        }
+        return {"house_rule": house_rule or None, **changes, "moved": moved}
 
 
 def _move(name: Name, was: Estimate, now: Estimate, count: int) -> Move:

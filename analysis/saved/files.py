@@ -11,22 +11,19 @@ from pathlib import Path
 from typing import Any
 
 from blastodds.analysis.results.answer import Answer
-from blastodds.analysis.results.as_json import without_folders
 from blastodds.analysis.saved.diff import Changes
-from blastodds.analysis.saved.migration import with_own_names
+from blastodds.analysis.saved.migration import migrated
 from blastodds.analysis.saved.snapshot import Snapshot
 from blastodds.kernels.errors import DISK_FULL, RuleError, shown
 from blastodds.kernels.inputs import record
 from blastodds.kernels.inputs.files import read_text
 
-FORMAT = 1
+FORMAT = 2
 _written: set[str] = set()  # the hash of each file that this process has written
 
 
 def as_json(result: Answer) -> bytes:
-    text = json.dumps(
-        {"format": FORMAT, **without_folders(result.record())}, indent=1, allow_nan=False, ensure_ascii=False
-    )
+    text = json.dumps({"format": FORMAT, **result.to_dict()}, indent=1, allow_nan=False, ensure_ascii=False)
     return f"{text}\n".encode(errors="backslashreplace")
 
 
@@ -71,7 +68,7 @@ def write_whole(path: str | PathLike[str], data: bytes | Callable[[], bytes], of
     path = Path(path).expanduser()
     if record.was_read(path):
         digest = record.digest(path) or ""
-        if of is None or digest not in _written or digest in json.dumps(of.record()):
+        if of is None or digest not in _written or digest in json.dumps(of.to_dict()):
             raise RuleError(f"{path} is one of the files that your results were made from. Save under another name.")
         record.forget(path)
     try:
@@ -129,11 +126,11 @@ def against(new: Answer | str | PathLike[str], old: Answer | str | PathLike[str]
 
 def _snapshot(given: object) -> Snapshot:
     if isinstance(given, Answer):
-        return Snapshot(with_own_names(json.loads(json.dumps(given.record()))))
+        return Snapshot(json.loads(json.dumps(given.to_dict())))
     if not isinstance(given, str | PathLike):
         raise RuleError(f"against needs a result and a saved .json file, not {shown(given)}.")
     data = opened(given)
     try:
-        return Snapshot(with_own_names(data))
+        return Snapshot(migrated(data))
     except (KeyError, TypeError, AttributeError, ValueError):
         raise RuleError(f"{Path(given).name} is damaged: part of the saved result is missing or altered.") from None

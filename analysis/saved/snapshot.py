@@ -8,7 +8,6 @@ from typing import Any, NamedTuple
 
 from blastodds.analysis.stats import intervals
 from blastodds.analysis.stats.estimate import Estimate
-from blastodds.kernels.errors import listed
 
 Data = dict[str, Any]
 
@@ -31,17 +30,14 @@ class Snapshot:
         self.figures: dict[Name, Estimate] = {}
         self.answers: dict[Name, Any] = {}
         self.streams: set[int] = set()  # the generators that its simulated parts were rolled with
-        if "comparisons" not in data:
-            self._part(data, "")
-            return
-        for number, part in enumerate(data["comparisons"]):
-            self._part(part, part["figures"][0]["label"] if number else "", label_figures=False)
         seen = Counter[str]()
-        titled = [(f"sweep of {listed(part['over'])}", part) for part in data["sweeps"]]
-        titled += [(f"search for {listed(part['best'])}", part) for part in data["solutions"]]
-        for title, part in *titled, *((part["heading"], part) for part in data.get("others", ())):
-            seen[title] += 1
-            self._part(part, title + f" ({seen[title]})" * (seen[title] > 1))
+        for part in data.get("parts", [data]):
+            name = part.get("name", "")
+            seen[name] += 1
+            if name:
+                self._part(part, name + f" ({seen[name]})" * (seen[name] > 1))
+            else:  # a study's comparisons, of which any past the first goes by its first measure
+                self._part(part, part["figures"][0]["label"] if seen[name] > 1 else "", label_figures=False)
 
     def _part(self, data: Data, title: str, *, label_figures: bool = True) -> None:
         for key in "method", "trials", "seed", "precision":
@@ -58,15 +54,12 @@ class Snapshot:
         self.answers |= {Name(f"Best {name}", title): value for name, value in data.get("best", {}).items()}
         for row in data.get("figures", ()):
             where = _joined(title * label_figures, row.get("variant", ""))
-            self.inputs[Name(f"meaning of “{row['label']}”", where if "of" in row else title, is_meaning=True)] = (
-                row.get("of", row["measure"])
-            )
+            meaning = Name(f"meaning of “{row['label']}”", where if "variants" in data else title, is_meaning=True)
+            self.inputs[meaning] = row.get("of", row["measure"])
             if "mean" in row:
                 self.figures[Name(row["label"], where)] = _estimate(row, "mean")
             if row.get("difference"):
                 self.figures[Name(f"{row['label']}, difference", where)] = _estimate(row | row["difference"], "value")
-        for row in data.get("retries", ()):
-            self.figures[Name(f"With {row['guess']}", row["variant"])] = _estimate(row, "mean")
         self.answers |= {
             Name(f"Warning: {one['kind']}", one["about"], is_warning=True): "yes" for one in data.get("warnings", ())
         }

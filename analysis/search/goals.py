@@ -105,14 +105,13 @@ def stretched(figure: Estimate, reach: float) -> tuple[float, float]:
     return max(low, 0) if figure.low >= 0 else low, min(high, 1) if figure.is_chance else high
 
 
-def read_goals(rule: Rule, given: Any, labelled: Mapping[str, Measure] | None = None) -> list[Goal]:
-    """`labelled` has measures that a goal may name by their labels."""
+def read_goals(rule: Rule, given: Any) -> list[Goal]:
     if not isinstance(given, Mapping) or not given:
         example = '{"enemy_casualties": "1.8..2.6"}'
         raise RuleError(f"goals is {shown(given)}. Give each measure with its goal, as in {example}.")
     goals = []
     for name, wanted in given.items():
-        measure = (labelled or {}).get(name) or Measure.read(name)
+        measure = Measure.read(name)
         refuse_words(measure, rule)
         with values.reading(f"The goal for {shown(measure.label or measure.text)}", wanted):
             goals.append(_goal(Reader(measure, rule), wanted))

@@ -9,18 +9,14 @@ import numpy as np
 import tomli_w
 
 from blastodds.analysis.load.rules import load
-from blastodds.analysis.questions.compare import Comparison
-from blastodds.analysis.questions.registry import QUESTIONS
-from blastodds.analysis.questions.solve.solution import Solution
-from blastodds.analysis.questions.sweep.sweep import Sweep
+from blastodds.analysis.questions.registry import QUESTIONS, declared
 from blastodds.analysis.results.answer import AS_WRITTEN, Answer, StudyEntry
-from blastodds.analysis.results.odds import Result
 from blastodds.analysis.stats.measure import Measure
 from blastodds.analysis.study import choices
 from blastodds.analysis.study.code_files import CodeFiles
 from blastodds.analysis.study.command import command_of
 from blastodds.analysis.study.plan import Questions
-from blastodds.analysis.study.schema import FORMAT, SET_UP, Entry
+from blastodds.analysis.study.schema import FORMAT, SECTIONS, SET_UP, Entry
 from blastodds.analysis.vary.perturb import as_read
 from blastodds.kernels.errors import RuleError
 from blastodds.kernels.inputs import record
@@ -30,7 +26,6 @@ from blastodds.kernels.model.variant import Number
 from blastodds.kernels.rule import Rule
 
 NAME = "study.toml"
-_SECTIONS = ("measure", "variant", *QUESTIONS)
 
 
 class _Unwritable(Exception):
@@ -51,9 +46,16 @@ class Rerun(NamedTuple):
     needs: Sequence[str] = ()
 
 
+def entry_of(answer: Answer) -> StudyEntry | None:
+    """What a study must hold to give the answer again, if any can."""
+    if answer.partial:
+        return None
+    return declared(answer.asked.question).entry(answer, answer.asked) if answer.asked else answer.study_entry()
+
+
 def rerun(shown: Answer, title: str, note: str) -> Rerun:
     """For a result that was asked for from Python or the command line."""
-    entry = shown.study_entry()
+    entry = entry_of(shown)
     code = CodeFiles(entry.rules.values() if entry else ())
     try:
         top = {"format": FORMAT, "title": title, **({"note": note} if note else {}), **_asked(entry, code)}
@@ -62,9 +64,7 @@ def rerun(shown: Answer, title: str, note: str) -> Rerun:
         return Rerun(None, {})
     text, rule = tomli_w.dumps(top), next(iter(shown.rules.values()))
     exactly = {"method": "exact"} if shown.method == "exact" else {}
-    command = (
-        command_of(top | exactly, _as_named(rule)) if isinstance(shown, Result | Comparison | Sweep | Solution) else ""
-    )
+    command = command_of(top | exactly, _as_named(rule))
     files = {NAME: text.encode(), **code.files}
     needs = list(record.own_names(code.files).values())
     return Rerun(text, files, command or f"blastodds answer {NAME}", bool(command), needs)
@@ -91,7 +91,7 @@ def written_out(name: str, top: Entry, questions: Questions, parts: Sequence[Ans
         keys = {
             key: value
             for key, value in ({"format": FORMAT} | top | run | sections).items()
-            if value != [] or key not in _SECTIONS
+            if value != [] or key not in SECTIONS
         }
         text = tomli_w.dumps(_in_toml(inlined("", keys)))
     except _Unwritable:
@@ -103,7 +103,7 @@ def _with_tables(section: Entry, answer: Answer) -> Entry:
     """The section, with its question's tables as the answer itself would write them."""
     if not (tabled := {key for key, value in section.items() if key not in SET_UP and _has_table(value)}):
         return section
-    entry = answer.study_entry()
+    entry = entry_of(answer)
     own = next(iter(entry.sections.values()), {}) if entry else {}
     if tabled - own.keys():
         raise _Unwritable

@@ -8,9 +8,9 @@ from pathlib import Path
 from typing import Any
 
 from blastodds.analysis.load.rules import load
+from blastodds.analysis.questions.arguments import Section
 from blastodds.analysis.questions.compare import Comparison, compare
-from blastodds.analysis.questions.question import Section
-from blastodds.analysis.questions.registry import QUESTIONS
+from blastodds.analysis.questions.registry import QUESTIONS, declared
 from blastodds.analysis.questions.sensitivity.nudges import nudges
 from blastodds.analysis.results.answer import AS_WRITTEN, Answer
 from blastodds.analysis.results.run import Run
@@ -52,7 +52,7 @@ class Questions:
         self._check_names([*pairs, *setups])
         # With nothing to compare, a number may be left unset for a sweep to fill in.
         skip = (
-            sections and not top["variant"] and (QUESTIONS[sections[0][0]].leads or self._rule(*pairs[0]).variant.unset)
+            sections and not top["variant"] and (declared(sections[0][0]).leads or self._rule(*pairs[0]).variant.unset)
         )
         if not isinstance(stepped := top.get("sensitivity", True), bool):
             with at("sensitivity"):
@@ -64,7 +64,7 @@ class Questions:
         unedited = partial(job.unedited, {})
         with unedited():
             self.comparisons = [] if skip else [unedited()(self._comparison(group)) for group in self._groups]
-            self.others = [unedited()(self._other(*one, setup)) for one, setup in zip(sections, setups, strict=True)]
+            self.others = [self._other(*one, setup) for one, setup in zip(sections, setups, strict=True)]
 
     @property
     def files(self) -> list[str]:
@@ -201,10 +201,8 @@ class Questions:
             named = self._variant(label)
             return self._rule(group, named), next(iter(named.measures), None)
 
-        given = {key: value for key, value in entry.items() if key not in (*SET_UP, "measure")}
+        given = {key: value for key, value in entry.items() if key not in SET_UP}
         values = partial(self.folder.values, rule)
-        section = Section(
-            rule, given, own.measures, "measure" in entry, self.options, self.folder.file, values, variant
-        )
+        section = Section(rule, given, own.measures, self.options, self.folder.file, values, variant)
         with at(place):
-            return QUESTIONS[kind].plan(section)
+            return declared(kind).in_study(section)

@@ -9,8 +9,8 @@ from os import PathLike
 from pathlib import Path
 from typing import Any
 
-from blastodds.analysis.questions.question import NUMBER
-from blastodds.analysis.questions.registry import QUESTIONS
+from blastodds.analysis.questions.arguments import NUMBER
+from blastodds.analysis.questions.registry import QUESTIONS, declared
 from blastodds.kernels.errors import RuleError, listed, shown, suggestion
 from blastodds.kernels.inputs.tables.reader import read_text
 
@@ -22,11 +22,11 @@ Keys = Mapping[str, Any]  # each key's type, or a tuple of types
 # How a section says which rule it is about.
 SET_UP: Keys = {"variant": str, "rule": str, "numbers": dict, "wants": dict, "pick": (list, dict), "playing": dict}
 _OWN_RULE = {key: kinds for key, kinds in SET_UP.items() if key != "variant"}
-_SECTIONS: Mapping[str, Keys] = {
+_OWN_SECTIONS: Mapping[str, Keys] = {
     "measure": {"label": str, "of": str, "given": str, **_OWN_RULE},
     "variant": {"label": str, "measure": str, **_OWN_RULE},
-    **{key: {**question.keys, **SET_UP} for key, question in QUESTIONS.items()},
 }
+SECTIONS = *_OWN_SECTIONS, *QUESTIONS
 # What the outputs are to hold. Each is read by the output that it is for.
 WANTED: Keys = {
     "sensitivity": (bool, list, dict),
@@ -48,7 +48,7 @@ _TOP: Keys = {
     "precision": NUMBER,
     **WANTED,
     **_OWN_RULE,
-    **dict.fromkeys(_SECTIONS, (list, dict)),
+    **dict.fromkeys(SECTIONS, (list, dict)),
 }
 _PATH = r"""[^"\n]*\.(?:csv|tsv|txt|xlsx|xlsm|py(?::\w*)?)"""
 # Every piece of TOML in which a quotation mark can stand, so that a path is only found where a string starts.
@@ -58,7 +58,7 @@ _QUOTED = re.compile(
     |(?P<quotes>"{{1,2}})(?P<path>(?![\s,\]}}]){_PATH})(?P=quotes)|"(?:\\.|[^"\\\n])*\"""",
     re.IGNORECASE | re.VERBOSE,
 )
-_NEEDED = {"measure": ("of",), "variant": ("label",)} | {key: one.needs for key, one in QUESTIONS.items()}
+_NEEDED = {"measure": ["of"], "variant": ["label"]}
 _WORDS = {
     str: "text in quotes",
     int: "a number",
@@ -152,15 +152,15 @@ def _checked(top: Entry) -> Entry:
     if type(version) is not int or version < 1:
         raise RuleError(f"format is {shown(version)}. Write format = {FORMAT}.")
     _check_keys(top, _TOP)
-    for section, keys in _SECTIONS.items():
+    for section in SECTIONS:
         given = top.get(section, [])
         top[section] = [given] if isinstance(given, dict) else given
         for number, entry in enumerate(top[section], 1):
             with at(f"[[{section}]] {number}"):
                 if not isinstance(entry, dict):
                     raise RuleError(f"it is {shown(entry)}. Write a [[{section}]] line, with its keys below it.")
-                _check_keys(entry, keys)
-                for key in _NEEDED[section]:
+                _check_keys(entry, _OWN_SECTIONS.get(section) or {**declared(section).keys, **SET_UP})
+                for key in _NEEDED.get(section) or declared(section).needs:
                     if entry.get(key, "") == "":
                         raise RuleError(f'it has no "{key}". Add it.')
     return top
@@ -171,7 +171,7 @@ def _check_keys(entry: Entry, keys: Keys) -> None:
         if key not in keys:
             raise RuleError(f"there is no key {shown(key)}. {_instead(key, keys)}")
         allowed = keys[key] if isinstance(keys[key], tuple) else (keys[key],)
-        if keys is _TOP and key in _SECTIONS and type(value) not in (list, dict):
+        if keys is _TOP and key in SECTIONS and type(value) not in (list, dict):
             raise RuleError(f"{key} is {shown(value)}. Write a [[{key}]] line, with its keys below it.")
         if type(value) not in allowed:
             words = dict.fromkeys(_WORDS[kind] for kind in allowed)

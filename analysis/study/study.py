@@ -8,12 +8,13 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any, TypeVar
 
 from blastodds.analysis.questions.check.check import Warnings
-from blastodds.analysis.questions.compare import Comparison, measures_of, stacked
+from blastodds.analysis.questions.compare import Comparison, measures_of
 from blastodds.analysis.questions.registry import QUESTIONS
 from blastodds.analysis.questions.second_guess.second_guess import Guesses
 from blastodds.analysis.questions.sensitivity.sensitivity import Sensitivity
 from blastodds.analysis.questions.solve.solution import Solution
 from blastodds.analysis.questions.sweep.sweep import Sweep
+from blastodds.analysis.results import figure_rows
 from blastodds.analysis.results.answer import Answer
 from blastodds.analysis.results.listing import Listing
 from blastodds.analysis.results.odds import Result
@@ -28,7 +29,6 @@ from blastodds.kernels.errors import RuleError
 from blastodds.kernels.inputs import record
 from blastodds.kernels.rule import Rule
 from blastodds.kernels.shell import command_line
-from blastodds.kernels.version import VERSION
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -211,7 +211,8 @@ class Study(Answer):
         return self.parts[0].varied
 
     def csv_listing(self) -> Listing:
-        return stacked(self.comparisons) if self.comparisons else self.parts[0].csv_listing()
+        rows = [row for part in self.comparisons for row in part.rows()]
+        return figure_rows.as_listing(rows) if rows else self.parts[0].csv_listing()
 
     def all_rules(self) -> dict[str, Rule]:
         """The variants of every comparison. Past the first, a label also names its rule."""
@@ -222,14 +223,11 @@ class Study(Answer):
                 rules[f"{label} ({part.measures[0]})" if name in rules else name] = rule
         return rules
 
-    def to_dict(self) -> dict[str, Any]:
-        parts: dict[str, Sequence[Answer]]
-        parts = {"comparisons": self.comparisons, "sweeps": self.sweeps, "solutions": self.solutions}
-        found = {kind: [part.record() for part in some] for kind, some in parts.items()}
-        if others := [part for part in self.parts if not isinstance(part, Comparison | Sweep | Solution)]:
-            found["others"] = [{"heading": part.heading, **part.record()} for part in others]
-        whole: dict[str, Any] = {"version": VERSION, "title": self.title, "note": self.note, "verdict": self.verdict}
-        return whole | self.own_words.to_dict() | found
+    def set_up(self) -> dict[str, Any]:
+        return {"title": self.title, "note": self.note}
+
+    def details(self) -> dict[str, Any]:
+        return {"parts": [{"name": part.saved_name, **part.to_dict()} for part in self.parts]}
 
 
 def _finished(question: Callable[[], Answer]) -> Answer:

@@ -5,14 +5,10 @@ from collections.abc import Collection, Sequence
 from contextlib import suppress
 from typing import TypeVar
 
-from blastodds.analysis.questions.armoury.armoury import Armoury
-from blastodds.analysis.questions.compare import Comparison
 from blastodds.analysis.questions.play.best_play import BestPlay
-from blastodds.analysis.questions.play.switches import Switches
 from blastodds.analysis.questions.second_guess.alternatives import Rival, rivals_of
 from blastodds.analysis.questions.sensitivity.sensitivity import Sensitivity
 from blastodds.analysis.questions.solve.solution import Solution
-from blastodds.analysis.questions.sweep.sweep import Sweep
 from blastodds.analysis.questions.tune.tune import Tuning
 from blastodds.analysis.results.answer import Answer
 from blastodds.analysis.results.odds import Result
@@ -54,10 +50,6 @@ def sway(parts: Sequence[Answer], names: Collection[str]) -> dict[str, float]:
 def _cases(part: Answer) -> list[Case]:
     """The variants whose figures it gives, each with its measures."""
     match part:
-        case Comparison():
-            return [(rule, [part.measure_for(k, one) for one in part.measures]) for k, rule in part.rules.items()]
-        case Sweep() | Armoury() | Switches():
-            return [(one.rule, part.cells.measures) for one in part.cells.found.values() if isinstance(one, Result)]
         case BestPlay():
             picked = [one.rule for one in part.cells.values() if isinstance(one, Result)]
             return [(rule, [part.measure]) for rule in [part.rule, *picked]]
@@ -65,7 +57,11 @@ def _cases(part: Answer) -> list[Case]:
             return [(part.rule, [part.measure])]
         case Tuning():
             return [(part.rule.using(**part.race.numbers(part.chosen.setting)), [one.measure for one in part.goals])]
-    return [(rule, list(map(Measure, rule.outcomes))) for rule in part.rules.values() if not rule.variant.unset]
+    cases: dict[Rule, list[Measure]] = {}
+    for result, measure in (row.source for row in part.rows() if row.source):
+        cases.setdefault(result.rule, []).append(measure)
+    usual = {rule: list(map(Measure, rule.outcomes)) for rule in part.rules.values() if not rule.variant.unset}
+    return list((cases or usual).items())
 
 
 def _spread(items: Sequence[T]) -> list[T]:

@@ -21,6 +21,8 @@ from blastodds.kernels.rule import Rule
 
 _MODE = re.compile(r"\b(?:mode|profile|ammo|ammunition|shell|variant|setting)")
 
+Over = str | Sequence[str] | Mapping[str, Any]  # numbers by name, or with their values
+
 
 class Bundles(Axis):
     """Each key is a name, and sets several numbers at once. `sheet` is the table that they came from, if any."""
@@ -171,6 +173,16 @@ def _are_bundles(given: Any) -> bool:
     if isinstance(given, list | tuple):
         return bool(given) and all(isinstance(one, Mapping) and not Formation.described(one) for one in given)
     return _is_by_name(given) or reader.names_file(given) or type(given).__name__ == "DataFrame"
+
+
+def named(over: Over, what: str) -> dict[str, Any]:
+    """Each number's values as given, or None where only its name is."""
+    over = [over] if isinstance(over, str) else over
+    if isinstance(over, Sequence) and all(isinstance(name, str) for name in over):
+        over = dict.fromkeys(over)
+    if not isinstance(over, Mapping) or not over:
+        raise RuleError(f'{what} is {shown(over)}. Name the numbers with their values, as in {{"skill": range(2, 9)}}.')
+    return dict(over)
 
 
 def axes_of(rule: Rule, over: Mapping[str, Any]) -> list[Axis]:

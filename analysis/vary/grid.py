@@ -96,6 +96,11 @@ class Cells:
             self._estimates[key] = self._mean(found, key[1]) if isinstance(found, Result) else absent
         return self._estimates[key]
 
+    def estimate_of(self, cell: Cell, found: Found, measure: Measure) -> Estimate:
+        """`found` is the cell's own result, or a run of it on other dice."""
+        is_other = isinstance(found, Result) and found is not self.found.get(cell)
+        return found.mean(measure) if is_other else self.estimate(cell, measure)  # type: ignore[union-attr]
+
     def _mean(self, result: Result, measure: Measure) -> Estimate:
         reader = next((one for one in self.readers if one.measure == measure and one.fits_any_variant), None)
         return reader.estimate(result.tally) if reader else result.mean(measure)

@@ -9,6 +9,7 @@ import warnings
 from collections.abc import Sequence
 from importlib import import_module
 
+from blastodds.analysis.questions.registry import QUESTIONS
 from blastodds.cli.console import run_in_console
 from blastodds.kernels import stopping
 from blastodds.kernels.errors import RuleError
@@ -20,13 +21,7 @@ COMMANDS = {
     "rules": "list the built-in rules, or show one rule's numbers and outcomes",
     "odds": "the odds of a rule or of dice notation",
     "compare": "compare variants of a rule",
-    "sweep": "a table of odds over ranges of numbers",
-    "solve": "find the value of a number that meets a target",
-    "play": "what good players do with a rule's choices",
-    "tune": "find the least change to several numbers that meets several goals",
-    "armoury": "every weapon against every target, with fair prices",
-    "times": "what many trials add up to",
-    "playtest": "whether a log of games played is within a rule's luck",
+    **{one.command: one.purpose for one in QUESTIONS.values() if one.example},
     "explain": "replay one trial, roll by roll",
     "check": "look for signs of a broken rule",
     "answer": "a forum post from a study",
@@ -50,7 +45,11 @@ def _parser(chosen: str | None) -> argparse.ArgumentParser:
         command = commands.add_parser(
             name, help=purpose, description=f"{purpose[0].upper()}{purpose[1:]}.", allow_abbrev=False
         )
-        if name == chosen:  # only the chosen command is imported, to start quickly
+        if name != chosen:  # only the chosen command is imported, to start quickly
+            continue
+        if any(one.command == name for one in QUESTIONS.values()):
+            import_module("blastodds.cli.questions").add_arguments(command, name)
+        else:
             module = import_module(f"blastodds.cli.commands.{name}")
             module.add_arguments(command)
             command.set_defaults(run=module.run)

@@ -1,13 +1,15 @@
 """The arguments that several commands share."""
 
 from argparse import Action, ArgumentParser, Namespace
-from collections.abc import Iterable, Mapping
+from collections.abc import Mapping
 from contextlib import suppress
 from itertools import islice, product
 from typing import Any
 
 from blastodds.analysis.load.rules import load
-from blastodds.kernels.errors import RuleError, shown
+from blastodds.analysis.questions.typed import ranges as ranges
+from blastodds.analysis.questions.typed import settings as settings
+from blastodds.kernels.errors import RuleError
 from blastodds.kernels.limits import SWEEP_CELLS
 from blastodds.kernels.rule import Rule
 
@@ -81,52 +83,15 @@ def add_format(parser: ArgumentParser) -> None:
     parser.add_argument("--format", type=str.lower, choices=FORMATS, default="table")
 
 
-def typed(text: str) -> Any:
-    """A value from the command line. Lists and tables are TOML or JSON; anything else is read by its number's kind."""
-    if not text.lstrip().startswith(("[", "{")):
-        return text
-    import json
-    import tomllib
-
-    try:
-        return json.loads(text)
-    except (ValueError, RecursionError):
-        try:
-            return tomllib.loads(f"value = {text}")["value"]
-        except (ValueError, RecursionError):
-            raise RuleError(f"{shown(text)} cannot be read. Write it like {{ ranks = 10, spacing = 1.5 }}.") from None
-
-
-def settings(pairs: Iterable[str]) -> dict[str, Any]:
-    found = {}
-    for pair in pairs:
-        name, equals, value = pair.partition("=")
-        if not equals:
-            raise RuleError(f"{shown(pair)} has no value. Write it as name=value.")
-        found[name.strip()] = typed(value)
-    return found
-
-
-def ranges(words: Iterable[str]) -> dict[str, Any]:
-    """Each number's values as typed, or None for its usual range."""
-    found: dict[str, Any] = {}
-    for word in words:
-        name, equals, given = word.partition("=")
-        if (name := name.strip()) in found:
-            raise RuleError(f"{name} is given two ranges. Join them with a comma, as in {name}=1..3,6.")
-        found[name] = typed(given) if equals else None
-    return found
-
-
-def rule_of(args: Namespace, varied: Mapping[str, Any] | None = None) -> Rule:
+def rule_of(args: Namespace, varied: Mapping[str, Any] | None = None, changes: Mapping[str, Any] | None = None) -> Rule:
     """What --set asks for may be allowed only with some values of the `varied` numbers. Then it takes one of those."""
-    rule, numbers = with_choices(load(args.rule), args), settings(args.set)
+    rule, numbers = with_choices(load(args.rule), args), settings(args.set) | dict(changes or {})
     try:
         return rule.using(**numbers)
     except RuleError:
         if varied:
-            from blastodds.analysis.questions.sweep.sweep import axes_of
             from blastodds.analysis.vary.axis import setting_of
+            from blastodds.analysis.vary.bundles import axes_of
 
             axes = axes_of(rule, varied)
             for cell in islice(product(*(axis.keys for axis in axes)), SWEEP_CELLS):

@@ -15,9 +15,11 @@ from matplotlib.patches import Patch, Rectangle
 from blastodds.analysis.questions.play import listings
 from blastodds.analysis.questions.play.best_play import BestPlay
 from blastodds.analysis.questions.play.situations import Situations
-from blastodds.analysis.questions.play.switches import Switches, planned_switches
+from blastodds.analysis.questions.play.switches import Switches, cells_of_choices
 from blastodds.analysis.results.play.words import aim_words, side_words
+from blastodds.analysis.results.runner import Runner
 from blastodds.analysis.results.wording.meaning import capital
+from blastodds.analysis.vary.bundles import named
 from blastodds.kernels.errors import RuleError, shown, suggestion
 from blastodds.reports.charts import style
 from blastodds.reports.charts.catalogue import Charts, charts
@@ -113,7 +115,7 @@ def best_option(play: BestPlay, ax: Axes, *, over: Any = None) -> None:
     if over is None:
         raise RuleError('Name the numbers to draw it over, as in plot("best_option", over={"hurry": "0..2:0.5"}).')
     run = replace(play.run, method="auto") if play.method == "exact" else play.run
-    by_numbers(planned_switches(play.rule, over, method=run.method, trials=run.trials, seed=run.seed)(), ax)
+    by_numbers(Switches(cells_of_choices(play.rule, named(over, "over"), Runner.like(run)), over), ax)
 
 
 def payoffs(play: BestPlay, ax: Axes) -> None:

@@ -71,7 +71,7 @@ def _squares(solution: Solution, ax: Axes) -> Entries:
 
 def _aims(solution: Solution, ax: Axes) -> Entries:
     """Each aim point that was tried, shaded by what it gives. One that risks too much is a cross."""
-    given = solution.asked[1].get("limit")
+    given = solution.asked and solution.asked.arguments.get("limit")
     limit = math.inf if given is None else number_or_percentage(given, "")
     safe: list[tuple[Any, ...]] = []
     risky: list[tuple[Any, ...]] = []

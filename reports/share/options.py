@@ -4,8 +4,8 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, fields
 from typing import Any
 
-from blastodds.analysis.questions.sweep.sweep import named
 from blastodds.analysis.results.run import Run
+from blastodds.analysis.vary.bundles import named
 from blastodds.kernels.errors import RuleError, shown, suggestion
 
 

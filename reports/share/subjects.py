@@ -11,6 +11,7 @@ from blastodds.analysis.results.odds import Result
 from blastodds.analysis.results.run import Run
 from blastodds.analysis.stats.evaluate import Reader
 from blastodds.analysis.stats.measure import Measure
+from blastodds.analysis.study.export import entry_of
 from blastodds.analysis.study.study import Study
 from blastodds.analysis.vary.grid import Cells
 from blastodds.kernels.errors import RuleError, listed, shown
@@ -64,7 +65,7 @@ def _compared(study: Study) -> list[Subject]:
 def _asked_about(study: Study) -> Subject:
     """The rule of a sweep, a search or any other question."""
     part = study.parts[0]
-    entry = part.study_entry()
+    entry = entry_of(part)
     rules = entry.rules if entry else part.rules
     usual = Measure.read(next(iter(rules.values())).measure)
     measures = list(entry.measures if entry else ()) or [usual]

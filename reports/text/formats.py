@@ -21,7 +21,7 @@ def render(thing: Answer | Rule, format: str = "table") -> str:
         case "table":
             return display.text(thing)
         case "json":
-            return json_text(_of_rule(thing) if isinstance(thing, Rule) else _of_answer(thing))
+            return json_text(_of_rule(thing) if isinstance(thing, Rule) else thing.to_dict())
         case "csv":
             return csv_text(caveats.numbers(thing) if isinstance(thing, Rule) else thing).removesuffix("\n")
         case "markdown" | "bbcode":
@@ -33,10 +33,6 @@ def json_text(data: Any) -> str:
     import json
 
     return json.dumps(data, indent=2, allow_nan=False)  # in ASCII, which every console passes on unchanged
-
-
-def _of_answer(answer: Answer) -> dict[str, Any]:
-    return answer.to_dict() | ({"remarks": remarks} if (remarks := answer.remarks) else {})
 
 
 def _of_rule(rule: Rule) -> dict[str, Any]:

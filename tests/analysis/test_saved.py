@@ -23,7 +23,7 @@ def test_a_saved_result_holds_its_inputs(saved):
     squad = FROZEN / "squad.csv"
     rule = bo.load("warstrike.grenade").using(figures=squad, template="127mm")
     data = json.loads(saved(bo.odds(rule, trials=500, seed=7)).read_text())
-    assert (data["format"], data["seed"], data["trials"], data["numbers"]["template"]) == (1, 7, 500, 5)
+    assert (data["format"], data["seed"], data["trials"], data["numbers"]["template"]) == (2, 7, 500, 5)
     assert data["version"]
     assert data["numbers"].keys() == rule.numbers.keys()
     assert data["files"] == {"squad.csv": hashlib.sha256(squad.read_bytes()).hexdigest()}
@@ -91,7 +91,7 @@ def test_a_fire_that_no_longer_ends(saved):
         ("not json", "not a saved result"),
         ("[1]", "not a saved result"),
         ('{"version": "1", "name": "a package"}', "not a saved result"),
-        ('{"format": 2, "version": "9", "figures": []}', "format 2.*Upgrade"),
+        ('{"format": 3, "version": "9", "figures": []}', "format 3.*Upgrade"),
         ('{"format": 1, "version": "1", "figures": [{}]}', "damaged"),
     ],
 )
@@ -134,8 +134,8 @@ def test_a_failed_write_leaves_the_old_file(tmp_path, monkeypatch, fault, raised
 @pytest.mark.parametrize(
     ("before", "after", "message"),
     [
-        ('"format": 1,', '"format": 1,\n// March', 'line 3, "// March"'),
-        ('"format": 1', '"format": "1"', 'format is "1"'),
+        ('"format": 2,', '"format": 2,\n// March', 'line 3, "// March"'),
+        ('"format": 2', '"format": "2"', 'format is "2"'),
     ],
 )
 def test_an_edited_file_is_refused_with_the_place(tmp_path, before, after, message):
@@ -143,3 +143,12 @@ def test_an_edited_file_is_refused_with_the_place(tmp_path, before, after, messa
     file.write_text(file.read_text().replace(before, after))
     with pytest.raises(bo.RuleError, match=message):
         bo.against(bo.odds("d6"), file)
+
+
+def test_every_question_that_was_saved_in_format_1_is_matched_figure_for_figure():
+    frozen = Path(__file__).parent / "frozen"
+    study = bo.study(frozen / "every_question_1.toml")
+    for now, name in (study, "every_question_1.json"), (study.guesses, "guesses_1.json"):
+        changes = bo.against(now, frozen / name)
+        assert len(changes.figures) == len(bo.against(frozen / name, frozen / name).figures) > 4
+        assert (changes.moved, changes.inputs) == ([], [])

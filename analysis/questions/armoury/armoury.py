@@ -6,17 +6,18 @@ from contextlib import suppress
 from dataclasses import replace
 from fractions import Fraction
 from functools import cached_property
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, Unpack
 
 from blastodds.analysis.load.rules import as_rule
+from blastodds.analysis.questions import arguments
 from blastodds.analysis.questions.armoury import pricing, wording
 from blastodds.analysis.questions.armoury.sheets import Lists, plain_number, read_lists
-from blastodds.analysis.questions.question import Question, Section
-from blastodds.analysis.results.answer import AS_WRITTEN, Answer, StudyEntry
-from blastodds.analysis.results.as_json import described, plain
+from blastodds.analysis.questions.question import question
+from blastodds.analysis.questions.sweep.grid_answer import GridAnswer
+from blastodds.analysis.results.figure_rows import FigureRow
 from blastodds.analysis.results.listing import Listing
 from blastodds.analysis.results.odds import Result, measures_of
-from blastodds.analysis.results.run import Run
+from blastodds.analysis.results.run import RunOptions
 from blastodds.analysis.results.runner import Runner
 from blastodds.analysis.stats.estimate import Estimate
 from blastodds.analysis.stats.measure import Measure
@@ -24,25 +25,24 @@ from blastodds.analysis.vary.axis import Key, setting_of
 from blastodds.analysis.vary.grid import Cells
 from blastodds.analysis.vary.perturb import refuse_words
 from blastodds.kernels.errors import RuleError, shown
-from blastodds.kernels.inputs.tables.sources import with_file
 from blastodds.kernels.rule import Rule
-from blastodds.kernels.version import VERSION
 
 if TYPE_CHECKING:
     import pandas as pd
 
+_FAIR = Measure("fair", label="Fair points")
 _NOTHING = Estimate.exact(Fraction(0))
 
 
-class Armoury(Answer):
+class Armoury(GridAnswer):
     """`means` and `fair` are by weapon. `outclassed` has, for a weapon, those that beat it for no more points.
 
     A pairing that the rule forbids has no figure, and counts as doing nothing.
     """
 
     def __init__(self, rule: Rule, lists: Lists, cells: Cells) -> None:
-        self.lists, self.cells, self.rule, self.run = lists, cells, rule, cells.run
-        self.measure, self.points = cells.measures[0], lists.points
+        super().__init__(cells)
+        self.lists, self.rule, self.points = lists, rule, lists.points
         self.weapons, self.targets = lists.weapons.keys, lists.targets.keys
         self._is_in_percent = min(filter(None, self.points.values())) >= 1  # or a chance per point could pass 100%
         self.forbidden = {cell: why for cell in cells.grid() if isinstance(why := cells.found[cell], str)}
@@ -89,20 +89,6 @@ class Armoury(Answer):
         """
         aim = self.targets[0] if target is None and not self.targets[1:] else self.lists.targets.key_of(target)
         return self.cells.result((self.lists.weapons.key_of(weapon), aim))
-
-    @property
-    def frame(self) -> "pd.DataFrame":
-        """A row for each weapon and target. `forbidden` has the reason, or is empty."""
-        import pandas as pd
-
-        rows = []
-        for cell in self.cells.grid():
-            mean, points = self.effect(*cell), plain_number(self.points[cell[0]])
-            figures = mean.value, mean.low, mean.high, self.per_point(*cell).value
-            rows.append((*cell, *figures, points, self.forbidden.get(cell, "")))
-        return pd.DataFrame(
-            rows, columns=["weapon", "target", "mean", "low", "high", "per_point", "points", "forbidden"]
-        )
 
     @property
     def prices(self) -> "pd.DataFrame":
@@ -166,80 +152,31 @@ class Armoury(Answer):
     def _remarks(self) -> list[str]:
         return [*self.cells.remarks, *self.lists.remarks]
 
+    def _files(self) -> dict[str, str]:
+        return {**self.lists.files, **super()._files()}
+
     @property
-    def files(self) -> dict[str, str]:
-        """Every file that it read, with its hash."""
-        results = (found for found in self.cells.found.values() if isinstance(found, Result))
-        tables = {
-            path: digest for one in results for n in one.rule.numbers.values() for path, digest in n.files.items()
-        }
-        return {**described(self.rule)["files"], **self.lists.files, **tables}
-
-    def study_entry(self) -> StudyEntry:
+    def as_read(self) -> dict[str, Any]:  # type: ignore[override]
+        """Its rows have the numbers' own names, so no column needs mapping."""
         weapons, targets = self.lists.written()
-        section = {
-            "weapons": weapons,
-            "targets": targets if self.lists.targets.sheet else None,
-            "cost": self.lists.cost,
-            "columns": None,  # the rows have the numbers' own names now
-            "target_columns": None,
-        }
-        return StudyEntry(self.run.repeated, {AS_WRITTEN: self.rule}, [self.measure], sections={"armoury": section})
+        sheets = {"weapons": weapons, "targets": targets if self.lists.targets.sheet else None}
+        return sheets | {"cost": self.lists.cost, "columns": None, "target_columns": None}
 
-    def to_dict(self) -> dict[str, Any]:
-        about = {"measure": self.measure.text, "label": str(self.measure)}
-        figures = [
-            about
-            | {"variant": f"{weapon} against {target}", "weapon": weapon, "target": target}
-            | plain(effect := self.effect(weapon, target), "mean")
-            | {"is_chance": effect.is_chance}
-            | ({"forbidden": self.forbidden[weapon, target]} if (weapon, target) in self.forbidden else {})
-            for weapon, target in self.cells.grid()
-        ]
-        figures += [
-            {"measure": "fair", "label": "Fair points", "variant": key, **plain(fair, "mean"), "is_chance": False}
-            for key, fair in self.fair.items()
-        ]
+    def rows(self) -> list[FigureRow]:
+        """Each weapon against each target. `forbidden` has the reason, or is empty."""
+        rows = []
+        for cell, found in ((cell, self.cells.found[cell]) for cell in self.cells.grid()):
+            notes = {"per_point": self.per_point(*cell).value, "points": plain_number(self.points[cell[0]])}
+            (row,) = self.cell_rows(cell, found, notes | {"forbidden": self.forbidden.get(cell, "")})
+            rows.append(
+                replace(row, variant="{} against {}".format(*cell), keys={"weapon": cell[0], "target": cell[1]})
+            )
+        return rows + [FigureRow(_FAIR, fair, str(key), aside=True) for key, fair in self.fair.items()]
+
+    def details(self) -> dict[str, Any]:
         weapons, targets = self.lists.written()
-        return {
-            "version": VERSION,
-            **described(self.rule),
-            "files": self.files,
-            **self.run.saved,
-            "weapons": weapons,
-            "targets": targets,
-            "over_priced": self.over_priced,
-            "under_priced": self.under_priced,
-            "outclassed": self.outclassed,
-            "verdict": self.verdict,
-            "figures": figures,
-        }
-
-
-def _planned(
-    rule: Rule,
-    weapons: Any,
-    targets: Any,
-    cost: str | None,
-    columns: tuple[Any, Any],
-    measure: Any,
-    executor: Any = None,
-    **run: Any,
-) -> Callable[[], Armoury]:
-    """Validate the arguments, and return a function that runs the armoury."""
-    asked, measures = Run.asked(**run), measures_of(measure, rule)
-    if measures[1:]:
-        raise RuleError('An armoury is priced by one measure. Join them, as in "enemy_casualties + enemy_pinned / 2".')
-    refuse_words(measures[0], rule)
-    lists = read_lists(rule, weapons, targets, cost, *columns)
-    _refuse_the_unusable(lists.rule, lists)
-    cells = Cells(lists.rule, [lists.weapons, lists.targets], measures, Runner(asked, executor))
-
-    def answer() -> Armoury:
-        cells.fill(cells.grid())
-        return Armoury(rule, lists, cells)
-
-    return answer
+        priced = {"over_priced": self.over_priced, "under_priced": self.under_priced, "outclassed": self.outclassed}
+        return {"weapons": weapons, "targets": targets, **priced}
 
 
 def _refuse_the_unusable(rule: Rule, lists: Lists) -> None:
@@ -263,6 +200,18 @@ def _refuse_the_unusable(rule: Rule, lists: Lists) -> None:
         raise RuleError(f"{place}: the rule allows it in no pairing. With {pairing}: {refusal(weapon, target)}")
 
 
+_HOLDS = "the number that a column of the {} holds, or nothing after the = to leave it out"
+
+
+@question(
+    leads=True,
+    weapons=arguments.Table("a sheet with a name, points and the rule's numbers in each row; or BOOK.xlsx:SHEET"),
+    targets=arguments.Table("likewise; not needed if the workbook has a Targets sheet"),
+    cost=arguments.Argument("the column of points (points, cost, pts or price)", "HEADING", types=str),
+    columns=arguments.Settings(_HOLDS.format("weapons"), "HEADING=NUMBER"),
+    target_columns=arguments.Settings(_HOLDS.format("targets"), "HEADING=NUMBER"),
+    measure=arguments.Measures(),
+)
 def armoury(
     rule: Rule | str,
     weapons: Any,
@@ -272,13 +221,8 @@ def armoury(
     columns: Mapping[str, str | None] | None = None,
     target_columns: Mapping[str, str | None] | None = None,
     measure: str | Measure | None = None,
-    method: str = "auto",
-    trials: int | None = None,
-    seed: int = 0,
-    threads: int | None = None,
-    precision: float | str | None = None,
-    executor: Any = None,
-) -> Armoury:
+    **run: Unpack[RunOptions],
+) -> Callable[[], Armoury]:
     """Every weapon against every target, with fair prices.
 
     Args:
@@ -299,34 +243,16 @@ def armoury(
         >>> bo.armoury("(dice)d6", rows).prices["fair"].to_dict()
         {'Knife': 3.0, 'Maul': 6.0}
     """
-    run = {"method": method, "trials": trials, "seed": seed, "threads": threads, "precision": precision}
-    return _planned(as_rule(rule), weapons, targets, cost, (columns, target_columns), measure, executor, **run)()
+    rule, runner = as_rule(rule), Runner.asked(**run)
+    if (measures := measures_of(measure, rule))[1:]:
+        raise RuleError('An armoury is priced by one measure. Join them, as in "enemy_casualties + enemy_pinned / 2".')
+    refuse_words(measures[0], rule)
+    lists = read_lists(rule, weapons, targets, cost, columns, target_columns)
+    _refuse_the_unusable(lists.rule, lists)
+    cells = Cells(lists.rule, [lists.weapons, lists.targets], measures, runner)
 
+    def answer() -> Armoury:
+        cells.fill(cells.grid())
+        return Armoury(as_rule(rule), lists, cells)
 
-def _plan(section: Section) -> Callable[[], Armoury]:
-    weapons, targets = (with_file(section.given.get(key), section.file) for key in ("weapons", "targets"))
-    cost, columns = section.given.get("cost"), (section.given.get("columns"), section.given.get("target_columns"))
-    return _planned(section.rule, weapons, targets, cost, columns, section.measure, **section.options)
-
-
-QUESTION = Question(
-    "armoury",
-    {
-        "weapons": (str, list, dict),
-        "targets": (str, list, dict),
-        "cost": str,
-        "columns": dict,
-        "target_columns": dict,
-        "measure": str,
-    },
-    _plan,
-    example="""rule = "generic.blast"
-numbers = { hit = 1, directions = 4, figures = { line = 3, spacing = 1.5 } }
-[[variant]]
-label = "As printed"
-[[armoury]]
-weapons = [{ name = "Frag", points = 10, template = 3 }, { name = "Shell", points = 10, template = 6 }]
-targets = [{ name = "Close", spacing = 1.5 }, { name = "Spread", spacing = 3 }]""",
-    needs=("weapons",),
-    leads=True,
-)
+    return answer

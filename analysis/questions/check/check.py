@@ -14,7 +14,6 @@ from blastodds.analysis.questions.check.unreachable_row import rows
 from blastodds.analysis.questions.check.unused_number import idle
 from blastodds.analysis.questions.check.worse_odds import reversals
 from blastodds.analysis.results.answer import Answer
-from blastodds.analysis.results.as_json import described
 from blastodds.analysis.results.listing import Listing
 from blastodds.analysis.results.run import Run
 from blastodds.analysis.stats.evaluate import Reader
@@ -23,7 +22,6 @@ from blastodds.analysis.vary.loop_guard import Runaway, refuse_runaway
 from blastodds.kernels import progress
 from blastodds.kernels.errors import listed
 from blastodds.kernels.rule import Rule
-from blastodds.kernels.version import VERSION
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -78,9 +76,8 @@ class Warnings(Answer, Sequence[Finding]):
 
         return pd.DataFrame(self._records(), columns=["kind", "about", "numbers", "variant", "text"])
 
-    def to_dict(self) -> dict[str, Any]:
-        about = described(next(iter(self._checked.values())))
-        return {"version": VERSION, **about, **self.run.saved, "verdict": self.verdict, "warnings": self._records()}
+    def details(self) -> dict[str, Any]:
+        return {"warnings": self._records()}
 
 
 def _look(probe: Probe, measure: Measure) -> tuple[list[Finding], list[str]]:

@@ -4,30 +4,30 @@ from collections.abc import Callable
 from dataclasses import replace
 from fractions import Fraction
 from functools import cached_property
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, Unpack
 
 from blastodds.analysis.load.rules import as_rule
 from blastodds.analysis.questions.play import listings, options, verdict
 from blastodds.analysis.questions.play.options import Standing, counted
 from blastodds.analysis.questions.play.pick_options import of_picks
-from blastodds.analysis.questions.question import Question, Section
-from blastodds.analysis.results.answer import AS_WRITTEN, Answer, StudyEntry
-from blastodds.analysis.results.as_json import described, plain
+from blastodds.analysis.questions.question import question
+from blastodds.analysis.results.answer import Answer
+from blastodds.analysis.results.as_json import plain
+from blastodds.analysis.results.figure_rows import FigureRow
 from blastodds.analysis.results.listing import Listing
 from blastodds.analysis.results.odds import Result
 from blastodds.analysis.results.paired import difference
 from blastodds.analysis.results.play.decisions import strategy_of
 from blastodds.analysis.results.play.picks import Line, Path, Picks
-from blastodds.analysis.results.run import TRIALS, Run
+from blastodds.analysis.results.run import TRIALS, Run, RunOptions
 from blastodds.analysis.results.runner import Runner
 from blastodds.analysis.results.wording.figures import MEASURE, NamedFigure, of_listings
 from blastodds.analysis.stats.estimate import Estimate
 from blastodds.analysis.stats.measure import Measure
-from blastodds.kernels import job, progress
+from blastodds.kernels import progress
 from blastodds.kernels.backends.replay import rehearse
 from blastodds.kernels.errors import RuleError
 from blastodds.kernels.rule import Rule
-from blastodds.kernels.version import VERSION
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -171,10 +171,6 @@ class BestPlay(Answer):
     def _remarks(self) -> list[str]:
         return [line for one in self.cells.values() if isinstance(one, Result) for line in one.remarks]
 
-    @property
-    def rules(self) -> dict[str, Rule]:
-        return {self.rule.name: self.rule}
-
     @cached_property
     def sentences(self) -> list[str]:
         return [*verdict.sentences(self), *self.run.shortfall]
@@ -189,65 +185,28 @@ class BestPlay(Answer):
             *of_listings(self.listings()),
         ]
 
-    def study_entry(self) -> StudyEntry:
-        how = {"method": self._asked.method} if self.method == "exact" else self.run.repeated
-        return StudyEntry(how, {AS_WRITTEN: self.rule}, [Measure(self.rule.measure)], sections={"best_play": {}})
-
-    def to_dict(self) -> dict[str, Any]:
-        def figure(label: str, where: str, value: Estimate) -> dict[str, Any]:
-            about = {"measure": self.measure.text, "label": label, "variant": where, "is_chance": value.is_chance}
-            return about | plain(value, "mean")
-
-        figures = [figure(f"What {self.side} gets", "", self.value)]
+    def rows(self) -> list[FigureRow]:
+        gets = replace(self.measure, label=f"What {self.side} gets")
+        rows = [FigureRow(gets, self.value)]
         for one in self.standings:
             told = ("How often it is best", one.share), ("Cost of always", one.always()), ("Cost of never", one.never())
-            figures += [figure(label, f"{one.side}, {one.choice}: {one.option}", value) for label, value in told]
+            where = f"{one.side}, {one.choice}: {one.option}"
+            rows += [FigureRow(replace(gets, label=label), value, where) for label, value in told]
         for path, result in self.cells.items():
             if isinstance(result, Result):
                 where = "; ".join(self.picks.words(place, option) for place, option in enumerate(path))
-                figures.append(figure(f"What {self.side} gets", where, result.mean(self.measure)))
-        return {
-            "version": VERSION,
-            **described(self.rule),
-            **self.run.saved,
-            "wants": dict(self.rule.choices.wants),
-            "verdict": self.verdict,
-            "value": plain(self.value),
-            "figures": figures,
-            "policy": listings.records(self),
-        }
+                rows.append(FigureRow(gets, result.mean(self.measure), where))
+        return rows
+
+    def details(self) -> dict[str, Any]:
+        return {"wants": dict(self.rule.choices.wants), "value": plain(self.value), "policy": listings.records(self)}
 
 
-def planned(rule: Rule | str, **run: Any) -> Callable[[], BestPlay]:
-    """Validate the arguments, and return a function that finds the best play."""
-    rule, how = as_rule(rule), Run.asked(**run)
-    if not rule.choices:
-        raise RuleError(
-            f"{rule.name} holds no choices. Give it some, as in "
-            '.wanting(enemy="-enemy_casualties").picking("enemy", reaction=["stand", "dodge"]), or with bo.decide.'
-        )
-    if run.get("trials") is None and how.precision is None and rule.choices.picks:
-        each = _ALL_TRIALS // len(Picks(rule, Runner(how)).paths())
-        how = replace(how, trials=min(TRIALS, max(int(float(f"{each:.1g}")), 20_000)))
-
-    @job.unedited()
-    def answer() -> BestPlay:
-        found = BestPlay(rule, how)
-        found.cells  # noqa: B018 (worked out now, while what the search counted is still kept)
-        return found
-
-    return answer
-
-
+@question(leads=True)
 def best_play(
     rule: Rule | str,
-    *,
-    method: str = "auto",
-    trials: int | None = None,
-    seed: int = 0,
-    threads: int | None = None,
-    precision: float | str | None = None,
-) -> BestPlay:
+    **run: Unpack[RunOptions],
+) -> Callable[[], BestPlay]:
     """What good players do with a rule's choices, and which options are not worth having.
 
     Args:
@@ -263,21 +222,19 @@ def best_play(
         >>> bo.best_play(game).value.value
         0.5
     """
-    return planned(rule, method=method, trials=trials, seed=seed, threads=threads, precision=precision)()
+    rule, how = as_rule(rule), Runner.asked(**run).run
+    if not rule.choices:
+        raise RuleError(
+            f"{rule.name} holds no choices. Give it some, as in "
+            '.wanting(enemy="-enemy_casualties").picking("enemy", reaction=["stand", "dodge"]), or with bo.decide.'
+        )
+    if run.get("trials") is None and how.precision is None and rule.choices.picks:
+        each = _ALL_TRIALS // len(Picks(rule, Runner(how)).paths())
+        how = replace(how, trials=min(TRIALS, max(int(float(f"{each:.1g}")), 20_000)))
 
+    def answer() -> BestPlay:
+        found = BestPlay(rule, how)
+        found.cells  # noqa: B018 (worked out now, while what the search counted is still kept)
+        return found
 
-def _plan(section: Section) -> Callable[[], BestPlay]:
-    return planned(section.rule, **section.options)
-
-
-QUESTION = Question(
-    "best_play",
-    {},
-    _plan,
-    example="""rule = "generic.blast"
-numbers = { directions = 4 }
-wants = { gunner = "enemy_casualties" }
-pick = { by = "gunner", template = [3, 5] }
-[[best_play]]""",
-    leads=True,
-)
+    return answer

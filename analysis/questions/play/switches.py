@@ -1,16 +1,13 @@
 """Where the best option changes as some numbers do."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from itertools import pairwise, zip_longest
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import Any, NamedTuple
 
-from blastodds.analysis.load.rules import as_rule
 from blastodds.analysis.questions.play.options import counted
-from blastodds.analysis.questions.sweep.entry import entry_of
-from blastodds.analysis.questions.sweep.sweep import Over, axes_of, named
-from blastodds.analysis.results.answer import Answer, StudyEntry
-from blastodds.analysis.results.as_json import described, plain
+from blastodds.analysis.questions.sweep.grid_answer import GridAnswer
+from blastodds.analysis.results.figure_rows import FigureRow
 from blastodds.analysis.results.listing import Kind, Listing
 from blastodds.analysis.results.odds import Result
 from blastodds.analysis.results.play.decisions import strategy_of
@@ -22,13 +19,10 @@ from blastodds.analysis.results.wording.figures import NamedFigure, of_listings
 from blastodds.analysis.stats.estimate import Estimate
 from blastodds.analysis.stats.measure import Measure
 from blastodds.analysis.vary.axis import Key
+from blastodds.analysis.vary.bundles import Over, axes_of
 from blastodds.analysis.vary.grid import Cell, Cells
 from blastodds.kernels.errors import RuleError, listed
 from blastodds.kernels.rule import Rule
-from blastodds.kernels.version import VERSION
-
-if TYPE_CHECKING:
-    import pandas as pd
 
 _HALVINGS = 10
 _LONGEST = 60  # characters of an option that a verdict quotes
@@ -80,12 +74,13 @@ class Best:
         return "; ".join(" or ".join(sorted(some)) for some in self.options if some) or "any"
 
 
-class Switches(Answer):
+class Switches(GridAnswer):
     """`switches` are the changes, in order. `best` has the value at the first, from which the new option is best."""
 
     def __init__(self, cells: Cells, vary: Over) -> None:
         cells.fill(cells.grid())
-        self.cells, self.rule, self.run, self._vary = cells, cells.rule, cells.run, vary
+        super().__init__(cells)
+        self.as_read = {"vary": vary, "between": None, "measure": None}
         found = {cell: Best.of(one.rule) for cell in cells.grid() if isinstance(one := cells.found[cell], Result)}
         self.options = {cell: str(best) for cell, best in found.items()}
         self._throughout: Best | None = Best(())
@@ -121,17 +116,6 @@ class Switches(Answer):
         best = best.shared(before) or best
         halves = (low, middle, before, best), (middle, high, best, after)
         return [switch for half in halves for switch in self._between(*half, halvings - 1)]
-
-    def _remarks(self) -> list[str]:
-        return self.cells.remarks
-
-    @property
-    def rules(self) -> dict[str, Rule]:
-        return {self.rule.name: self.rule}
-
-    @property
-    def varied(self) -> list[str]:
-        return [axis.name for axis in self.cells.axes]
 
     @property
     def labels(self) -> list[str]:
@@ -189,38 +173,20 @@ class Switches(Answer):
         ]
         return found + of_listings(self.listings())
 
-    @property
-    def frame(self) -> "pd.DataFrame":
-        """A row for each setting tried: the best option, and what the first side gets."""
-        import pandas as pd
+    def rows(self) -> list[FigureRow]:
+        """For each setting tried, what the first side gets."""
+        each = (self.cell_rows(cell, self.cells.found[cell], {"best_option": one}) for cell, one, _ in self._rows())
+        return [row for rows in each for row in rows]
 
-        rows = [(*cell, option, value.value, value.low, value.high) for cell, option, value in self._rows()]
-        return pd.DataFrame(rows, columns=[*self.varied, "best_option", "mean", "low", "high"])
-
-    def study_entry(self) -> StudyEntry:
-        return entry_of(self.cells, self.run, [Measure(self.rule.measure)], "solve", {"vary": self._vary})
-
-    def to_dict(self) -> dict[str, Any]:
-        measure = self.cells.measures[0]
-        figures = [
-            {"measure": measure.text, "label": str(measure), "variant": self.cells.words(cell), "option": option}
-            | {"numbers": self.cells.numbers(cell), "is_chance": value.is_chance, **plain(value, "mean")}
-            for cell, option, value in self._rows()
-        ]
-        about = {"version": VERSION, **described(self.rule), **self.run.saved, "verdict": self.verdict}
-        return about | {"best": self.best, "switches": [one._asdict() for one in self.switches], "figures": figures}
+    def details(self) -> dict[str, Any]:
+        return {"best": self.best, "switches": [one._asdict() for one in self.switches]}
 
 
-def planned_switches(rule: Rule | str, vary: Over, *, executor: Any = None, **run: Any) -> Callable[[], Switches]:
-    """Validate the arguments, and return a function that runs the search."""
-    rule, over = as_rule(rule), named(vary, "vary")
+def cells_of_choices(rule: Rule, over: Mapping[str, Any], runner: Runner) -> Cells:
     if not rule.choices:
         raise RuleError(
             f"Give a target, such as 0.5. {rule.name} holds no choices, so it has no best option to follow."
         )
-    if len(over) > 2:
-        raise RuleError(f"vary names {listed(over)}. Follow the best option over one number or two.")
     sides: Sequence[str] = rule.choices.sides(rule.state)
     aim = rule.choices.aims(rule.variant, rule.state, sides[:1])[sides[0]]
-    cells = Cells(rule, axes_of(rule, over), [Measure(aim.text)], Runner.asked(executor=executor, **run))
-    return lambda: Switches(cells, vary)
+    return Cells(rule, axes_of(rule, over), [Measure(aim.text)], runner)

@@ -3,29 +3,28 @@
 from collections.abc import Callable, Mapping
 from dataclasses import replace
 from functools import cached_property
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, Unpack
 
 from blastodds.analysis.load.rules import as_rule
+from blastodds.analysis.questions import arguments
 from blastodds.analysis.questions.playtest import wording
 from blastodds.analysis.questions.playtest.fitting import Fit, candidates, fitted, results_of, with_few_settings
 from blastodds.analysis.questions.playtest.log import Log
 from blastodds.analysis.questions.playtest.luck import Luck
-from blastodds.analysis.questions.question import RANGES, Question, Section
-from blastodds.analysis.questions.sweep.entry import written_range
-from blastodds.analysis.questions.sweep.sweep import Over, named
-from blastodds.analysis.results.answer import AS_WRITTEN, Answer, StudyEntry
-from blastodds.analysis.results.as_json import described, plain
+from blastodds.analysis.questions.question import question
+from blastodds.analysis.results.answer import Answer
+from blastodds.analysis.results.figure_rows import FigureRow
 from blastodds.analysis.results.listing import Listing
-from blastodds.analysis.results.run import Run
+from blastodds.analysis.results.run import Run, RunOptions
 from blastodds.analysis.results.runner import Runner
 from blastodds.analysis.results.totals import as_number
 from blastodds.analysis.stats.estimate import Estimate
+from blastodds.analysis.stats.measure import Measure
 from blastodds.analysis.vary.axis import Axis, Key
+from blastodds.analysis.vary.bundles import Over, named
 from blastodds.kernels import progress
 from blastodds.kernels.errors import RuleError
-from blastodds.kernels.inputs.tables.sources import with_file
 from blastodds.kernels.rule import Rule
-from blastodds.kernels.version import VERSION
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -117,10 +116,6 @@ class Playtest(Answer):
         return list(self.log.sheet.remarks)
 
     @property
-    def rules(self) -> dict[str, Rule]:
-        return {self.rule.name: self.rule}
-
-    @property
     def varied(self) -> list[str]:
         return self.log.settings.varied
 
@@ -142,54 +137,41 @@ class Playtest(Answer):
         ]
         return pd.DataFrame(map(spread_out, rows))
 
-    def study_entry(self) -> StudyEntry:
-        axes = {axis.name: axis for axis, _ in self._candidates}
-        fit = self._asked and {name: written_range(self.rule, axes[name], one) for name, one in self._asked.items()}
-        section = {"log": self.log.written(), "fit": fit}
-        return StudyEntry(self.run.repeated, {AS_WRITTEN: self.rule}, [], sections={"playtest": section})
+    @property
+    def axes(self) -> list[Axis]:
+        return [axis for axis, _ in self._candidates]
 
-    def to_dict(self) -> dict[str, Any]:
-        figures = [
-            {"measure": "rarity", "label": "How rare the log is", **plain(self.rarity, "mean"), "is_chance": True}
-        ]
+    @property
+    def as_read(self) -> dict[str, Any]:  # type: ignore[override]
+        return {"log": self.log.written()}
+
+    def _files(self) -> dict[str, str]:
+        return dict(self.log.sheet.files)
+
+    def rows(self) -> list[FigureRow]:
+        rows = [FigureRow(Measure("rarity", label="How rare the log is"), self.rarity)]
         for count in self.luck.counts:
-            about = {"measure": count.outcome, "label": f"{wording.name(self.log, count)}, as expected"}
-            figures.append(about | plain(count.expected, "mean") | {"is_chance": False, "seen": as_number(count.seen)})
-        rule = described(self.rule)
-        return {
-            "version": VERSION,
-            **rule,
-            "files": rule["files"] | dict(self.log.sheet.files),
-            **self.run.saved,
-            "logged_trials": self.log.trials,
-            "fits": self.fits,
-            "more_trials": self.more_trials,
-            "fitted": {fit.axis.name: {"best": fit.best, "suitable": fit.suitable} for fit in self.shown_fits},
-            "verdict": self.verdict,
-            "figures": figures,
-        }
+            expected = Measure(count.outcome, label=f"{wording.name(self.log, count)}, as expected")
+            rows.append(FigureRow(expected, count.expected, notes={"seen": as_number(count.seen)}))
+        return rows
+
+    def details(self) -> dict[str, Any]:
+        fitted = {fit.axis.name: {"best": fit.best, "suitable": fit.suitable} for fit in self.shown_fits}
+        return {"logged_trials": self.log.trials, "fits": self.fits, "more_trials": self.more_trials, "fitted": fitted}
 
 
-def _planned(rule: Rule, log: Any, fit: Over | None, executor: Any = None, **run: Any) -> Callable[[], Playtest]:
-    """Validate the arguments, and return a function that runs the test."""
-    asked, read, wanted = Run.asked(**run), Log(rule, log), None if fit is None else named(fit, "fit")
-    candidates(read, wanted or {})
-    thrifty = run.get("trials") is None and asked.precision is None
-    return lambda: Playtest(read, asked, wanted, executor, thrifty=thrifty)
-
-
+@question(
+    leads=True,
+    log=arguments.Table("a sheet with a row for each trial and a column for each outcome", "log", option="log"),
+    fit=arguments.Ranges("numbers whose best-fitting value is wanted (the assumed ones, for a misfit)"),
+)
 def playtest(
     rule: Rule | str,
     log: Any,
     *,
     fit: Over | None = None,
-    method: str = "auto",
-    trials: int | None = None,
-    seed: int = 0,
-    threads: int | None = None,
-    precision: float | str | None = None,
-    executor: Any = None,
-) -> Playtest:
+    **run: Unpack[RunOptions],
+) -> Callable[[], Playtest]:
     """Whether games played are within a rule's luck.
 
     Args:
@@ -207,27 +189,7 @@ def playtest(
         >>> bo.playtest("d6 >= 4", [{"trials": 40, "total": 9}]).fits
         False
     """
-    run = {"method": method, "trials": trials, "seed": seed, "threads": threads, "precision": precision}
-    return _planned(as_rule(rule), log, fit, executor, **run)()
-
-
-def _plan(section: Section) -> Callable[[], Playtest]:
-    log = with_file(section.given["log"], section.file)
-    return _planned(section.rule, log, section.ranges("fit"), **section.options)
-
-
-QUESTION = Question(
-    "playtest",
-    {"log": (str, list), "fit": RANGES},
-    _plan,
-    example="""rule = "generic.blast"
-numbers = { hit = 1, directions = 4 }
-[[variant]]
-label = "As printed"
-[[playtest]]
-log = [{ trials = 40, enemy_casualties = 9 }]
-fit = "kill"
-""",
-    needs=("log",),
-    leads=True,
-)
+    runner, read, wanted = Runner.asked(**run), Log(as_rule(rule), log), None if fit is None else named(fit, "fit")
+    candidates(read, wanted or {})
+    thrifty = run.get("trials") is None and runner.run.precision is None
+    return lambda: Playtest(read, runner.run, wanted, runner.executor, thrifty=thrifty)

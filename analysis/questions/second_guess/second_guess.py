@@ -2,7 +2,8 @@
 
 import math
 from collections.abc import Iterable, Mapping, Sequence
-from typing import TYPE_CHECKING, Any
+from dataclasses import replace
+from typing import Any
 
 from blastodds.analysis.questions.compare import Comparison, Entry, compare
 from blastodds.analysis.questions.second_guess import verdict
@@ -17,20 +18,16 @@ from blastodds.analysis.questions.second_guess.retries import Retries
 from blastodds.analysis.questions.second_guess.retries import Retry as Retry
 from blastodds.analysis.questions.second_guess.screening import Screening
 from blastodds.analysis.results.answer import Answer, StudyEntry
-from blastodds.analysis.results.as_json import plain
+from blastodds.analysis.results.figure_rows import FigureRow
 from blastodds.analysis.results.listing import Listing
 from blastodds.analysis.results.odds import Result
 from blastodds.analysis.results.paired import difference as difference
 from blastodds.analysis.results.wording import meaning
-from blastodds.analysis.stats.estimate import Estimate
 from blastodds.analysis.stats.measure import Measure
 from blastodds.analysis.vary import perturb
 from blastodds.kernels import job
 from blastodds.kernels.errors import RuleError, listed, shown
 from blastodds.kernels.rule import Rule
-
-if TYPE_CHECKING:
-    import pandas as pd
 
 _NAMED = 3  # untried numbers, in the table's note
 
@@ -103,26 +100,26 @@ class Guesses(Answer):
         rows = [(meaning.capital(one.condition), one.variant, one.mean, one.difference, one.outcome) for one in retries]
         return [Listing(title, ("Guess", "Variant", figure, "Difference", "Verdict"), rows, note)]
 
-    @property
-    def frame(self) -> "pd.DataFrame":
-        """A row for each guess and variant: the mean, its difference from the baseline, and the verdict's fate."""
-        import pandas as pd
-
-        rows = [
-            (retry.guess, retry.variant, retry.mean.value, gap.value, gap.low, gap.high, retry.outcome)
-            for retry in self.retries
-            for gap in [retry.difference or Estimate.missing("")]
-        ]
-        return pd.DataFrame(rows, columns=["guess", "variant", "mean", "difference", "low", "high", "verdict"])
-
-    def to_dict(self) -> dict[str, Any]:
+    def rows(self) -> list[FigureRow]:
+        """Each guess and variant: the mean, its difference from the baseline, and the verdict's fate."""
         retries = [
-            {"guess": retry.guess, "numbers": dict(retry.numbers), "variant": retry.variant, "outcome": retry.outcome}
-            | plain(retry.mean, "mean")
-            | {"difference": retry.difference and plain(retry.difference)}
-            for retry in self.retries
+            FigureRow(
+                replace(self.measure, label=f"With {one.guess}"),
+                one.mean,
+                one.variant,
+                {"guess": one.guess, "variant": one.variant},
+                one.difference,
+                {"verdict": one.outcome},
+            )
+            for one in self.retries
         ]
-        return self.comparison.to_dict() | {"verdict": self.verdict, "retries": retries, "retried": self.run.saved}
+        return [*(replace(row, aside=True) for row in self.comparison.rows()), *retries]
+
+    def set_up(self) -> dict[str, Any]:
+        return self.comparison.set_up()
+
+    def details(self) -> dict[str, Any]:
+        return self.comparison.details() | {"retried": self.run.saved}
 
 
 def second_guess(

@@ -3,13 +3,13 @@
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from typing import TYPE_CHECKING, Any, Literal
+from typing import Any, Literal
 
 from blastodds.analysis.load.rules import as_rule
 from blastodds.analysis.questions.compare import Comparison
 from blastodds.analysis.questions.sensitivity.nudges import Nudge, Numbers, nudges, steppable
 from blastodds.analysis.results.answer import AS_WRITTEN, Answer, StudyEntry
-from blastodds.analysis.results.as_json import described, plain
+from blastodds.analysis.results.figure_rows import FigureRow
 from blastodds.analysis.results.listing import Listing
 from blastodds.analysis.results.odds import Result
 from blastodds.analysis.results.run import Run
@@ -21,10 +21,6 @@ from blastodds.analysis.stats.measure import Measure
 from blastodds.analysis.vary import perturb
 from blastodds.kernels.errors import NotExact, RuleError, listed
 from blastodds.kernels.rule import Rule
-from blastodds.kernels.version import VERSION
-
-if TYPE_CHECKING:
-    import pandas as pd
 
 _QUICK_STEPS = 1_000_000  # for each run, in a report
 _STUDY_STEPS = 4_000_000  # for each run, when a study works this out unasked
@@ -64,10 +60,6 @@ class Sensitivity(Answer):
             return None if isinstance(gap, str) or math.isnan(gap.value) else gap
 
         return [(_name(worth.nudge), bar(worth.gaps[0]), bar(worth.gaps[1])) for worth in self.ranked]
-
-    @property
-    def rules(self) -> dict[str, Rule]:
-        return {self.rule.name: self.rule}
 
     @property
     def heading(self) -> str:
@@ -112,38 +104,15 @@ class Sensitivity(Answer):
         header = "Number", "Now", "Step", "A step down", "A step up"
         return [Listing(f"{self.heading}: what each number is worth", header, rows, note)]
 
-    def _sides(self) -> list[tuple[Nudge, float, Estimate, str]]:
-        return [
-            (
-                worth.nudge,
-                sign * worth.nudge.step,
-                *((Estimate.missing(""), gap) if isinstance(gap, str) else (gap, "")),
-            )
-            for worth in self.ranked
-            for sign, gap in zip((-1, 1), worth.gaps, strict=True)
-        ]
-
-    @property
-    def frame(self) -> "pd.DataFrame":
-        """Two rows for each number, in rank: what a step changes. `forbidden` has the reason, or is empty."""
-        import pandas as pd
-
-        rows = [
-            (nudge.name, step, gap.value, gap.low, gap.high, gap.within_noise, why)
-            for nudge, step, gap, why in self._sides()
-        ]
-        return pd.DataFrame(rows, columns=["number", "step", "difference", "low", "high", "within_noise", "forbidden"])
-
-    def to_dict(self) -> dict[str, Any]:
-        about = {"measure": self.measure.text, "label": str(self.measure)}
-        figures = [about | {"variant": "as it stands", **plain(self.baseline, "mean")}] + [
-            about
-            | {"variant": f"{nudge.name} {step:+g}", "number": nudge.name, "step": step, "difference": plain(gap)}
-            | ({"forbidden": why} if why else {})
-            for nudge, step, gap, why in self._sides()
-        ]
-        how = {"version": VERSION, **described(self.rule), **self.run.saved}
-        return how | {"verdict": self.verdict, "figures": figures}
+    def rows(self) -> list[FigureRow]:
+        """What a step down and a step up change, for each number in rank. `forbidden` has the reason, or is empty."""
+        rows = [FigureRow(self.measure, self.baseline, "as it stands", aside=True)]
+        for worth in self.ranked:
+            for step, gap in zip((-worth.nudge.step, worth.nudge.step), worth.gaps, strict=True):
+                name, (gap, why) = worth.nudge.name, (Estimate.missing(""), gap) if isinstance(gap, str) else (gap, "")
+                keys = {"number": name, "step": step}
+                rows.append(FigureRow(self.measure, None, f"{name} {step:+g}", keys, gap, {"forbidden": why}))
+        return rows
 
 
 def _name(nudge: Nudge) -> str:

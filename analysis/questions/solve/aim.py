@@ -6,15 +6,17 @@ in full to pick one, and once more, with fresh dice, for the figures that are re
 
 import math
 from collections.abc import Callable, Sequence
+from dataclasses import dataclass
 from fractions import Fraction
-from typing import Any
+from typing import Any, Unpack
 
 from blastodds.analysis.load.rules import as_rule
-from blastodds.analysis.questions.question import NUMBER, Question, Section
+from blastodds.analysis.questions import arguments, typed
+from blastodds.analysis.questions.question import question
 from blastodds.analysis.questions.solve.aim_points import AimPoints
 from blastodds.analysis.questions.solve.solution import Findings, Solution
 from blastodds.analysis.results.odds import Result
-from blastodds.analysis.results.run import number_or_percentage
+from blastodds.analysis.results.run import RunOptions, number_or_percentage
 from blastodds.analysis.results.runner import Runner
 from blastodds.analysis.results.wording import meaning
 from blastodds.analysis.search.ties import surely_less
@@ -88,7 +90,7 @@ class _Aimer:
         again = runner.results(rules, lambda found: (mean for result in found for mean in self._figures(result)))
         return dict(zip(wanted, again, strict=True))
 
-    def solution(self, asked: dict[str, Any]) -> Solution:
+    def solution(self) -> Solution:
         cells, now = self.cells, self.points.cell([axis.now for axis in self.points.axes])
         cells.fill([*cells.grid(), *self.points.between_figures(), *now])
         for share in 1 / 2, 1 / 4:
@@ -103,7 +105,7 @@ class _Aimer:
         ties = [cell for cell, result in tested.items() if reached and self._is_as_good(result, found[best])]
         sentences = self._sentences(best, found[best], reached) + self._ties(ties)
         sentences += [f"The present aim gives {self._words(found[cell])}." for cell in now if cell != best]
-        return Solution(cells, Findings(best, found, rivals, ties, reached, sentences), ("best_aim", asked))
+        return Solution(cells, Findings(best, found, rivals, ties, reached, sentences), {})
 
     def _is_as_good(self, rival: Result, best: Result) -> bool:
         return self._is_safe(rival, surely=False) and not surely_less((rival, self.measure), (best, self.measure))
@@ -167,35 +169,30 @@ def _limit(given: Any, cells: Cells) -> float | None:
     return limit
 
 
-def planned_best_aim(
-    rule: Rule | str,
-    measure: str | Measure | None = None,
-    *,
-    limit: float | str | None = None,
-    risk: str | Measure | None = None,
-    x: Any = None,
-    y: Any = None,
-    executor: Any = None,
-    **run: Any,
-) -> Callable[[], Solution]:
-    """Validate the arguments, and return a function that runs the search."""
-    rule, runner = as_rule(rule), Runner.asked(executor=executor, **run)
-    options = runner.run
-    if instead := [
-        name for name in rule.roles.aim_instead if name in rule.numbers and rule.numbers[name].value is not None
-    ]:
-        point = {name: vars(rule.variant.prepared)[name] for name in (rule.roles["aim_x"], rule.roles["aim_y"])}
-        rule = rule.using(**dict.fromkeys(instead), **point)  # the same aim, as a point
-    points, (enemy, friendly) = AimPoints(rule, (x, y)), rule.roles.casualties(rule.outcomes, rule.measure)
-    usual = f"{friendly} >= 1" if friendly and (points.has_friends or limit is not None) else None
-    measures = [Measure.read(one) for one in (measure or enemy, risk or usual) if one]
-    trials = max(options.trials // 10, min(options.trials, _ROUGH))
-    rough = runner.searching.but(trials=trials, precision=options.precision and 3 * options.precision)
-    cells = Cells(rule, points.axes, measures, rough)
-    aimer = _Aimer(points, cells, runner, _limit(limit, cells))
-    return lambda: aimer.solution({"measure": measure, "limit": limit, "risk": risk, "x": x, "y": y})
+@dataclass(frozen=True)
+class _Along(arguments.Argument):
+    """The places to try along one axis, which a command line gives as `--vary aim_x=…`."""
+
+    option: str = "--vary"
+    types: Any = (list, str)
+
+    def from_command(self, name: str, command: arguments.Command) -> Any:
+        vary = typed.ranges(command.given.get(self.option, ()))
+        if others := vary.keys() - {"aim_x", "aim_y"}:
+            raise RuleError(f"--aim varies aim_x and aim_y, not {listed(sorted(others), 'or')}.")
+        return vary.get(f"aim_{name}")
+
+    def words(self, name: str, section: arguments.Keys, top: arguments.Keys) -> list[str]:
+        return [self.option, *typed.range_words({f"aim_{name}": section[name]})] if name in section else []
 
 
+@question(
+    measure=arguments.Measures(has_own_default=True),
+    limit=arguments.Argument("with --aim, the most risk to friends allowed, such as 5%%"),
+    risk=arguments.Argument("with --aim, what to limit (any friendly casualty)", "EXPRESSION", types=str),
+    x=_Along(""),
+    y=_Along(""),
+)
 def best_aim(
     rule: Rule | str,
     measure: str | Measure | None = None,
@@ -204,13 +201,8 @@ def best_aim(
     risk: str | Measure | None = None,
     x: Any = None,
     y: Any = None,
-    method: str = "auto",
-    trials: int | None = None,
-    seed: int = 0,
-    threads: int | None = None,
-    precision: float | str | None = None,
-    executor: Any = None,
-) -> Solution:
+    **run: Unpack[RunOptions],
+) -> Callable[[], Solution]:
     """The `aim_x` and `aim_y` that do most to the enemy, within a limit on the risk to friends.
 
     Args:
@@ -229,18 +221,18 @@ def best_aim(
         >>> bo.best_aim(blast, x=[0, 6], y=[0]).estimate
         0.5 (exactly 1/2)
     """
-    run = {"method": method, "trials": trials, "seed": seed, "threads": threads, "precision": precision}
-    return planned_best_aim(rule, measure, limit=limit, risk=risk, x=x, y=y, executor=executor, **run)()
-
-
-def _plan(section: Section) -> Callable[[], Solution]:
-    measure = section.measure if section.names_measure else None
-    return planned_best_aim(section.rule, measure, **section.given, **section.options)
-
-
-QUESTION = Question(
-    "best_aim",
-    {"measure": str, "risk": str, "limit": NUMBER, "x": (list, str), "y": (list, str)},
-    _plan,
-    example='rule = "generic.blast"\nnumbers = { directions = 4 }\n[[best_aim]]\nx = [0, 2]\ny = [0, 2]',
-)
+    rule, runner = as_rule(rule), Runner.asked(**run)
+    options = runner.run
+    if instead := [
+        name for name in rule.roles.aim_instead if name in rule.numbers and rule.numbers[name].value is not None
+    ]:
+        point = {name: vars(rule.variant.prepared)[name] for name in (rule.roles["aim_x"], rule.roles["aim_y"])}
+        rule = rule.using(**dict.fromkeys(instead), **point)  # the same aim, as a point
+    points, (enemy, friendly) = AimPoints(rule, (x, y)), rule.roles.casualties(rule.outcomes, rule.measure)
+    usual = f"{friendly} >= 1" if friendly and (points.has_friends or limit is not None) else None
+    measures = [Measure.read(one) for one in (measure or enemy, risk or usual) if one]
+    trials = max(options.trials // 10, min(options.trials, _ROUGH))
+    rough = runner.searching.but(trials=trials, precision=options.precision and 3 * options.precision)
+    cells = Cells(rule, points.axes, measures, rough)
+    aimer = _Aimer(points, cells, runner, _limit(limit, cells))
+    return aimer.solution

@@ -3,9 +3,9 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from fractions import Fraction
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import Any, NamedTuple
 
-from blastodds.analysis.questions.sweep.entry import entry_of
+from blastodds.analysis.questions.sweep.grid_answer import GridAnswer
 from blastodds.analysis.questions.sweep.names import (
     axis_label,
     cell_figures,
@@ -16,25 +16,19 @@ from blastodds.analysis.questions.sweep.names import (
     value_words,
 )
 from blastodds.analysis.questions.sweep.sweep import Sweep
-from blastodds.analysis.results.answer import Answer, StudyEntry
 from blastodds.analysis.results.as_json import described, plain
+from blastodds.analysis.results.figure_rows import FigureRow
 from blastodds.analysis.results.listing import Listing
 from blastodds.analysis.results.odds import Result
 from blastodds.analysis.results.wording import meaning
 from blastodds.analysis.results.wording.figures import SECTION, NamedFigure
 from blastodds.analysis.stats.estimate import Estimate
-from blastodds.analysis.stats.measure import Measure
 from blastodds.analysis.vary.axis import Key
 from blastodds.analysis.vary.grid import Cell, Cells
 from blastodds.kernels.errors import listed
 from blastodds.kernels.rule import Rule
-from blastodds.kernels.version import VERSION
-
-if TYPE_CHECKING:
-    import pandas as pd
 
 _NAMED = 3  # ties, in a verdict
-TO_MATCH = "To match"
 
 
 class Option(NamedTuple):
@@ -57,7 +51,7 @@ class Findings:
     sentences: Sequence[str]
 
 
-class Solution(Answer):
+class Solution(GridAnswer):
     """`best` has the values found, `rule` is the variant that uses them, and `estimate` is what it gives.
 
     `reached` is false if the target is out of reach, or no aim point is safe enough; `best` is then the nearest miss.
@@ -67,14 +61,14 @@ class Solution(Answer):
         self,
         cells: Cells,
         findings: Findings,
-        asked: tuple[str, dict[str, Any]],
+        read: Mapping[str, Any],
         target: float | Estimate | None = None,
         crossings: Sequence[tuple[Key, Key]] = (),
         matched: Rule | None = None,
     ) -> None:
-        self.cells, self.findings, self.asked, self.matched = cells, findings, asked, matched
+        super().__init__(cells)
+        self.findings, self.matched, self.as_read = findings, matched, read
         self.sweep, self.run = Sweep(cells), findings.shown[findings.best].run
-        self.measure: Measure = cells.measures[0]
         self.result, self.reached = findings.shown[findings.best], findings.reached
         self.best, self.rule = cells.numbers(findings.best), self.result.rule
         self.target, self.crossings = target, list(crossings)
@@ -85,28 +79,12 @@ class Solution(Answer):
         )
 
     @property
-    def varied(self) -> list[str]:
-        return list(self.best)
-
-    @property
     def heading(self) -> str:
-        return "The best aim" if self.asked[0] == "best_aim" else f"A search for the right {listed(self._labels)}"
+        return "The best aim" if self.target is None else f"A search for the right {listed(self._labels)}"
 
     @property
     def _labels(self) -> list[str]:
         return [axis_label(self.cells, axis) for axis in self.cells.axes]
-
-    def study_entry(self) -> StudyEntry:
-        key, given = self.asked
-        given = given | {"measure": self.measure.text if key == "best_aim" else None}
-        if self.matched is None:
-            return entry_of(self.cells, self.run, [self.measure], key, given)
-        entry = entry_of(self.cells, self.run, [self.measure], key, given | {"target": None, "match": TO_MATCH})
-        own = {TO_MATCH: Measure.read(given["target"][1])} if isinstance(given["target"], tuple) else {}
-        return replace(entry, rules={**entry.rules, TO_MATCH: self.matched}, own=own)
-
-    def record(self) -> dict[str, Any]:
-        return super().record() | ({"matched": described(self.matched)} if self.matched else {})
 
     def _option(self, cell: Cell) -> Option:
         result = self.findings.shown.get(cell)
@@ -119,7 +97,8 @@ class Solution(Answer):
 
     def named_figures(self) -> list[NamedFigure]:
         """The best, the target, and the others that are shown. Each needs the question's own name."""
-        cells, section = self.cells, {SECTION: [self.asked[0], "best"]}
+        cells, key = self.cells, "best_aim" if self.target is None else "solve"
+        section = {SECTION: [key, "best"]}
         figures = [figure_at(cells, self.findings.best, self.result, one, section) for one in cells.measures]
         if (target := self.target) is not None:
             if not isinstance(target, Estimate):
@@ -127,11 +106,8 @@ class Solution(Answer):
                     Fraction(str(target)), is_chance=self.estimate.is_chance, unit=self.estimate.unit
                 )
             figures.append(NamedFigure(target, {**section, "what": ["target"]}, frozenset({SECTION})))
-        shown = cell_figures(cells, self.findings.shown, self.asked[0])
+        shown = cell_figures(cells, self.findings.shown, key)
         return figures + [replace(figure, optional=figure.optional - {SECTION}) for figure in shown]
-
-    def _remarks(self) -> list[str]:
-        return self.cells.remarks
 
     @property
     def rules(self) -> dict[str, Rule]:
@@ -170,33 +146,20 @@ class Solution(Answer):
         ]
         return Listing("", ["Table", *self.best, *map(cells.heading, cells.measures), "Note"], rows).trimmed()
 
+    def rows(self) -> list[FigureRow]:
+        """The best and those near it."""
+        best, ties = self.findings.best, self.findings.ties
+        each = (
+            self.cell_rows(cell, one, {"best": cell == best, "tied": cell in ties}) for cell, one, _ in self._rows()
+        )
+        return [row for rows in each for row in rows]
+
     @property
-    def frame(self) -> "pd.DataFrame":
-        """The best and those near it: a row for each, with its mean and interval."""
-        import pandas as pd
+    def saved_name(self) -> str:
+        return f"search for {listed(self.best)}"
 
-        from blastodds.analysis.results.frames import spread_out
-
-        rows = []
-        for cell, result, _ in self._rows():
-            figures = spread_out(dict(zip(("mean", "risk"), map(result.mean, self.cells.measures), strict=False)))
-            figures |= {"best": cell == self.findings.best, "tied": cell in self.findings.ties}
-            numbers = self.cells.numbers(cell).items()
-            rows.append({f"{name}_number" if name in figures else name: key for name, key in numbers} | figures)
-        return pd.DataFrame(rows)
-
-    def to_dict(self) -> dict[str, Any]:
-        figures = [
-            {"measure": measure.text, "label": str(measure), "variant": self.cells.words(cell)}
-            | {"numbers": self.cells.numbers(cell), **plain(result.mean(measure), "mean")}
-            for cell, result, _ in self._rows()
-            for measure in self.cells.measures
-        ]
+    def details(self) -> dict[str, Any]:
         return {
-            "version": VERSION,
-            **described(self.rule),
-            **self.run.saved,
-            "verdict": self.verdict,
             "best": self.best,
             "estimate": plain(self.estimate),
             **({"risk": plain(self.risk)} if self.risk else {}),
@@ -205,7 +168,7 @@ class Solution(Answer):
             "neighbours": [option.numbers for option in self.neighbours],
             "ties": [option.numbers for option in self.ties],
             "crossings": [list(ends) for ends in self.crossings],
-            "figures": figures,
+            **({"matched": described(self.matched)} if self.matched else {}),
         }
 
 

@@ -4,17 +4,20 @@ import math
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
 from fractions import Fraction
-from typing import Any
+from functools import partial
+from typing import Any, Unpack
 
 from blastodds.analysis.load.rules import as_rule
-from blastodds.analysis.questions.play.switches import Switches, planned_switches
-from blastodds.analysis.questions.question import NUMBER, RANGES, Question, Section
-from blastodds.analysis.questions.solve.solution import TO_MATCH, Findings, ties_in_words
+from blastodds.analysis.questions import arguments
+from blastodds.analysis.questions.play.switches import Switches, cells_of_choices
+from blastodds.analysis.questions.question import question
+from blastodds.analysis.questions.solve.solution import Findings, ties_in_words
 from blastodds.analysis.questions.solve.solution import Solution as Solution
+from blastodds.analysis.questions.solve.target_argument import Between, Matched
+from blastodds.analysis.questions.solve.target_argument import Target as TargetArgument
 from blastodds.analysis.questions.sweep.names import axis_label, circumstances, range_words
-from blastodds.analysis.questions.sweep.sweep import Over, named
 from blastodds.analysis.results.odds import Result
-from blastodds.analysis.results.run import number_or_percentage
+from blastodds.analysis.results.run import RunOptions, number_or_percentage
 from blastodds.analysis.results.runner import Runner
 from blastodds.analysis.results.wording import meaning
 from blastodds.analysis.search.target import Freedom, Search, ends_as_range, to_search
@@ -23,6 +26,7 @@ from blastodds.analysis.stats import phrases
 from blastodds.analysis.stats.estimate import Estimate
 from blastodds.analysis.stats.evaluate import Reader
 from blastodds.analysis.stats.measure import Measure
+from blastodds.analysis.vary.bundles import Over, named
 from blastodds.analysis.vary.grid import Cell, Cells
 from blastodds.kernels.errors import NotExact, RuleError, listed, shown
 from blastodds.kernels.inputs import values
@@ -41,7 +45,9 @@ def _target(given: Any, reader: Reader, *, usual: bool) -> Fraction | Match:
     try:
         number = values.length(given, reader.unit) if reader.unit else number_or_percentage(given, advice)
     except values.Unreadable:
-        other, own = given if isinstance(given, tuple) and len(given) == 2 else (given, None)
+        other, own = (
+            given[:2] if isinstance(given, Matched) or (isinstance(given, tuple) and len(given) == 2) else (given, None)
+        )
         if not isinstance(other, Rule | Result | str):
             raise RuleError(f"target is {shown(given)}. {advice}") from None
         try:
@@ -95,7 +101,7 @@ class _Solver:
             if not self.match or cells.runner.run.method == method:
                 return search
 
-    def solution(self, asked: dict[str, Any]) -> Solution:
+    def solution(self, over: Over) -> Solution:
         search, cells = self._searched(), self.cells
         means, ranked = search.means(), search.ranked()
         if not ranked:
@@ -130,7 +136,8 @@ class _Solver:
             )
         findings = Findings(best, found, neighbours, ties, reached, sentences)
         target, ends = goal if self.match else goal.value, [(a[0], b[0]) for a, b in crossings]
-        return Solution(cells, findings, ("solve", asked), target, ends, self.match and self.match[0])
+        read = {"vary": over, "between": None, "target": Matched(*self.match) if self.match else self.target}
+        return Solution(cells, findings, read, target, ends, self.match and self.match[0])
 
     def _confirmed(self, wanted: list[Cell], goal: Estimate) -> tuple[dict[Cell, Result], Estimate, list[Cell]]:
         """These cells and the target again, with the user's own seed; and which of them tie with the first."""
@@ -184,35 +191,15 @@ def _either_side(search: Search, ranked: Sequence[Cell]) -> list[Cell]:
     return [cell for side in sides for cell in side[:1]]
 
 
-def planned_solve(
-    rule: Rule | str,
-    measure: str | Measure | None = None,
-    *,
-    target: Target,
-    vary: Over,
-    between: Any = None,
-    label: str = "",
-    executor: Any = None,
-    **run: Any,
-) -> Callable[[], Solution]:
-    """Validate the arguments, and return a function that runs the search. `label` is a matched variant's."""
-    rule, runner = as_rule(rule), Runner.asked(executor=executor, **run)
-    over = rule.variant.numbers.flattened(named(vary, "vary"))
-    if len(over) > 2:
-        raise RuleError(f"vary names {listed(over)}. Solve for one number or two, and set the others first.")
-    if between is not None:
-        if list(over.values()) != [None]:
-            raise RuleError(
-                'between is for one number alone. For a pair, write vary={"skill": "2..8", "flip": "0..6"}.'
-            )
-        over = dict.fromkeys(over, ends_as_range(between))
-    axes, freedoms = zip(*(to_search(rule, name, given, len(over)) for name, given in over.items()), strict=True)
-    read = Measure.read(rule.measure if measure is None else measure)
-    cells = Cells(rule, axes, [read], runner.searching, lenient=None in list(over.values()))
-    solver = _Solver(cells, list(freedoms), runner, _target(target, cells.readers[0], usual=measure is None), label)
-    return lambda: solver.solution({"measure": measure, "target": target, "vary": vary, "between": between})
-
-
+@question(
+    measure=arguments.Measures(),
+    vary=arguments.Ranges(
+        "one or two numbers to solve for, each with a range if you like: flip=0..6",
+        missing="There is nothing to solve for. Name a number, as in --vary skill.",
+    ),
+    between=Between(""),
+    target=TargetArgument("a mean, or a chance such as 50%%; with none, where the best option changes"),
+)
 def solve(
     rule: Rule | str,
     measure: str | Measure | None = None,
@@ -220,13 +207,8 @@ def solve(
     target: Target | None = None,
     vary: Over,
     between: tuple[float | str, float | str] | None = None,
-    method: str = "auto",
-    trials: int | None = None,
-    seed: int = 0,
-    threads: int | None = None,
-    precision: float | str | None = None,
-    executor: Any = None,
-) -> Solution | Switches:
+    **run: Unpack[RunOptions],
+) -> Callable[[], Solution | Switches]:
     """The value of one number, or of a pair, that brings a measure nearest a target.
 
     Args:
@@ -245,39 +227,20 @@ def solve(
         >>> bo.solve("2d6 >= need", target="40%", vary={"need": "2..12"}).best
         {'need': 8}
     """
-    run: dict[str, Any] = {"method": method, "trials": trials, "seed": seed, "threads": threads, "precision": precision}
+    rule, runner = as_rule(rule), Runner.asked(**run)
+    over = rule.variant.numbers.flattened(named(vary, "vary"))
+    if len(over) > 2:
+        raise RuleError(f"vary names {listed(over)}. Solve for one number or two, and set the others first.")
+    if between is not None:
+        if list(over.values()) != [None]:
+            raise RuleError(
+                'between is for one number alone. For a pair, write vary={"skill": "2..8", "flip": "0..6"}.'
+            )
+        over = dict.fromkeys(over, ends_as_range(between))
     if target is None:
-        return planned_switches(rule, _ranged(vary, between), executor=executor, **run)()
-    return planned_solve(rule, measure, target=target, vary=vary, between=between, executor=executor, **run)()
-
-
-def _ranged(vary: Over, between: Any) -> Over:
-    return vary if between is None else dict.fromkeys(named(vary, "vary"), ends_as_range(between))
-
-
-def _plan(section: Section) -> Callable[[], Solution | Switches]:
-    given = section.given
-    if section.rule.choices and given.keys().isdisjoint({"target", "match"}):
-        return planned_switches(section.rule, _ranged(section.ranges("vary"), given.get("between")), **section.options)
-    if ("target" in given) == ("match" in given):
-        raise RuleError('it needs one of "target", a figure, and "match", the label of a variant.')
-    target: Any = given.get("target")
-    if "match" in given:
-        theirs, own = section.variant(given["match"])
-        target = (theirs, own) if own and not section.names_measure else theirs
-    asked: dict[str, Any] = {
-        "vary": section.ranges("vary"),
-        "between": given.get("between"),
-        "label": given.get("match", ""),
-    }
-    asked["label"] = "" if asked["label"] == TO_MATCH else asked["label"]
-    return planned_solve(section.rule, section.measure, target=target, **asked, **section.options)
-
-
-QUESTION = Question(
-    "solve",
-    {"vary": RANGES, "between": list, "target": NUMBER, "match": str, "measure": str},
-    _plan,
-    example='rule = "generic.blast"\nnumbers = { directions = 4 }\n[[solve]]\nvary = { reduce = "0..4" }\ntarget = 0.2',
-    needs=("vary",),
-)
+        return partial(Switches, cells_of_choices(rule, over, runner), over)
+    axes, freedoms = zip(*(to_search(rule, name, given, len(over)) for name, given in over.items()), strict=True)
+    read = Measure.read(rule.measure if measure is None else measure)
+    cells = Cells(rule, axes, [read], runner.searching, lenient=None in list(over.values()))
+    goal = _target(target, cells.readers[0], usual=measure is None)
+    return partial(_Solver(cells, list(freedoms), runner, goal, getattr(target, "label", "")).solution, over)

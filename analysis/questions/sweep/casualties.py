@@ -1,15 +1,18 @@
 """The expected-casualty table: a sweep of two numbers, with friends beside enemies."""
 
 from collections.abc import Callable
-from typing import Any
+from typing import Unpack
 
 from blastodds.analysis.load.rules import as_rule
-from blastodds.analysis.questions.question import RANGES, Question, Section
-from blastodds.analysis.questions.sweep.sweep import Over, Sweep, axes_of, named, swept
+from blastodds.analysis.questions import arguments
+from blastodds.analysis.questions.question import question
+from blastodds.analysis.questions.sweep.sweep import Sweep, swept
 from blastodds.analysis.results.odds import Measures, measures_of
+from blastodds.analysis.results.run import RunOptions
 from blastodds.analysis.results.runner import Runner
 from blastodds.analysis.stats.measure import Measure
 from blastodds.analysis.vary import perturb
+from blastodds.analysis.vary.bundles import Over, axes_of, named
 from blastodds.analysis.vary.grid import Cells
 from blastodds.kernels.errors import RuleError, listed
 from blastodds.kernels.rule import Rule
@@ -25,42 +28,25 @@ def _usual_numbers(rule: Rule) -> tuple[str, str | None]:
     return found[0], found[1] if found[1:] else None
 
 
-def planned_casualty_table(
-    rule: Rule | str,
-    rows: Over | None = None,
-    columns: Over | None = None,
-    measure: Measures = None,
-    *,
-    executor: Any = None,
-    **run: Any,
-) -> Callable[[], Sweep]:
-    """Validate the arguments, and return a function that makes the table."""
-    rule = as_rule(rule)
-    if rows is None and columns is None:
-        rows, columns = _usual_numbers(rule)
-    down, across = ({} if over is None else named(over, what) for over, what in ((rows, "rows"), (columns, "columns")))
-    if twice := down.keys() & across.keys():
-        raise RuleError(f"{listed(twice)} is both the rows and the columns. Name two different numbers.")
-    sides = rule.roles.casualties(rule.outcomes, rule.measure)
-    measures = measures_of(measure, rule) if measure else tuple(Measure(name) for name in sides if name)
-    over = down | across
-    cells = Cells(rule, axes_of(rule, over), measures, Runner.asked(executor=executor, **run))
-    return lambda: swept(cells, ("casualty_table", {"rows": rows, "columns": columns, "measure": measure}))
+class _Columns(arguments.Ranges):
+    """On a command line they follow the rows."""
+
+    def from_command(self, name: str, command: arguments.Command) -> None:
+        return None
 
 
+@question(
+    rows=arguments.Ranges("", option="--over"),
+    columns=_Columns("", option="--over"),
+    measure=arguments.Measures(several=True, has_own_default=True),
+)
 def casualty_table(
     rule: Rule | str,
     rows: Over | None = None,
     columns: Over | None = None,
     measure: Measures = None,
-    *,
-    method: str = "auto",
-    trials: int | None = None,
-    seed: int = 0,
-    threads: int | None = None,
-    precision: float | str | None = None,
-    executor: Any = None,
-) -> Sweep:
+    **run: Unpack[RunOptions],
+) -> Callable[[], Sweep]:
     """Expected casualties, friends beside enemies: by skill and range, unless other numbers are named.
 
     Args:
@@ -77,19 +63,14 @@ def casualty_table(
         >>> bo.casualty_table(blast, {"kill": ["1/4", "1/2"]}).table()["enemy_casualties"].tolist()
         [0.25, 0.5]
     """
-    run = {"method": method, "trials": trials, "seed": seed, "threads": threads, "precision": precision}
-    return planned_casualty_table(rule, rows, columns, measure, executor=executor, **run)()
-
-
-def _plan(section: Section) -> Callable[[], Sweep]:
-    rows, columns = section.ranges("rows"), section.ranges("columns")
-    measures = list(section.measures) if section.names_measure else None
-    return planned_casualty_table(section.rule, rows, columns, measures, **section.options)
-
-
-QUESTION = Question(
-    "casualty_table",
-    {"rows": RANGES, "columns": RANGES, "measure": (str, list)},
-    _plan,
-    example='rule = "generic.blast"\nnumbers = { directions = 4 }\n[[casualty_table]]\nrows = { template = [3, 5] }',
-)
+    rule = as_rule(rule)
+    if rows is None and columns is None:
+        rows, columns = _usual_numbers(rule)
+    down, across = ({} if over is None else named(over, what) for over, what in ((rows, "rows"), (columns, "columns")))
+    if twice := down.keys() & across.keys():
+        raise RuleError(f"{listed(twice)} is both the rows and the columns. Name two different numbers.")
+    sides = rule.roles.casualties(rule.outcomes, rule.measure)
+    measures = measures_of(measure, rule) if measure else tuple(Measure(name) for name in sides if name)
+    over = down | across
+    cells = Cells(rule, axes_of(rule, over), measures, Runner.asked(**run))
+    return lambda: swept(cells, is_casualty_table=True)

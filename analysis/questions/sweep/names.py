@@ -66,8 +66,7 @@ def figure_at(
     cells: Cells, cell: Cell, found: Found, measure: Measure, names: Mapping[str, Sequence[str]], *optional: str
 ) -> NamedFigure:
     """The figure of one cell. Its measure is one of its names too, and the first measure may be left unsaid."""
-    is_searched = found is cells.found.get(cell)
-    value = found.mean(measure) if isinstance(found, Result) and not is_searched else cells.estimate(cell, measure)
+    value = cells.estimate_of(cell, found, measure)
     unlisted = {
         axis.name: Estimate.exact(Fraction(str(key)), unit=axis.unit) if axis.is_quantity else axis.label(key)
         for axis, key in zip(cells.axes, cell, strict=True)

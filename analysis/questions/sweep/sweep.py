@@ -1,39 +1,36 @@
 """A rule's odds over ranges of its numbers."""
 
 import math
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable
 from itertools import product
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, Unpack
 
 from blastodds.analysis.load.rules import as_rule
-from blastodds.analysis.questions.question import RANGES, Question, Section
+from blastodds.analysis.questions import arguments
+from blastodds.analysis.questions.question import question
 from blastodds.analysis.questions.sweep import verdict
-from blastodds.analysis.questions.sweep.entry import entry_of
+from blastodds.analysis.questions.sweep.grid_answer import GridAnswer
 from blastodds.analysis.questions.sweep.names import axis_label, cell_figures, extreme_figures
-from blastodds.analysis.results.answer import Answer, StudyEntry
-from blastodds.analysis.results.as_json import described, plain
+from blastodds.analysis.results.figure_rows import FigureRow
 from blastodds.analysis.results.listing import Listing
 from blastodds.analysis.results.odds import Measures, Result, measures_of
+from blastodds.analysis.results.run import RunOptions
 from blastodds.analysis.results.runner import Runner
 from blastodds.analysis.results.wording.figures import NamedFigure
 from blastodds.analysis.stats.estimate import Estimate
 from blastodds.analysis.stats.measure import Measure
 from blastodds.analysis.vary.axis import Key
-from blastodds.analysis.vary.bundles import axes_of as axes_of
+from blastodds.analysis.vary.bundles import Over, axes_of, named
 from blastodds.analysis.vary.grid import Cell, Cells
 from blastodds.kernels import progress
-from blastodds.kernels.errors import RuleError, listed, shown
+from blastodds.kernels.errors import RuleError, listed
 from blastodds.kernels.rule import Rule
-from blastodds.kernels.version import VERSION
 
 if TYPE_CHECKING:
     import pandas as pd
 
-Over = str | Sequence[str] | Mapping[str, Any]
-_COLUMNS = ("measure", "mean", "low", "high", "trials", "capped", "forbidden")
 
-
-class Sweep(Answer):
+class Sweep(GridAnswer):
     """What `sweep` gives. `over` has each number's values. If `partial`, it has only the cells that were finished.
 
     Example:
@@ -42,30 +39,17 @@ class Sweep(Answer):
         'd6 + bonus: the average rises from 3.5 to 5.5 as bonus goes from 0 to 2.'
     """
 
-    def __init__(self, cells: Cells, asked: tuple[str, dict[str, Any]] | None = None) -> None:
-        self.rule, self.measures, self.run, self.cells = cells.rule, cells.measures, cells.run, cells
+    def __init__(self, cells: Cells, *, is_casualty_table: bool = False) -> None:
+        super().__init__(cells)
+        self.is_casualty_table = is_casualty_table
         self.over = {axis.name: tuple(axis.keys) for axis in cells.axes}
         self.found = {cell: cells.found[cell] for cell in cells.grid() if cell in cells.found}
         self._size = math.prod(map(len, self.over.values()))
         self.partial = len(self.found) < self._size
-        self.asked = asked or ("sweep", {"over": self.over, "measure": self.measures})
-
-    @property
-    def varied(self) -> list[str]:
-        return [name for axis in self.cells.axes for name in axis.varied]
 
     @property
     def heading(self) -> str:
         return f"A sweep of {listed(axis_label(self.cells, axis) for axis in self.cells.axes)}"
-
-    @property
-    def is_casualty_table(self) -> bool:
-        return self.asked[0] == "casualty_table"
-
-    def study_entry(self) -> StudyEntry | None:
-        key, given = self.asked
-        named = [str(one.label or one.text) for one in self.measures] if self.is_casualty_table else None
-        return None if self.partial else entry_of(self.cells, self.run, self.measures, key, given | {"measure": named})
 
     def at(self, /, **numbers: Any) -> Result:
         """The whole result of one cell.
@@ -95,28 +79,16 @@ class Sweep(Answer):
     def label(self, name: str, value: Key) -> str:
         return next(axis for axis in self.cells.axes if axis.name == name).label(value)
 
-    def _remarks(self) -> list[str]:
-        return self.cells.remarks
-
-    @property
-    def rules(self) -> dict[str, Rule]:
-        return {self.rule.name: self.rule}
-
-    @property
-    def frame(self) -> "pd.DataFrame":
-        """A row for each cell and measure, with its mean and interval. `forbidden` has the reason, or is empty."""
-        import pandas as pd
-
-        names = [f"{name}_number" if name in _COLUMNS else name for name in self.over]
+    def rows(self) -> list[FigureRow]:
+        """`forbidden` has the reason, or is empty."""
         rows = []
-        for (cell, found), measure in product(self.found.items(), self.measures):
-            mean = self.estimate(cell, measure)
-            how = (found.trials, found.capped, "") if isinstance(found, Result) else (None, False, found)
-            rows.append((*cell, measure.label or measure.text, mean.value, mean.low, mean.high, *how))
-        frame = pd.DataFrame(rows, columns=[*names, *_COLUMNS]).astype({"trials": "Int64"})
-        frame = frame if self.run.precision else frame.drop(columns="capped")
-        frame.attrs["partial"] = self.partial
-        return frame
+        for cell, found in self.found.items():
+            trials, capped, why = (
+                (found.trials, found.capped, "") if isinstance(found, Result) else (None, False, found)
+            )
+            notes = {"trials": trials, **({"capped": capped} if self.run.precision else {}), "forbidden": why}
+            rows += self.cell_rows(cell, found, notes)
+        return rows
 
     def table(self, measure: str | Measure | None = None) -> "pd.DataFrame":
         """The means as a grid, with the last number across.
@@ -160,7 +132,8 @@ class Sweep(Answer):
         return listings(self)
 
     def named_figures(self) -> list[NamedFigure]:
-        return cell_figures(self.cells, self.found, self.asked[0]) + extreme_figures(self.cells, self.asked[0])
+        section = "casualty_table" if self.is_casualty_table else "sweep"
+        return cell_figures(self.cells, self.found, section) + extreme_figures(self.cells, section)
 
     def csv_listing(self) -> Listing:
         """One row a cell, for a spreadsheet."""
@@ -189,40 +162,15 @@ class Sweep(Answer):
             sentences.append(f"The cells took from {min(trials):,} to {max(trials):,} trials.")
         return [*sentences, *self.run.shortfall]
 
-    def to_dict(self) -> dict[str, Any]:
-        figures = [
-            {"measure": measure.text, "label": str(measure), "variant": self.cells.words(cell)}
-            | {"numbers": self.cells.numbers(cell), **plain(self.estimate(cell, measure), "mean")}
-            | ({"trials": found.trials} if isinstance(found, Result) else {"forbidden": found})
-            for (cell, found), measure in product(self.found.items(), self.measures)
-        ]
-        files = described(self.rule)["files"]
-        for found in self.found.values():
-            if isinstance(found, Result):
-                files |= {path: digest for n in found.rule.numbers.values() for path, digest in n.files.items()}
-        return {
-            "version": VERSION,
-            **described(self.rule),
-            "files": files,
-            **self.run.saved,
-            "over": {name: list(keys) for name, keys in self.over.items()},
-            "partial": self.partial,
-            "verdict": self.verdict,
-            "figures": figures,
-        }
+    def details(self) -> dict[str, Any]:
+        return {"over": {name: list(keys) for name, keys in self.over.items()}, "partial": self.partial}
+
+    @property
+    def saved_name(self) -> str:
+        return f"sweep of {listed(self.over)}"
 
 
-def named(over: Over, what: str) -> dict[str, Any]:
-    """Each number's values as given, or None where only its name is."""
-    over = [over] if isinstance(over, str) else over
-    if isinstance(over, Sequence) and all(isinstance(name, str) for name in over):
-        over = dict.fromkeys(over)
-    if not isinstance(over, Mapping) or not over:
-        raise RuleError(f'{what} is {shown(over)}. Name the numbers with their values, as in {{"skill": range(2, 9)}}.')
-    return dict(over)
-
-
-def swept(cells: Cells, asked: tuple[str, dict[str, Any]]) -> Sweep:
+def swept(cells: Cells, *, is_casualty_table: bool = False) -> Sweep:
     """Run the whole grid, or as much as there is time for before Ctrl-C."""
     try:
         cells.fill(cells.grid())
@@ -230,32 +178,22 @@ def swept(cells: Cells, asked: tuple[str, dict[str, Any]]) -> Sweep:
         if not any(isinstance(found, Result) for found in cells.found.values()):
             raise
         progress.say(f"Stopped. The sweep is partial, with {len(cells.found):,} of its cells.")
-    return Sweep(cells, asked)
+    return Sweep(cells, is_casualty_table=is_casualty_table)
 
 
-def planned_sweep(
-    rule: Rule | str, over: Over, measure: Measures = None, *, executor: Any = None, **run: Any
-) -> Callable[[], Sweep]:
-    """Validate the arguments, and return a function that runs the sweep."""
-    rule = as_rule(rule)
-    cells = Cells(
-        rule, axes_of(rule, named(over, "over")), measures_of(measure, rule), Runner.asked(executor=executor, **run)
-    )
-    return lambda: swept(cells, ("sweep", {"over": over, "measure": measure}))
-
-
+@question(
+    over=arguments.Ranges(
+        "a number to sweep, and its values: 2..8, 1,2,3 or 1..3:0.5",
+        missing="There is nothing to sweep. Name a number and its values, as in --over skill=2..8.",
+    ),
+    measure=arguments.Measures(several=True),
+)
 def sweep(
     rule: Rule | str,
     over: Over,
     measure: Measures = None,
-    *,
-    method: str = "auto",
-    trials: int | None = None,
-    seed: int = 0,
-    threads: int | None = None,
-    precision: float | str | None = None,
-    executor: Any = None,
-) -> Sweep:
+    **run: Unpack[RunOptions],
+) -> Callable[[], Sweep]:
     """The odds for every combination of some numbers' values. Ctrl-C gives back the cells that were finished.
 
     Args:
@@ -273,18 +211,6 @@ def sweep(
         >>> found.frame["mean"].tolist()
         [3.5, 4.5, 5.5]
     """
-    run = {"method": method, "trials": trials, "seed": seed, "threads": threads, "precision": precision}
-    return planned_sweep(rule, over, measure, executor=executor, **run)()
-
-
-def _plan(section: Section) -> Callable[[], Sweep]:
-    return planned_sweep(section.rule, section.ranges("over"), list(section.measures) or None, **section.options)
-
-
-QUESTION = Question(
-    "sweep",
-    {"over": RANGES, "measure": (str, list)},
-    _plan,
-    example='rule = "generic.blast"\nnumbers = { directions = 4 }\n[[sweep]]\nover = { template = [3, 5] }',
-    needs=("over",),
-)
+    rule = as_rule(rule)
+    cells = Cells(rule, axes_of(rule, named(over, "over")), measures_of(measure, rule), Runner.asked(**run))
+    return lambda: swept(cells)

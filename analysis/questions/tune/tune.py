@@ -1,19 +1,18 @@
 """The setting of several numbers that meets several goals, with the least change to the rule."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from functools import cached_property
 from itertools import combinations
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, Unpack
 
 from blastodds.analysis.load.rules import as_rule
-from blastodds.analysis.questions.question import RANGES, Question, Section
-from blastodds.analysis.questions.sweep.entry import written_range
-from blastodds.analysis.questions.sweep.sweep import Over, named
+from blastodds.analysis.questions import arguments
+from blastodds.analysis.questions.question import question
 from blastodds.analysis.questions.tune import wording
-from blastodds.analysis.results.answer import AS_WRITTEN, Answer, StudyEntry
-from blastodds.analysis.results.as_json import described, plain
+from blastodds.analysis.results.answer import Answer
+from blastodds.analysis.results.figure_rows import FigureRow
 from blastodds.analysis.results.listing import Listing
-from blastodds.analysis.results.run import Run
+from blastodds.analysis.results.run import Run, RunOptions
 from blastodds.analysis.results.runner import Runner
 from blastodds.analysis.results.wording import meaning
 from blastodds.analysis.search.goals import Goal, read_goals
@@ -21,11 +20,11 @@ from blastodds.analysis.search.race import Look, Race
 from blastodds.analysis.search.settings import run_search, size_of
 from blastodds.analysis.stats.estimate import Estimate
 from blastodds.analysis.stats.measure import Measure
-from blastodds.analysis.vary.bundles import axes_of
+from blastodds.analysis.vary.axis import Axis
+from blastodds.analysis.vary.bundles import Over, axes_of, named
 from blastodds.analysis.vary.grid import sheet_remarks
 from blastodds.kernels.errors import RuleError
 from blastodds.kernels.rule import Rule
-from blastodds.kernels.version import VERSION
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -40,8 +39,8 @@ class Tuning(Answer):
     `settings` in all, `tried` were tried, and `complete` is true if none of the rest could be the answer.
     """
 
-    def __init__(self, race: Race, vary: Mapping[str, Any]) -> None:
-        self.race, self.rule, self.goals, self._vary = race, race.rule, race.goals, vary
+    def __init__(self, race: Race) -> None:
+        self.race, self.rule, self.goals, self.as_read = race, race.rule, race.goals, {"goals": race.goals}
         self.complete, self.settings = run_search(race), size_of(race)
         self.tried = race.tried
         if not (finalists := race.finalists()):
@@ -106,12 +105,8 @@ class Tuning(Answer):
         return [*sheet_remarks(self.race.axes), *self.rule.using(**self.race.numbers(self.chosen.setting)).remarks]
 
     @property
-    def rules(self) -> dict[str, Rule]:
-        return {self.rule.name: self.rule}
-
-    @property
-    def varied(self) -> list[str]:
-        return [name for axis in self.race.axes for name in axis.varied]
+    def axes(self) -> Sequence[Axis]:
+        return self.race.axes
 
     @property
     def frame(self) -> "pd.DataFrame":
@@ -136,29 +131,12 @@ class Tuning(Answer):
             )
         return pd.DataFrame(rows).astype({"trials": "Int64"})
 
-    def study_entry(self) -> StudyEntry:
-        """The search is repeated as it was asked for, as another method or other trials would take another path."""
-        asked, axes = self.race.asked.run, {axis.name: axis for axis in self.race.axes}
-        how: dict[str, Any] = {"method": asked.method, "trials": asked.trials, "seed": asked.seed}
-        how |= {"precision": asked.precision} if asked.precision else {}
-        section = {
-            "vary": {name: written_range(self.rule, axes[name], given) for name, given in self._vary.items()},
-            "goals": {goal.measure.label or goal.measure.text: goal.text for goal in self.goals},
-        }
-        labelled = [goal.measure for goal in self.goals if goal.measure.label]
-        return StudyEntry(how, {AS_WRITTEN: self.rule}, labelled, sections={"tune": section})
+    def rows(self) -> list[FigureRow]:
+        each = zip(self.goals, self.figures, strict=True)
+        return [FigureRow(goal.measure, figure, "tuned", notes={"goal": goal.text}) for goal, figure in each]
 
-    def to_dict(self) -> dict[str, Any]:
-        figures = [
-            {"measure": goal.measure.text, "label": str(goal.measure), "variant": "tuned", "goal": goal.text}
-            | plain(figure, "mean")
-            | {"is_chance": goal.is_chance}
-            for goal, figure in zip(self.goals, self.figures, strict=True)
-        ]
+    def details(self) -> dict[str, Any]:
         return {
-            "version": VERSION,
-            **described(self.rule),
-            **self.run.saved,
             "over": {axis.name: list(axis.keys) for axis in self.race.axes},
             "target": "; ".join(f"{goal.measure.text}: {goal.text}" for goal in self.goals),
             "best": self.best,
@@ -168,40 +146,23 @@ class Tuning(Answer):
             "tried": self.tried,
             "complete": self.complete,
             "trials_spent": self.trials_spent,
-            "verdict": self.verdict,
-            "figures": figures,
         }
 
 
-def _planned(
-    rule: Rule, vary: Over, goals: Any, labelled: Mapping[str, Measure], executor: Any = None, **run: Any
-) -> Callable[[], Tuning]:
-    """Validate the arguments, and return a function that runs the search."""
-    ranges = rule.variant.numbers.flattened(named(vary, "vary"))
-    axes = axes_of(rule, ranges)
-    for axis in axes:
-        axis.sort()
-        if axis.now is None and axis.name in rule.numbers:  # left as none, it may follow from other numbers
-            resolved = meaning.amount(rule, axis.name)
-            axis.now = (
-                axis.know(resolved.fraction) if isinstance(resolved, Estimate) and None not in axis.keys else None
-            )
-    wanted, asked = read_goals(rule, goals, labelled), Runner.asked(executor=executor, **run)
-    return lambda: Tuning(Race(rule, axes, wanted, asked), ranges)
-
-
+@question(
+    leads=True,
+    vary=arguments.Ranges(
+        "the numbers that may change, and their values: 2..8, 1,2,3 or 1..3:0.5",
+        missing="There is nothing to tune. Name numbers and their values, as in --vary skill=3..7.",
+    ),
+    goals=arguments.Goals(),
+)
 def tune(
     rule: Rule | str,
     vary: Over,
     goals: Mapping[str | Measure, Any],
-    *,
-    method: str = "auto",
-    trials: int | None = None,
-    seed: int = 0,
-    threads: int | None = None,
-    precision: float | str | None = None,
-    executor: Any = None,
-) -> Tuning:
+    **run: Unpack[RunOptions],
+) -> Callable[[], Tuning]:
     """The least change to some numbers that meets every goal, or else the setting that comes nearest.
 
     Args:
@@ -220,26 +181,15 @@ def tune(
         >>> found.best, found.reached
         ({'count': 3, 'bonus': 1}, True)
     """
-    run = {"method": method, "trials": trials, "seed": seed, "threads": threads, "precision": precision}
-    return _planned(as_rule(rule), vary, goals, {}, executor, **run)()
-
-
-def _plan(section: Section) -> Callable[[], Tuning]:
-    labelled = {measure.label: measure for measure in section.measures if measure.label}
-    return _planned(section.rule, section.ranges("vary"), section.given["goals"], labelled, **section.options)
-
-
-QUESTION = Question(
-    "tune",
-    {"vary": RANGES, "goals": dict},
-    _plan,
-    example="""rule = "generic.blast"
-numbers = { hit = 1, directions = 4, figures = { line = 5, spacing = 1.5 } }
-[[variant]]
-label = "As printed"
-[[tune]]
-vary = { template = [3, 6], kill = "25..75%:25" }
-goals = { enemy_casualties = "2..3", "enemy_casualties == 0" = "..2%" }""",
-    needs=("vary", "goals"),
-    leads=True,
-)
+    rule = as_rule(rule)
+    ranges = rule.variant.numbers.flattened(named(vary, "vary"))
+    axes = axes_of(rule, ranges)
+    for axis in axes:
+        axis.sort()
+        if axis.now is None and axis.name in rule.numbers:  # left as none, it may follow from other numbers
+            resolved = meaning.amount(rule, axis.name)
+            axis.now = (
+                axis.know(resolved.fraction) if isinstance(resolved, Estimate) and None not in axis.keys else None
+            )
+    race = Race(rule, axes, read_goals(rule, goals), Runner.asked(**run))
+    return lambda: Tuning(race)

@@ -86,7 +86,7 @@ def _of_study(args: Namespace) -> Answer:
 
 def _rivals(words: list[str], result: Answer) -> dict[str, Any] | None:
     """Values are written as they are for a sweep."""
-    from blastodds.analysis.questions.sweep.sweep import axes_of
+    from blastodds.analysis.vary.bundles import axes_of
 
     rules, found = list(result.rules.values()), {}
     for name, given in options.ranges(words).items():

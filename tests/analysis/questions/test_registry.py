@@ -1,7 +1,9 @@
 """Every registered question reaches every output."""
 
+import inspect
 import json
 import re
+import shlex
 import tomllib
 
 import pytest
@@ -12,7 +14,72 @@ from blastodds.analysis.questions.registry import QUESTIONS
 from blastodds.analysis.results.answer import Answer
 from blastodds.analysis.stats.estimate import Estimate
 from blastodds.analysis.study.study import Study
+from blastodds.cli.main import main
 from blastodds.reports.charts import drawing
+
+# A small study for each. A question with none fails every test here.
+EXAMPLES = {
+    "best_play": """rule = "generic.blast"
+numbers = { directions = 4 }
+wants = { gunner = "enemy_casualties" }
+pick = { by = "gunner", template = [3, 5] }
+[[best_play]]
+""",
+    "armoury": """rule = "generic.blast"
+numbers = { hit = 1, directions = 4, figures = { line = 3, spacing = 1.5 } }
+[[variant]]
+label = "As printed"
+[[armoury]]
+weapons = [{ name = "Frag", points = 10, template = 3 }, { name = "Shell", points = 10, template = 6 }]
+targets = [{ name = "Close", spacing = 1.5 }, { name = "Spread", spacing = 3 }]
+""",
+    "tune": """rule = "generic.blast"
+numbers = { hit = 1, directions = 4, figures = { line = 5, spacing = 1.5 } }
+[[variant]]
+label = "As printed"
+[[tune]]
+vary = { template = [3, 6], kill = "25..75%:25" }
+goals = { enemy_casualties = "2..3", "enemy_casualties == 0" = "..2%" }
+""",
+    "playtest": """rule = "generic.blast"
+numbers = { hit = 1, directions = 4 }
+[[variant]]
+label = "As printed"
+[[playtest]]
+log = [{ trials = 40, enemy_casualties = 9 }]
+fit = "kill"
+""",
+    "times": """rule = "generic.blast"
+numbers = { hit = 1, directions = 4 }
+[[variant]]
+label = "As printed"
+[[times]]
+count = 40
+chance = "enemy_casualties <= 9"
+""",
+    "sweep": """rule = "generic.blast"
+numbers = { directions = 4 }
+[[sweep]]
+over = { template = [3, 5] }
+""",
+    "casualty_table": """rule = "generic.blast"
+numbers = { directions = 4 }
+[[casualty_table]]
+rows = { template = [3, 5] }
+""",
+    "solve": """rule = "generic.blast"
+numbers = { directions = 4 }
+[[solve]]
+vary = { reduce = "0..4" }
+target = 0.2
+""",
+    "best_aim": """rule = "generic.blast"
+numbers = { directions = 4 }
+[[best_aim]]
+x = [0, 2]
+y = [0, 2]
+""",
+}
 
 
 def letters(text):
@@ -22,7 +89,7 @@ def letters(text):
 @pytest.fixture(scope="module", params=QUESTIONS)
 def asked(request, tmp_path_factory):
     file = tmp_path_factory.mktemp(request.param) / "study.toml"
-    file.write_text(f"check = false\nguesses = false\nsensitivity = false\n{QUESTIONS[request.param].example}")
+    file.write_text(f"check = false\nguesses = false\nsensitivity = false\n{EXAMPLES[request.param]}")
     study = bo.study(file)
     assert isinstance(study.parts[-1], Answer)
     assert not isinstance(study.parts[-1], bo.Comparison)
@@ -64,14 +131,35 @@ def test_it_can_be_written_as_a_study_that_gives_it_again(asked, tmp_path):
     assert bo.study(tmp_path / "study.toml").parts[-1].verdict == answer.verdict
 
 
+def test_its_rerun_line_gives_it_again(asked, capsys):
+    key, _, answer = asked
+    written = Study.of(answer)
+    assert written.is_runnable == (key not in ("armoury", "playtest", "best_play"))  # sheets and picks need a file
+    if written.is_runnable:
+        assert main(shlex.split(written.command)[1:]) == 0
+        assert letters(answer.verdict) in letters(capsys.readouterr().out)
+
+
+def test_its_function_shows_every_option():
+    assert list(inspect.signature(bo.sweep).parameters)[2:] == [
+        "measure",
+        "method",
+        "trials",
+        "seed",
+        "threads",
+        "precision",
+        "executor",
+    ]
+    with pytest.raises(TypeError, match="trails"):
+        bo.sweep("d6 + k", {"k": [1]}, trails=10)
+
+
 def test_it_is_saved_alone_and_in_its_study(asked, tmp_path):
     _, study, answer = asked
     alone = bo.against(answer, answer.save(tmp_path / "alone.json"))
     assert alone.figures
     assert not alone.moved
     saved = json.loads(study.save(tmp_path / "study.json").read_text(encoding="utf-8"))
-    assert answer.verdict in [
-        part["verdict"] for kind in ("sweeps", "solutions", "others") for part in saved.get(kind, ())
-    ]
+    assert answer.verdict in [part["verdict"] for part in saved["parts"]]
     with_the_rest = {move.name for move in bo.against(study, tmp_path / "study.json").figures}
     assert with_the_rest >= {move.name for move in alone.figures}

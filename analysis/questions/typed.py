@@ -1,0 +1,85 @@
+"""Values as they are typed on a command line: reading them, and writing them back for a rerun line."""
+
+import json
+from collections.abc import Iterable, Mapping
+from typing import Any
+
+from blastodds.kernels.errors import RuleError, shown
+
+
+class Unsayable(Exception):
+    """The command line has no way to say this."""
+
+
+def value(text: str) -> Any:
+    """Lists and tables are TOML or JSON; anything else is read by its number's kind."""
+    if not text.lstrip().startswith(("[", "{")):
+        return text
+    import tomllib
+
+    try:
+        return json.loads(text)
+    except (ValueError, RecursionError):
+        try:
+            return tomllib.loads(f"value = {text}")["value"]
+        except (ValueError, RecursionError):
+            raise RuleError(f"{shown(text)} cannot be read. Write it like {{ ranks = 10, spacing = 1.5 }}.") from None
+
+
+def settings(pairs: Iterable[str]) -> dict[str, Any]:
+    found = {}
+    for pair in pairs:
+        name, equals, given = pair.partition("=")
+        if not equals:
+            raise RuleError(f"{shown(pair)} has no value. Write it as name=value.")
+        found[name.strip()] = value(given)
+    return found
+
+
+def ranges(words: Iterable[str]) -> dict[str, Any]:
+    """Each number's values as typed, or None for its usual range."""
+    found: dict[str, Any] = {}
+    for word in words:
+        name, equals, given = word.partition("=")
+        if (name := name.strip()) in found:
+            raise RuleError(f"{name} is given two ranges. Join them with a comma, as in {name}=1..3,6.")
+        found[name] = value(given) if equals else None
+    return found
+
+
+def option_words(flag: str, given: Any) -> list[str]:
+    return [f"{flag}={given}"] if str(given).startswith("-") else [flag, str(given)]
+
+
+def setting_words(numbers: Mapping[str, Any]) -> list[str]:
+    """A guess is set to its value: that gives the same figures."""
+    plain = {name: one["value"] if isinstance(one, dict) and "assumed" in one else one for name, one in numbers.items()}
+    return [f"{name}={_text(given)}" for name, given in plain.items()]
+
+
+def range_words(over: Mapping[str, Any]) -> list[str]:
+    words = []
+    for name, given in over.items():
+        if isinstance(given, list) and all(isinstance(one, int | float) or str(one).isidentifier() for one in given):
+            is_run = len(given) > 2 and all(type(one) is int and one == given[0] + k for k, one in enumerate(given))
+            given = f"{given[0]}..{given[-1]}" if is_run else ",".join(map(_text, given))
+        words.append(name if given == "usual" else f"{name}={_text(given)}")
+    return words
+
+
+def _text(given: Any) -> str:
+    return given if isinstance(given, str) else _inline(given)
+
+
+def _inline(given: Any) -> str:
+    """TOML on one line, with single quotes, since the shells share only double quotes to put round it."""
+    if isinstance(given, Mapping):
+        keys = (key if key.isidentifier() and key.isascii() else _inline(key) for key in given)
+        return f"{{{', '.join(f'{key}={_inline(one)}' for key, one in zip(keys, given.values(), strict=True))}}}"
+    if isinstance(given, list):
+        return f"[{', '.join(map(_inline, given))}]"
+    if isinstance(given, str):
+        if "'" in given:
+            raise Unsayable
+        return f"'{given}'"
+    return json.dumps(given).removesuffix(".0")
