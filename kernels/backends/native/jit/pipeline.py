@@ -11,6 +11,7 @@ from contextvars import ContextVar
 from types import FunctionType
 from typing import Any
 
+from cachetools import LRUCache
 from numba.core import codegen, compiler, errors, ir, typed_passes, untyped_passes
 from numba.core.compiler_machinery import FunctionPass, register_pass
 from numba.core.registry import cpu_target
@@ -129,8 +130,8 @@ class _Unoptimised(codegen.JITCodeLibrary):
 
 
 _BIG = "blastodds.kernels.backends.native.fire.kernel"  # too big to inline: that would only slow compiling
-_KEPT = 16  # of the designer's functions, so that a rule's steps share their helpers
-_compiled: dict[tuple[object, tuple[Any, ...], bool], Any] = {}
+# Enough for a rule's steps to share their helpers. Without a limit, each edit of a rule would leave its IR behind.
+_compiled: LRUCache[tuple[object, tuple[Any, ...], bool], Any] = LRUCache(256)
 _under_way: set[FunctionType] = set()
 _on_stack = ContextVar("on_stack", default=False)
 
@@ -149,8 +150,6 @@ def compiled(function: FunctionType, kinds: Sequence[Any]) -> Any:
     """Numba's result for this function, as it and its helpers stand now, with arguments of these types."""
     key = function if is_engines(function) else reach(function).fingerprint, tuple(kinds), _on_stack.get()
     if key not in _compiled:
-        if not _under_way and not is_engines(function):
-            _forget_old_steps()
         code = function.__code__
         place = code.co_filename, code.co_firstlineno
         if function in _under_way:
@@ -182,13 +181,6 @@ def compiled(function: FunctionType, kinds: Sequence[Any]) -> Any:
         finally:
             _under_way.discard(function)
     return _compiled[key]
-
-
-def _forget_old_steps() -> None:
-    """Each edit of a rule would otherwise leave its IR behind. The engine's functions are few, and are kept."""
-    designers = [key for key in _compiled if isinstance(key[0], str)]
-    for key in designers[:-_KEPT]:
-        del _compiled[key]
 
 
 def _in_plain_words(error: Any, start: tuple[str, int]) -> Uncompilable:
