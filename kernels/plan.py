@@ -4,7 +4,7 @@ import hashlib
 import inspect
 from collections import Counter
 from collections.abc import Sequence
-from functools import cached_property, lru_cache
+from functools import cache, cached_property, lru_cache
 from types import FunctionType
 from typing import Any, cast
 
@@ -30,6 +30,7 @@ class Plan:
         self.outcomes = tuple(slot for slot in self.slots.values() if slot.is_outcome)
         self.rows = {slot.name: self.count(slot.per) for slot in self.slots.values() if slot.per}
         self._seen: Counter[str] = Counter()
+        self._reach = cache(reach)  # a step may stand in several places
         self.fire = FireSteps(self.n, state) if steps.spreads(body) else None
         self.body = (*([self.fire.begin()] if self.fire else []), *self._planned(body, (), 0))
         limits.at_most("The number of steps run in one trial", _runs(self.body), limits.STEP_RUNS)
@@ -94,7 +95,7 @@ class Plan:
     def _call(self, function: FunctionType, name: str, items: tuple[str | None, ...], first: tuple[str, ...]) -> Call:
         self._seen[name] += 1
         state: type = self.state
-        return _placed(function, reach(function), name, self._seen[name], first, items, state, self.methods)
+        return _placed(function, self._reach(function), name, self._seen[name], first, items, state, self.methods)
 
     @cached_property
     def methods(self) -> frozenset[str]:

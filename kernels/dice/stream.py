@@ -102,12 +102,13 @@ def _binomial_quantile(count: int, chance: float, drawn: float) -> int:
         term *= square if bits & 1 else 1.0
         square *= square
         bits >>= 1
-    passed, odds = 0, chance / (1.0 - chance)
-    while drawn > term and passed < count:
+    failing, odds, passing = float(count), chance / (1.0 - chance), 0.0
+    while (drawn > term) & (failing > 0):
+        passing += 1  # the same in every trial that is still here, so one division serves them all
         drawn -= term
-        term *= odds * (count - passed) / (passed + 1)
-        passed += 1
-    return passed
+        term *= failing * odds * (1.0 / passing)
+        failing -= 1
+    return count - int(failing)
 
 
 def check_drawn(results: int) -> None:

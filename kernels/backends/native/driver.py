@@ -72,7 +72,7 @@ def _play(m: Any) -> int:
         op = m.ops[at]
         code, depth = op.code, op.depth
         at += 1
-        if code in (CALL, TEST):
+        if code == CALL or code == TEST:  # noqa: SIM109 (`in` is slow to compile)
             key = mix(op.key + m.path[depth])
             result = invoke(op.function, op.columns, op.rows, op.numbers, op.indices, key)
             if result >= FAULT:

@@ -146,14 +146,16 @@ class Kernel:
     def _compile_side_by_side(self, missing: list[Build]) -> None:
         self._announce()
         engine = _missing_engine_kernels(self.plan)
-        tasks = [partial(engine_code, module.run, vars(module)[layout]) for module, layout in engine]
-        steps = [partial(self._compiled, build) for build in missing]
+        tasks: list[Callable[[], object]] = [
+            partial(engine_code, module.run, vars(module)[layout]) for module, layout in engine
+        ]
+        steps: list[Callable[[], object]] = [partial(self._compiled, build) for build in missing]
         if forked.can_fork():
             forked.share([*tasks, *steps])
             return
         for module, layout in engine if len(missing) > 1 else ():  # one step is done before a process could start
             ahead.start(module, layout)
-        for task in *steps, *reversed(tasks):
+        for task in [*steps, *reversed(tasks)]:
             task()
 
     def _compiled(self, build: Build) -> Code | None:

@@ -62,7 +62,7 @@ class Program:
             if name in changed:
                 self.op(driver.FILL, to=self.fields[name], value=value)
         self.fire_memory = self._allocate_fire_memory() if self.plan.fire else None
-        self._add_ops(self.plan.body, 0, 0)
+        self._add_ops(self.plan.body, 0, 0, np.ones(BLOCK, np.int64))
 
     def renumber(self, kernel: Kernel) -> None:
         """Play another kernel of the same `form`."""
@@ -95,20 +95,20 @@ class Program:
         function = engine_code(fire_kernel.run, fire_kernel.BLAZE).address
         self.op(driver.CALL, function=function, key=call.key, depth=depth, source=task, **memory)
 
-    def _add_ops(self, body: Sequence[Planned], depth: int, items: int) -> None:
+    def _add_ops(self, body: Sequence[Planned], depth: int, items: int, in_play: Any) -> None:
+        """`in_play` is a copy of which trials are in play here, from which a loop with a test brings them back."""
         for node in body:
             if isinstance(node, FireCall):
                 self._fire_op(node, depth, items)
             elif isinstance(node, Call):
                 self._call(driver.CALL, node, depth)
             elif node.count:
-                self._loop(node, depth, items)
+                self._loop(node, depth, items, in_play)
             else:
                 self.before_loop(node)
 
-    def _loop(self, loop: Passes, depth: int, items: int) -> None:
+    def _loop(self, loop: Passes, depth: int, items: int, in_play: Any) -> None:
         self.before_loop(loop)
-        outside = self.copy(self.live) if loop.until else None
         self.op(driver.ENTER, depth=depth)
         top, handed = len(self.ops), () if loop.items is None else self._indices[items : items + 1]
         exits = [self.op(driver.PASS, depth=depth, count=self.length(loop), value=loop.count, to=handed)]
@@ -120,13 +120,15 @@ class Program:
         self.round_pass(loop, -1)
         if loop.counts:
             self.op(driver.ADD, to=self.fields[loop.counts], source=self.live, value=1)
-        self._add_ops(loop.body, depth + 1, items + (loop.items is not None))
+        has_tests = any(isinstance(node, Passes) and node.count and node.until for node in walk(loop.body))
+        inside = self.copy(self.live) if loop.until and has_tests else in_play
+        self._add_ops(loop.body, depth + 1, items + (loop.items is not None), inside)
         self.round_pass(loop, 1)
         self.op(driver.JUMP, jump=top)
         for op in exits:
             op["jump"] = len(self.ops)
-        if outside is not None:
-            self.op(driver.UNLESS, to=self.live, source=outside, mask=self.stuck)
+        if loop.until:
+            self.op(driver.UNLESS, to=self.live, source=in_play, mask=self.stuck)
 
     def length(self, loop: Passes) -> int:
         """An open-ended loop begins one pass more than it may finish, to be tested a last time."""

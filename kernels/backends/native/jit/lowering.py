@@ -62,6 +62,10 @@ class Lower(lowering.Lower):
             is_decimal = [self.typeof(argument.name) for argument in expr.args] == [types.float64]
             if self.flags.boundscheck and function in _TO_WHOLE and is_decimal:
                 self._fault_if(self._too_big(self.loadvar(expr.args[0].name)))
+            if function is math.sqrt and is_decimal:  # Numba calls the C library, which takes one trial at a time
+                root = self.builder.module.declare_intrinsic("llvm.sqrt", [llvm.DoubleType()])
+                result = self._finite(types.float64, self.builder.call(root, [self.loadvar(expr.args[0].name)]))
+                return self.context.cast(self.builder, result, types.float64, kind)
             result = super().lower_call(kind, expr)
             return self._finite(kind, result) if getattr(function, "__module__", "") == "math" else result
         sig = self.fndesc.calltypes[expr]
