@@ -25,6 +25,11 @@ def built_in() -> dict[str, Rule]:
     return {name: rule for game in _games() for name, rule in _rules_of(game).items()}
 
 
+def is_built_in(rule: Rule) -> bool:
+    game = rule.name.partition(".")[0]
+    return game in _games() and rule.name in _rules_of(game)
+
+
 def load(name: str | PathLike[str]) -> Rule:
     """A built-in rule ("warstrike.grenade"), one in a Python file ("my_rules.py:duel"), or dice notation.
 

@@ -220,7 +220,7 @@ def compare(
 
     Example:
         >>> both = bo.compare({"Two dice": "2d6", "One die": "d12"})
-        >>> both.verdict
+        >>> both.sentences[0]
         'Total: “One die” gives 6.5 on average, about 7% less than the 7 of “Two dice”.'
     """
     run = Run.asked(method, trials, seed, threads, precision)

@@ -1,94 +1,149 @@
-"""A comparison in sentences: the variant that differs most, and then only those that stand out."""
+"""A comparison in sentences: each variant against the baseline, in the designer's order, and which is the swingier."""
 
 import math
 from typing import TYPE_CHECKING
 
+from blastodds.analysis.results.distribution import Distribution
 from blastodds.analysis.results.wording import meaning
 from blastodds.analysis.stats import phrases
 from blastodds.analysis.stats.estimate import Estimate, Reason
+from blastodds.analysis.stats.measure import Measure
 from blastodds.kernels.errors import listed
 
 if TYPE_CHECKING:
     from blastodds.analysis.questions.compare import Comparison
 
-_EACH = 3  # so many variants besides the baseline are each mentioned
+_EACH = 5  # so many variants besides the baseline are each mentioned
+_NAMED = 3  # labels in a list
+_UNNOTICED = 0.01  # a gap of under this share of both the figure and its swing is lost on a player
+_SWINGIER = 1.1  # times another's standard deviation
 
 
 def sentences(comparison: "Comparison") -> list[str]:
     base, *others = comparison.results
-    result, measure = comparison.results[base], comparison.measure_for(base, None)
-    heading = meaning.heading(comparison.measures[0], *comparison.rules.values())
-    if result.reader(measure).words:
-        return [f"{heading}: the chances are in the table."]
-    means = {label: comparison.mean(label) for label in comparison.results}
-    if not others:
+    measure = comparison.measures[0]
+    heading = meaning.heading(measure, *comparison.rules.values())
+    if comparison.results[base].reader(comparison.measure_for(base, None)).words:
+        if not others or comparison.own_measures or not (word := _most_moved(comparison)):
+            return [f"{heading}{f' with “{base}”' if others else ''}: {comparison.distributions()[base].in_words}."]
+        measure, heading = Measure(f"({measure.of}) == {word}", measure.given), f"{heading} is {word.replace('_', ' ')}"
+    means = {label: comparison.mean(label, measure) for label in comparison.results}
+    if not others and not math.isnan(means[base].value):
         return [f"{heading}: {means[base].stated}."]
-    told = _without_average(comparison, means) + _compared(
-        comparison, {k: v for k, v in means.items() if not math.isnan(v.value)}
-    )
-    return [f"{heading}: {told[0]}", *map(meaning.capital, told[1:])]
+    known = {label: mean for label, mean in means.items() if not math.isnan(mean.value)}
+    told = _without_average(comparison, means) + _compared(comparison, measure, known)
+    return [f"{heading}: {told[0]}", *map(meaning.capital, told[1:]), *_swing(comparison, measure, means)]
 
 
 def some(labels: list[str]) -> str:
     """A few labels in quotes, and a count of any more."""
     quoted = [f"“{label}”" for label in labels]
-    return listed(quoted if len(quoted) <= _EACH else [*quoted[: _EACH - 1], f"{len(quoted) - _EACH + 1:,} others"])
+    return listed(quoted if len(quoted) <= _NAMED else [*quoted[: _NAMED - 1], f"{len(quoted) - _NAMED + 1:,} others"])
+
+
+def is_within_noise(comparison: "Comparison", label: str, measure: Measure) -> bool:
+    """Whether a variant cannot be told from the baseline. The trials are played again only if that is in doubt."""
+    mean, old = comparison.mean(label, measure), comparison.mean(comparison.baseline, measure)
+    overlaps = mean.low <= old.high and old.low <= mean.high
+    return label != comparison.baseline and overlaps and comparison.difference(label, measure).within_noise
+
+
+def _most_moved(comparison: "Comparison") -> str:
+    """Of an outcome in words, the word whose chance differs most between variants. Empty if they have other words."""
+    every = list(comparison.distributions().values())
+    first = every[0]
+    if not all(one.counts and one.reader.words == first.reader.words for one in every):
+        return ""
+    shares = {code: [one.counts[code] / one.counts.total() for one in every] for code in first.reader.words}
+    return first.reader.words[max(shares, key=lambda code: round(max(shares[code]) - min(shares[code]), 12))]
 
 
 def _without_average(comparison: "Comparison", means: dict[str, Estimate]) -> list[str]:
     lacking: dict[str, list[str]] = {}
     for label, mean in means.items():
         if math.isnan(mean.value):
-            said = f"it {mean.note}" if mean.reason is Reason.ENDLESS else f"there is no average ({mean.note})"
-            if mean.reason is Reason.ENDLESS and comparison.results[label].never_ends == 1:
-                said = "it never ends"
+            said, result = f"there is no average ({mean.note})", comparison.results[label]
+            if mean.reason is Reason.ENDLESS and result.never_ends:
+                often = "" if result.never_ends == 1 else f" {phrases.times(result.chance('never_ends'))}"
+                said = f"it goes on for ever{often}"
             lacking.setdefault(said, []).append(label)
-    return [f"with {some(labels)} {said}." for said, labels in lacking.items()]
+    return [f"with {some(labels)} {said}." if len(means) > 1 else f"{said}." for said, labels in lacking.items()]
 
 
-def _compared(comparison: "Comparison", means: dict[str, Estimate]) -> list[str]:
+def _compared(comparison: "Comparison", measure: Measure, means: dict[str, Estimate]) -> list[str]:
+    base, others = comparison.baseline, [label for label in means if label != comparison.baseline]
+    ends = [end(others, key=lambda label: means[label].value) for end in (min, max)] if others else []
+    shown = others if len(others) <= _EACH else list(dict.fromkeys(ends))
+    if base not in means or not others:
+        return [f"“{label}” gives {means[label].stated}." for label in shown or means]
+    old, unit = means[base], "" if means[base].is_chance or measure.inside_sd else " on average"
+    if others[1:] and all(mean.value == old.value and not mean.margin for mean in means.values()):
+        return [f"every variant gives {phrases.rough(old)}{unit}."]
+    if not others[1:]:
+        return [_against_baseline(comparison, others[0], measure, unit)]
+    unnoticed = [label for label in shown if _is_unnoticed(comparison, label, measure)]
+    apart = [label for label in shown if label not in unnoticed]
+    was, *now = phrases.side_by_side(old, *(means[label] for label in apart))
+    texts = {label: phrases.rough(means[label]) for label in unnoticed} | dict(zip(apart, now, strict=True))
+    told = [f"{listed([f'“{base}” gives {was}{unit}', *(f'“{label}” {texts[label]}' for label in shown)])}."]
+    if len(shown) < len(others):
+        told.append(f"The other {len(others) - len(shown):,} {'lie between' if shown[1:] else 'give the same'}.")
+    if slight := [label for label in unnoticed if means[label].margin or means[label].value != old.value]:
+        verb = "make" if slight[1:] else "makes"
+        told.append(f"{some(slight)} {verb} no difference{unit} that a player would notice.")
+    if noisy := [label for label in apart if is_within_noise(comparison, label, measure)]:
+        told.append(f"{some(noisy)} {'are' if noisy[1:] else 'is'} within the noise of “{base}”.")
+    return told
+
+
+def _is_unnoticed(comparison: "Comparison", label: str, measure: Measure) -> bool:
+    """Whether the whole interval of its gap from the baseline is too small to be felt at the table."""
     base = comparison.baseline
-    if base not in means or len(means) == 1:
-        ranked = sorted(means, key=lambda label: means[label].value)
-        ends = ranked if len(ranked) <= _EACH else [ranked[0], ranked[-1]]
-        return [f"“{label}” gives {means[label].stated}." for label in ends]
-    away = {label: mean.value - means[base].value for label, mean in means.items() if label != base}
-    first, *rest = sorted(away, key=lambda label: -float(f"{abs(away[label]):.12g}"))  # a tie goes to the first
-    if rest and not any(away.values()) and not any(mean.margin for mean in means.values()):
-        return [f"every variant gives {means[base].stated}."]
-    found = [_against_baseline(comparison, first)]
-    if len(away) <= _EACH:
-        same = [label for label in rest if not away[label] and not comparison.difference(label).margin]
-        found += [_briefly(comparison, label) for label in rest if label not in same]
-        verb = "make" if same[1:] else "makes"
-        return found + ([f"{some(same)} {verb} no difference to the {_kind(means[base])}."] if same else [])
-    far_end = (min if away[first] > 0 else max)(rest, key=away.__getitem__)
-    between = f"The other {len(rest) - 1:,} lie between."
-    return [*found, f"At the other end, {_briefly(comparison, far_end)}", between]
+    mean, old = comparison.mean(label, measure), comparison.mean(base, measure)
+    if abs(mean.value - old.value) > _UNNOTICED * abs(old.value):
+        return False
+    gap, sd = (
+        comparison.difference(label, measure),
+        comparison.results[base].mean(comparison.measure_for(base, measure).sd),
+    )
+    return abs(gap.value) + gap.margin <= _UNNOTICED * min(abs(old.value), 0 if math.isnan(sd.value) else sd.value)
 
 
-def _kind(mean: Estimate) -> str:
-    return "chance" if mean.is_chance else "average"
-
-
-def _against_baseline(comparison: "Comparison", label: str) -> str:
-    base, gap = comparison.baseline, comparison.difference(label)
-    mean, old = comparison.mean(label), comparison.mean(base)
+def _against_baseline(comparison: "Comparison", label: str, measure: Measure, unit: str) -> str:
+    base = comparison.baseline
+    mean, old = comparison.mean(label, measure), comparison.mean(base, measure)
+    if _is_unnoticed(comparison, label, measure):
+        what = " that a player would notice" if mean.margin or mean.value != old.value else ""
+        gives = f"Both give {'about ' * bool(what)}{phrases.rough(old)}"
+        return f"“{label}” makes no difference{unit}{what}. {gives}."
     now, was = phrases.side_by_side(mean, old)
-    gives = f"“{label}” gives {now}{'' if mean.is_chance else ' on average'}"
-    if gap.within_noise:
+    gives = f"“{label}” gives {now}{unit}"
+    if is_within_noise(comparison, label, measure):
         return f"{gives}, which is within the noise of the {was} of “{base}”."
-    if not gap.value:
-        return f"“{label}” makes no difference to the {_kind(mean)}. It gives {mean.stated}, as “{base}” does."
-    ratio = phrases.ratio(mean, old, gap)
-    if mean.is_chance or not (share := phrases.change(ratio)):
-        return f"{gives}, {'up' if gap.value > 0 else 'down'} from {was} with “{base}”."
-    return f"{gives}, about {share} {'as' if ratio.value >= 2 else 'than'} the {was} of “{base}”."
+    if unit and (share := phrases.change(ratio := phrases.ratio(mean, old, comparison.difference(label, measure)))):
+        return f"{gives}, about {share} {'as' if ratio.value >= 2 else 'than'} the {was} of “{base}”."
+    return f"{gives}, {'up' if mean.value > old.value else 'down'} from {was} with “{base}”."
 
 
-def _briefly(comparison: "Comparison", label: str) -> str:
-    mean, gap = comparison.mean(label), comparison.difference(label)
-    text, _ = phrases.side_by_side(mean, comparison.mean(comparison.baseline))
-    if gap.within_noise:
-        return f"“{label}” gives {text}, which is within the noise of “{comparison.baseline}”."
-    return f"“{label}” gives {text}."
+def _swing(comparison: "Comparison", measure: Measure, means: dict[str, Estimate]) -> list[str]:
+    """One variant must stray further than every other, both outright and in proportion to its average."""
+    if len(means) < 2 or measure.inside_sd or any(math.isnan(one.value) or one.is_chance for one in means.values()):
+        return []
+    if (
+        max(len(Distribution(one, comparison.measure_for(k, measure)).values) for k, one in comparison.results.items())
+        < 3
+    ):
+        return []  # with two results, the average says it all
+    sds = {label: one.mean(comparison.measure_for(label, measure).sd) for label, one in comparison.results.items()}
+    top, *rest = sorted(sds, key=lambda label: -sds[label].value)
+    size = abs(means[top].value) + means[top].margin
+    for label in rest:
+        least = max(abs(means[label].value) - means[label].margin, 0)
+        bar = _SWINGIER * sds[label].high
+        if not (sds[top].low > bar and sds[top].low * least >= bar * size):
+            return []
+    most, next_most = phrases.side_by_side(sds[top], sds[rest[0]])
+    return [
+        f"“{top}” is the swingi{'est' if rest[1:] else 'er'}: it typically strays {most} from its average, "
+        f"against {next_most} for “{rest[0]}”."
+    ]

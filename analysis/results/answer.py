@@ -308,13 +308,16 @@ class Answer(ABC):
         self.refuse_partial("A report")
         return document.report(self, path, **options)
 
-    def answer(self, format: str = "markdown", *, title: str | None = None, note: str | None = None) -> str:
+    def answer(
+        self, format: str = "markdown", *, title: str | None = None, note: str | None = None, short: bool = False
+    ) -> str:
         """A forum post.
 
         Args:
             format: "markdown", "bbcode", "bgg" (BoardGameGeek), "discord", "blogger" (a blog's comments) or "text".
             title: The question that it answers.
             note: The set-up in your own words, in place of the rule's description.
+            short: Give a reply of about three lines, with no table.
 
         Returns:
             The text to paste. Left last in a notebook's cell, it shows ready to copy.
@@ -325,7 +328,7 @@ class Answer(ABC):
         """
         from blastodds.reports.text import forum
 
-        return forum.answer(self, format, title=title, note=note)
+        return forum.answer(self, format, title=title, note=note, short=short)
 
     def share(self, path: str | PathLike[str], **options: Any) -> Path:
         """Write one web page, on which a reader with no Python can try other numbers. It opens offline.

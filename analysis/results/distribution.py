@@ -11,7 +11,10 @@ from blastodds.analysis.results.wording import meaning
 from blastodds.analysis.stats.estimate import Estimate
 from blastodds.analysis.stats.evaluate import UNKNOWN, chance_of
 from blastodds.analysis.stats.measure import Measure, Value
+from blastodds.analysis.stats.phrases import rough
+from blastodds.kernels.errors import listed
 
+_TOLD = 5  # results in a sentence
 _TAIL = 0.001  # of a long distribution, gathered into one range at each end
 
 
@@ -27,6 +30,8 @@ class Distribution:
     """One variant's distribution of one measure."""
 
     def __init__(self, result: Result, measure: str | Measure | None) -> None:
+        measure = Measure.read(result.rule.measure if measure is None else measure)
+        measure = measure.inside_sd or measure
         self.result, self.reader = result.watching(measure), result.reader(measure)
         self.counts = self.reader.counts(self.result.tally)
         self.values = sorted(filter(math.isfinite, self.counts))
@@ -41,6 +46,13 @@ class Distribution:
         """What is measured, with its unit."""
         name = meaning.heading(self.reader.measure, self.result.rule)
         return f"{name} ({self.reader.unit})" if self.reader.unit else name
+
+    @property
+    def in_words(self) -> str:
+        """The likeliest few results, as in "red 48%, draw 10% and blue 42%"."""
+        kept = sorted(sorted(self.values, key=lambda value: -self.counts[value])[:_TOLD])
+        told = [f"{self.label(value).replace('_', ' ')} {rough(self.between(value, value))}" for value in kept]
+        return listed([*told, *(["rarer results"] if self.values[_TOLD:] else [])]) or "no result came up"
 
     def chance(self, low: Value, high: Value = math.inf) -> Estimate | None:
         """As `between`, or None if the measure's condition is never met."""

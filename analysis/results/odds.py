@@ -18,7 +18,7 @@ from blastodds.analysis.results.wording import meaning
 from blastodds.analysis.results.wording.figures import MEASURE, NamedFigure
 from blastodds.analysis.stats.estimate import Estimate, Reason
 from blastodds.analysis.stats.evaluate import NEGLIGIBLE, UNKNOWN, Reader, chance_of
-from blastodds.analysis.stats.measure import Measure, Value
+from blastodds.analysis.stats.measure import Measure, Value, both
 from blastodds.kernels.errors import RuleError, shown
 from blastodds.kernels.limits import PASSES
 from blastodds.kernels.model.tally import CUT_OFF, NEVER_ENDS, Tally
@@ -79,7 +79,7 @@ class Result(Answer):
 
     def reader(self, measure: str | Measure | None) -> Reader:
         read = Measure.read(self.rule.measure if measure is None else measure)
-        return Reader(replace(read, given=_both(self.condition, read.given)), self.rule)
+        return Reader(replace(read, given=both(self.condition, read.given)), self.rule)
 
     def watching(self, *measures: str | Measure | None) -> "Result":
         """This result, or the same trials played again if a measure asks after a named row that was not tallied."""
@@ -122,6 +122,21 @@ class Result(Answer):
         """
         return self.reader(measure).estimate(self.watching(measure).tally)
 
+    def sd(self, measure: str | Measure | None = None) -> Estimate:
+        """The swing of a measure: its standard deviation, or how far a result typically strays from the average.
+
+        Args:
+            measure: An outcome or an expression. By default, the rule's usual one.
+
+        Returns:
+            An Estimate.
+
+        Example:
+            >>> bo.odds("2d6").sd()
+            2.42
+        """
+        return self.mean(Measure.read(self.rule.measure if measure is None else measure).sd)
+
     def chance(self, event: str | Measure | None = None) -> Estimate:
         """The chance of an event.
 
@@ -137,7 +152,7 @@ class Result(Answer):
         """
         reader, tally = self.reader(event), self.watching(event).tally
         if not reader.is_event:
-            if not reader.counts(tally).keys() <= {0, 1}:
+            if reader.is_sd or not reader.counts(tally).keys() <= {0, 1}:
                 of = reader.measure.of
                 raise RuleError(
                     f'{shown(of)} is a number, not an event. Ask for its mean, or the chance of "{of} >= 1".'
@@ -160,7 +175,7 @@ class Result(Answer):
         """
         if (whole := self.watching(event)) is not self:
             return whole.given(event)
-        narrowed = Result(self.rule, self.tally, self.run, self._fingerprint, _both(self.condition, event))
+        narrowed = Result(self.rule, self.tally, self.run, self._fingerprint, both(self.condition, event))
         if not narrowed.reader("1").counts(self.tally):
             why = "cannot happen" if self.tally.exact else f"did not happen in {self.trials:,} trials"
             raise RuleError(f"{shown(narrowed.condition)} {why}, so there are no odds given it.")
@@ -374,10 +389,6 @@ class Result(Answer):
         total = counts.total()
         shares = {_number(value): counts[value] / total for value in sorted(filter(math.isfinite, counts))}
         return {**plain(self.mean(name), "mean"), "is_chance": self.reader(name).is_event, "distribution": shares}
-
-
-def _both(first: str, second: str) -> str:
-    return f"({first}) and ({second})" if first and second else first or second
 
 
 def _number(value: Value) -> str:

@@ -6,16 +6,17 @@ from collections.abc import Sequence
 from dataclasses import replace
 from fractions import Fraction
 from itertools import accumulate, pairwise, starmap
-from typing import Any
+from typing import Any, TypeVar
 
 from blastodds.analysis.results.odds import Result
 from blastodds.analysis.results.play.mixture import Mixture, joint
 from blastodds.analysis.results.run import Run
 from blastodds.analysis.stats import intervals
 from blastodds.analysis.stats.estimate import Estimate
-from blastodds.analysis.stats.evaluate import Reader, simulated
+from blastodds.analysis.stats.evaluate import Counts, Reader, simulated
 from blastodds.analysis.stats.measure import Measure, Value
 
+T = TypeVar("T")
 Side = tuple[Mixture, Reader]  # what to run, and what to read from it
 _NO_DIFFERENCE = "no difference can be given"
 
@@ -49,6 +50,8 @@ class Joint:
             tally = mixture.simulated_tally(reader.slots, counts)
             values = {cells: reader.value(cells, tally) for cells in counts}
             self.means.append(reader.estimate(tally))
+            if reader.is_sd and not math.isnan(self.means[-1].value):
+                values = _as_shares_of_sd(values, reader.counts(tally), self.means[-1].value)
             columns.append([values[row[own]] for row in rows])
         self._trials = Counter[tuple[Value | None, ...]]()  # a value is None in a trial that is not among those given
         for point, count in zip(zip(*columns, strict=True), rows.values(), strict=True):
@@ -87,6 +90,12 @@ class Joint:
             move = sum(weight * (float(seen) - mean.value) / n for weight, seen, mean, n in each if seen is not None)
             moves[move * trials] += count
         return intervals.reach(moves, signed=True, step=trials / min(given))
+
+
+def _as_shares_of_sd(values: dict[T, Value | None], counts: Counts, sd: float) -> dict[T, Value | None]:
+    """Values whose mean is the standard deviation, and whose spread is its error by the delta method."""
+    mean = math.fsum(value * count for value, count in counts.items()) / counts.total()
+    return {key: None if x is None else Fraction(sd and sd + (x - mean) ** 2 / sd) / 2 for key, x in values.items()}
 
 
 def _kind(old: Estimate, new: Estimate) -> dict[str, Any]:

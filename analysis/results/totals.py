@@ -42,6 +42,8 @@ def how_many(count: Any) -> int:
 def term_of(result: "Result", measures: Sequence[str | None], count: int) -> Term:
     """So many trials, with the joint weights of these measures in one."""
     tally, readers = result.tally, [result.reader(measure) for measure in measures]
+    if any(reader.is_sd for reader in readers):
+        raise RuleError("A standard deviation cannot be added up over trials. Leave out sd().")
     places = [[*map(tally.outcomes.index, reader.slots), -1] for reader in readers]
     seen = Counter[tuple[tuple[int, ...], ...]]()
     for row, weight in tally.rows.items():

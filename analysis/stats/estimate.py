@@ -130,7 +130,7 @@ class Estimate:
     def suffix(self) -> str:
         if math.isnan(self.value):
             return ""
-        return " points" if self.is_chance and self.is_difference else f" {self.unit}" if self.unit else ""
+        return " in 100" if self.is_chance and self.is_difference else f" {self.unit}" if self.unit else ""
 
     def words(self) -> tuple[str, str]:
         """The figure and its interval."""

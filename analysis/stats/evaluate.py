@@ -1,6 +1,7 @@
 """Measures read off weighted rows: a value for each row, and from those an Estimate."""
 
 import math
+import re
 from collections import Counter
 from collections.abc import Callable, Mapping, Sequence
 from fractions import Fraction
@@ -11,6 +12,7 @@ from blastodds.analysis.stats import friends, intervals, rounding, tails
 from blastodds.analysis.stats.estimate import Estimate, Reason
 from blastodds.analysis.stats.measure import Measure, Value
 from blastodds.kernels import limits
+from blastodds.kernels.errors import RuleError, shown
 from blastodds.kernels.model.expressions import Expression, Names
 from blastodds.kernels.model.tally import CUT_OFF, NEVER_ENDS, Tally
 from blastodds.kernels.rule import Rule
@@ -24,22 +26,33 @@ T = TypeVar("T")
 
 
 class Reader:
-    """A measure bound to a rule. It reads rows of its own outcomes' codes, followed by the trial's ending."""
+    """A measure bound to a rule. It reads rows of its own outcomes' codes, followed by the trial's ending.
+
+    Of `sd(x)`, the values and counts are those of x, and only the estimate differs.
+    """
 
     def __init__(self, measure: Measure, rule: Rule) -> None:
+        self.measure, self.is_sd = measure, measure.inside_sd is not None
+        measure = measure.inside_sd or measure
+        if re.search(r"\bsd\s*\(", measure.text):
+            raise RuleError(
+                f'In {shown(self.measure.text)}, sd() must be the whole measure, as in "sd(hits - losses)".'
+            )
         rule = rule.watching(measure.text)
         slots = {name: slot for name, slot in rule.state._slots.items() if slot.is_outcome}
         names = Names.of(rule.state._slots, rule.variant.numbers, measure.of, measure.given)
-        self.measure, self.expression = measure, Expression(measure.of, names)
+        self.expression = Expression(measure.of, names)
         self._given = Expression(measure.given, names) if measure.given else None
         used = [*self.expression.outcomes, *(self._given.outcomes if self._given else ())]
         self.slots = [slot for name, slot in slots.items() if name in used]
-        self.is_event = self.expression.is_event
+        self.is_event = self.expression.is_event and not self.is_sd
         self.fits_any_variant = not (self.expression.has_constants or (self._given and self._given.has_constants))
         self._rule = rule
         alone = slots.get(measure.of.strip())
         self.unit = rule.unit if alone and alone.is_length else ""
         self.words = dict(alone.words) if alone else {}
+        if self.is_sd and self.words:
+            raise RuleError(f"{measure.of} is in words, so it has no standard deviation. Ask for each word's chance.")
 
     def value(self, cells: Sequence[int], tally: Tally) -> Value | None:
         """None if the trial is not among those given, and UNKNOWN if it did not run long enough to say."""
@@ -103,6 +116,28 @@ class Reader:
             if any(row[-1] == NEVER_ENDS for row in tally.rows):
                 return Estimate.missing("may never end", reason)
             return Estimate.missing(f"not finished after {limits.PASSES:,} turns", reason)
+        if self.is_sd:
+            return self._sd(counts, lost, tally)
+        return self._average(counts, lost, tally)
+
+    def _sd(self, counts: Counts, lost: int, tally: Tally) -> Estimate:
+        """The root of the mean squared distance from the mean. An error in that mean can only make it too small."""
+        mean, squares = self._average(counts, lost, tally), Counts()
+        centre = _mean(counts)
+        for value, weight in counts.items():
+            squares[(value - centre) ** 2] += weight
+        variance = self._average(squares, lost, tally)
+        if math.isnan(mean.value + variance.value):
+            return _HEAVY
+        if variance.fraction is not None:
+            root = Fraction(*map(math.isqrt, variance.fraction.as_integer_ratio()))
+            if root**2 == variance.fraction:
+                return Estimate.exact(root, unit=self.unit)
+        ends = variance.value, variance.low, variance.high + mean.margin**2
+        value, low, high = map(math.sqrt, ends)
+        return Estimate(value, low, high, unit=self.unit)
+
+    def _average(self, counts: Counts, lost: int, tally: Tally) -> Estimate:
         if lost and not self.is_event:
             return _without_tail(counts, lost, self.unit)
         if tally.exact:

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import accumulate
 
 from blastodds.kernels.errors import RuleError, possessive, shown
 from blastodds.kernels.model.expressions import Value as Value
@@ -13,7 +14,7 @@ class Measure:
     """What to report: the mean of an expression, or its chance if it is true or false.
 
     Args:
-        of: An expression over the rule's outcomes.
+        of: An expression over the rule's outcomes, or its standard deviation, as in "sd(hits)".
         given: Count only the trials in which this holds.
         label: What tables and posts call it.
 
@@ -42,7 +43,7 @@ class Measure:
             return measure
         if not isinstance(measure, str):
             raise RuleError(f'The measure is {shown(measure)}. Write it as text, such as "enemy_casualties >= 1".')
-        of, *given = re.split(r"\bgiven\b", measure, maxsplit=1)
+        of, *given = re.split(r"\bgiven\b(?![^(]*\))", measure, maxsplit=1)
         return cls(of.strip(" ,"), "".join(given).strip())
 
     @classmethod
@@ -57,11 +58,28 @@ class Measure:
         return f"{self.of} given {self.given}" if self.given else self.of
 
     @property
+    def inside_sd(self) -> "Measure | None":
+        """For a measure such as `sd(hits)`, the one whose standard deviation it is."""
+        call = re.fullmatch(r"\s*sd\s*\((.*)\)\s*", self.of, re.DOTALL)
+        if not call or min(accumulate((mark == "(") - (mark == ")") for mark in f" {call[1]}")) < 0:
+            return None
+        inner = Measure.read(call[1])
+        return Measure(inner.of, both(inner.given, self.given))
+
+    @property
+    def sd(self) -> "Measure":
+        return self if self.inside_sd else Measure(f"sd({self.of})", self.given)
+
+    @property
     def heading(self) -> str:
         return self.label or str(self)[:1].upper() + str(self)[1:]
 
     def __str__(self) -> str:
-        return self.label or spoken(self.text)
+        return self.label or (f"swing in {inner}" if (inner := self.inside_sd) else spoken(self.text))
+
+
+def both(first: str, second: str) -> str:
+    return f"({first}) and ({second})" if first and second else first or second
 
 
 def spoken(text: str) -> str:

@@ -42,6 +42,8 @@ def sway(parts: Sequence[Answer], names: Collection[str]) -> dict[str, float]:
             rivals = _extremes([rival for rival in rivals_of([rule]) if rival.name in open_names])
             moves = _moves(rule, measures, rivals, part.run) if rivals else {}
             unsure |= {rival.name for rival in rivals if math.isnan(moves.get(rival, math.nan))}
+            found |= {name: 0 for name in rule.unused.intersection(names) if name not in found}
+            unsure |= {*open_names} & rule.numbers.keys() - rule.unused - {rival.name for rival in rivals}
             for rival, move in moves.items():
                 found[rival.name] = max(found.get(rival.name, 0), move)  # which passes over NaN
     return {name: move for name, move in found.items() if move or name not in unsure}

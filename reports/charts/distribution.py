@@ -36,7 +36,7 @@ def subject(thing: Result | Comparison, measure: str | Measure | None) -> str:
     return meaning.heading(read, *thing.rules.values())
 
 
-def _drawable(thing: Result | Comparison, measure: str | Measure | None) -> dict[str, Distribution]:
+def drawable(thing: Result | Comparison, measure: str | Measure | None) -> dict[str, Distribution]:
     found = _of(thing, measure)
     for label, one in found.items():
         if not one.counts:
@@ -166,7 +166,7 @@ def _with_unit(name: str, every: Sequence[Distribution]) -> str:
 
 
 def distribution(thing: Result | Comparison, ax: Axes, *, measure: str | Measure | None = None) -> None:
-    found = _drawable(thing, measure)
+    found = drawable(thing, measure)
     every, name = list(found.values()), subject(thing, measure)
     numbers = _columns(every)
     columns, worded = numbers + endings(every), every[0].reader.is_event or bool(every[0].reader.words)
@@ -180,7 +180,7 @@ def distribution(thing: Result | Comparison, ax: Axes, *, measure: str | Measure
 
 
 def at_least(thing: Result | Comparison, ax: Axes, *, measure: str | Measure | None = None) -> None:
-    found = _drawable(thing, measure)
+    found = drawable(thing, measure)
     every, name = list(found.values()), subject(thing, measure)
     if not is_ordered(thing, measure):
         raise RuleError(f'"{name}" is not always a number, so it has no "at_least" chart. Draw its "distribution".')

@@ -21,7 +21,19 @@ from blastodds.analysis.results.answer import Answer
 from blastodds.analysis.results.odds import Result
 from blastodds.analysis.study.study import Study
 from blastodds.kernels.errors import RuleError, listed, shown, suggestion
-from blastodds.reports.charts import armoury, distribution, odds, play, solution, style, sweep, tornado, totals, tuning
+from blastodds.reports.charts import (
+    armoury,
+    distribution,
+    odds,
+    play,
+    solution,
+    stacked,
+    style,
+    sweep,
+    tornado,
+    totals,
+    tuning,
+)
 from blastodds.reports.charts.catalogue import Chart, charts
 from blastodds.reports.content import caveats
 
@@ -41,6 +53,8 @@ def _chosen(thing: Answer, kind: str | None, variant: str | None, options: dict[
     name, chart = next(((k, chart) for k, chart in charts(thing, variant) if wanted in (None, k)), ("", None))
     if chart is None and wanted == "at_least" and isinstance(thing, Result | Comparison) and variant is None:
         name, chart = wanted, partial(distribution.at_least, thing)  # it may suit another measure
+    if chart is None and wanted == "stacked" and isinstance(thing, Comparison) and variant is None:
+        name, chart = wanted, partial(stacked.stacked, thing)
     if chart is None:
         if not (known := kinds(thing)):
             raise RuleError("This result has no chart. Print it for its table.")

@@ -6,7 +6,7 @@ from blastodds.analysis.questions.compare import Comparison
 from blastodds.analysis.results import fire_map
 from blastodds.analysis.results.odds import Result
 from blastodds.kernels.errors import RuleError, shown, suggestion
-from blastodds.reports.charts import comparison, distribution, table, turns
+from blastodds.reports.charts import comparison, distribution, stacked, table, turns
 from blastodds.reports.charts.catalogue import Charts, charts
 from blastodds.reports.scene.board import has_board
 
@@ -33,6 +33,8 @@ def _(thing: Result | Comparison, variant: str | None = None) -> Charts:
         label = thing.baseline if isinstance(thing, Comparison) and len(thing.results) > 1 else ""
     results = list(thing.results.values()) if isinstance(thing, Comparison) else [thing]
     if isinstance(thing, Comparison) and len(results) > 1:
+        if stacked.suits(thing):
+            yield "stacked", partial(stacked.stacked, thing)
         yield "variants", partial(comparison.variants, thing)
     if spreads := fire_map.applies(results[0].rule):
         yield from of_one(results[0], label)

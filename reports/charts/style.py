@@ -169,7 +169,7 @@ def quantity(name: str, like: Estimate) -> str:
     """What a figure is, with its unit: "Distance (average, in)", "Alight (chance)"."""
     kind = "chance" if like.is_chance else f"average, {like.unit}" if like.unit else "average"
     if like.is_difference:
-        kind = f"change in the {kind}" + ", percentage points" * like.is_chance
+        kind = f"change in the {kind}" + ", in 100" * like.is_chance
     return f"{name} ({kind})" if name else kind.capitalize()
 
 
@@ -210,12 +210,12 @@ def key(ax: Axes, entries: Sequence[tuple[Artist, str]], title: str = "") -> Non
     fit(ax, max(headroom(ax), 1.3 + 0.135 * (lines + 0.7 * len(entries))))
 
 
-def key_below(ax: Axes, entries: Sequence[tuple[Artist, str]], drop: float = 0.5) -> None:
+def key_below(ax: Axes, entries: Sequence[tuple[Artist, str]], drop: float = 0.5, across: int = 3) -> None:
     """A legend so many inches under the chart."""
     below = ax.transAxes + ScaledTranslation(0, -drop, ax.figure.dpi_scale_trans)
     place = {"loc": "upper left", "bbox_to_anchor": (0, 0), "bbox_transform": below}
-    columns = len(entries) if len(entries) <= 3 else 2
-    lines = _legend(ax, entries, letters(0.73 * room(ax) / columns - 0.4, SMALL), ncols=columns, **place)
+    columns = len(entries) if len(entries) <= across else across - 1
+    lines = _legend(ax, entries, max(letters(0.73 * room(ax) / columns - 0.4, SMALL), 12), ncols=columns, **place)
     fit(ax, headroom(ax) + 0.15 + 0.17 * lines / columns)
 
 

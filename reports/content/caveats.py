@@ -18,7 +18,7 @@ ORIGINS = {"rules": "game's rules", "elsewhere": "other source", "assumed": "ass
 _FEW, _MOST = 5, 8  # assumed numbers: so few are all named, and of more only the guesses, up to the most
 
 
-def method(thing: Answer) -> str:
+def method(thing: Answer, margins: str = "Margins are 95% intervals.") -> str:
     run = thing.run
     if run.method == "auto":
         return ""
@@ -26,7 +26,7 @@ def method(thing: Answer) -> str:
         return "Exact: every roll is counted, and nothing is simulated."
     trials = run.trials
     each = " each" if len(thing.rules) > 1 or thing.varied else ""
-    return f"Simulated: {trials:,} trial{'' if trials == 1 else 's'}{each}, seed {run.seed}. Margins are 95% intervals."
+    return f"Simulated: {trials:,} trial{'' if trials == 1 else 's'}{each}, seed {run.seed}. {margins}".strip()
 
 
 def house_rules(rules: Iterable[Rule]) -> list[str]:
@@ -169,38 +169,54 @@ def changes(rules: dict[str, Rule]) -> Listing:
         for name, number in rule.numbers.items():
             is_changed = name not in base.numbers or base.numbers[name].value != number.value
             if is_changed and name not in rule.choices.numbers:
-                rows.append((label, name, number.text, ORIGINS[number.origin]))
+                cells = meaning.cell_changes(base, rule, name) or [(name, number.text)]
+                rows += [(label, cell, text, ORIGINS[number.origin]) for cell, text in cells]
     return Listing("What each variant changes", ("Variant", "Number", "Value", "Origin"), rows)
 
 
-def own_settings(part: Answer, study: Answer) -> list[str]:
-    """A clause for each number in which a part's rule differs from its study's baseline."""
-    base, rule = (next(iter(one.rules.values())) for one in (study, part))
+def differing(base: Rule, rule: Rule, varied: Sequence[str] = ()) -> list[str]:
+    """A clause for each number or cell in which a rule differs from another."""
     return [
-        meaning.clause(rule, name)
+        clause
         for name, number in rule.numbers.items()
-        if name not in part.varied
-        and name not in rule.choices.numbers
+        if name not in (*varied, *rule.choices.numbers, *unused(rule))
+        and not number.table
         and (number.value != base.numbers[name].value if name in base.numbers else number.origin == "yours")
+        for clause in meaning.changes(base, rule, name)
     ]
+
+
+def own_settings(part: Answer, study: Answer) -> list[str]:
+    """How a part's first rule differs from its study's baseline."""
+    base, rule = (next(iter(one.rules.values())) for one in (study, part))
+    return differing(base, rule, part.varied)
+
+
+def whose(part: Answer, study: Answer) -> str:
+    """The variant that a section is about, and what else it sets: "with “Cannon”, where skill is 3"."""
+    rule = next(iter(part.rules.values()))
+    apart = {label: differing(one, rule, part.varied) for label, one in study.rules.items()}
+    label = min(apart, key=lambda label: (study.rules[label].name != rule.name, len(apart[label])))
+    named = f"with “{label}”" if len(apart) > 1 else ""
+    if study.rules[label].name != rule.name:
+        named = f"by the rule {rule.name}"
+    return ", ".join(filter(None, [named, f"where {meaning.joined(apart[label])}" if apart[label] else ""]))
 
 
 def set_up(part: Answer, study: Answer) -> str:
-    """How a part's rule differs from its study's baseline."""
-    base, rule = (next(iter(one.rules.values())) for one in (study, part))
-    changed = own_settings(part, study)
-    told = [
-        "" if rule.name == base.name else f"The rule is {rule.name}.",
-        f"Here {listed(changed)}." if changed else "",
-    ]
-    return " ".join(filter(None, told))
+    """The same as a sentence."""
+    return (words := whose(part, study)) and f"This is {words}."
+
+
+def luck(figures: Sequence[Estimate]) -> str:
+    """In place of a margin on every figure, the widest of them. Empty if they are exact."""
+    margins = []
+    for is_chance, words in (False, "a figure by up to {}"), (True, "a chance by up to {} in 100"):
+        if widest := max((one.margin for one in figures if one.is_chance == is_chance and one.margin > 0), default=0):
+            widest *= 100 if is_chance else 1
+            margins.append(words.format(upper(widest, places_for(widest))))
+    return f"Luck may have moved {listed(margins, 'or')} (95% margins)." if margins else ""
 
 
 def widest_margin(figures: Sequence[Estimate]) -> str:
-    """In place of a margin on every figure, the widest of them."""
-    margins = []
-    for is_chance in False, True:
-        if widest := max((one.margin for one in figures if one.is_chance == is_chance and one.margin > 0), default=0):
-            widest *= 100 if is_chance else 1
-            margins.append(f"± {upper(widest, places_for(widest))}{'%' if is_chance else ''}")
-    return f"Simulated. No 95% margin is wider than {listed(margins, 'or')}." if margins else "Exact."
+    return f"Simulated. {moved}" if (moved := luck(figures)) else "Exact."

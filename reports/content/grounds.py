@@ -1,5 +1,6 @@
 """What an answer rests on, in a post's words: the set-up, the guesses that matter, and what other guesses would do."""
 
+from blastodds.analysis.load.rules import is_built_in
 from blastodds.analysis.questions.compare import Comparison
 from blastodds.analysis.questions.second_guess import verdict
 from blastodds.analysis.questions.second_guess.alternatives import sets_the_scene
@@ -9,7 +10,7 @@ from blastodds.analysis.study.study import Study
 from blastodds.analysis.study.sway import WEIGHTY
 from blastodds.analysis.vary import perturb
 from blastodds.kernels.errors import listed
-from blastodds.kernels.rule import Rule
+from blastodds.kernels.rule import Rule, is_notation
 from blastodds.reports.content import caveats
 from blastodds.reports.content.key_table import focus, in_table, in_words, lead, measured
 
@@ -17,6 +18,7 @@ _STATED = 8  # numbers of the set-up
 _CLAUSES = 3  # assumed numbers that are stated, of many
 _LABELS = 4  # and those that are then only named
 _READINGS = 2
+_VARIANTS = 6  # that are each described
 
 
 def house_rules(study: Study) -> list[str]:
@@ -24,55 +26,70 @@ def house_rules(study: Study) -> list[str]:
 
 
 def set_up(study: Study) -> str:
-    """The designer's note, or else what the rules model; and then the numbers that decide the answer."""
+    """The designer's note, or else what the rules model; then the numbers that decide the answer, and the variants."""
     part = focus(study)
-    rules = list(part.rules.values())
-    about = list(dict.fromkeys(map(_about, rules)))
+    about = list(dict.fromkeys(filter(None, (_about(rule, study) for rule in part.rules.values()))))
     about = [study.note] if study.note else about if len(about) <= _READINGS else []
-    numbers = [name for name in caveats.unvaried(part) if _sets_up(rules[0], name, described=bool(study.note))]
-    clauses = list(dict.fromkeys(meaning.clause(rules[0], name) for name in numbers))
-    is_described = study.note and study.path and not study.needs  # a built-in study's note says it all
-    opening = "Also," if study.note else "Here"
-    stated = f"{opening} {meaning.joined(clauses[:_STATED])}." if clauses and not is_described else ""
-    more = "Other numbers are set too." if clauses[_STATED:] else ""
-    return " ".join(filter(None, [*about, stated, more, *([] if study.note else _variants(part))]))
+    return " ".join(filter(None, [*about, numbers(study), *([] if study.note else _variants(part))]))
+
+
+def numbers(study: Study) -> str:
+    """Those that every variant shares."""
+    part = focus(study)
+    rule = next(iter(part.rules.values()))
+    if study.note and study.path and not study.needs:  # a built-in study's note says it all
+        return ""
+    names = [name for name in caveats.unvaried(part) if _sets_up(rule, name, described=bool(study.note))]
+    moving = {rule.numbers[name].table for name in (*part.varied, *rule.choices.numbers) if name in rule.numbers}
+    clauses = list(dict.fromkeys(meaning.clause(rule, name) for name in names if name not in moving))
+    for name in moving.intersection(names):  # a formation whose spacing or shape is being varied
+        if len(entries := rule.numbers[name].parsed) == 1:
+            clauses.append(f"there are {entries[0].count} {meaning.label(rule, name)}")
+    stated = f"{'Also,' if study.note else 'Here'} {meaning.joined(clauses[:_STATED])}." if clauses else ""
+    return f"{stated} Other numbers are set too." if clauses[_STATED:] else stated
 
 
 def _variants(part: Answer) -> list[str]:
-    """What each of a few variants of one rule has, of the numbers in which they differ."""
+    """What the baseline has of the numbers that are varied, and then only what each other variant changes."""
     rules = part.rules
-    if not isinstance(part, Comparison) or len(rules) > _CLAUSES + 1 or len({rule.name for rule in rules.values()}) > 1:
+    if not isinstance(part, Comparison) or not 1 < len(rules) <= _VARIANTS:
         return []
     base, same = rules[part.baseline], caveats.unvaried(part)
-    differing = [name for name in base.numbers if name not in (*same, *base.choices.numbers)]
-    if not all(name in rule.numbers for rule in rules.values() for name in differing):
-        return []
-    if len(differing) == 1 and base.numbers[name := differing[0]].kind in perturb.QUANTITIES:
+    varied = [name for name in base.numbers if name not in (*same, *base.choices.numbers)]
+    is_one_rule = len({rule.name for rule in rules.values()}) == 1
+    if is_one_rule and len(varied) == 1 and base.numbers[name := varied[0]].kind in perturb.QUANTITIES:
         values = listed(f"{meaning.value(rule, name)} for “{label}”" for label, rule in rules.items())
         return [f"The variants differ in {meaning.label(base, name)}: {values}."]
-    told = []
+    own = {label: rule for label, rule in rules.items() if rule is base or rule.name != base.name}
+    rolls = [f"“{label}” is {rule.name}" for label, rule in own.items() if is_notation(rule) and label != rule.name]
+    told = [f"{meaning.joined(rolls)}."] if rolls and not is_one_rule else []
     for label, rule in rules.items():
-        names = [name for name in differing if name not in rule.choices.numbers]
-        if rule is not base:
-            names = [name for name in names if rule.numbers[name].value != base.numbers[name].value]
-        if 0 < len(names) <= _CLAUSES:
-            told.append(f"In “{label}”, {meaning.joined([meaning.clause(rule, name) for name in names])}.")
+        if rule is base:
+            clauses = [meaning.clause(base, name) for name in varied if _sets_up(base, name, described=False)]
+        else:
+            clauses = caveats.differing(base, rule) if rule.name == base.name or is_notation(rule) else []
+        if 0 < len(clauses) <= _STATED:
+            told.append(f"In “{label}”, {meaning.joined(clauses)}.")
     return told
 
 
-def _about(rule: Rule) -> str:
+def _about(rule: Rule, study: Study) -> str:
+    """A roll is given as it was typed. Under the designer's own question, a rule for any game needs no introduction."""
+    if is_notation(rule):
+        is_alone = len({one.name for one in focus(study).rules.values()}) == 1
+        return "" if not is_alone else f"The roll is {rule.name if rule.numbers else rule.about}."
     text = " ".join(rule.about.partition("\n\n")[0].split())
-    if not text:
-        return f"It is my own rule, “{rule.name.rpartition(':')[2].replace('_', ' ')}”."
+    if not text or (study.has_title and not rule.credit and is_built_in(rule)):
+        return ""
     return meaning.capital(text) + ("" if text[-1] in ".!?" else ".")
 
 
 def _sets_up(rule: Rule, name: str, *, described: bool) -> bool:
     """Readers know a published game's own numbers, and the designer's note is trusted to describe the board."""
     number = rule.numbers[name]
-    if name in caveats.unused(rule) or (number.kind in ("map", "table") and not meaning.is_quotable(number)):
+    if name in caveats.unused(rule) or number.kind == "map" or not meaning.is_quotable(number):
         return False
-    if described and number.kind in ("rows", "map", "text", "table", "bands", "list"):
+    if described and number.kind in ("rows", "text", "table", "bands", "list"):
         return False
     if number.origin == "assumed":
         return name == rule.roles["figures"] and bool(number.value) and sets_the_scene(rule, number)
@@ -90,7 +107,7 @@ def sway(study: Study) -> dict[str, float]:
     return {name: moved for name, moved in tried.items() if moved} | study.sway_of(in_table(study), names)
 
 
-def assumed(study: Study) -> str:
+def assumed(study: Study, *, briefly: bool = False) -> str:
     """The guesses that matter most are stated, and the next are named. One that was tried to no effect is left out."""
     guessed = [guess for part in in_table(study) for guess in caveats.guessed_in(part)]
     moved = sway(study) if guessed else {}
@@ -99,7 +116,9 @@ def assumed(study: Study) -> str:
     stated = list(clauses)[: _CLAUSES + 1 if len(clauses) == _CLAUSES + 1 else _CLAUSES]
     told = [f"I assumed {meaning.joined([f'that {clause}' for clause in stated])}."] if stated else []
     rest = {meaning.label(rule, name): moved.get(name, 0) for rule, name in list(clauses.values())[len(stated) :]}
-    if named := [label for place, label in enumerate(rest) if place < _LABELS or rest[label] >= WEIGHTY]:
+    if briefly and rest:
+        told.append("There are other guesses too.")
+    elif named := [label for place, label in enumerate(rest) if place < _LABELS or rest[label] >= WEIGHTY]:
         verb = "guesses include" if len(named) < len(rest) else "guesses are" if named[1:] else "guess is"
         told.append(f"My other {verb} {listed(named)}.")
     return " ".join(told)
@@ -108,7 +127,8 @@ def assumed(study: Study) -> str:
 def small_print(study: Study) -> str:
     """That there are stand-ins which only set the scene, and how the rules were read."""
     part = focus(study)
-    has_scene = len(caveats.assumed_in(part)) > len(caveats.guessed_in(part)) and not study.note
+    is_published = any(rule.credit for rule in part.rules.values())
+    has_scene = is_published and len(caveats.assumed_in(part)) > len(caveats.guessed_in(part)) and not study.note
     readings = caveats.readings(rule for one in study.parts for rule in one.rules.values())
     if len(readings) > _READINGS:
         return f"Where the rules are silent, the readings{' and the other numbers' if has_scene else ''} are mine."

@@ -7,9 +7,9 @@ from fractions import Fraction
 from itertools import islice
 from typing import TypeVar
 
-from blastodds.analysis.results.odds import Line, Result
+from blastodds.analysis.results.odds import Result
 from blastodds.analysis.stats.estimate import Estimate
-from blastodds.analysis.stats.measure import Measure, spoken
+from blastodds.analysis.stats.measure import Measure
 from blastodds.kernels.dice.branching import Branching
 from blastodds.kernels.dice.deck import Deck
 from blastodds.kernels.dice.notation import terms
@@ -21,7 +21,7 @@ from blastodds.kernels.rule import Rule
 T = TypeVar("T")
 
 _PATHS = 2_000
-_TERMS = 7  # of a sum
+_TERMS = 7  # results that a count must have, to be taken for a wait
 _SMALL = 10**7  # the largest denominator worth printing
 
 
@@ -32,16 +32,9 @@ def from_the_dice(result: Result, measure: Measure) -> str:
     return _summed(result, measure) or _counted(result, measure) or _waiting(result, measure)
 
 
-def from_the_table(result: Result, measure: Measure) -> str:
-    """Working that starts from the chance of each result."""
-    if not _has_working(result, measure):
-        return ""
-    answer = result.mean(measure)
-    return _added_up(result, measure, answer) if answer.is_chance else _weighed(result.lines(measure), answer)
-
-
 def _has_working(result: Result, measure: Measure) -> bool:
-    return result.method == "exact" and not math.isnan(result.mean(measure).value) and not result.reader(measure).words
+    reader = result.reader(measure)
+    return result.method == "exact" and not (math.isnan(result.mean(measure).value) or reader.words or reader.is_sd)
 
 
 def _summed(result: Result, measure: Measure) -> str:
@@ -88,60 +81,6 @@ def _waiting(result: Result, measure: Measure) -> str:
     if not steady or not math.isclose(result.mean(measure).value, 1 / stop, rel_tol=1e-8):
         return ""
     return f"each has a {stop} chance of being the last, and 1 ÷ ({stop}) {_equals(result.mean(measure))}"
-
-
-def _weighed(lines: list[Line], answer: Estimate) -> str:
-    counted = [line for line in lines if line.value]
-    if not counted:
-        return "every roll gives 0"
-    likeliest = sorted(counted, key=lambda line: -line.exactly.value)[: len(counted) if len(counted) <= _TERMS else 4]
-    kept = [line for line in counted if line in likeliest]
-    chances, equals = _chances(kept, answer)
-    parts = [f"{line.label} × {chance}" for line, chance in zip(kept, chances, strict=True)]
-    if len(kept) < len(counted):
-        rest = sum(Fraction(line.value) * Fraction(line.exactly.value) for line in counted if line not in kept)
-        parts.append(f"{Estimate.exact(Fraction(rest), whole=False).short} from the rarer results")
-        equals = f"≈ {answer.short}"
-    return f"each result times its chance is {' + '.join(parts)} {equals}".replace("+ -", "− ")
-
-
-def _added_up(result: Result, measure: Measure, answer: Estimate) -> str:
-    """An event about one outcome is a sum over that outcome's values."""
-    reader = result.reader(measure)
-    if (
-        len(names := reader.expression.outcomes) == 1
-        and names[0] in result.rule.outcomes
-        and not re.fullmatch(r"\w+", measure.of)
-    ):
-        lines = result.lines(Measure(names[0], measure.given))
-        if all(math.isfinite(line.value) for line in lines):
-            within = [line for line in lines if reader.expression({names[0]: Fraction(repr(line.value))})]
-            without = [line for line in lines if line not in within]
-            name = spoken(names[0])
-            if 1 < len(within) <= min(len(without) + 1, _TERMS):
-                chances, equals = _chances(within, answer)
-                values = listed(line.label for line in within)
-                return f"the chances of {name} being {values} are {' + '.join(chances)} {equals}"
-            if 0 < len(without) <= _TERMS:
-                chances, equals = _chances(without, answer)
-                values = listed((line.label for line in without), "or")
-                whole = "1" if "/" in chances[0] else "100%"
-                return f"it fails only with {name} at {values}: {' − '.join([whole, *chances])} {equals}"
-    if answer.fraction is not None and 1 < answer.fraction.denominator <= 10**15:
-        return f"the chance is exactly {answer.fraction} {_equals(answer)}"
-    if 0 < answer.value < 1:
-        fails = result.mean(Measure(f"not ({measure.of})", measure.given))
-        return f"it fails {fails.short} of the time, which leaves {answer.short}"
-    return ""
-
-
-def _chances(lines: list[Line], answer: Estimate) -> tuple[list[str], str]:
-    """As fractions over one small denominator if there is one, or else as percentages; and the end of the sum."""
-    fractions = [line.exactly.fraction for line in lines if line.exactly.fraction is not None]
-    over = math.lcm(*(fraction.denominator for fraction in fractions))
-    if len(fractions) == len(lines) and 1 < over <= 2_000:
-        return [f"{fraction * over}/{over}" for fraction in fractions], _equals(answer)
-    return [line.exactly.short for line in lines], f"≈ {answer.short}"
 
 
 def _equals(answer: Estimate) -> str:

@@ -7,6 +7,7 @@ from itertools import takewhile
 from typing import TypeVar
 
 from blastodds.analysis.questions.compare import Comparison
+from blastodds.analysis.questions.compare_verdict import is_within_noise
 from blastodds.analysis.results import distribution
 from blastodds.analysis.results.answer import Answer
 from blastodds.analysis.results.listing import Cell, Kind, Listing
@@ -91,19 +92,23 @@ def key_table(study: Study, rows: int = ROWS) -> Listing:
 
 def _of_variants(comparison: Comparison) -> Listing:
     """An average of a few casualties is hard to picture, so the chance of any stands beside it."""
-    table, spreads = comparison.listings()[0], list(comparison.distributions().values())
-    title = meaning.heading(comparison.measures[0], *comparison.rules.values())
-    labelled = zip(comparison.results, table.rows, strict=True)
-    rows = [[label, figure(comparison, label, comparison.measures[0]), *row[2:]] for label, row in labelled]
-    for row in rows:
-        if isinstance(row[2], Estimate) and math.isnan(row[2].value):
-            row[2] = None  # the figure beside it already says why there is no difference
-    header = list(table.header)
-    if spreads[0].values[:2] == [0, 1] and all(spread.is_ordered for spread in spreads):
-        header.insert(3, "Chance of 1 or more")
-        for row, spread in zip(rows, spreads, strict=True):
-            row.insert(3, spread.chance(1))
-    return replace(table, title=title, header=header, rows=rows).trimmed()
+    measure, spreads = comparison.measures[0], comparison.distributions()
+    is_count = spreads[comparison.baseline].values[:2] == [0, 1] and all(one.is_ordered for one in spreads.values())
+    rows = [
+        (
+            label,
+            figure(comparison, label, measure),
+            spread.chance(1) if is_count and not measure.inside_sd else None,
+            "within the noise" if is_within_noise(comparison, label, measure) else "",
+        )
+        for label, spread in spreads.items()
+    ]
+    kind = "Swing" if measure.inside_sd else "Chance" if comparison.mean(comparison.baseline).is_chance else "Average"
+    title, header = (
+        meaning.heading(measure, *comparison.rules.values()),
+        ("Variant", kind, "Chance of 1 or more", "Note"),
+    )
+    return Listing(title, header, rows, kind=Kind.UNORDERED, vital=[0]).trimmed()
 
 
 def _of_measures(study: Study, labels: Sequence[str]) -> Listing:
@@ -127,8 +132,8 @@ def _of_measures(study: Study, labels: Sequence[str]) -> Listing:
 def _distribution(comparison: Comparison, most: int) -> Listing:
     spread = comparison.distributions()[comparison.baseline]
     rows: list[Sequence[Cell]] = []
-    if spread.reader.is_certain(spread.counts, spread.result.tally):
-        return Listing("", (), ())
+    if spread.reader.is_event or spread.reader.is_certain(spread.counts, spread.result.tally):
+        return Listing("", (), ())  # the finding is all that there is
     is_short = most >= ROWS and len(spread.counts) <= _WHOLE
     for label, low, high in distribution.ranges([spread], max(most, _WHOLE if is_short else 4)):
         chance = spread.chance(low, high)

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 
 from blastodds.analysis.questions.compare import Comparison
 from blastodds.analysis.questions.compare_verdict import some
+from blastodds.analysis.questions.play.best_play import BestPlay
 from blastodds.analysis.results.answer import Answer
 from blastodds.analysis.results.listing import Listing
 from blastodds.analysis.results.odds import Result
@@ -16,7 +17,8 @@ from blastodds.analysis.stats.estimate import Reason
 from blastodds.analysis.study.study import Study
 from blastodds.kernels.errors import listed
 from blastodds.reports.content import caveats, hand_check
-from blastodds.reports.content.grounds import assumed, doubt, house_rules, set_up, small_print, sway
+from blastodds.reports.content.edges import by_spacing, knife_edge
+from blastodds.reports.content.grounds import assumed, doubt, house_rules, numbers, set_up, small_print, sway
 from blastodds.reports.content.key_table import ROWS, few, figure, focus, in_table, in_words, key_table, lead, measured
 
 __all__ = [
@@ -34,12 +36,14 @@ __all__ = [
     "lead",
     "measured",
     "paragraphs",
+    "reply",
     "sway",
     "verdicts",
-    "workings",
+    "working",
 ]
 
 REMARKS = "Note:"  # the lead of what is said of the input
+_PARTIAL = "These figures are partial: the work was stopped before its end."
 _SENTENCES = 5  # of a verdict; the table has the rest
 _SECTIONS = 3  # further questions whose finding is given
 
@@ -64,18 +68,31 @@ def brief(study: Study, rows: int = ROWS) -> Brief:
     made = [] if own.headline else [Said(sentence) for sentence in verdicts(study)]
     headline, *findings = [own.headline] if own.headline else made
     if own.headline and study.partial:
-        findings.append(Said("These figures are partial: the work was stopped before its end."))
+        findings.append(Said(_PARTIAL))
     findings += own.findings or ([] if own.headline else _of_other_sections(study))
     advice = own.recommendation and own.recommendation._replace(lead=own.recommendation.lead or "Recommendation:")
     told_of = [*in_table(study), *([] if own.headline or own.findings else _other_sections(study))]
     grounds = {
         REMARKS: study.remarks,
         "Not the game's own:": house_rules(study),
-        "The set-up:": [set_up(study), *caveats.play_of(told_of, picks=not own.headline)],
-        "What it rests on:": [assumed(study), doubt(study), small_print(study)],
+        "The set-up:": [
+            set_up(study),
+            *caveats.play_of(told_of, picks=not (own.headline or isinstance(focus(study), BestPlay))),
+        ],
+        "What it rests on:": [assumed(study), doubt(study), by_spacing(study), small_print(study)],
     }
     rests_on = [Said(" ".join(filter(None, texts)), lead) for lead, texts in grounds.items() if any(texts)]
     return Brief(headline, findings, advice, key_table(study, rows), rests_on)
+
+
+def reply(study: Study) -> list[str]:
+    """The finding, what it is a finding about, and any knife edge."""
+    own, about = study.own_words, [*house_rules(study), study.note, numbers(study)]
+    finding = own.headline.flagged if own.headline else verdicts(study)[0]
+    lines = [finding, " ".join(filter(None, [*about, assumed(study, briefly=True)])), knife_edge(study)]
+    if study.partial:
+        lines.insert(1, _PARTIAL)
+    return list(filter(None, lines))
 
 
 def verdicts(study: Study) -> list[str]:
@@ -92,12 +109,12 @@ def _other_sections(study: Study) -> list[Answer]:
 
 
 def _of_other_sections(study: Study) -> list[Said]:
-    found: list[Said] = []
-    for part in _other_sections(study):
-        differs = caveats.own_settings(part, study)
-        text = f"{part.sentences[0]} Here {listed(differs)}." if differs else part.sentences[0]
-        found.append(Said(text, "" if found else "Beyond the table."))
-    return found
+    """Each says which variant it is about, and does not name the headline's measure again."""
+    heading = f"{focus(study).sentences[0].partition(': ')[0]}: "
+    return [
+        Said(part.sentences[0].removeprefix(heading), f"{meaning.capital(caveats.whose(part, study) or 'also')}:")
+        for part in _other_sections(study)
+    ]
 
 
 def _as_a_chance(comparison: Comparison) -> list[str]:
@@ -105,9 +122,9 @@ def _as_a_chance(comparison: Comparison) -> list[str]:
     if len(comparison.results) > 1:
         return []
     spread = comparison.distributions()[comparison.baseline]
-    if len(spread.values) < 2 or not (spread.is_ordered or spread.reader.words) or math.inf in spread.counts:
+    if len(spread.values) < 2 or not spread.is_ordered or math.inf in spread.counts or comparison.measures[0].inside_sd:
         return []
-    if spread.values[:2] == [0, 1] and not spread.reader.words and (chance := spread.chance(1)):
+    if spread.values[:2] == [0, 1] and (chance := spread.chance(1)):
         return [f"It is 1 or more {phrases.times(chance)}."]
     rival, likeliest = sorted(spread.values, key=spread.counts.__getitem__)[-2:]
     second, top = spread.chance(rival, rival), spread.chance(likeliest, likeliest)
@@ -121,7 +138,7 @@ def _endless(study: Study) -> list[str]:
     found = []
     for comparison in study.comparisons:
         means = [comparison.mean(label) for label in comparison.results]
-        if comparison is study.parts[0] and means[1:] and any(mean.reason is Reason.ENDLESS for mean in means):
+        if comparison is study.parts[0] and any(mean.reason is Reason.ENDLESS for mean in means):
             continue
         chances = {label: result.chance("never_ends") for label, result in comparison.results.items()}
         groups: dict[str, list[str]] = {}
@@ -137,22 +154,13 @@ def _endless(study: Study) -> list[str]:
     return found
 
 
-def workings(study: Study, *, any_kind: bool = True) -> list[str]:
-    """Up to two lines that start from the dice, or else one that adds up the first measure. None if it is simulated.
-
-    The second kind is long, so without `any_kind` it is given only where there is one measure.
-    """
-    cases = [(part, part.baseline, measure) for part, measure in measured(study)] if lead(study) else []
-    found = [
-        ((part, label, measure), hand_check.from_the_dice(part.results[label], part.measure_for(label, measure)))
-        for part, label, measure in cases[:ROWS]
-    ]
-    if cases and (any_kind or not cases[1:]) and not any(line for _, line in found):
-        part, label, measure = cases[0]
-        found = [(cases[0], hand_check.from_the_table(part.results[label], part.measure_for(label, measure)))]
-    lines: list[str] = []
-    for (part, label, measure), line in [one for one in found if one[1]][:2]:
-        names = [f"“{meaning.heading(measure, *part.rules.values())}”"] if cases[1:] else []
-        names += [f"“{label}”"] if len(part.results) > 1 and not lines else []
-        lines.append(f"For {' with '.join(names)}, {line}." if names else f"{meaning.capital(line)}.")
-    return lines
+def working(study: Study) -> list[Said]:
+    """A line of arithmetic that starts from the dice, for the first exact figure that has one."""
+    cases = measured(study) if lead(study) and study.wanted.get("check", True) else []
+    for part, measure in cases[:ROWS]:
+        label = part.baseline
+        if line := hand_check.from_the_dice(part.results[label], part.measure_for(label, measure)):
+            names = [f"“{meaning.heading(measure, *part.rules.values())}”"] if cases[1:] else []
+            names += [f"“{label}”"] if len(part.results) > 1 else []
+            return [Said(f"For {' with '.join(names)}, {line}." if names else f"{meaning.capital(line)}.", "Check it:")]
+    return []

@@ -10,6 +10,7 @@ from blastodds.analysis.results.odds import Result
 from blastodds.analysis.stats.measure import Measure
 from blastodds.analysis.study.study import Study
 from blastodds.kernels.board import Board
+from blastodds.reports.charts import stacked
 from blastodds.reports.charts.key_chart import KeyChart
 from blastodds.reports.content import summary
 from blastodds.reports.pdf import blocks
@@ -17,6 +18,7 @@ from blastodds.reports.pdf.blocks import Block
 
 ROWS = 16
 _RARE = 0.05
+_SIDE_BY_SIDE = 2  # variants whose bars can share a chart
 
 
 def section(study: Study, chart: KeyChart | None) -> list[Block]:
@@ -27,8 +29,12 @@ def section(study: Study, chart: KeyChart | None) -> list[Block]:
     base = found[comparison.baseline]
     is_drawn = chart is not None and chart.kind == "distribution" and chart.options.get("measure") == measure
     parts = blocks.table(_extremes(found))
+    is_stacked = chart is not None and chart.kind == "stacked" and chart.options.get("measure") == measure
     if not base.reader.is_event and len({value for spread in found.values() for value in spread.counts}) > 1:
-        parts += blocks.chart(comparison, "at_least" if is_drawn else "distribution", measure=measure, height=2.7)
+        if len(found) <= _SIDE_BY_SIDE or not stacked.suits(comparison, measure):
+            parts += blocks.chart(comparison, "at_least" if is_drawn else "distribution", measure=measure, height=2.7)
+        elif not is_stacked:
+            parts += blocks.chart(comparison, "stacked", measure=measure, height=1.25 + 0.45 * len(found))
         if not (is_drawn and len(summary.measured(study)) == 1):  # or else this is the first page's table
             parts += blocks.table(distribution.side_by_side(found, ROWS, "The chance of each result"))
     if alone and len(base.result.rule.outcomes) > 1:
@@ -59,7 +65,7 @@ def counted(comparison: Comparison) -> Measure:
     names = [name for name in reader.expression.outcomes if name in result.rule.outcomes]
     if reader.is_event and len(names) == 1 and names != [first.of] and not comparison.own_measures:
         return Measure(names[0], first.given)
-    return first
+    return first.inside_sd or first
 
 
 def drawable(comparison: Comparison, measure: Measure) -> bool:

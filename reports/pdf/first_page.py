@@ -22,7 +22,6 @@ def first_page(study: Study, options: Options, *, paired: bool) -> dict[str, Any
     headline, table = _said("headline", [Said(str(brief.headline))]), blocks.table(brief.table, "key")
     advice = _said("advice", [brief.recommendation])
     method = Said(caveats.method(summary.focus(study)), "Method:")
-    working = [Said(line, "Check it:") for line in summary.workings(study, any_kind=False)[:1]]
     remarks = Said(" ".join(study.remarks), summary.REMARKS)
     house_rules = blocks.remark("house rule", *summary.house_rules(study), marked=True)
     return {
@@ -32,7 +31,7 @@ def first_page(study: Study, options: Options, *, paired: bool) -> dict[str, Any
         "answer": [*headline, *_said("finding", brief.findings), *advice],
         "chart": _chart(options.chart),
         "table": table,
-        "grounds": _said("ground", [*brief.rests_on, *_warned(study, options), *working, method]),
+        "grounds": _said("ground", [*brief.rests_on, *_warned(study, options), *summary.working(study), method]),
         "summary": [*headline, *advice, *table, *house_rules, *_said("ground", [remarks, _assumed(study), method])],
         "thumbnail": _chart(options.chart, share=0.55, height=2.05) if paired else [],
     }

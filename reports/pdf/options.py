@@ -46,11 +46,19 @@ class Options:
                 if key not in _KEYS:
                     raise RuleError(f"A report has no option {shown(key)}. {suggestion(key, _KEYS)}")
             labels = list(study.comparison.results) if study.comparison else []
-            sections = _some("sections", keys["sections"], SECTIONS) if "sections" in keys else SECTIONS
+            sections = _some("sections", keys["sections"], SECTIONS) if "sections" in keys else _usual(study)
             boards = _some("boards", keys["boards"], labels) if "boards" in keys else None
             if not isinstance(python := keys.get("python", False), bool):
                 raise RuleError(f"python is {shown(python)}. Give true to attach the rule's Python files, or false.")
             return cls(sections, boards, key_chart(study, keys.get("chart")), python)
+
+
+def _usual(study: Study) -> list[str]:
+    """Once the designer has put the answer in words of their own, a study's further questions are only its working."""
+    is_told = study.own_words.headline and len(study.parts) > 1
+    has_casualties = any(sweep.is_casualty_table for sweep in study.sweeps)
+    working = ["questions", *([] if has_casualties or not study.sweeps else ["table"])] if is_told else []
+    return [name for name in SECTIONS if name not in working]
 
 
 def _some(key: str, given: Any, known: Sequence[str]) -> list[str]:

@@ -7,6 +7,7 @@ from blastodds.analysis.results.answer import Answer
 from blastodds.analysis.results.listing import Listing
 from blastodds.analysis.results.wording.own import Said
 from blastodds.analysis.stats.estimate import Estimate
+from blastodds.analysis.stats.rounding import DIGITS, places_for
 from blastodds.analysis.study.study import Study
 from blastodds.kernels.errors import RuleError, listed, shown
 from blastodds.kernels.version import VERSION
@@ -46,6 +47,7 @@ class _Draft:
     method: str
     rerun: str
     command: str
+    ending: str = f"Made with blastodds {VERSION}."  # where there is no command
 
     def written(self, form: Form, longest: int | None = None) -> str:
         def text(words: str) -> str:
@@ -58,25 +60,27 @@ class _Draft:
 
         title, caption = (words and form.bold.format(text(words)) for words in (self.title, self.table.title))
         parts = [title, *map(paragraph, self.above)]
-        parts += [caption, form.table(self.table), text(self.table.note)] if self.table.rows else []
+        parts += [caption, form.table(_bare(self.table)), text(self.table.note)] if self.table.rows else []
         parts += [f"{form.bold.format(summary.REMARKS)} {form.text(' '.join(self.remarks))}"] if self.remarks else []
         parts += map(paragraph, self.below)
-        ending = f"Made with blastodds {VERSION}."
+        ending = self.ending
         if self.command and (longest is None or len(self.command) <= longest):
             code = form.code(self.command)
             ending = f"{text(self.rerun)}{'' if code[0].isspace() else ' '}{code}"
         return "\n\n".join(filter(None, [*parts, f"{form.text(self.method)} {ending}".strip()]))
 
 
-def answer(thing: Answer, format: str = "markdown", *, title: str | None = None, note: str | None = None) -> Post:
-    """The post in one of the `FORMATS`."""
+def answer(
+    thing: Answer, format: str = "markdown", *, title: str | None = None, note: str | None = None, short: bool = False
+) -> Post:
+    """The post in one of the `FORMATS`, or if `short` a reply of a few lines."""
     if not isinstance(format, str) or format.strip().lower() not in FORMS:
         raise RuleError(f"format is {shown(format)}. Choose from {listed(FORMS, 'or')}.")
     for name, text in ("title", title), ("note", note):
         if not isinstance(text, str | None):
             raise RuleError(f"{name} is {shown(text)}. Write it as text.")
     study = Study.of(thing, title=title, note=note)
-    return _fitted(_draft(study), study, FORMS[format.strip().lower()])
+    return _fitted(_reply(study) if short else _draft(study), study, FORMS[format.strip().lower()])
 
 
 def posts(thing: Answer) -> dict[str, str]:
@@ -89,14 +93,20 @@ def posts(thing: Answer) -> dict[str, str]:
 def _draft(study: Study) -> _Draft:
     brief = summary.brief(study)
     headline = Said("", str(brief.headline))  # all of it in bold
-    working = summary.workings(study, any_kind=False)[:1] if study.wanted.get("check", True) else []
     above = summary.paragraphs([headline, *brief.findings, brief.recommendation])
     grounds = [said for said in brief.rests_on if said.lead != summary.REMARKS]
-    below = summary.paragraphs([*grounds, *(Said(line, "Check it:") for line in working)])
+    below = summary.paragraphs([*grounds, *summary.working(study)])
     rerun = f"To rerun it, with my {listed(study.needs)}:" if study.needs else "To rerun it:"
     command = tables.one_line(study.command) if study.is_runnable else ""
     title = study.title if study.has_title else ""
     return _Draft(title, above, brief.table, study.remarks, below, _method(study, brief.table), rerun, command)
+
+
+def _reply(study: Study) -> _Draft:
+    finding, *grounds = summary.reply(study)
+    method = "Exact" if summary.focus(study).method == "exact" else "Simulated"
+    above, below = [[Said("", finding)]], [[Said(text)] for text in grounds]
+    return _Draft("", above, Listing("", (), ()), study.remarks, below, "", "", "", f"({method}, with blastodds.)")
 
 
 def _method(study: Study, table: Listing) -> str:
@@ -105,11 +115,27 @@ def _method(study: Study, table: Listing) -> str:
         return "Exact figures."
     if part.run.method == "exact":
         return "Some figures are exact, and the others are simulated."
-    has_margins = any(isinstance(cell, Estimate) and cell.margin for row in table.rows for cell in row)
-    comparison = summary.lead(study)
-    if comparison and not has_margins and (first := comparison.mean(comparison.baseline)).margin > 0:
-        return f"{caveats.method(part)} The first figure is {first}."
-    return caveats.method(part)
+    figures = [cell for row in table.rows for cell in row if isinstance(cell, Estimate)]
+    if (comparison := summary.lead(study)) and not summary.in_words(comparison):
+        figures.append(comparison.mean(comparison.baseline))
+    return caveats.method(part, caveats.luck(figures))
+
+
+class _Bare(Estimate):
+    """A figure that prints with no margin, as one line of the post gives the widest."""
+
+    def __str__(self) -> str:
+        scale = 100 if self.is_chance else 1
+        is_plain = self.margin and self.low * self.high > 0 and not (self.is_chance and self.value > 0.99)
+        if is_plain and places_for(scale * self.margin) > (places := max(places_for(scale * self.value, DIGITS), 0)):
+            wider = 2 * 10.0**-places / scale  # a margin that supports only those places
+            return replace(self, low=self.value - wider, high=self.value + wider).short
+        return self.short
+
+
+def _bare(table: Listing) -> Listing:
+    rows = [[_Bare(**vars(cell)) if isinstance(cell, Estimate) else cell for cell in row] for row in table.rows]
+    return replace(table, rows=rows)
 
 
 def _fitted(draft: _Draft, study: Study, form: Form) -> Post:
@@ -124,7 +150,8 @@ def _ever_shorter(draft: _Draft, study: Study, form: Form) -> Iterator[str]:
     """The table goes first, then words, then whole paragraphs. The headline and the remarks are cut last."""
     yield draft.written(form)
     for rows, longest in _CUTS:
-        draft = replace(draft, table=summary.key_table(study, rows) if rows else replace(draft.table, rows=[]))
+        table = summary.key_table(study, rows) if rows and draft.table.rows else replace(draft.table, rows=[])
+        draft = replace(draft, table=table)
         yield draft.written(form, longest)
     while draft.above[1:] or draft.below:
         draft = replace(draft, above=draft.above[:-1]) if draft.above[1:] else replace(draft, below=draft.below[:-1])

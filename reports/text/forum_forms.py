@@ -29,10 +29,14 @@ def _ticked(command: str) -> str:
 
 
 def _as_list(listing: Listing, text: Callable[[str], str], bold: str) -> str:
-    """A table for a place that has none: a line for each row."""
+    """A table for a place that has none: a line for each row, in which each figure has its heading."""
     header, *rows = ([text(tables.words(cell)) for cell in row] for row in (listing.header, *listing.rows))
-    lines = (f"- {row[0]}: {' / '.join(cell or '–' for cell in row[1:])}" for row in rows)
-    return "\n".join([bold.format(f"{header[0]}: {' / '.join(header[1:])}".rstrip(": ")), *lines])
+    lines = []
+    for name, *cells in rows:
+        pairs = [(head, cell) for head, cell in zip(header[1:], cells, strict=True) if cell]
+        told = (f"{cell} ({head})" if head and header[2:] else cell for head, cell in pairs)
+        lines.append(f"- {name}: {', '.join(told)}".removesuffix(": "))
+    return "\n".join([bold.format(": ".join(filter(None, header[: 1 if header[2:] else 2]))), *lines])
 
 
 def _discord_text(text: str) -> str:

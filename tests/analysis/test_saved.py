@@ -61,7 +61,7 @@ def test_only_the_changed_variant_moves(saved):
     changes = bo.against(compared(10), saved(compared(9)))
     assert changes.inputs == [("need", "hard", "9", "10")]
     assert {move.where for move in changes.moved} == {"hard"}
-    assert str(changes.moved[0].difference) == "-11.1 points"
+    assert str(changes.moved[0].difference) == "-11.1 in 100"
 
 
 def test_other_dice_alone_seldom_move_anything(saved):

@@ -101,7 +101,7 @@ def test_lines_differ_in_more_than_colour():
 
 def test_the_usual_chart_comes_first():
     usual = {kind: drawing.kinds(made(kind))[0] for kind in ("board", "variants", "lines", "solution", "tornado")}
-    assert list(usual.values()) == ["distribution", "variants", "lines", "solution", "tornado"]
+    assert list(usual.values()) == ["distribution", "stacked", "lines", "solution", "tornado"]
     assert drawing.kinds(bo.odds("d6 > 3")) == ["distribution"]
     assert drawing.kinds(bo.sweep("d20 + a > b", {"a": range(6), "b": range(6)})) == ["heat_map", "lines"]
 

@@ -74,12 +74,12 @@ def test_what_never_ends_has_its_own_bar_and_no_average():
     ax = drawn(bo.odds(jamming))
     assert ticks(ax.xaxis)[-1].replace("\n", " ") == "never ends"
     assert heights(ax)[-1] == approx((1 / 2) / (1 / 2 + 1 / 4))  # a jam before a hit
-    ax = drawn(bo.compare({"Sound": duel, "Jamming": jamming}))
+    ax = drawn(bo.compare({"Sound": duel, "Jamming": jamming}), "variants")
     assert len(ax.patches) == 1 and "no average" in words(ax)
 
 
 def test_variants():
-    ax = drawn(bo.compare({"Two dice": "2d6", "One die": "d12", "Low": "d6 - 5"}))
+    ax = drawn(bo.compare({"Two dice": "2d6", "One die": "d12", "Low": "d6 - 5"}), "variants")
     assert ticks(ax.yaxis) == ["Two dice", "One die", "Low"]
     assert [bar.get_width() for bar in ax.patches] == approx([7, 6.5, -1.5])
     assert ax.get_xlim()[0] < -1.5 and ax.get_xlim()[1] > 7

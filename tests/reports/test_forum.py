@@ -18,7 +18,9 @@ class Cover(bo.Choice):
 class Numbers(bo.Numbers):
     hit_on: int | None = bo.assumed(None, plausible=[6], label="roll to hit", says="a hit takes {} or more")
     gun_skill: int = bo.stated(3, label="skill")
-    own_cover: Cover = bo.assumed("open", says={"open": "the target is in the open", "behind_wall": "it is dug in"})
+    own_cover: Cover = bo.assumed(
+        "open", label="cover", says={"open": "the target is in the open", "behind_wall": "it is dug in"}
+    )
     idle_guess: int = bo.assumed(1, plausible=[2])
 
     def prepare(self):
@@ -82,7 +84,8 @@ def test_the_number_that_the_question_varies_is_not_called_assumed():
 
 def test_a_comparison_opens_with_its_finding_in_two_digits():
     assert bo.compare(["2d6", "d20"]).sentences == [
-        "Total: “d20” gives 10.5 on average, about 50% more than the 7 of “2d6”."
+        "Total: “d20” gives 10.5 on average, about 50% more than the 7 of “2d6”.",
+        "“d20” is the swingier: it typically strays 5.8 from its average, against 2.4 for “2d6”.",
     ]
 
 
@@ -105,7 +108,7 @@ def test_of_many_variants_the_ends_are_kept_and_the_rest_accounted_for():
     post = bo.compare([f"d{count}" for count in sides]).answer()
     assert {cells[0] for cells in table_of(post)} == {f"d{count}" for count in (10, 2, 3, 4, 5, 25, 26, 27, 28, 29)}
     assert "Left out: 18 of 28 rows, which run from 3.5 to 12.5." in post
-    assert "“d29”" in post and "“d2” gives 1.5" in post and "“d17”" not in post
+    assert "“d29”" in post and "“d2” 1.5" in post and "“d17”" not in post
 
 
 def test_a_cut_grid_keeps_its_ends_and_the_rules_own_row():
@@ -138,7 +141,12 @@ def test_a_long_distribution_is_gathered_into_rows_that_add_up(roll):
 
 def test_a_simulated_post_gives_its_margin_and_no_working():
     post = bo.odds("2d6", method="simulate", trials=20_000, seed=5).answer("text")
-    assert "Simulated: 20,000 trials, seed 5" in post and "±" in post and "Check it" not in post
+    assert (
+        "Simulated: 20,000 trials, seed 5" in post
+        and "Luck may have moved" in post
+        and "±" not in post
+        and "Check it" not in post
+    )
 
 
 @pytest.mark.parametrize(

@@ -1,18 +1,14 @@
 """The line of arithmetic that a post offers its readers."""
 
-import re
-from fractions import Fraction
 from itertools import product
-
-import pytest
 
 import blastodds as bo
 from blastodds.reports.content import hand_check
 
 
-def line(rule, measure=None, way=hand_check.from_the_dice):
+def line(rule, measure=None):
     result = bo.odds(rule)
-    return way(result, result.reader(measure).measure)
+    return hand_check.from_the_dice(result, result.reader(measure).measure)
 
 
 def test_working_counts_the_rolls_as_a_brute_force_does():
@@ -34,15 +30,5 @@ def test_rolls_that_are_not_equally_likely_are_not_counted():
     assert line(second_chance) == line("d6ro1") == line("d6!") == line("2d6", "total given total > 3") == ""
 
 
-@pytest.mark.parametrize(
-    ("rule", "measure", "value"),
-    [
-        ("d4 + d3", None, Fraction(9, 2)),
-        ("2d6", "total >= 9", Fraction(10, 36)),
-        ("2d6", "total > 3", Fraction(33, 36)),
-    ],
-)
-def test_the_arithmetic_of_a_line_comes_out(rule, measure, value):
-    sum_ = re.search(r"(?:is|are|:) ([\d/ ×+−]+) [=≈]", line(rule, measure, hand_check.from_the_table))[1]
-    terms = (term.split(" × ") for term in sum_.replace("− ", "+ -").split(" + "))
-    assert sum(Fraction(term[0]) * Fraction(term[1] if term[1:] else 1) for term in terms) == value
+def test_a_post_never_adds_up_its_own_percentages():
+    assert "Check it" in bo.odds("2d6 >= 9").answer() and "Check it" not in bo.odds("d6ro1 + d4").answer()

@@ -71,12 +71,10 @@ def test_frame_forum_and_pdf_have_the_same_figures(study, path):
     post, first_page = study.answer("text"), pages_of(path)[0]
     assert len(study.frame) == 4
     for measure, rows in study.frame.groupby("measure"):
-        printed = [
-            re.findall(r"([\d.]+)(%?) ± ([\d.]+)", re.search(rf"{measure} +((?:[\d.]+%? ± [\d.]+%?\s*){{2}})", text)[1])
-            for text in (post, first_page)
-        ]
-        assert printed[0] == printed[1]
-        for (figure, percent, margin), row in zip(printed[0], rows.itertuples(), strict=True):
+        cells = re.search(rf"{measure} +((?:[\d.]+%? ± [\d.]+%?\s*){{2}})", first_page)[1]
+        printed = re.findall(r"([\d.]+)(%?) ± ([\d.]+)", cells)
+        assert re.search(rf"{measure} +([\d.%]+) +([\d.%]+)", post).groups() == tuple(a + b for a, b, _ in printed)
+        for (figure, percent, margin), row in zip(printed, rows.itertuples(), strict=True):
             scale, last_digit = 100 if percent else 1, 10.0 ** -len(figure.partition(".")[2])
             assert abs(float(figure) - scale * row.mean) <= last_digit / 2 + 1e-12
             assert 0 <= float(margin) - scale * max(row.high - row.mean, row.mean - row.low) <= last_digit
@@ -153,7 +151,7 @@ def test_overturned_names_the_variant_that_flipped_and_gives_it_a_column():
     table = sensitivity.retries(bo.second_guess(rolls, numbers={"need": [11]}))
     (row,) = table.rows
     assert row[-1] == "overturned for “Bell”"
-    assert row[table.header.index("Bell")] == "-8.33 points"  # 3 in 36, less 2 in 12
+    assert row[table.header.index("Bell")] == "-8.33 in 100"  # 3 in 36, less 2 in 12
 
 
 def test_only_harm_is_a_disaster():

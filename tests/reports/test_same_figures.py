@@ -43,7 +43,8 @@ def test_table_post_pdf_and_page_agree(tmp_path):
     rule = bo.load("warstrike.grenade").using(directions=4, figures=bo.line(3, spacing=1.5))
     for label, flip in ("Short", 1.5), ("Long", 3):
         result = bo.odds(rule.using(flip=flip), method="simulate", trials=30_000, seed=5)
-        expected = [str(result.mean("enemy_casualties")), str(result.chance("enemy_casualties == 0"))]
-        assert page.figures(label, "5") == expected
+        means = result.mean("enemy_casualties"), result.chance("enemy_casualties == 0")
+        assert page.figures(label, "5") == list(map(str, means))
         for name, text in [*outputs.items(), ("the page's post", page.posts(label, "5")[0])]:
+            expected = [mean.short if name.endswith("post") else str(mean) for mean in means]  # a post has no margins
             assert all(squeezed(figure) in squeezed(text) for figure in expected), (name, expected)

@@ -83,7 +83,7 @@ def test_forum_posts(study, form, read):
 
 def test_a_bar_does_not_add_a_column(study):
     tags = from_markdown(study.answer()).tags
-    assert (tags.count("th"), tags.count("td")) == (3, 6)
+    assert (tags.count("th"), tags.count("td")) == (2, 4)
 
 
 def test_the_command_line_formats(study):

@@ -105,7 +105,7 @@ def how_played(rules: Mapping[str, Rule]) -> list[str]:
         return []
     sides = list(dict.fromkeys(side for rule in played.values() for side in _free_sides(rule)))
     who = side_words(sides[0]) if len(sides) == 1 else "both sides" if len(sides) == 2 else "all sides"
-    sentences = [f"The figures are with best play by {who}."] if sides else []
+    sentences = [f"This is with best play by {who}."] if sides else []
     for told, alone, several in (
         (_picks, "The best picks: {}.", "With “{}”, the best picks are {}."),
         (habit_words, "By habit, {}.", "With “{}”, by habit, {}."),

@@ -35,10 +35,8 @@ def in_words(measure: str, rule: Rule, called: Mapping[str, str] | None = None) 
         if name not in names or re.search(r"[-+*/%<>=] *$", measure[: found.start()]):
             return found[0]
         amount = _AMOUNTS[symbol].format(number)
-        if names[name] == "total":
-            return f"a total of {amount}"
-        if not names[name].endswith("s"):
-            return f"“{names[name]}” being {amount}"
+        if names[name] in ("total", "result"):
+            return f"a {names[name]} of {amount}"
         return f"{'no' if amount == 'exactly 0' else amount} {names[name]}"
 
     return spoken(_COMPARED.sub(said, measure))

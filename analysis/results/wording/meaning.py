@@ -1,20 +1,23 @@
 """A rule's number as a reader should see it: by its meaning and its resolved value, not its name in the code."""
 
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from fractions import Fraction
 from typing import Any
 
 from blastodds.analysis.results.wording import events
 from blastodds.analysis.stats.estimate import Estimate
+from blastodds.analysis.stats.evaluate import Reader
 from blastodds.analysis.stats.measure import Measure
 from blastodds.kernels.errors import RuleError, listed
+from blastodds.kernels.geometry.formations import Formation
 from blastodds.kernels.inputs.values import Choice
-from blastodds.kernels.model.declarations import Declared
+from blastodds.kernels.model.declarations import Declared, Missing
 from blastodds.kernels.model.variant import Number
 from blastodds.kernels.rule import Rule, is_notation
 
 _LONGEST = 60  # characters of a value that a sentence quotes
+_CELLS = 3  # of a table, whose changes are told one by one
 _PLURAL = re.compile(r"^[a-z]+[^isu]s$")  # "shots", but not "toughness" or "bonus"
 _SIGNS = {
     r">=|≥|=>": " at least ",
@@ -33,9 +36,11 @@ _SIGNS = {
 
 
 def label(rule: Rule, name: str) -> str:
-    """What to call it, as in "flip distance"."""
-    own = rule.numbers[name].declaration.declared.label if name in rule.numbers else ""
-    return own or name.replace("_", " ")
+    """What to call it, as in "flip distance". A name that its writer did not describe stands as it was typed."""
+    if name not in rule.numbers:
+        return name.replace("_", " ")
+    declared = rule.numbers[name].declaration.declared
+    return declared.label or (name.replace("_", " ") if declared.note and name[1:2] != "_" else name)
 
 
 def _resolved(rule: Rule, name: str) -> Any:
@@ -77,6 +82,8 @@ def declared_clause(rule: Rule, name: str, plain: Any, text: str) -> str:
         says = "" if "{}" in says else says
     elif "{}" not in says and name in rule.numbers and _is_replaced(rule.numbers[name]):
         says = ""  # words with no place for the value are about the writer's own
+    if re.search(r"\+$|[<>=]", text):  # a check such as 4+, where a fraction might have been
+        says = str(says).replace("with chance {}", "on {}")
     return str(says).replace("{}", text).replace("{s}", "" if plain in (1, "any") else "s")
 
 
@@ -86,7 +93,49 @@ def _is_replaced(number: Number) -> bool:
 
 def is_quotable(number: Number) -> bool:
     """Whether its value is short enough for a sentence."""
+    if number.kind == "rows":
+        entries = () if number.parsed is Missing else number.parsed or ()
+        return all(isinstance(entry, Formation) for entry in entries) and len(number.text) <= 2 * _LONGEST
     return number.kind != "map" and len(number.text) <= _LONGEST
+
+
+def cell_changes(old: Rule, new: Rule, name: str) -> list[tuple[str, str]]:
+    """What to call each cell in which a table differs, and its new value. Empty unless a few cells tell it all."""
+
+    def walk(was: Any, now: Any, path: tuple[str, ...]) -> Iterator[tuple[tuple[str, ...], Any]]:
+        if isinstance(was, dict) and isinstance(now, dict) and was.keys() <= now.keys():
+            for key in now:
+                yield from walk(was.get(key), now[key], path if key == "rows" else (*path, str(key)))
+        elif not path and isinstance(was, list) and isinstance(now, list) and len(was) == len(now):
+            for place, (before, row) in enumerate(zip(was, now, strict=True), 1):
+                own = row.get("name") if isinstance(row, dict) and before.get("name") == row.get("name") else ""
+                yield from walk(before, row, (own or (f"row {place}" if now[1:] else ""),))
+        elif was != now:
+            yield path, now
+
+    if name not in old.numbers or new.numbers[name].kind not in ("rows", "table", "bands"):
+        return []
+    changed, found = list(walk(old.numbers[name].value, new.numbers[name].value, ())), []
+    for path, plain in changed:
+        if not path or changed[_CELLS:] or isinstance(plain, dict | list) or "\n" in str(plain):
+            return []
+        cell = ".".join(filter(None, path))
+        if cell in new.numbers and new.numbers[cell].table == name:
+            found.append((label(new, cell), value(new, cell)))
+        else:
+            where = " in ".join(reversed([part.replace("_", " ") for part in path if part]))
+            shown = (
+                ("no", "yes")[plain] if isinstance(plain, bool) else f"{plain:g}" if isinstance(plain, float) else plain
+            )
+            found.append((f"{where} of the {label(new, name)}", str(shown)))
+    return found
+
+
+def changes(old: Rule, new: Rule, name: str) -> list[str]:
+    """Clauses for how one number differs from another rule's."""
+    if cells := cell_changes(old, new, name):
+        return [f"{cell} is {text}" for cell, text in cells]
+    return [clause(new, name) if is_quotable(new.numbers[name]) else f"there is a change to the {label(new, name)}"]
 
 
 def clause(rule: Rule, name: str) -> str:
@@ -135,9 +184,14 @@ def heading(measure: Measure, *rules: Rule) -> str:
     """A measure's label, or else the measure put into words. A lone roll or function goes by its own name."""
     if measure.label:
         return measure.label
-    if rules and is_whole_result(measure, rules[0]) and len({rule.name for rule in rules}) == 1:
-        name = rules[0].name
-        return name if is_notation(rules[0]) else capital(name.rpartition(":")[2].replace("_", " "))
+    if inner := measure.inside_sd:
+        return f"Swing in {_in_words(str(inner))} (standard deviation)"
+    if rules and is_whole_result(measure, rules[0]):
+        if len({rule.name for rule in rules}) == 1:
+            name = rules[0].name
+            return name if is_notation(rules[0]) else capital(name.rpartition(":")[2].replace("_", " "))
+        if all(is_whole_result(measure, rule) and Reader(measure, rule).is_event for rule in rules):
+            return "Chance of success"
     of, given = (_in_words(events.in_words(text, rules[0]) if rules else text) for text in (measure.of, measure.given))
     return capital(f"{of}, given {given}" if given else of)
 
@@ -149,4 +203,5 @@ def _in_words(expression: str) -> str:
 
 
 def capital(text: str) -> str:
-    return text[:1].upper() + text[1:]
+    """A name from the code, such as `a_men` or `n`, is left as it was typed."""
+    return text if re.match(r"[^\W_]*_|\w$", text) else text[:1].upper() + text[1:]

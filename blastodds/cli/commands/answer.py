@@ -14,6 +14,7 @@ def add_arguments(parser: ArgumentParser) -> None:
     study_or_rule.add_arguments(parser)
     about = "bgg is BoardGameGeek, and blogger a blog's comments"
     parser.add_argument("--format", type=str.lower, choices=forum.FORMATS, default="markdown", help=about)
+    parser.add_argument("--short", action="store_true", help="a reply of about three lines, with no table")
     parser.add_argument(
         "--image", metavar="POST.png", help="also save a picture to post, or a spreading fire as a .gif"
     )
@@ -23,7 +24,7 @@ def run(args: Namespace) -> None:
     if args.image is not None:
         saving.check_picture(args.image)
     found = study_or_rule.asked(args.study, args, options.run_of(args))
-    print(found.answer(args.format))
+    print(found.answer(args.format, short=args.short))
     for said in found.own_words.flagged:
         print(f"warning: {said.flag}: {said.text}", file=sys.stderr)
     if args.image is not None:

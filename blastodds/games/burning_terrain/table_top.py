@@ -65,7 +65,15 @@ class Model(Placed):
 
 class TableTop(Burning):
     map: bo.Map = bo.set_up(WOODS, "One row a line: . bare, n normal, f flammable, and capitals alight")
-    grid: Grid = bo.set_up("square4", "Which cells of the map are neighbours")
+    grid: Grid = bo.set_up(
+        "square4",
+        "Which cells of the map are neighbours",
+        says={
+            "square4": "fire does not cross corners",
+            "square8": "fire crosses corners too",
+            "hex": "the map is of hexes",
+        },
+    )
     pieces: list[Piece] = bo.set_up([], "Loose terrain pieces, used in place of the map")
     jump: bo.Length = bo.set_up(
         2,

@@ -66,8 +66,4 @@ blast = bo.Rule(
     TURNS,
     name="generic.blast",
     about="Any game's template weapon: a shot stays on its aim or drifts, and may hurt those that it catches.",
-    readings=[
-        "Every default is a stand-in, and belongs to no one game.",
-        "Each hit is rolled for, but a figure falls once.",
-    ],
 )

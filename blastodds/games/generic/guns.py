@@ -29,7 +29,14 @@ class Gun(Harm):
         says="it hits on {}",
     )
     reroll_hit: RerollHit = bo.set_up(
-        "none", "Rolls to hit that are rolled again: none, ones, failures or non_criticals", label="hit reroll"
+        "none",
+        "Rolls to hit that are rolled again: none, ones, failures or non_criticals",
+        label="hit reroll",
+        says={
+            "ones": "ones to hit are rerolled",
+            "failures": "misses are rerolled",
+            "non_criticals": "all but criticals are rerolled",
+        },
     )
     critical: int | None = bo.set_up(
         None,

@@ -31,7 +31,12 @@ class Defence(bo.Numbers):
     invulnerable: bo.Check | None = bo.set_up(
         None, "A save that ap does not change; the better one is taken", label="invulnerable save"
     )
-    reroll_save: Reroll = bo.set_up("none", "Saves that are rolled again: none, ones or failures", label="save reroll")
+    reroll_save: Reroll = bo.set_up(
+        "none",
+        "Saves that are rolled again: none, ones or failures",
+        label="save reroll",
+        says={"ones": "saves of 1 are rerolled", "failures": "failed saves are rerolled"},
+    )
     on_save: OnSave = bo.set_up(
         "none",
         "The damage left after a save: none, or half rounded down",
@@ -80,12 +85,17 @@ class Harm(bo.Numbers):
         label="chance to kill",
         says="a hit kills with chance {}",
     )
-    chain: list[bo.Roll] = bo.set_up([], 'Rolls that a hit must pass in turn, such as "3+" and "d6 < 5"')
+    chain: list[bo.Roll] = bo.set_up(
+        [], 'Rolls that a hit must pass in turn, such as "3+" and "d6 < 5"', says="a hit must then pass {}"
+    )
     chart: bo.Chart | None = bo.set_up(None, "The roll that a hit needs, by strength and toughness")
     chart_roll: bo.Roll | None = bo.set_up(None, "Rolled against that chart; with none, a D6")
     strength: int = bo.assumed(4, "The weapon's, for the chart or for a roll that names it", plausible=[3, 5])
     reroll_wound: Reroll = bo.set_up(
-        "none", "Rolls of kill, chain or chart that are rolled again: none, ones or failures", label="wound reroll"
+        "none",
+        "Rolls of kill, chain or chart that are rolled again: none, ones or failures",
+        label="wound reroll",
+        says={"ones": "ones to wound are rerolled", "failures": "failures to wound are rerolled"},
     )
     ap: int = bo.set_up(0, "Pips by which it worsens save, written as -1 or 1", label="AP", says="the AP is {}")
     damage: bo.Roll | None = bo.set_up(

@@ -121,7 +121,7 @@ ATTACKS = (
     ),
     bo.each("figures", count_fallen),
 )
-READINGS = ["A gun finishes one model before it hits the next.", "A die is rerolled once at most."]
+READINGS = ["A gun finishes one model before it hits the next."]
 
 attack = bo.Rule(
     Numbers,

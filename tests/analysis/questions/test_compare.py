@@ -13,7 +13,7 @@ def test_exact_differences_are_fractions_and_each_is_from_the_baseline():
     found = bo.compare(VARIANTS)
     assert [found.difference(label).fraction for label in VARIANTS] == [0, Fraction(1, 20), Fraction(-1, 4)]
     assert found.frame["difference"][1:].tolist() == [0.05, -0.25]
-    assert "“five” gives 25%, down from 50% with “ten”. “eleven” gives 55%." in found.verdict
+    assert "“ten” gives 50%, “eleven” 55% and “five” 25%." in found.verdict
 
 
 def test_shared_dice_give_a_difference_the_interval_of_the_one_face_that_differs():
@@ -27,7 +27,8 @@ def test_variants_that_are_truly_level_are_within_the_noise_about_95_times_in_10
     found = [bo.compare(level, method="simulate", trials=1_000, seed=seed) for seed in range(200)]
     quiet = [one for one in found if one.difference("high").within_noise]
     assert len(quiet) / 200 >= 0.95 - 3 * (0.95 * 0.05 / 200) ** 0.5
-    assert "within the noise" in quiet[0].verdict and quiet[0].frame["within_noise"][1]
+    assert all("within the noise" in one.verdict or "no difference" in one.verdict for one in quiet)
+    assert quiet[0].frame["within_noise"][1]
 
 
 def test_one_variant_with_no_exact_answer_has_them_all_simulated():
@@ -49,7 +50,7 @@ def test_several_measures_and_a_variant_with_its_own():
 def test_a_variant_that_never_ends_has_no_difference():
     fire = bo.load("burning_terrain.lifetime")
     found = bo.compare({"normal": fire, "flammable": fire.using(terrain="flammable")})
-    assert "it may never end" in found.sentences[0] and found.to_dict()["figures"][1]["mean"] is None
+    assert "it goes on for ever" in found.sentences[0] and found.to_dict()["figures"][1]["mean"] is None
 
 
 @pytest.mark.parametrize(

@@ -48,7 +48,7 @@ def study(tmp_path_factory):
         ("total == 7 | Two dice | in", "1 in 6"),
         ("bonus | Veteran, dug in", "2"),
         ("Veteran, dug in | difference", "2"),
-        ("Veteran, dug in | Hits: 6 or more | difference", "33 points"),
+        ("Veteran, dug in | Hits: 6 or more | difference", "33 in 100"),
         ("Veteran, dug in | change", "57% more"),
         ("Raw | change | against Veteran, dug in", "36% less"),
         ("Veteran, dug in | Hits: 6 or more | ratio", "3"),

@@ -45,7 +45,7 @@ def test_exact_figures(roll, figure, odds):
         ({1: 1, 0: 10**6 - 1}, {"is_chance": True}, "0.0001% (0.000002% to 0.0006%)"),
         ({0: 10**6}, {}, "under 0.000004"),
         (dict.fromkeys(range(1, 7), 10_000), {"unit": "in"}, "3.50 ± 0.02 in"),
-        ({1: 3_000, -1: 1_000, 0: 6_000}, {"is_chance": True, "is_difference": True}, "+20 ± 2 points"),
+        ({1: 3_000, -1: 1_000, 0: 6_000}, {"is_chance": True, "is_difference": True}, "+20 ± 2 in 100"),
     ],
 )
 def test_simulated_figures(counts, kind, text):

@@ -1,0 +1,86 @@
+"""Several variants as one bar each, divided by the chance of each result: 0, 1, 2, and 3 or more."""
+
+import math
+from collections.abc import Sequence
+from itertools import accumulate
+
+from matplotlib.axes import Axes
+from matplotlib.patches import Patch
+
+from blastodds.analysis.questions.compare import Comparison
+from blastodds.analysis.results.distribution import Distribution, Range, endings, in_digits
+from blastodds.analysis.stats import phrases
+from blastodds.analysis.stats.measure import Measure, Value
+from blastodds.reports.charts import distribution, style
+from blastodds.reports.charts.comparison import named_rows
+from blastodds.reports.charts.fonts import inches
+
+_BANDS = 4
+_WORDS = 7  # that can be told apart by colour
+_CROWDED = 0.6  # if this share of all trials give 3 or more, the bands move up
+_WORD_COLOURS = style.ORANGE, style.RULE, style.BLUE, *style.COLOURS[2:6]
+
+
+def suits(comparison: Comparison, measure: Measure | None = None) -> bool:
+    """Whether it shows more than each variant's one figure would."""
+    every = list(comparison.distributions(measure).values())
+    if not every[1:] or comparison.measure_named(measure).inside_sd or not all(one.values for one in every):
+        return False
+    words = every[0].reader.words
+    if any(one.reader.words != words or one.reader.is_event for one in every):
+        return False
+    return len(words) <= _WORDS if words else len({value for one in every for value in one.values}) > 2
+
+
+def _bands(every: Sequence[Distribution]) -> list[Range]:
+    """Each word; or 0, 1, 2 and the rest; or for larger numbers, bands that are about equally likely overall."""
+    values = sorted({value for one in every for value in one.values})
+    if every[0].reader.words or every[0].reader.is_event or len(values) <= _BANDS:
+        return [Range(every[0].label(value).replace("_", " "), value, value) for value in values]
+    shares = (sum(one.counts[value] / one.counts.total() for one in every) / len(every) for value in values)
+    up_to = list(accumulate(shares))
+    if values[:_BANDS] == list(range(_BANDS)) and up_to[-1] - up_to[_BANDS - 2] < _CROWDED:
+        ends = list(range(_BANDS - 1))
+    else:
+        places = range(len(values) - 1)
+        ends = sorted({min(places, key=lambda k: abs(up_to[k] / up_to[-1] - n / _BANDS)) for n in range(1, _BANDS)})
+    pairs = zip([0, *(end + 1 for end in ends)], [*ends, len(values) - 1], strict=True)
+    return [_band(values, low, high) for low, high in pairs]
+
+
+def _band(values: Sequence[Value], first: int, last: int) -> Range:
+    low, high = in_digits(values[first]), in_digits(values[last])
+    label = f"{low} or more" if last == len(values) - 1 else f"{low} to {high}" if first else f"{high} or less"
+    return Range(low if first == last else label, values[first], values[last])
+
+
+def stacked(comparison: Comparison, ax: Axes, *, measure: str | Measure | None = None) -> None:
+    read = comparison.measure_named(measure)
+    found = distribution.drawable(comparison, read.inside_sd or measure)
+    every = list(found.values())
+    bands, is_worded = _bands(every), bool(every[0].reader.words)
+    colours = [
+        _WORD_COLOURS[k % _WORDS] if is_worded else style.BLUES(0.1 + 0.8 * k / max(len(bands) - 1, 1))
+        for k in range(len(bands))
+    ]
+    bands += endings(every)
+    colours += [style.RED, style.MUTED, style.INK][: len(bands) - len(colours)]
+    named_rows(ax, list(found), 0.42)
+    for row, (label, one) in enumerate(found.items()):
+        left = 0.0
+        for band, colour in zip(bands, colours, strict=True):
+            chance = one.between(band.low, band.high)
+            ax.barh(row, chance.value, 0.66, left, color=colour, edgecolor="white", linewidth=0.8)
+            text = phrases.whole(chance)
+            if inches(text, style.SMALL) + 0.04 < 0.6 * style.room(ax) * chance.value:
+                middle = left + chance.value / 2, row
+                style.write(ax, text, middle, (0, 0), ha="center", va="center", color=style.ink_on(colour))
+            left += chance.value
+        if not is_worded and not math.isnan((mean := comparison.mean(label, read.inside_sd or read)).value):
+            style.write(ax, f"average {mean.short}", (1, row), (6, 0), va="center", annotation_clip=False)
+    ax.set(xlim=(0, 1), xticks=[])
+    ax.spines["bottom"].set_visible(False)
+    keys = [(Patch(color=colour), band.label) for band, colour in zip(bands, colours, strict=True)]
+    style.key_below(ax, keys, 0.05, across=_BANDS + 1)
+    name = distribution.subject(comparison, read.inside_sd or measure)
+    style.heading(ax, f"{name}: the chance of each result, by variant", style.method(comparison.run, ""))

@@ -1,0 +1,65 @@
+"""Where a small change to the set-up would change a study's first figure a lot, which a reply must own up to."""
+
+import math
+from contextlib import suppress
+
+from blastodds.analysis.questions.check import knife_edge as edges
+from blastodds.analysis.questions.check.probe import OutOfWork, Probe
+from blastodds.analysis.results.runner import Runner
+from blastodds.analysis.results.wording import meaning
+from blastodds.analysis.stats import phrases
+from blastodds.analysis.stats.estimate import Estimate
+from blastodds.analysis.study.study import Study
+from blastodds.analysis.vary import perturb
+from blastodds.kernels.errors import RuleError
+from blastodds.kernels.rule import Rule
+from blastodds.reports.content.key_table import in_words, lead
+
+_TRIALS, _STEPS = 100_000, 5_000_000  # at most, for each run
+_NOTICED, _CLIFF = 0.03, 0.5  # shares of the figure: a change that is worth telling, and one that is a cliff
+_OTHER_WAY = {"spacing": ("gap", "between bases"), "gap": ("spacing", "centre to centre")}
+
+
+def knife_edge(study: Study) -> str:
+    """What the spacing does, or else a length in which under a millimetre changes the baseline's odds."""
+    if told := by_spacing(study):
+        return told
+    if not (comparison := lead(study)) or not study.wanted.get("check", True) or study.partial:
+        return ""
+    rule, measure = comparison.rules[comparison.baseline], comparison.measure_for(comparison.baseline, None)
+    if any(number.kind == "length" for number in rule.numbers.values()):
+        with suppress(RuleError, OutOfWork):
+            for found in edges.edges(Probe(rule, comparison.run, nearby=False), measure):
+                return f"{f'With “{comparison.baseline}”, {found.sentence}' if len(comparison.rules) > 1 else found}"
+    return ""
+
+
+def by_spacing(study: Study) -> str:
+    """“1 in apart” is measured in two ways, and one unit more may take figures out from under a template."""
+    comparison = lead(study)
+    if not comparison or len(comparison.rules) > 1 or in_words(comparison) or not study.wanted.get("check", True):
+        return ""
+    (rule,), measure = comparison.rules.values(), comparison.measures[0]
+    name = next((name for name in _OTHER_WAY if name in rule.numbers and rule.numbers[name].value), "")
+    if not name or not rule.numbers[name].table or rule.choices or study.partial:
+        return ""
+    figure, apart = comparison.mean(comparison.baseline), rule.numbers[name].value
+    runner = Runner.like(comparison.run).but(trials=perturb.affordable(rule, _TRIALS, _STEPS))
+
+    def moved(by: float, **numbers: float) -> tuple[Rule, Estimate] | None:
+        with suppress(RuleError):
+            other = runner.result(rule.using(**numbers))
+            mean = other.mean(measure)
+            gap = abs(mean.value - figure.value)
+            if gap > max(by * max(abs(figure.value), abs(mean.value)), mean.margin + figure.margin):
+                return other.rule, mean
+        return None
+
+    told, (other, way) = [], _OTHER_WAY[name]
+    if found := moved(_NOTICED, **{other: apart}):
+        told.append(f"If the {meaning.value(rule, name)} is {way}, it is {phrases.side_by_side(found[1], figure)[0]}.")
+    if found := moved(_CLIFF, **{name: math.floor(apart) + 1}):
+        verb = "drops" if found[1].value < figure.value else "jumps"
+        how = f" {_OTHER_WAY[other][1]}" if told else ""
+        told.append(f"At {meaning.value(found[0], name)} apart{how} it {verb} to {phrases.rough(found[1])}.")
+    return " ".join(told)
