@@ -32,7 +32,7 @@ def colours(ramp: looks.Ramp) -> Colormap:
 
 INK, MUTED, RULE, FAINT = looks.INK, looks.MUTED, looks.RULE, looks.FAINT
 BLUE, ORANGE, RED = looks.BLUE, looks.ORANGE, looks.RED
-BLUES, FLAMES = colours(looks.BLUES), colours(looks.FLAMES)
+BLUES = colours(looks.BLUES)
 CHANCE, method, terse = labels.CHANCE, labels.method, labels.terse
 COLOURS = BLUE, ORANGE, looks.GREEN, "#cc79a7", INK, "#56b4e9", RED
 MARKERS = "o", "s", "^", "D", "v", "P", "X", "*"
