@@ -97,7 +97,7 @@ def play(rng, units, weapons, objective, objective_radius, pieces, turns):
         )
         for row in pieces
     ]
-    markers, lost, fled = [], {"red": 0, "blue": 0}, {"red": 0, "blue": 0}
+    markers, lost, fled = [], {"red": 0, "blue": 0}, {"Reds": 0, "Blues": 0}
     for turn in range(1, turns + 1):
         for unit in units:
             unit.before = unit.left
@@ -123,7 +123,7 @@ def play(rng, units, weapons, objective, objective_radius, pieces, turns):
         for unit in units:
             lost[unit.side] += unit.before - unit.left
             if unit.left < unit.before and 2 * unit.left <= unit.models and rng.randint(1, 10) > 7:
-                fled[unit.side], unit.left = fled[unit.side] + unit.left, 0
+                fled[unit.name], unit.left = unit.left, 0
         for piece in pieces:
             if piece.heat is not None:
                 piece.heat = roll if (roll := burn_roll(rng, piece)) >= 0 else None
@@ -133,4 +133,4 @@ def play(rng, units, weapons, objective, objective_radius, pieces, turns):
     lead = sum(unit.left if unit.side == "red" else -unit.left for unit in counted)
     found = {"winner == red": lead > 0, "winner == blue": lead < 0, "turns_played": turn}
     found |= {f"{side}_lost": count for side, count in lost.items()}
-    return found | {f"{side}_fled": count for side, count in fled.items()} | {"burnt": sum(p.burnt for p in pieces)}
+    return found | {f"{name}.fled": fled[name] for name in ("Reds", "Blues")} | {"burnt": sum(p.burnt for p in pieces)}

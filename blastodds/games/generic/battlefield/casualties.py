@@ -1,7 +1,8 @@
 """Setting up, taking off casualties, morale, and who has won."""
 
 import blastodds as bo
-from blastodds.games.generic.battlefield.armies import Armies, Order, TieBreak
+from blastodds.games.generic.battlefield.armies import Armies
+from blastodds.games.generic.battlefield.game import Order, TieBreak
 from blastodds.games.generic.battlefield.rows import SLACK, Army, Model, Unit
 from blastodds.games.generic.battlefield.state import Battle, Winner
 from blastodds.games.generic.battlefield.table import length
@@ -44,6 +45,8 @@ def wound(unit: Unit, model: Model, wounds: int) -> None:
 
 def close_ranks(dice: bo.Dice, n: Armies, s: Battle, unit: Unit) -> None:
     """Those who are shot fall from the rear. The survivors fill the first places, and take their wounds with them."""
+    if (unit.shot_down == 0) & (not unit.blasted):
+        return
     standing = max(unit.left - unit.shot_down, 0)
     if unit.blasted:
         stood, standing = standing, 0
@@ -65,11 +68,7 @@ def morale(dice: bo.Dice, n: Armies, s: Battle, unit: Unit) -> None:
     """A unit that lost a model this turn, and is at half strength or less, passes a check or flees."""
     is_tested = unit.shaken & (unit.left > 0) & (2 * unit.left <= unit.models)
     if unit.morale is not None and is_tested and not dice.chance(unit.morale):
-        if unit.side == Army.RED:
-            s.red_fled += unit.left
-        else:
-            s.blue_fled += unit.left
-        unit.left, unit.fled = 0, True
+        unit.left, unit.fled = 0, unit.left
     unit.shaken = False
 
 

@@ -1,5 +1,7 @@
 """The movement phase. Each step may change the goal of the unit in hand, and `move` then takes it that way."""
 
+import math
+
 import blastodds as bo
 from blastodds.games.generic.battlefield.armies import Armies
 from blastodds.games.generic.battlefield.rows import NOBODY, SLACK, Army, InFire, OnFire, Orders, Piece, Unit
@@ -7,8 +9,8 @@ from blastodds.games.generic.battlefield.state import Battle
 from blastodds.games.generic.battlefield.table import holds, length, nearest_enemy, touches, toward, walled
 from blastodds.games.generic.shelter import Gives
 
-CLEAR = 0.5  # how far outside a fire a unit stops
-NEAREST = 1.0  # how near it comes to an enemy that it cannot see
+CLEAR = 0.5  # how far from a fire or a wall a unit stops
+NEAREST = 1.0  # how near it may come to an enemy that it cannot see
 SWERVES = 12  # headings tried round a fire, 15 degrees apart and to either side
 
 
@@ -29,13 +31,26 @@ def follow_orders(dice: bo.Dice, n: Armies, s: Battle, unit: Unit) -> None:
 
 
 def closing(n: Armies, unit: Unit) -> tuple[float, float]:
-    """Two units that both close each go half of the way."""
-    enemy, x, y = nearest_enemy(n, unit, False)
-    hidden = walled(n.walls, Gives.FULL, unit.east, unit.north, x, y)
-    way = length(x - unit.east, y - unit.north) - (min(unit.close_to, NEAREST) if hidden else unit.close_to)
-    if enemy != NOBODY and not n.in_turn and n.units[enemy].orders == Orders.CLOSE:
-        way *= 0.5
-    return toward(unit.east, unit.north, x, y, max(way, 0.0))
+    """Two units that both close each go half of the way. A unit comes nearer if it must, to see past a wall."""
+    index, squared = nearest_enemy(unit)
+    if index == NOBODY:
+        return unit.east, unit.north
+    enemy, gap = n.units[index], math.sqrt(squared)
+    x, y, share = enemy.east, enemy.north, 0.5 if (enemy.orders == Orders.CLOSE) & (not n.in_turn) else 1.0
+    way = share * max(gap - unit.close_to, 0.0)
+    if walled(n.walls, Gives.FULL, unit.east, unit.north, x, y):
+        further = way
+        while further + NEAREST <= share * (gap - NEAREST) and is_hidden(n, unit, x, y, further):
+            further += NEAREST
+        way = way if share < 1 and is_hidden(n, unit, x, y, further) else further
+    part = way / max(gap, SLACK)
+    return unit.east + part * (x - unit.east), unit.north + part * (y - unit.north)
+
+
+def is_hidden(n: Armies, unit: Unit, x: float, y: float, way: float) -> bool:
+    """Whether a wall would still be before it, or under its feet, once it had gone this far toward a point."""
+    from_x, from_y = toward(unit.east, unit.north, x, y, max(way - CLEAR, 0.0))
+    return walled(n.walls, Gives.FULL, from_x, from_y, x, y)
 
 
 def avoid_fire(dice: bo.Dice, n: Armies, s: Battle, unit: Unit) -> None:
@@ -45,7 +60,7 @@ def avoid_fire(dice: bo.Dice, n: Armies, s: Battle, unit: Unit) -> None:
             if piece.heat >= 0:
                 if holds(piece, s.goal_x, s.goal_y):
                     s.goal_x, s.goal_y = just_outside(piece, unit)
-                if holds(piece, unit.east, unit.north) and not unit.pinned:
+                if holds(piece, unit.east, unit.north) and not unit.pinned and 2 * unit.move * n.factor > piece.heat:
                     s.pace, unit.ran = 2 * unit.move, True
     if unit.on_fire == OnFire.ROUND:
         go_round(n, s, unit)
@@ -81,20 +96,24 @@ def go_round(n: Armies, s: Battle, unit: Unit) -> None:
 
 def move(dice: bo.Dice, n: Armies, s: Battle, unit: Unit) -> None:
     """In a straight line. Terrain or a wall in its path slows it, a fire slows it more, and the worst decides."""
-    goal_x, goal_y = min(max(s.goal_x, -n.edge_x), n.edge_x), min(max(s.goal_y, -n.edge_y), n.edge_y)
-    way = length(goal_x - unit.east, goal_y - unit.north)
-    step = min(s.pace, way) if way > SLACK else 0.0
-    if step:
-        east, north = (goal_x - unit.east) / way, (goal_y - unit.north) / way
-        x, y = unit.east + step * east, unit.north + step * north
+    east, north = (
+        min(max(s.goal_x, -n.edge_x), n.edge_x) - unit.east,
+        min(max(s.goal_y, -n.edge_y), n.edge_y) - unit.north,
+    )
+    step = 0.0
+    if abs(east) + abs(north) > SLACK:
+        way = length(east, north)
+        per_inch, step = 1 / way, min(s.pace, way)
+        x, y = unit.east + step * per_inch * east, unit.north + step * per_inch * north
         for piece in n.pieces:
-            if touches(piece, unit.east, unit.north, x, y):
+            is_near = max(abs(piece.x - unit.east), abs(piece.y - unit.north)) <= piece.extent + s.pace
+            if is_near and touches(piece, unit.east, unit.north, x, y):
                 waits = unit.on_fire == OnFire.WAIT and piece.heat >= n.fear and not holds(piece, unit.east, unit.north)
                 step = 0.0 if waits else min(step, max(s.pace * n.factor - max(piece.heat, 0), 0.0))
         for wall in n.walls:
             if bo.crosses(unit.east, unit.north, x, y, wall):
                 step = min(step, s.pace * n.factor)
-        unit.to_east, unit.to_north = unit.east + step * east, unit.north + step * north
+        unit.to_east, unit.to_north = unit.east + step * per_inch * east, unit.north + step * per_inch * north
     unit.walked = step
 
 

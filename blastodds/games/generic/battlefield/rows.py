@@ -48,6 +48,7 @@ class Piece(table_top.Piece):
     cover: bool = False
 
     radius: float = bo.derived(0.0)  # 0 for an oblong
+    extent: float = bo.derived(0.0)  # from its centre to its furthest edge
     neighbours: list["Piece"] = bo.derived()
 
     if TYPE_CHECKING:
@@ -149,7 +150,7 @@ class Unit(bo.Row, Defence):
         to_east: float
         to_north: float
         left: int
-        fled: bool
+        fled: int
         shot_down: int
         blasted: bool
         shaken: bool
@@ -158,8 +159,6 @@ class Unit(bo.Row, Defence):
         ran: bool
         walked: float
         target: int
-        target_x: float
-        target_y: float
         gap: float
         firing: int
         hands: int

@@ -1,12 +1,14 @@
 """The shooting phase. Casualties stay on the table until everyone has fired."""
 
+import math
+
 import blastodds as bo
 from blastodds.games.generic import guns
 from blastodds.games.generic.battlefield.armies import Armies
 from blastodds.games.generic.battlefield.casualties import acts
 from blastodds.games.generic.battlefield.rows import NOBODY, Firearm, Marker, Matchup, Unit
 from blastodds.games.generic.battlefield.state import Battle
-from blastodds.games.generic.battlefield.table import in_cover, length, nearest_enemy, walled
+from blastodds.games.generic.battlefield.table import in_cover, nearest_enemy, nearest_in_sight, walled
 from blastodds.games.generic.battlefield.throwing import reach_of
 from blastodds.games.generic.outlines import Template
 from blastodds.games.generic.shelter import Gives
@@ -16,8 +18,8 @@ def take_aim(dice: bo.Dice, n: Armies, s: Battle, unit: Unit) -> None:
     """At the nearest enemy that it can see. A unit that ran does not shoot, and each pin silences one model."""
     unit.firing, unit.target = 0, NOBODY
     if acts(n, s, unit):
-        unit.target, unit.target_x, unit.target_y = nearest_enemy(n, unit, True)
-        unit.gap = length(unit.target_x - unit.east, unit.target_y - unit.north)
+        unit.target, squared = nearest_in_sight(n, unit) if len(n.walls) else nearest_enemy(unit)
+        unit.gap = math.sqrt(squared)
         unit.firing = 0 if unit.ran else max(unit.left - unit.pinned, 0)
         unit.hands, unit.pinned = unit.throwers, 0
 
@@ -25,7 +27,7 @@ def take_aim(dice: bo.Dice, n: Armies, s: Battle, unit: Unit) -> None:
 def look(dice: bo.Dice, n: Armies, s: Battle, unit: Unit) -> None:
     """Whether its target is in cover, and whether smoke lies between them."""
     if unit.target != NOBODY:
-        x, y = unit.target_x, unit.target_y
+        x, y = n.units[unit.target].east, n.units[unit.target].north
         unit.target_in_cover = walled(n.walls, Gives.HALF, unit.east, unit.north, x, y) | in_cover(n, x, y)
         unit.obscured = False
         for marker in n.markers:
@@ -55,13 +57,16 @@ def shoot(dice: bo.Dice, n: Armies, s: Battle, gun: Firearm) -> None:
                 attacks += dice.draw(weapon.attack_roll)
         if unit.obscured:
             attacks -= dice.binomial(attacks, n.smoke_spoils)
+        at_once, chance = False, 0.0
         for foe in gun.foes:
             if foe.owner.index == unit.target:
-                if foe.at_once:
-                    chance = foe.killing_in_cover if unit.target_in_cover else foe.killing
-                    foe.owner.shot_down += dice.binomial(attacks, chance)
-                else:
-                    s.attacks_left = attacks
+                at_once, chance = foe.at_once, foe.killing_in_cover if unit.target_in_cover else foe.killing
+        if not at_once:
+            s.attacks_left = attacks
+            return
+        kills = dice.binomial(attacks, chance)
+        for foe in gun.foes:
+            foe.owner.shot_down += kills if foe.owner.index == unit.target else 0
 
 
 def has_fired(n: Armies, s: Battle, gun: Firearm) -> bool:

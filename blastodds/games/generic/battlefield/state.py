@@ -10,10 +10,8 @@ class Winner(bo.Choice):
 
 class Battle(bo.State):
     winner: Winner = bo.outcome(Winner.DRAW, "Who wins")
-    red_lost: int = bo.outcome(0, "Red models killed")
-    blue_lost: int = bo.outcome(0, "Blue models killed")
-    red_fled: int = bo.outcome(0, "Red models that flee")
-    blue_fled: int = bo.outcome(0, "Blue models that flee")
+    red_lost: int = bo.outcome(0, "Red models killed, not counting those that flee")
+    blue_lost: int = bo.outcome(0, "Blue models killed, not counting those that flee")
     turns_played: int = bo.outcome(0, "Turns played, the last included")
     burnt: int = bo.outcome(0, "Pieces that burn at some time, counting those that start alight")
 
@@ -22,7 +20,7 @@ class Battle(bo.State):
     to_east: list[float] = bo.per("units", 0.0)  # where its move will end
     to_north: list[float] = bo.per("units", 0.0)
     left: list[int] = bo.per("units", 0)  # models on the table
-    fled: list[bool] = bo.per("units", False)
+    fled: list[int] = bo.per("units", 0)  # models
     shot_down: list[int] = bo.per("units", 0)  # casualties that are not yet taken off
     blasted: list[bool] = bo.per("units", False)  # a blast or a fire has left gaps in its ranks
     shaken: list[bool] = bo.per("units", False)  # it has lost a model this turn
@@ -31,9 +29,7 @@ class Battle(bo.State):
     ran: list[bool] = bo.per("units", False)  # this turn, so that it does not shoot
     walked: list[float] = bo.per("units", 0.0)
     target: list[int] = bo.per("units", NOBODY)  # the index of the unit that it shoots at
-    target_x: list[float] = bo.per("units", 0.0)
-    target_y: list[float] = bo.per("units", 0.0)
-    gap: list[float] = bo.per("units", 0.0)
+    gap: list[float] = bo.per("units", 0.0)  # to that unit
     firing: list[int] = bo.per("units", 0)  # models that have yet to use a weapon this turn
     hands: list[int] = bo.per("units", 0)  # of those, how many may still throw
     target_in_cover: list[bool] = bo.per("units", False)

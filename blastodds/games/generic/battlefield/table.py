@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 import blastodds as bo
 from blastodds.games.burning_terrain.burning import Troops
 from blastodds.games.burning_terrain.spreading import Spread, Spreading
-from blastodds.games.generic.battlefield.rows import SLACK, Area, Piece, Place, Unit
+from blastodds.games.generic.battlefield.rows import NOBODY, SLACK, Area, Piece, Place, Unit
 from blastodds.games.generic.shelter import Gives, Wall, check_walls
 from blastodds.games.warstrike import hits
 
@@ -25,7 +25,7 @@ class Table(Troops, Spreading):
     objective_radius: bo.Length = bo.set_up(
         3, "How near a unit's point must be to hold it", low=0, says="an objective is held from {} away"
     )
-    factor: float = bo.stated(0.5, "What terrain or a wall leaves of a move", low=0)
+    factor: float = bo.stated(0.5, "What terrain or a wall leaves of a move", low=0, says="terrain leaves {} of a move")
     spread: Spread = bo.set_up("none", "How fire spreads between pieces: none, strength, chance or target")
     jump: bo.Length = bo.set_up(2, "The widest gap between pieces that fire can cross", low=0, says="fire can jump {}")
 
@@ -47,6 +47,7 @@ class Table(Troops, Spreading):
             if bool(piece.width) != bool(piece.depth) or bool(piece.width) == bool(piece.size):
                 raise bo.RuleError(f"{piece} needs either a size, or a width and a depth.")
             self.check_on_table(piece, piece.x, piece.y)
+            piece.extent = math.hypot(piece.width, piece.depth) / 2 + piece.size / 2 + SLACK
             piece.radius, piece.neighbours, piece.name = piece.size / 2, [], piece.name or f"piece {number}"
         for place in self.objective:
             self.check_on_table(place, place.x, place.y)
@@ -122,20 +123,30 @@ def toward(x: float, y: float, to_x: float, to_y: float, far: float) -> tuple[fl
     return x + share * (to_x - x), y + share * (to_y - y)
 
 
-def nearest_enemy(n: Table, unit: Unit, must_see: bool) -> tuple[int, float, float]:
-    """The index of the nearest, or -1 with none, and its point. Of any that tie, it is the first listed."""
-    index, x, y, least = -1, unit.east, unit.north, math.inf
+def nearest_enemy(unit: Unit) -> tuple[int, float]:
+    """Its index, or NOBODY, and the square of the distance. Of any that tie, it is the first listed."""
+    index, least = NOBODY, FAR
     for enemy in unit.enemies:
         east, north = enemy.east - unit.east, enemy.north - unit.north
-        hidden = must_see and walled(n.walls, Gives.FULL, unit.east, unit.north, enemy.east, enemy.north)
-        if (enemy.left > 0) & (east * east + north * north < least - SLACK) & (not hidden):
-            index, x, y, least = enemy.index, enemy.east, enemy.north, east * east + north * north
-    return index, x, y
+        if (enemy.left > 0) & (east * east + north * north < least - SLACK):
+            index, least = enemy.index, east * east + north * north
+    return index, least
+
+
+def nearest_in_sight(n: Table, unit: Unit) -> tuple[int, float]:
+    """The same, among those that no wall hides."""
+    index, least = NOBODY, FAR
+    for enemy in unit.enemies:
+        east, north = enemy.east - unit.east, enemy.north - unit.north
+        is_nearer = (enemy.left > 0) & (east * east + north * north < least - SLACK)
+        if is_nearer and not walled(n.walls, Gives.FULL, unit.east, unit.north, enemy.east, enemy.north):
+            index, least = enemy.index, east * east + north * north
+    return index, least
 
 
 def nearest_model(unit: Unit, x: float, y: float) -> tuple[int, float]:
     """The index of its place, and how far the edge of its base is from the point."""
-    index, least = -1, FAR
+    index, least = NOBODY, FAR
     for model in unit.places:
         gap = length(unit.east + model.x - x, unit.north + model.y - y) - 0.5 * model.base
         if (model.place < unit.left) & (gap < least - SLACK):

@@ -1,7 +1,8 @@
 """Throwing markers, and dropping them."""
 
 import blastodds as bo
-from blastodds.games.generic.battlefield.armies import Armies, Drops
+from blastodds.games.generic.battlefield.armies import Armies
+from blastodds.games.generic.battlefield.game import Drops
 from blastodds.games.generic.battlefield.rows import NOBODY, SLACK, Marker, Orders, Pouch, Throws, Unit, Weapon
 from blastodds.games.generic.battlefield.state import Battle
 from blastodds.games.generic.battlefield.table import holds, length, nearest_model, toward
@@ -25,14 +26,17 @@ def has_time(n: Armies, s: Battle, unit: Unit, weapon: Weapon) -> bool:
 
 def can_throw(n: Armies, s: Battle, pouch: Pouch) -> bool:
     unit = pouch.owner
-    return (unit.firing > 0) & (pouch.supply > 0) & has_time(n, s, unit, pouch.weapon)
+    is_near = n.choosy | (unit.gap <= reach_of(n, unit, pouch.weapon))
+    return (unit.firing > 0) & (pouch.supply > 0) & is_near and has_time(n, s, unit, pouch.weapon)
 
 
 def aim_throw(dice: bo.Dice, n: Armies, s: Battle, pouch: Pouch) -> None:
     """At the point of the enemy that the unit shoots at."""
     unit = pouch.owner
-    s.aim_x, s.aim_y, s.aimed_at = unit.target_x, unit.target_y, unit.target
-    s.will_throw = (unit.target != NOBODY) & (unit.gap <= reach_of(n, unit, pouch.weapon))
+    s.aimed_at, s.will_throw = unit.target, False
+    if unit.target != NOBODY:
+        s.aim_x, s.aim_y = n.units[unit.target].east, n.units[unit.target].north
+        s.will_throw = unit.gap <= reach_of(n, unit, pouch.weapon)
 
 
 def think_again(dice: bo.Dice, n: Armies, s: Battle, pouch: Pouch) -> None:
@@ -43,8 +47,8 @@ def think_again(dice: bo.Dice, n: Armies, s: Battle, pouch: Pouch) -> None:
         s.aim_x, s.aim_y, s.aimed_at = unit.mark_x, unit.mark_y, NOBODY
         s.will_throw = length(unit.mark_x - unit.east, unit.mark_y - unit.north) <= reach
     elif weapon.smoke:  # between it and an enemy who can shoot it
-        s.aim_x, s.aim_y = toward(unit.east, unit.north, unit.target_x, unit.target_y, min(reach, 0.5 * unit.gap))
-        s.will_throw = unit.target != NOBODY and unit.gap <= n.units[unit.target].gun_range
+        s.aim_x, s.aim_y = toward(unit.east, unit.north, s.aim_x, s.aim_y, min(reach, 0.5 * unit.gap))
+        s.will_throw = unit.target != NOBODY and unit.close_to < unit.gap <= n.units[unit.target].gun_range
     if weapon.smoke:
         for marker in pouch.markers:
             s.will_throw &= marker.cloud <= weapon.fuse
@@ -56,8 +60,13 @@ def think_again(dice: bo.Dice, n: Armies, s: Battle, pouch: Pouch) -> None:
 
 
 def denies(n: Armies, s: Battle, unit: Unit, weapon: Weapon) -> bool:
-    """A throw at a place could light it, or catch an enemy who is there or can get there; and no friend is there."""
+    """A throw at a place could light it, or catch an enemy who is there or can get there; and no friend will be."""
     is_useful, is_ours = False, not is_safe(s, unit, 0.5 * weapon.size)
+    for friend in unit.friends:
+        is_coming = (friend.orders == Orders.ADVANCE) & (friend.left > 0) & (friend.index != unit.index)
+        if is_coming and length(friend.post_x - s.aim_x, friend.post_y - s.aim_y) <= friend.extent + 0.5 * weapon.size:
+            gap = length(friend.east - s.aim_x, friend.north - s.aim_y) - friend.extent - 0.5 * weapon.size
+            is_ours |= gap <= friend.move * weapon.fuse
     for enemy in unit.enemies:
         gap = length(enemy.east - s.aim_x, enemy.north - s.aim_y) - enemy.extent - 0.5 * weapon.size
         is_useful |= (enemy.left > 0) & (gap <= enemy.move * weapon.fuse)

@@ -72,6 +72,6 @@ battle = bo.Rule(
         "Units shoot at the nearest enemy that they can see, and there is no close combat.",
     ],
     measure="winner == red",
-    board={"harm": ["red_lost", "blue_lost", "red_fled", "blue_fled", "burnt"]},
+    board={"harm": ["red_lost", "blue_lost", "burnt"]},
     wants={"red": "(winner == red) - (winner == blue)", "blue": "(winner == blue) - (winner == red)"},
 )
