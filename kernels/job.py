@@ -1,4 +1,4 @@
-"""What a thread keeps while it works through the many runs of one sweep or search, and how it is stopped."""
+"""What a thread keeps while it works on one question, and how it is stopped."""
 
 import ctypes
 import os
@@ -7,52 +7,53 @@ import threading
 from collections.abc import Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 
 @dataclass
 class Job:
-    """No code is edited during a job, so what was learnt in one run holds for the next.
+    """What one thread is doing. A worker takes whole runs, and leaves it to its caller to show the progress."""
 
-    Its caller shows the progress, and calls `call_off(stop)` to stop every thread.
-    """
-
-    stop: Any
-    learnt: dict[Any, Any]  # such as what each function calls and reads; the job's threads share it
-    tallier: Any = None  # the last run's memory, which is quicker to reuse than to lay out again
+    cache: dict[Any, Any] | None = None  # what holds while no code is edited; a question's threads share it
+    stop: Any = None  # the flag that `call_off` sets
+    is_worker: bool = False
+    tallier: Any = None  # a worker's last run's memory, which is quicker to reuse than to lay out again
 
 
 current: ContextVar[Job | None] = ContextVar("job", default=None)
-_learnt: ContextVar[dict[Any, Any] | None] = ContextVar("learnt", default=None)
 
 
-def learnt() -> dict[Any, Any] | None:
+def of_worker() -> Job | None:
+    return ongoing if (ongoing := current.get()) and ongoing.is_worker else None
+
+
+def question_cache() -> dict[Any, Any] | None:
     """Where to keep what holds for as long as no code is edited; or None, if an edit could come at any time."""
-    return ongoing.learnt if (ongoing := current.get()) else _learnt.get()
+    return ongoing.cache if (ongoing := current.get()) else None
 
 
 @contextmanager
-def unedited(kept: dict[Any, Any] | None = None) -> Iterator[None]:
-    """While one question is answered, no code is edited. Several questions may share what is `kept`."""
-    token = _learnt.set(next(one for one in (kept, _learnt.get(), {}) if one is not None))
+def unedited(cache: dict[Any, Any] | None = None) -> Iterator[None]:
+    """While one question is answered, no code is edited. Several questions may share a `cache`."""
+    cache = next(one for one in (cache, question_cache(), {}) if one is not None)
+    token = current.set(of_worker() or replace(current.get() or Job(), cache=cache))
     try:
         yield
     finally:
-        _learnt.reset(token)
+        current.reset(token)
 
 
 class Interrupted(BaseException):
     """Raised in a thread whose work has been called off. Like KeyboardInterrupt, a step cannot catch it by accident."""
 
 
-stop_flag: ContextVar[Any] = ContextVar("stop", default=None)  # of a thread that plays trials outside any job
 _in_python: dict[int, Any] = {}  # each thread that is running a designer's code in Python, with its stop flag
 _lock = threading.Lock()
 
 
 def _stop() -> Any:
-    return ongoing.stop if (ongoing := current.get()) else stop_flag.get()
+    return ongoing.stop if (ongoing := current.get()) else None
 
 
 def is_stopped() -> bool:

@@ -44,7 +44,7 @@ class Progress:
             Progress._advance(self._outer, self._reached / (self._total or 1))
         elif self._bar is not None:
             self._bar.move_to(self._reached)
-        elif time.monotonic() - self._began > _QUIET and job.current.get() is None:  # a job's caller shows its bar
+        elif time.monotonic() - self._began > _QUIET and job.of_worker() is None:  # a job's caller shows its bar
             if _in_notebook():
                 self._bar = _NotebookBar(self._total, self._unit, self._reached)
             elif sys.stderr is not None and sys.stderr.isatty():

@@ -321,7 +321,7 @@ class Rule:
             raise RuleError(
                 f"No value is set for {listed(unset)}. Set it, as in {unset[0]}=3. {' '.join(self.remarks)}"
             )
-        checked, key = job.learnt(), ("outdated", self.body, self.variant.cls, *self.choices.habits.values())
+        checked, key = job.question_cache(), ("outdated", self.body, self.variant.cls, *self.choices.habits.values())
         if checked is None or checked.setdefault(key, mark := object()) is mark:  # once for a question's many runs
             for sentence in self._outdated():
                 warn_designer(sentence)

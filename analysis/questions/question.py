@@ -46,7 +46,7 @@ class Question:
         given = inspect.signature(self.plan).bind(*args, **keywords).arguments
         rule, options = as_rule(given.pop("rule")), given.pop("run", {})
         with job.unedited():
-            work, shared = self.plan(rule, **given, **options), job.learnt()
+            work, shared = self.plan(rule, **given, **options), job.question_cache()
 
         def answered() -> Answer:
             with job.unedited(shared):

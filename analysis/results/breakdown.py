@@ -49,11 +49,11 @@ def replayed(result: "Result") -> Plan:
         raise RuleError(
             "A table by figure, turn or trial covers all the trials. Ask the result itself, not its given()."
         )
-    if (learnt := job.learnt()) is None:
+    if (cache := job.question_cache()) is None:
         return result.replay_plan()
-    last: tuple[Result, Plan] | None = learnt.get(__name__)  # one picture asks for it several times
+    last: tuple[Result, Plan] | None = cache.get(__name__)  # one picture asks for it several times
     if last is None or last[0] is not result:
-        last = learnt[__name__] = result, result.replay_plan()
+        last = cache[__name__] = result, result.replay_plan()
     return last[1]
 
 

@@ -27,11 +27,11 @@ def on_threads(
 
     count, stop = threads or job.cores(), np.zeros(1, np.int64)
     turns, lock, idle = enumerate(keys), threading.Lock(), threading.Event()
-    finished, learnt = SimpleQueue[Future[tuple[K, V]]](), job.learnt()
-    learnt = {} if learnt is None else learnt
+    finished, cache = SimpleQueue[Future[tuple[K, V]]](), job.question_cache()
+    cache = {} if cache is None else cache
 
     def take_turns() -> None:
-        job.current.set(job.Job(stop, learnt))
+        job.current.set(job.Job(cache, stop, is_worker=True))
         while not stop[0]:
             with lock:
                 if (turn := next(turns, None)) is None:

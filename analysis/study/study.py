@@ -84,6 +84,14 @@ class Study(Answer):
         made.text, made.files, made.command, made.is_runnable, made.needs = rerun(shown, made.title, made.note)
         return made
 
+    @classmethod
+    def of_setting(cls, parts: Sequence[Comparison], title: str) -> "Study":
+        """One setting of a page, with a comparison for each rule. No guesses are tried: the reader has the controls."""
+        made = cls.of(parts[0], title=title)
+        made.parts, made.wanted = list(parts), _NO_EXTRAS
+        made.is_runnable &= len(parts) == 1  # the command would give only the first rule's figures
+        return made
+
     @property
     def comparisons(self) -> list[Comparison]:
         """One for each rule that the measures name."""

@@ -71,7 +71,7 @@ def _contents(value: object) -> _Contents:
 
 def _numbers_read(plan: Plan, calls: Iterable[Call]) -> dict[str, Any] | None:
     """None if nothing may be shared."""
-    if job.learnt() is None or plan.fire or plan.variant.objects:
+    if job.question_cache() is None or plan.fire or plan.variant.objects:
         return None
     found = [reach(call.function) for call in calls]
     if any(one.mutable or one.foreign for one in found):
@@ -103,11 +103,11 @@ def of_step(plan: Plan, call: Call, items: list[Any]) -> object | None:
 
 
 def _kept() -> LRUCache[object, tuple[Any, int]]:
-    learnt = job.learnt()
-    assert learnt is not None
-    if __name__ not in learnt:
-        learnt[__name__] = LRUCache(_KEPT, lambda entry: entry[1])
-    kept: LRUCache[object, tuple[Any, int]] = learnt[__name__]
+    cache = job.question_cache()
+    assert cache is not None
+    if __name__ not in cache:
+        cache[__name__] = LRUCache(_KEPT, lambda entry: entry[1])
+    kept: LRUCache[object, tuple[Any, int]] = cache[__name__]
     return kept
 
 

@@ -212,11 +212,11 @@ class Runner:
         self.rounded |= dice.rounded
         return [*alike.items(), *unlike]
 
-    def _too_many(self, call: Call) -> "Crowded":
-        return Crowded(f"there are too many ways through {call.what}")
+    def _too_many(self, call: Call) -> "SearchTooLarge":
+        return SearchTooLarge(f"there are too many ways through {call.what}")
 
 
-class Crowded(BaseException):
+class SearchTooLarge(BaseException):
     """A limit on the size of the search has been passed. Its text says which."""
 
 

@@ -12,10 +12,10 @@ from blastodds.kernels import limits
 from blastodds.kernels.choices.batches import (
     UNSET,
     Columns,
-    Crowded,
     Ints,
     Needs,
     Runner,
+    SearchTooLarge,
     Unplannable,
     distinct,
     rows_of,
@@ -71,8 +71,8 @@ class Search:
                     self._queue, self._next, self._passes = sorted(self._next), [], self._passes + 1
                 self._now = heapq.heappop(self._queue)
                 self._follow(self._places[self._now])
-        except Crowded as crowded:
-            raise self.refusal(str(crowded)) from None
+        except SearchTooLarge as error:
+            raise self.refusal(str(error)) from None
         return self._graph()
 
     def _follow(self, place: _Place) -> None:
@@ -116,7 +116,7 @@ class Search:
                     columns[name] = np.where(cells == UNSET, columns.get(name, cells), cells)
         self._moves += len(source)
         if self._moves > limits.PLAN_MOVES:
-            raise Crowded(f"there are over {limits.PLAN_MOVES:,} moves from one state to the next")
+            raise SearchTooLarge(f"there are over {limits.PLAN_MOVES:,} moves from one state to the next")
         targets = self._arrive(place.at + 1, place.passing, columns, len(source), gains)
         means = np.array([np.bincount(source, chance * gain, count) for gain in gains.T]).reshape(-1, count)
         place.done.append((ids, np.bincount(source, minlength=count), targets.astype(np.int32), chance, means))
@@ -218,9 +218,9 @@ class Search:
                 sum(len(some) for some, _ in place.waiting) if isinstance(self.flow.operations[place.at], Point) else 0
             )
             if self._situations + waits > limits.SITUATIONS:
-                raise Crowded(f"there are over {limits.SITUATIONS:,} situations to decide in")
+                raise SearchTooLarge(f"there are over {limits.SITUATIONS:,} situations to decide in")
         if self._size > limits.PLAN_STATES:
-            raise Crowded(f"there are over {limits.PLAN_STATES:,} states")
+            raise SearchTooLarge(f"there are over {limits.PLAN_STATES:,} states")
         return ids
 
     def _payoffs(self, columns: Columns, count: int) -> Floats:

@@ -47,7 +47,7 @@ def data_of(
     def entry(setting: Setting) -> tuple[dict[str, Any], dict[str, str]]:
         if setting.refusal:
             return {"name": setting.name, "refusal": setting.refusal}, {}
-        study = _as_a_study(setting)
+        study = Study.of_setting(setting.parts, setting.name)
         cells = [summary.figure(setting.parts[p], setting.name, setting.parts[p].measures[k]) for p, k in measures]
         bars = [
             [_bar(spread.chance(low, high)) for _, low, high in some]
@@ -79,14 +79,6 @@ def data_of(
             {"name": name, "posts": [some.get(key, "") for some in posts]} for key, name in forum.FORMATS.items()
         ],
     }
-
-
-def _as_a_study(setting: Setting) -> Study:
-    """For its verdict and its post. No second guesses are run: the page's controls are the reader's own."""
-    study = Study.of(setting.parts[0], title=setting.name)
-    study.parts, study.wanted = list(setting.parts), {"guesses": False, "check": False, "sensitivity": False}
-    study.is_runnable &= len(setting.parts) == 1  # the command would give only the first rule's figures
-    return study
 
 
 def _figure(cell: Cell) -> dict[str, Any]:

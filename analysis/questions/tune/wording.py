@@ -28,7 +28,7 @@ def subject(found: "Tuning", goal: Goal) -> str:
     if goal.measure.label:
         return f"“{goal.measure.label}”"
     words = in_words(goal.measure.text, found.rule)
-    if words == "total":
+    if goal.measure.text == "total":
         return "the chance of success" if goal.is_chance else "the average total"
     if goal.is_chance:
         return f"the chance of {f'“{words}”' if goal.measure.of in found.rule.outcomes else words}"
@@ -64,12 +64,12 @@ def _moves(found: "Tuning", look: Look, *, before: bool = True) -> list[str]:
 
 def _figure(goal: Goal, figure: Estimate) -> str:
     """Two digits, unless rounding would put it on the wrong side of the goal, or on its end."""
-    brief = phrases.rough(figure)
-    digits = brief.removesuffix(figure.suffix).rstrip("%").replace(",", "")
-    if goal.way or not digits.lstrip("-").replace(".", "").isdigit():
-        return brief
-    rounded = float(digits) / (100 if figure.is_chance else 1)
-    return brief if bool(goal.miss(rounded)) == bool(goal.misses(figure, 1)[1]) else figure.short
+    is_fair = (
+        goal.way
+        or math.isnan(figure.value)
+        or bool(goal.miss(float(f"{figure.value:.2g}"))) == bool(goal.misses(figure, 1)[1])
+    )
+    return phrases.rough(figure) if is_fair else figure.short
 
 
 def sentences(found: "Tuning") -> list[str]:

@@ -137,7 +137,7 @@ class _Tallier:
 
 
 def _tallier(parts: Sequence[_Part], seed: int, stop: Any) -> _Tallier:
-    if (ongoing := job.current.get()) is None:
+    if (ongoing := job.of_worker()) is None:
         return _Tallier(parts, seed, stop)
     spare: _Tallier | None
     spare, ongoing.tallier = ongoing.tallier, None
@@ -155,7 +155,7 @@ def together(
     for part in parts:
         part.kernel.guard.check_unchanged()
     rows, *others = (one.rows() for one in talliers)
-    if ongoing := job.current.get():
+    if ongoing := job.of_worker():
         ongoing.tallier = talliers[0]
     for more in others:
         rows.update(more)
@@ -173,7 +173,7 @@ def chunk_for(plans: Sequence[Plan], trials: int, threads: int | None) -> int:
         most = 16
     elif any(isinstance(node, Passes) and node.endless for plan in plans for node in walk(plan.body)):
         most = 256
-    elif threads == 1 and job.current.get():
+    elif threads == 1 and job.of_worker():
         return trials  # between chunks, a sweep's thread would wait for the GIL
     else:
         most = 2048

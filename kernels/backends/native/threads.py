@@ -25,14 +25,14 @@ def share_out(make: Callable[[Any], W], trials: range, chunk: int, threads: int 
 
     If chunks fail, the earliest one's error is raised, so it is the same however many threads there are.
     """
-    ongoing, lock = job.current.get(), threading.Lock()
+    ongoing, lock = job.of_worker(), threading.Lock()
     stop = np.zeros(1, np.int64) if ongoing is None else ongoing.stop
     starts = trials[::chunk]
     waiting, failures, played = iter(starts), dict[int, BaseException](), [0]
     workers = [make(stop) for _ in range(min(threads or cores(), len(starts)))]
 
     def work(worker: W) -> None:
-        job.stop_flag.set(stop)
+        job.current.set(job.of_worker() or job.Job(stop=stop))
         while not failures and not stop[0]:
             with lock:
                 if (first := next(waiting, None)) is None:

@@ -27,11 +27,11 @@ class Reach:
 
 
 def reach(function: FunctionType) -> Reach:
-    if (learnt := job.learnt()) is None:
+    if (cache := job.question_cache()) is None:
         return _reach(function)
-    if function not in learnt:
-        learnt[function] = _reach(function)
-    found: Reach = learnt[function]
+    if function not in cache:
+        cache[function] = _reach(function)
+    found: Reach = cache[function]
     return found
 
 
