@@ -6,6 +6,7 @@ from itertools import product
 from pathlib import Path
 from typing import Any
 
+from blastodds.analysis.study.dice import NamedDice
 from blastodds.analysis.study.schema import at, is_top_key
 from blastodds.analysis.vary.perturb import as_read
 from blastodds.kernels.errors import RuleError, listed, shown, suggestion
@@ -25,7 +26,8 @@ class Folder:
     `tables` has each table as it was read, by its number's name and by what was typed. Rules may read one differently.
     """
 
-    def __init__(self, path: Path) -> None:
+    def __init__(self, path: Path, dice: NamedDice) -> None:
+        self.dice = dice
         self.path, self.named = path, dict[str, None]()
         self.tables: dict[tuple[str, str], dict[str, Any]] = {}
 
@@ -40,7 +42,9 @@ class Folder:
         return found
 
     def value(self, rule: Rule, name: str, value: Any) -> Any:
-        """A number's value, with any file that it names found from here."""
+        """A number's value, with any file that it names found from here, and any of the study's dice written out."""
+        if name in rule.numbers:
+            value = self.dice.in_value(rule.numbers[name].declaration.kind, value)
         if name not in rule.numbers or rule.numbers[name].kind not in _FROM_FILES:
             return value
         if isinstance(value, dict) and "rows" in value:
@@ -59,7 +63,10 @@ class Folder:
         if not isinstance(tried, list) or (found := [self.value(rule, name, one) for one in tried]) == tried:
             return tried
         names = record.own_names(one for one in tried if isinstance(one, str) and names_file(one))
-        labels = (names.get(str(one), f"{name} {k}") for k, one in enumerate(tried, 1))
+        labels = (
+            names.get(str(one), str(one) if isinstance(one, int) or _is_line(one) else f"{name} {k}")
+            for k, one in enumerate(tried, 1)
+        )
         return dict(zip(labels, found, strict=True))
 
     def options(self, rule: Rule, name: str, tried: Any) -> Any:
@@ -117,6 +124,10 @@ class Layer:
             written = given | {"value": read} | ({"assumed": others} if others else {}) if marked else read
             self.folder.note(rule, name, given, written)
         return Declared(value, guess.origin, guess.note, plausible=tuple(rivals))
+
+
+def _is_line(value: Any) -> bool:
+    return isinstance(value, str) and "\n" not in value
 
 
 def _named_in_rolls(rule: Rule, numbers: Mapping[str, Declared]) -> list[str]:

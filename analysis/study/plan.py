@@ -17,6 +17,7 @@ from blastodds.analysis.results.run import Run
 from blastodds.analysis.stats.evaluate import Reader
 from blastodds.analysis.stats.measure import Measure
 from blastodds.analysis.study import choices
+from blastodds.analysis.study.dice import NamedDice
 from blastodds.analysis.study.numbers import Folder, Layer, layered
 from blastodds.analysis.study.schema import SET_UP, Entry, at
 from blastodds.kernels import job
@@ -40,7 +41,9 @@ class Questions:
     """`comparisons` and `others` each run one question. Making this refuses every mistake that needs no dice."""
 
     def __init__(self, top: Entry, folder: Path, options: Mapping[str, Any]) -> None:
-        self.folder, self.loaded = Folder(folder), dict[str, Rule]()
+        with at("[dice]"):
+            dice = NamedDice(top.get("dice", {}))
+        self.folder, self.loaded = Folder(folder, dice), dict[str, Rule]()
         self.options = {key: top[key] for key in RUN_KEYS if key in top} | dict(options)
         Run.asked(**self.options)
         self._top = self._part(top, "[numbers]", "rule")
@@ -84,7 +87,11 @@ class Questions:
     def _load(self, name: str) -> Rule:
         if name not in self.loaded:
             in_file = re.fullmatch(r"(.+\.py)(:\w*)?", name.strip(), re.IGNORECASE)
-            self.loaded[name] = load(f"{self.folder.file(in_file[1])}{in_file[2] or ''}" if in_file else name)
+            if in_file:
+                self.loaded[name] = load(f"{self.folder.file(in_file[1])}{in_file[2] or ''}")
+            else:
+                is_built_in = re.fullmatch(r"[\w.]+\.\w+", name.strip())
+                self.loaded[name] = load(name if is_built_in else self.folder.dice.in_roll(name))
         return self.loaded[name]
 
     def _read_variants(self, entries: list[Entry]) -> dict[str, _Part]:

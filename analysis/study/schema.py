@@ -42,6 +42,7 @@ _TOP: Keys = {
     "format": int,
     "title": str,
     "note": str,
+    "dice": dict,
     "method": str,
     "trials": NUMBER,
     "seed": NUMBER,
