@@ -11,6 +11,7 @@ from blastodds.kernels.model.cells import SPACING
 from blastodds.kernels.rule import Rule
 
 _WIDE = 10  # limits this many times wider than the usual size only guard against nonsense, and are no range
+_FEW = 40  # values that are worth trying one by one, to find the highest that a rule allows
 
 
 def usual_span(rule: Rule, axis: Axis) -> tuple[Fraction, Fraction]:
@@ -35,7 +36,17 @@ def usual_span(rule: Rule, axis: Axis) -> tuple[Fraction, Fraction]:
         low = min(_widest_base(rule, number.table), sizes[0])
     if axis.kind == "whole":
         low, high = Fraction(math.ceil(low)), Fraction(math.floor(high))
+        if axis.high is None and high <= _FEW:  # its limit may hang on another number, such as the dice that it is for
+            high = Fraction(next((k for k in range(int(high), int(low), -1) if _allows(rule, axis.name, k)), high))
     return (low, high) if low <= high else (low, low + reach) if axis.high is None else (high - reach, high)
+
+
+def _allows(rule: Rule, name: str, value: int) -> bool:
+    try:
+        rule.using(**{name: value})
+    except RuleError:
+        return False
+    return True
 
 
 def _usual_length(rule: Rule) -> Fraction:

@@ -100,6 +100,12 @@ class Telling(Dice):
         said: Callable[[Any], str] = roll.row_in_words if isinstance(roll, JointRoll) else words
         return self._tell(lambda: Dice.draw(self, roll), lambda result: f"{name} gives {said(result)}")
 
+    def draw_at_most(self, roll: Drawn[int], need: int) -> bool:
+        passed = self.draw(roll) <= need
+        is_sure = need > max(total for total, _ in roll.odds[0])
+        self.told[-1] += f"{'' if is_sure else f', needing {need} or less'}: {'passes' if passed else 'fails'}"
+        return passed
+
     def deal(self, deck: Deck, dealt: int) -> tuple[int, int]:
         left = deck.left(dealt)
         source = f"the {left} card{'s' * (left > 1)} left" if left else "the deck, shuffled afresh"

@@ -139,6 +139,14 @@ class Branching(Dice):
         result: T = self.branch(*roll.odds)
         return result
 
+    def draw_at_most(self, roll: Drawn[int], need: int) -> bool:
+        weighted, total = roll.odds
+        check_drawn(len(weighted))
+        sides = [
+            (side, sum(weight for result, weight in weighted if (result <= need) == side)) for side in (True, False)
+        ]
+        return bool(self.branch([side for side in sides if side[1]], total))
+
     def deal(self, deck: Deck, dealt: int) -> tuple[int, int]:
         taken: tuple[int, int] = self.branch(*deck.choices(dealt & -1))
         return taken

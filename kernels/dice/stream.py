@@ -337,6 +337,25 @@ class Dice:
         check_drawn(len(roll.cuts))
         return roll.result_at(self._bits())
 
+    def draw_at_most(self, roll: Drawn[int], need: int) -> bool:
+        """Whether a Roll totals `need` or less. An exact answer follows two branches here, not one for each total.
+
+        Args:
+            roll: One of the rule's numbers.
+            need: The highest total that passes.
+
+        Returns:
+            True or False.
+
+        Example:
+            >>> @bo.rule
+            ... def holds(dice, nerve="2d6") -> bool:
+            ...     return dice.draw_at_most(nerve, 7)
+            >>> print(bo.odds(holds).chance().fraction)
+            7/12
+        """
+        return self.draw(roll) <= need
+
     def deal(self, deck: Deck, dealt: int) -> tuple[int, int]:
         """A card that is not put back. A deck that has run out is shuffled afresh.
 

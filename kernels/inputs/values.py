@@ -101,7 +101,10 @@ def choice(members: type[C], value: object) -> C:
     for name, member in members.__members__.items():
         if name.lower() == word:
             return member
-    raise Unreadable(f"Choose from {listed((member.word for member in members), 'or')}.")
+    words = [member.word for member in members]
+    if len(numbered := list(filter(str.isdecimal, words))) > 10:
+        words = [*(word for word in words if word not in numbered), f"{numbered[0]} to {numbered[-1]}"]
+    raise Unreadable(f"Choose from {listed(words, 'or')}.")
 
 
 def tidy(value: object) -> str:

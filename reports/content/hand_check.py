@@ -121,7 +121,15 @@ class _Counting(Branching):
     def deal(self, deck: Deck, dealt: int) -> tuple[int, int]:
         raise _Uncountable
 
+    def draw_at_most(self, roll: Drawn[int], need: int) -> bool:
+        self._count(roll)
+        return super().draw_at_most(roll, need)
+
     def draw(self, roll: Drawn[T]) -> T:
+        self._count(roll)
+        return super().draw(roll)
+
+    def _count(self, roll: Drawn[T]) -> None:
         notation = roll.roll if isinstance(roll, Table) else roll
         if not isinstance(notation, Roll):
             raise _Uncountable
@@ -134,7 +142,6 @@ class _Counting(Branching):
                 if part.faces or not (plain and isinstance(part.count, int) and isinstance(sides, int)):
                     raise _Uncountable
                 self.rolled[sides] += part.count
-        return super().draw(roll)
 
 
 def _dice_rolled(rule: Rule) -> Counter[int]:

@@ -153,7 +153,7 @@ def test_the_first_dice_of_seed_0():
         ("ambush.grenade", "enemy_panicked", 8_548),
         ("burning_terrain.fire", "casualties", 5_273),
         ("burning_terrain.spread", "burnt", 184_850),
-        ("burst_of_fire.grenade", "enemy_casualties", 6_317),
+        ("burst_of_fire.grenade", "enemy_casualties", 6_399),
         ("generic.blast", "enemy_casualties", 1_728),
         ("rpg.explosive", "enemy_damage", 483_339),
         ("warstrike.grenade", "enemy_casualties", 8_840),

@@ -144,7 +144,7 @@ class Blast(bo.State):
 
 
 def throw(dice: bo.Dice, n: Numbers, s: Blast) -> None:
-    landed = 0 if n.placed or passes(dice, n, n.need) else n.scatter[dice.draw(n.scatter_roll)]
+    landed = 0 if n.placed or dice.draw_at_most(n.accuracy_roll, n.passes_on) else n.scatter[dice.draw(n.scatter_roll)]
     s.landed, s.on_target, s.x, s.y = landed, landed == 0, n.spots[landed].x, n.spots[landed].y
 
 

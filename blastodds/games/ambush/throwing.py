@@ -80,6 +80,12 @@ class Throw(Game):
     range_satchel: int = bo.stated(3, "A satchel charge's range", low=0)
     satchel_stance: Stance = bo.stated("standing", "The lowest stance from which a satchel charge may be thrown")
     move_and_throw: bool = bo.stated(False, "A soldier may move and throw in one turn")
+    accuracy_roll: bo.Roll = bo.stated(
+        DIE,
+        "The dice of the throw. As many of their lowest totals always pass, and highest always fail, as of a D10",
+        label="accuracy roll",
+        says="a throw is rolled on {}",
+    )
     unseen_penalty: int = bo.stated(3, "Lost for a hex out of sight", low=0)
     wounded_penalty: int = bo.stated(2, "Lost by a wounded thrower", low=0)
     grenade_chance: bo.RangeBands[int] = bo.elsewhere({1: 6, 2: 5, 4: 4, 6: 3}, f"A grenade's base chance, {CHART}")
@@ -98,6 +104,7 @@ class Throw(Game):
     )
 
     need: int = bo.derived(0)
+    passes_on: int = bo.derived(0)
     scatter_roll: bo.Roll = bo.derived()
     scatter: bo.Table[int] = bo.derived()  # the spot for each roll
     spots: list[Spot] = bo.derived()
@@ -119,6 +126,8 @@ class Throw(Game):
             chances = self.grenade_chance if self.weapon == Weapon.GRENADE else self.satchel_chance
             penalty = self.unseen * self.unseen_penalty + self.thrower_wounded * self.wounded_penalty
             self.need = chances.at(max(flight.hexes, 1)) + self.weapon_skill - penalty
+            lowest, highest = self.accuracy_roll.totals[0], self.accuracy_roll.totals[-1]
+            self.passes_on = min(max(self.need, lowest + self.always_passes), highest - 10 + self.always_fails)
         return flight, self._landings(flight)
 
     def _flight(self) -> Flight:

@@ -69,7 +69,7 @@ class Numbers(Piercing, crews.Crewed):
 
     def prepare(self) -> None:
         super().prepare()
-        self.need = self.accuracy.at(self.distance)
+        self.aim(self.accuracy, self.distance)
         self.armoured, self.building = self.target == Target.VEHICLE, self.target == Target.STRUCTURE
 
     def cannot_matter(self) -> Iterator[str]:

@@ -73,7 +73,7 @@ class Numbers(Enclosed, crews.Crewed):
     def prepare(self) -> None:
         super().prepare()
         closed = self.target in (Target.HATCH, Target.BUNKER)
-        self.need = self._bands(closed).at(self.distance)
+        self.aim(self._bands(closed), self.distance)
         self.bouncing = self.bounce and closed
         self.is_vehicle = self.target != Target.BUNKER
 

@@ -27,7 +27,7 @@ class Numbers(hits.Explosive):
     def prepare(self) -> None:
         super().prepare()
         own_table = self.opening_accuracy if self.target == Target.WINDOW else None
-        self.need = (own_table or self.accuracy).at(self.distance)
+        self.aim(own_table or self.accuracy, self.distance)
         if self.target == Target.WINDOW:
             for soldier in self.figures:
                 indoors = soldier.side == bo.Side.ENEMY if soldier.indoors is None else soldier.indoors

@@ -25,7 +25,7 @@ class Numbers(Throw):
 
     def prepare(self) -> None:
         super().prepare()
-        self.need = self.accuracy.at(self.distance)
+        self.aim(self.accuracy, self.distance)
 
 
 class Cloud(bo.State):

@@ -2,7 +2,7 @@
 
 import blastodds as bo
 from blastodds.games.burst_of_fire import armour, close_quarters, crews
-from blastodds.games.burst_of_fire.throwing import CREDIT, Need
+from blastodds.games.burst_of_fire.throwing import CREDIT, Aim, Need
 
 STRETCH = 5  # cm, the width of a range band
 
@@ -11,7 +11,7 @@ class Attack(bo.Choice):
     THROW, HATCH = range(2)
 
 
-class Numbers(close_quarters.Enclosed, armour.Piercing):
+class Numbers(close_quarters.Enclosed, armour.Piercing, Aim):
     attack: Attack = bo.set_up(
         "throw",
         "Throw an AT grenade, or dash to the hatch with a hand grenade",
@@ -39,7 +39,6 @@ class Numbers(close_quarters.Enclosed, armour.Piercing):
     accuracy: bo.RangeBands[Need] = armour.HEAVY
 
     shot: bo.Chance = bo.derived()
-    need: int = bo.derived()
     at_hatch: bool = bo.derived()
     throwing: bool = bo.derived()
     bouncing: bool = bo.derived()
@@ -48,7 +47,7 @@ class Numbers(close_quarters.Enclosed, armour.Piercing):
         if self.distance > self.start + 1e-9:
             raise bo.RuleError(f"distance is {self.distance:g} cm, but he starts only {self.start:g} cm away.")
         self.at_hatch, self.throwing = self.attack == Attack.HATCH, self.attack == Attack.THROW
-        self.need = (self.opening_accuracy if self.at_hatch else self.accuracy).at(self.distance)
+        self.aim(self.opening_accuracy if self.at_hatch else self.accuracy, self.distance)
         self.bouncing = self.bounce and self.at_hatch
         stretches = max(self.start - self.distance, 0) / STRETCH
         self.shot = 1 - (1 - self.exposure) ** (int(stretches) if stretches % 1 == 0 else stretches)
@@ -64,7 +63,7 @@ def creep(dice: bo.Dice, n: Numbers, s: Hunt) -> None:
 
 
 def throw(dice: bo.Dice, n: Numbers, s: Hunt) -> None:
-    s.placed = not s.shot_down and dice.at_most(4, 6, n.need)
+    s.placed = not s.shot_down and dice.draw_at_most(n.accuracy_roll, n.need)
     s.shaken = n.crew if s.placed and n.at_hatch else 0
 
 

@@ -7,10 +7,26 @@ CREDIT = "Burst of Fire, by Tankette Publishing"
 
 
 class Need(bo.Choice):
-    """An entry of an accuracy table: the word "automatic", or the most that 4D6 may show, from 3 (never) to 24."""
+    """An entry of an accuracy table: the word "automatic", or the most that the accuracy roll may show."""
 
-    AUTOMATIC = AUTO = 24
-    vars().update({typed: total for total in range(3, 25) for typed in (f"{total}", f"{total}.0")})
+    AUTOMATIC = AUTO = 10**9
+    vars().update({typed: total for total in range(101) for typed in (f"{total}", f"{total}.0")})
+
+
+class Aim(bo.Numbers):
+    accuracy_roll: bo.Roll = bo.stated(
+        "4d6", "Rolled at or under the accuracy table", label="accuracy roll", says="accuracy is rolled on {}"
+    )
+    need: int = bo.derived()
+
+    def aim(self, table: bo.RangeBands[Need], distance: float) -> None:
+        self.need = need = table.at(distance)
+        lowest, highest = self.accuracy_roll.totals[0], self.accuracy_roll.totals[-1]
+        if need != Need.AUTOMATIC and not lowest - 1 <= need <= highest:
+            raise bo.RuleError(
+                f"{table.name} needs {need.word} at {distance:g} cm, but accuracy_roll is {self.accuracy_roll}, which "
+                f'shows {lowest} to {highest}. Give a table for those dice, with "automatic" for no roll.'
+            )
 
 
 GROUND = bo.assumed(
@@ -29,7 +45,7 @@ OPENING = bo.assumed(
 )
 
 
-class Throw(bo.Numbers):
+class Throw(Aim):
     unit = "cm"
 
     distance: bo.Length = bo.set_up(15, "From the thrower to the target", low=0, says="he attacks from {}")
@@ -52,7 +68,6 @@ class Throw(bo.Numbers):
         says="my stand-in for the drift table is about right",
     )
 
-    need: int = bo.derived()
     drift: bo.Table[float] = bo.derived()
 
     def prepare(self) -> None:
@@ -65,7 +80,7 @@ class Throw(bo.Numbers):
 
 def landing(dice: bo.Dice, n: Throw) -> tuple[bool, float, float]:
     """Whether the throw is on target, and where it comes down."""
-    if dice.at_most(4, 6, n.need):
+    if dice.draw_at_most(n.accuracy_roll, n.need):
         return True, n.aim_x, n.aim_y
     drift = dice.draw(n.drift)
     east, north = bo.heading(dice.draw(n.drift_direction) / 8)

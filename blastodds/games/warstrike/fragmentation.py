@@ -90,6 +90,7 @@ class Numbers(hits.Profile, Reactions):
             self._check_grenadiers()
         self.check_rolls()
         self.settle_scatter()
+        self.check_skill("throw_back_skill", self.throw_back_skill)
         self.radius = self.template / 2
         strength, ap = (self.strength, self.ap) if self.declare else (self.gun_strength, self.gun_ap)
         for model in self.figures:
@@ -269,7 +270,7 @@ def shoot(dice: bo.Dice, n: Numbers, s: Blast, model: Model, shot: int) -> None:
     s.hurt = s.hurt if shot else Hurt.MISSED
     if s.shots_left and s.hurt != Hurt.FALLEN and model.side == bo.Side.ENEMY:
         s.shots_left -= 1
-        if dice.at_most(1, 10, n.skill):
+        if dice.draw_at_most(n.accuracy_roll, n.skill):
             strike(dice, s, model)
 
 

@@ -122,7 +122,7 @@ class Reactions(Throw):
     )
     run: bo.Length = bo.elsewhere(12, "A move at the double, from the author's burning terrain example", low=0)
     throw_back_skill: int | None = bo.set_up(
-        None, "The skill that counts once it is thrown back; with none, the first thrower's", low=0, high=10
+        None, "The skill that counts once it is thrown back; with none, the first thrower's", low=0
     )
     base: bo.Length = bo.assumed(
         "25mm", "Diameter of a model's base", low=0, plausible=["32mm"], label="base size", says="bases are {} across"

@@ -33,11 +33,13 @@ class Throw(bo.Numbers):
     range_held: bo.Length = bo.stated(16, "Range of a unit that held", low=0)
     range_advanced: bo.Length = bo.stated(8, "Range of a unit that advanced", low=0)
     range_double: bo.Length = bo.stated(4, "Range of a unit that moved at the double", low=0)
+    accuracy_roll: bo.Roll = bo.stated(
+        "d10", "The dice that are rolled against BS", label="accuracy roll", says="BS is rolled on {}"
+    )
     skill: int = bo.assumed(
         5,
-        "The thrower's BS: on target on a D10 at or under it",
+        "The thrower's BS: on target on a roll at or under it",
         low=0,
-        high=10,
         plausible=[4, 6],
         label="thrower's BS",
         says="the thrower has BS {}",
@@ -46,7 +48,6 @@ class Throw(bo.Numbers):
         None,
         "A fixed number to use in place of anyone's skill",
         low=0,
-        high=10,
         label="fixed number to hit",
         says="a grenade stays put on {} or less",
     )
@@ -82,14 +83,22 @@ class Throw(bo.Numbers):
                 f"movement is {self.movement.word}."
             )
 
+    def check_skill(self, name: str, skill: int | None) -> None:
+        if skill is not None and skill > (most := self.accuracy_roll.totals[-1]):
+            raise bo.RuleError(
+                f"{name} is {skill}. With accuracy_roll {self.accuracy_roll}, it must be from 0 to {most}."
+            )
+
     def settle_scatter(self) -> None:
+        self.check_skill("skill", self.skill)
+        self.check_skill("hit_on", self.hit_on)
         self.need = self.skill if self.hit_on is None else self.hit_on
         self.flip = self.drift = self.template if self.flip is None else self.flip
 
 
 def scatter(dice: bo.Dice, n: Throw, need: int) -> tuple[bool, float, float]:
     """Whether it stays on the marker, and how far east and north the template flips if not."""
-    if dice.at_most(1, 10, need):
+    if dice.draw_at_most(n.accuracy_roll, need):
         return True, 0.0, 0.0
     east, north = dice.scatter(n.drift, n.directions)
     return False, east, north
