@@ -33,7 +33,7 @@ class Plan:
         self._reach = cache(reach)  # a step may stand in several places
         self.fire = FireSteps(self.n, state) if steps.spreads(body) else None
         self.body = (*([self.fire.begin()] if self.fire else []), *self._planned(body, (), 0))
-        limits.at_most("The number of steps run in one trial", _runs(self.body), limits.STEP_RUNS)
+        limits.at_most("The number of steps run in one trial", step_runs(self.body), limits.STEP_RUNS)
 
     def count(self, over: str | int) -> int:
         if isinstance(over, int):
@@ -195,5 +195,6 @@ def _placed(
     return Call(function, name, key, items, found.fingerprint, read, written, counters, uses_rows=uses_rows)
 
 
-def _runs(body: Sequence[Planned]) -> int:
-    return sum(1 if isinstance(node, Call) else (1 if node.endless else node.count) * _runs(node.body) for node in body)
+def step_runs(body: Sequence[Planned]) -> int:
+    """In one trial, with one pass of any open-ended loop."""
+    return sum(1 if isinstance(n, Call) else (1 if n.endless else n.count) * step_runs(n.body) for n in body)

@@ -11,7 +11,7 @@ from typing import Any, NamedTuple
 from weakref import WeakKeyDictionary
 
 from blastodds.kernels import progress
-from blastodds.kernels.backends.native import ahead, driver, forked, slow_steps
+from blastodds.kernels.backends.native import ahead, compaction, driver, forked, slow_steps
 from blastodds.kernels.backends.native.fire import kernel as fire_kernel
 from blastodds.kernels.backends.native.in_python import callback, step_in_python
 from blastodds.kernels.backends.native.jit import cache
@@ -50,6 +50,8 @@ def _engine_key(function: Any, layout: Record) -> object:
 def _missing_engine_kernels(plan: Plan) -> list[tuple[Any, str]]:
     """Each as its module and the name of its layout. The longest to compile comes first."""
     wanted = [(driver, "MACHINE"), *([(fire_kernel, "BLAZE")] if plan.fire else [])]
+    if any(isinstance(node, Passes) and compaction.is_worth_it(node, plan) for node in walk(plan.body)):
+        wanted.append((compaction, "BLOCK_ORDER"))
     unloaded = [(module, layout) for module, layout in wanted if module.run not in _engine]
     return [(module, name) for module, name in unloaded if not cache.has(_engine_key(module.run, vars(module)[name]))]
 

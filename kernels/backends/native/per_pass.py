@@ -72,6 +72,8 @@ class Histograms:
 class Watching(Program):
     """Records [0, field, trial] as a loop begins, and in [1 + pass, field, trial] the change in each pass."""
 
+    compacts = False
+
     def __init__(self, kernel: Kernel, loops: Sequence[Passes], slots: Sequence[Slot], record: Any) -> None:
         self._loops, self._slots, self._record = loops, slots, record
         super().__init__(kernel, [])

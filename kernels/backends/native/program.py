@@ -6,12 +6,13 @@ from typing import Any
 import numpy as np
 
 from blastodds.kernels import limits
-from blastodds.kernels.backends.native import driver
+from blastodds.kernels.backends.native import compaction, driver
 from blastodds.kernels.backends.native.fire import kernel as fire_kernel
 from blastodds.kernels.backends.native.kernel import Kernel, engine_code
 from blastodds.kernels.backends.native.memory import (
     BLOCK,
     FIELDS,
+    IN_PLAY,
     KEY,
     LIVE,
     STRIDE,
@@ -29,6 +30,8 @@ from blastodds.kernels.model.state import Slot
 class Program:
     """A subclass may add operations round the passes of a loop, to watch them."""
 
+    compacts = True  # whether trials may change places inside a loop
+
     def __init__(self, kernel: Kernel, ops: list[dict[str, Any]]) -> None:
         self.kernel, self.plan, self.ops = kernel, kernel.plan, ops
         self.endless = [node for node in walk(self.plan.body) if isinstance(node, Passes) and node.endless]
@@ -42,7 +45,9 @@ class Program:
         self._memory = {"columns": address(self._columns), "rows": address(self._rows)}
         self._memory |= {"indices": address(self._indices), "numbers": address(self._numbers)}
         self.fields: dict[str, Any] = {}
+        self._orders: list[Packed] = []  # held for as long as the operations point to them
         self._columns[KEY].view(np.int32)[:BLOCK] = np.arange(BLOCK)
+        self._columns[LIVE, IN_PLAY] = BLOCK
         self.op(driver.KEYS, to=self._columns[KEY])
         if kernel.masks:
             self.op(driver.FILL, to=self.live, value=1)
@@ -117,6 +122,9 @@ class Program:
         if loop.endless:
             which = {"value": self.endless.index(loop) + 1, "count": len(self.endless)}
             exits.append(self.op(driver.GIVE_UP, depth=depth, to=self.stuck, mask=self.live, **which))
+        order = self._block_order(loop) if self.compacts and compaction.is_worth_it(loop, self.plan) else None
+        if order:
+            self._reorder(order, compaction.COMPACT)
         self.round_pass(loop, -1)
         if loop.counts:
             self.op(driver.ADD, to=self.fields[loop.counts], source=self.live, value=1)
@@ -127,8 +135,22 @@ class Program:
         self.op(driver.JUMP, jump=top)
         for op in exits:
             op["jump"] = len(self.ops)
+        if order:
+            self._reorder(order, compaction.RESTORE)
         if loop.until:
             self.op(driver.UNLESS, to=self.live, source=in_play, mask=self.stuck)
+
+    def _block_order(self, loop: Passes) -> Packed:
+        columns = [self._columns[KEY].view(np.int32)[:BLOCK], self.live, *[self.stuck] * bool(self.endless)]
+        for name in sorted(compaction.moved_fields(loop)):
+            cells = self.fields[name].view(np.int32 if name in self.kernel.narrow else np.int64)
+            columns += [cells[row * STRIDE :][:BLOCK] for row in range(self.plan.rows.get(name, 1))]
+        self._orders.append(compaction.block_order(self._columns[LIVE], columns))
+        return self._orders[-1]
+
+    def _reorder(self, order: Packed, action: int) -> None:
+        function, task = engine_code(compaction.run, compaction.BLOCK_ORDER).address, np.array([action], np.int64)
+        self.op(driver.CALL, function=function, numbers=order.address, rows=address(task), source=task)
 
     def length(self, loop: Passes) -> int:
         """An open-ended loop begins one pass more than it may finish, to be tested a last time."""

@@ -84,6 +84,24 @@ def test_a_test_inside_an_open_loop_and_an_open_loop_inside_a_test():
     replays_alike(rule, "rounds", "wounds")
 
 
+def test_trials_keep_their_dice_and_their_state_as_the_few_left_in_a_loop_are_moved_together():
+    class Long(Fight):
+        marks: list[int] = bo.per("models")
+        drift: float = bo.outcome(0, resolution=0.25)
+
+    def mark(dice, n, s, model):
+        s.marks[model] += dice.d(4)
+        s.drift += dice.d(3) / 4
+
+    def add_up(dice, n, s):
+        s.wounds = s.marks[0] + 1_000 * s.marks[-1]
+
+    rarely = bo.when(is_six, bo.repeat(bo.each("models", mark), times=20))
+    inner = bo.repeat(roll, rarely, until=lambda n, s: s.face == 1, counts="rounds")
+    rule = bo.Rule(Squad, Long, bo.repeat(roll, inner, roll, until=lambda n, s: s.face > 4), add_up)
+    replays_alike(rule, "wounds", "drift", "rounds", "turns", "face", trials=700)
+
+
 def test_where_picks_the_rows_as_their_turns_come():
     def hit(dice, n, s, model):
         s.wounds += dice.d(2) == 1
