@@ -16,6 +16,7 @@ from types import CodeType, FunctionType, ModuleType
 from typing import Any, NamedTuple
 
 from blastodds.kernels.model.bytecode.reach import reach
+from blastodds.kernels.model.expressions import parsing
 from blastodds.kernels.model.numbers import Row
 from blastodds.kernels.model.plan_nodes import Call, walk
 from blastodds.kernels.plan import Plan
@@ -55,7 +56,8 @@ def _codes(code: CodeType) -> Iterator[CodeType]:
 def _parsed(text: str) -> tuple[dict[int, ast.FunctionDef], list[CodeType]]:
     """A file's functions by their first lines, and what they compile to."""
     try:
-        tree = ast.parse(text)
+        with parsing:
+            tree = ast.parse(text)
         codes = list(_codes(compile(tree, "", "exec", dont_inherit=True)))
     except SyntaxError:
         return {}, []

@@ -7,6 +7,7 @@ import ast
 import math
 import operator
 import re
+import threading
 import warnings
 from collections.abc import Callable, Mapping
 from contextlib import suppress
@@ -21,6 +22,7 @@ from blastodds.kernels.inputs.values import Choice
 from blastodds.kernels.model.number import NumberMap
 from blastodds.kernels.model.state import Slot
 
+parsing = threading.Lock()  # held round `ast.parse`, which some releases of Python cannot do in two threads
 Value = int | Fraction | float
 Row = Mapping[str, Value]
 ENDINGS = ("never_ends", "cut_off")
@@ -252,7 +254,7 @@ def _parse(text: str) -> ast.expr:
         plain,
     )  # a choice's word, not Python's
     try:
-        with warnings.catch_warnings(action="ignore"):  # Python's advice on its own syntax is of no use here
+        with parsing, warnings.catch_warnings(action="ignore"):  # Python's advice on its own syntax is of no use here
             tree = ast.parse(plain, mode="eval").body
         if "#" not in plain and sum(1 for _ in ast.walk(tree)) < 400:
             return _Dotted().visit(tree)  # type: ignore[no-any-return]
