@@ -17,6 +17,7 @@ from .analysis.questions.sweep.casualties import casualty_table as casualty_tabl
 from .analysis.questions.sweep.sweep import Sweep as Sweep
 from .analysis.questions.sweep.sweep import sweep as sweep
 from .analysis.questions.tune.tune import tune as tune
+from .analysis.questions.worth import worth as worth
 from .analysis.results.odds import Result as Result
 from .analysis.saved.files import against as against
 from .analysis.stats.estimate import Estimate as Estimate

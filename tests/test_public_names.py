@@ -15,7 +15,7 @@ Caught Chance Choice Comparison Dice Directions Estimate Figure Figures Hexes Le
 Result Roll Row Rule RuleError Side SlowStepWarning Squares State Study Sweep Table Wall against assumed best_aim
 casualty_table caught caught_in_square caught_in_teardrop check cluster compare crosses derived each elsewhere
 explain explore free_path games heading line load odds outcome per ranks repeat ring rule scratch second_guess
-sensitivity set_up solve stated study sweep table through_circle through_square through_teardrop when within
+sensitivity set_up solve stated study sweep table through_circle through_square through_teardrop when within worth
 """
 
 

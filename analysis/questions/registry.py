@@ -29,6 +29,12 @@ QUESTIONS = {
         "every weapon against every target, with fair prices",
         "generic.blast --weapons weapons.csv --targets targets.csv --save prices.xlsx",
     ),
+    "worth": Listed(
+        "worth",
+        "worth",
+        "what a change is worth, in terms of another number",
+        'generic.battle --change "Reds.carries=rifle, 4 grenade" --in-terms-of Reds.models --points 10',
+    ),
     "tune": Listed(
         "tune.tune",
         "tune",

@@ -27,10 +27,14 @@ _CROSSINGS = 8  # that are narrowed down
 
 @dataclass
 class Freedom:
-    """How a search may add values to an axis: down to what `grain`, and how often it may double an open end."""
+    """How a search may add values to an axis: down to what `grain`, and how often it may double an open end.
+
+    With `to_the_edge`, a value that meets the target is not enough: it finds the nearest one that does.
+    """
 
     grain: Fraction | None = None
     doublings: int = 0
+    to_the_edge: bool = False
 
 
 def to_search(rule: Rule, name: str, given: Any, numbers: int) -> tuple[Axis, Freedom]:
@@ -152,7 +156,8 @@ class Search:
 
     def _narrow(self) -> bool:
         means, best = self.means(), self.ranked()[0]
-        wholes = [axis.kind == "whole" for axis in self.cells.axes]  # whose true neighbours are always worth finding
+        each = zip(self.cells.axes, self.freedoms, strict=True)
+        wholes = [axis.kind == "whole" or free.to_the_edge for axis, free in each]  # whose true neighbours are sought
         gaps = [(place, best, other) for place, other in self.beside(best) if wholes[place] or self.side(means[best])]
         if len(best) == 1:
             crossed = [(0, a, b) for a, b in pairwise(means) if self.side(means[a]) * self.side(means[b]) < 0]

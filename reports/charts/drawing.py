@@ -33,12 +33,13 @@ from blastodds.reports.charts import (
     tornado,
     totals,
     tuning,
+    worth,
 )
 from blastodds.reports.charts.catalogue import Chart, charts
 from blastodds.reports.content import caveats
 
 # Importing each of these registers its charts.
-REGISTERED = (play, armoury, totals, tuning, odds, solution, sweep, tornado)
+REGISTERED = (play, armoury, totals, tuning, odds, solution, sweep, tornado, worth)
 
 
 def kinds(thing: Answer) -> list[str]:

@@ -33,6 +33,14 @@ label = "As printed"
 weapons = [{ name = "Frag", points = 10, template = 3 }, { name = "Shell", points = 10, template = 6 }]
 targets = [{ name = "Close", spacing = 1.5 }, { name = "Spread", spacing = 3 }]
 """,
+    "worth": """rule = "generic.blast"
+numbers = { directions = 4 }
+[[worth]]
+change = { template = 5 }
+in_terms_of = "kill"
+points = 40
+label = "A big blast"
+""",
     "tune": """rule = "generic.blast"
 numbers = { hit = 1, directions = 4, figures = { line = 5, spacing = 1.5 } }
 [[variant]]

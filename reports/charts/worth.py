@@ -1,0 +1,43 @@
+"""What a change is worth: its figure, read across to the line of the number that it is measured in."""
+
+import math
+from functools import partial
+
+from matplotlib.axes import Axes
+from matplotlib.ticker import MaxNLocator
+
+from blastodds.analysis.questions.worth import Worth
+from blastodds.analysis.results.wording import meaning
+from blastodds.analysis.stats import phrases
+from blastodds.reports.charts import style
+from blastodds.reports.charts.catalogue import Charts, charts
+from blastodds.reports.charts.odds import of_one
+
+
+def worth(found: Worth, ax: Axes) -> None:
+    curve, now = found.exchange.curve(), float(found.exchange.now)
+    before, after = (one.mean(found.measure) for one in (found.before, found.after))
+    style.fit(ax, 4)
+    entries = [(style.line(ax, [now + float(move) for move in curve], list(curve.values())), "Without the change")]
+    level = ax.axhline(after.value, color=style.RED, linewidth=1.4, linestyle="--")
+    entries.append((level, f"{found.label}: {phrases.rough(after)}"))
+    (start,) = ax.plot(now, before.value, "o", ms=11, mfc="none", mec=style.INK, zorder=6, clip_on=False)
+    entries.append((start, f"As it stands: {phrases.rough(before)}"))
+    if not math.isnan(found.amount.value):
+        ends = [now, now + found.amount.value]
+        ax.plot([now, now], [before.value, after.value], color=style.MUTED, linewidth=1, linestyle=":")
+        (span,) = ax.plot(ends, [after.value] * 2, color=style.ORANGE, linewidth=4, solid_capstyle="butt", zorder=5)
+        entries.append((span, f"Worth {found.amount}"))
+    subject = meaning.heading(found.measure, found.rule)
+    style.value_axis(ax.yaxis, subject, after)
+    style.name_axis(ax.xaxis, meaning.capital(found.number) + (f" ({found.amount.unit})" if found.amount.unit else ""))
+    ax.xaxis.set_major_locator(MaxNLocator(integer=found.exchange.is_whole))
+    style.key_below(ax, entries)
+    rougher = "" if found.method == "exact" else " Values further off had fewer."
+    style.heading(ax, found.heading, style.method(found.run, "Bands") + rougher)
+
+
+@charts.register
+def _(found: Worth, variant: str | None = None) -> Charts:
+    yield "worth", partial(worth, found)
+    yield from of_one(found.after, found.label)
