@@ -37,12 +37,12 @@ WANTED: Keys = {
     "recommendation": (str, dict),
     "report": dict,
     "page": dict,
+    "dice": dict,  # which a page's controls may name
 }
 _TOP: Keys = {
     "format": int,
     "title": str,
     "note": str,
-    "dice": dict,
     "method": str,
     "trials": NUMBER,
     "seed": NUMBER,

@@ -1,5 +1,8 @@
 """A study names its dice and decks once."""
 
+import base64
+import gzip
+import re
 from fractions import Fraction
 
 import pytest
@@ -44,3 +47,12 @@ def test_a_number_a_cell_and_a_sweep_use_the_names(tmp_path):
 def test_a_bad_die_is_refused_though_it_is_not_used(tmp_path, line, advice):
     with pytest.raises(bo.RuleError, match=rf"\[dice\].*{advice}"):
         run(tmp_path, 'rule = "d6"', dice=f"[dice]\n{line}")
+
+
+def test_a_pages_control_uses_the_names(tmp_path):
+    top = 'rule = "burning_terrain.ignition"'
+    study = run(tmp_path, top, '[page]\ncontrols = { normal_roll = ["d6 - d6", "2 red"] }')
+    page = study.share(tmp_path / "page.html").read_text(encoding="utf-8")
+    data = gzip.decompress(base64.b64decode(re.search(r'application/gzip">([^<]*)', page)[1])).decode()
+    assert "2 red" in data
+    assert "93.8%" in data  # all but two blanks, which is 15 in 16
