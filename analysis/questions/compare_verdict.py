@@ -25,7 +25,8 @@ def sentences(comparison: "Comparison") -> list[str]:
     heading = meaning.heading(measure, *comparison.rules.values())
     if comparison.results[base].reader(comparison.measure_for(base, None)).words:
         if not others or comparison.own_measures or not (word := _most_moved(comparison)):
-            return [f"{heading}{f' with “{base}”' if others else ''}: {comparison.distributions()[base].in_words}."]
+            chances = comparison.results[base].likeliest(comparison.measure_for(base, None))
+            return [f"{heading}{f' with “{base}”' if others else ''}: {chances}."]
         measure, heading = Measure(f"({measure.of}) == {word}", measure.given), f"{heading} is {word.replace('_', ' ')}"
     means = {label: comparison.mean(label, measure) for label in comparison.results}
     if not others and not math.isnan(means[base].value):
@@ -84,15 +85,17 @@ def _compared(comparison: "Comparison", measure: Measure, means: dict[str, Estim
     unnoticed = [label for label in shown if _is_unnoticed(comparison, label, measure)]
     apart = [label for label in shown if label not in unnoticed]
     was, *now = phrases.side_by_side(old, *(means[label] for label in apart))
-    texts = {label: phrases.rough(means[label]) for label in unnoticed} | dict(zip(apart, now, strict=True))
+    texts = {
+        label: f"{text} (within the noise)" if is_within_noise(comparison, label, measure) else text
+        for label, text in zip(apart, now, strict=True)
+    }
+    texts |= {
+        label: f"much the same as “{base}”" if old.margin or means[label].value != old.value else was
+        for label in unnoticed
+    }
     told = [f"{listed([f'“{base}” gives {was}{unit}', *(f'“{label}” {texts[label]}' for label in shown)])}."]
     if len(shown) < len(others):
         told.append(f"The other {len(others) - len(shown):,} {'lie between' if shown[1:] else 'give the same'}.")
-    if slight := [label for label in unnoticed if means[label].margin or means[label].value != old.value]:
-        verb = "make" if slight[1:] else "makes"
-        told.append(f"{some(slight)} {verb} no difference{unit} that a player would notice.")
-    if noisy := [label for label in apart if is_within_noise(comparison, label, measure)]:
-        told.append(f"{some(noisy)} {'are' if noisy[1:] else 'is'} within the noise of “{base}”.")
     return told
 
 

@@ -330,6 +330,29 @@ class Answer(ABC):
 
         return forum.answer(self, format, title=title, note=note, short=short)
 
+    def card(
+        self, path: str | PathLike[str], *, roll: str | None = None, size: str = "a6", title: str | None = None
+    ) -> Path:
+        """Write a bare look-up table to print. One that does not fit a card is split over several.
+
+        Args:
+            path: A name that ends in .pdf or .png.
+            roll: "d6", "d10" or "d20", to give each chance as the nearest roll, and not as a whole percentage.
+            size: "a6", "a5" or "playing", which is 63 by 88 mm.
+            title: Its heading.
+
+        Returns:
+            The file's path.
+
+        Example:
+            >>> bo.odds("2d6").card("card.png", roll="d20").name
+            'card.png'
+        """
+        from blastodds.reports.card import card
+
+        self.refuse_partial("A card")
+        return card(self, path, roll, size, title)
+
     def share(self, path: str | PathLike[str], **options: Any) -> Path:
         """Write one web page, on which a reader with no Python can try other numbers. It opens offline.
 

@@ -11,10 +11,7 @@ from blastodds.analysis.results.wording import meaning
 from blastodds.analysis.stats.estimate import Estimate
 from blastodds.analysis.stats.evaluate import UNKNOWN, chance_of
 from blastodds.analysis.stats.measure import Measure, Value
-from blastodds.analysis.stats.phrases import rough
-from blastodds.kernels.errors import listed
 
-_TOLD = 5  # results in a sentence
 _TAIL = 0.001  # of a long distribution, gathered into one range at each end
 
 
@@ -40,19 +37,6 @@ class Distribution:
     def is_ordered(self) -> bool:
         """Whether "at least" means anything."""
         return bool(self.counts) and not (self.reader.is_event or self.reader.words or UNKNOWN in self.counts)
-
-    @property
-    def heading(self) -> str:
-        """What is measured, with its unit."""
-        name = meaning.heading(self.reader.measure, self.result.rule)
-        return f"{name} ({self.reader.unit})" if self.reader.unit else name
-
-    @property
-    def in_words(self) -> str:
-        """The likeliest few results, as in "red 48%, draw 10% and blue 42%"."""
-        kept = sorted(sorted(self.values, key=lambda value: -self.counts[value])[:_TOLD])
-        told = [f"{self.label(value).replace('_', ' ')} {rough(self.between(value, value))}" for value in kept]
-        return listed([*told, *(["rarer results"] if self.values[_TOLD:] else [])]) or "no result came up"
 
     def chance(self, low: Value, high: Value = math.inf) -> Estimate | None:
         """As `between`, or None if the measure's condition is never met."""
@@ -80,6 +64,13 @@ def in_digits(value: Value) -> str:
     return f"{int(value):,}" if value == int(value) else f"{float(value):.6g}"
 
 
+def heading(every: Sequence[Distribution]) -> str:
+    """What is measured, with its unit."""
+    reader = every[0].reader
+    name = meaning.heading(reader.measure, *(one.result.rule for one in every))
+    return f"{name} ({reader.unit})" if reader.unit else name
+
+
 def endings(every: Sequence[Distribution]) -> list[Range]:
     """Ranges for the trials that give no number."""
     endless = any(one.result.never_ends for one in every)
@@ -91,7 +82,7 @@ def side_by_side(found: dict[str, Distribution], most: int, title: str = "") -> 
     """The chance of each result, with a column for each variant."""
     every = list(found.values())
     rows = [(label, *(one.chance(low, high) for one in every)) for label, low, high in ranges(every, most)]
-    return Listing(title, (every[0].heading, *(found if every[1:] else ["Chance"])), rows)
+    return Listing(title, (heading(every), *(found if every[1:] else ["Chance"])), rows)
 
 
 def ranges(every: Sequence[Distribution], most: int) -> list[Range]:

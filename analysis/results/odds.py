@@ -19,7 +19,8 @@ from blastodds.analysis.results.wording.figures import MEASURE, NamedFigure
 from blastodds.analysis.stats.estimate import Estimate, Reason
 from blastodds.analysis.stats.evaluate import NEGLIGIBLE, UNKNOWN, Reader, chance_of
 from blastodds.analysis.stats.measure import Measure, Value, both
-from blastodds.kernels.errors import RuleError, shown
+from blastodds.analysis.stats.phrases import rough
+from blastodds.kernels.errors import RuleError, listed, shown
 from blastodds.kernels.limits import PASSES
 from blastodds.kernels.model.tally import CUT_OFF, NEVER_ENDS, Tally
 from blastodds.kernels.plan import Plan
@@ -31,6 +32,7 @@ if TYPE_CHECKING:
     from blastodds.analysis.results.totals import Totals
 
 Measures = str | Measure | Sequence[str | Measure] | None
+_TOLD = 5  # results in a sentence
 
 
 class Line(NamedTuple):
@@ -227,6 +229,13 @@ class Result(Answer):
             lines.append(Line(math.nan, "not finished", chance_of(unknown, total, self.tally), open_ended, open_ended))
         return lines
 
+    def likeliest(self, measure: str | Measure | None = None) -> str:
+        """The likeliest few results, as in "red 48%, draw 10% and blue 42%"."""
+        lines = self.lines(measure)
+        kept = sorted(lines, key=lambda line: -line.exactly.value)[:_TOLD]
+        told = [f"{line.label.replace('_', ' ')} {rough(line.exactly)}" for line in lines if line in kept]
+        return listed([*told, *(["rarer results"] if lines[_TOLD:] else [])]) or "no result came up"
+
     @property
     def sentences(self) -> list[str]:
         """The usual measure in a sentence, and whether every trial ends."""
@@ -235,7 +244,7 @@ class Result(Answer):
         if reader.lacks_friends(self.tally):
             sentences = [f"{name}: {mean.short}, as no friends are on the board."]
         elif reader.words:
-            sentences = [f"{name}: the chances are in the table."]
+            sentences = [f"{name}: {self.likeliest()}."]
         elif mean.reason is Reason.ENDLESS and self.never_ends == 1:
             return [f"{name}: it never ends{'' if self.tally.exact else ', in any trial'}.", *self.run.shortfall]
         else:

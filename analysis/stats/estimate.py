@@ -64,6 +64,7 @@ class Estimate:
     unit: str = ""
     note: str = ""
     reason: Reason | None = None
+    is_sd: bool = False
 
     @classmethod
     def exact(cls, value: Fraction, *, whole: bool = True, **kind: bool | str) -> "Estimate":
@@ -124,7 +125,7 @@ class Estimate:
         if self.is_chance:
             odds = f"{self.one_in} times" if self.one_in.endswith("8") else self.one_in  # forums make a smiley of "8)"
             return f"{self.short} ({odds})" if odds else self.short
-        return f"{self.short} on average"
+        return self.short if self.is_sd else f"{self.short} on average"
 
     @property
     def suffix(self) -> str:

@@ -4,6 +4,7 @@ import math
 import re
 from collections import Counter
 from collections.abc import Callable, Mapping, Sequence
+from dataclasses import replace
 from fractions import Fraction
 from operator import itemgetter
 from typing import Any, TypeVar
@@ -19,6 +20,7 @@ from blastodds.kernels.rule import Rule
 
 NEGLIGIBLE = 1e-9
 _TOO_NEAR_THE_CUT = 10_000  # trials given, for each that was not followed, below which even a chance is in doubt
+_TO_JUDGE_SQUARES = 20_000  # trials; with fewer, even an exploding die's tail looks heavy once it is squared
 _HEAVY = Estimate.missing("rare, huge results outweigh the rest", Reason.HEAVY_TAIL)
 UNKNOWN = math.nan  # always this object, so that it can be a key
 Counts = Counter[Value]
@@ -117,7 +119,7 @@ class Reader:
                 return Estimate.missing("may never end", reason)
             return Estimate.missing(f"not finished after {limits.PASSES:,} turns", reason)
         if self.is_sd:
-            return self._sd(counts, lost, tally)
+            return replace(self._sd(counts, lost, tally), is_sd=True)
         return self._average(counts, lost, tally)
 
     def _sd(self, counts: Counts, lost: int, tally: Tally) -> Estimate:
@@ -127,6 +129,9 @@ class Reader:
         for value, weight in counts.items():
             squares[(value - centre) ** 2] += weight
         variance = self._average(squares, lost, tally)
+        if variance is _HEAVY and not tally.exact and counts.total() < _TO_JUDGE_SQUARES:
+            middle, (below, above) = float(_mean(squares)), intervals.reach({float(x): n for x, n in squares.items()})
+            variance = Estimate(middle, max(middle - below, 0), middle + above)
         if math.isnan(mean.value + variance.value):
             return _HEAVY
         if variance.fraction is not None:

@@ -26,6 +26,7 @@ COMMANDS = {
     "check": "look for signs of a broken rule",
     "answer": "a forum post from a study",
     "report": "a PDF from a study",
+    "card": "a look-up table to print, in percentages or as rolls of one die",
     "share": "a web page from a study, with sliders that work offline",
     "new": "write a starter study (.toml) or rule (.py)",
     "lab": "copy the notebooks to a folder and open them",

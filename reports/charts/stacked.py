@@ -18,7 +18,8 @@ from blastodds.reports.charts.fonts import inches
 _BANDS = 4
 _WORDS = 7  # that can be told apart by colour
 _CROWDED = 0.6  # if this share of all trials give 3 or more, the bands move up
-_WORD_COLOURS = style.ORANGE, style.RULE, style.BLUE, *style.COLOURS[2:6]
+_WORD_COLOURS = style.ORANGE, style.RULE, *style.COLOURS[2:6], style.MUTED
+_SIDES = {"red": style.RED, "blue": style.BLUE}  # a word that is a colour is drawn in it
 
 
 def suits(comparison: Comparison, measure: Measure | None = None) -> bool:
@@ -60,8 +61,10 @@ def stacked(comparison: Comparison, ax: Axes, *, measure: str | Measure | None =
     every = list(found.values())
     bands, is_worded = _bands(every), bool(every[0].reader.words)
     colours = [
-        _WORD_COLOURS[k % _WORDS] if is_worded else style.BLUES(0.1 + 0.8 * k / max(len(bands) - 1, 1))
-        for k in range(len(bands))
+        _SIDES.get(band.label, _WORD_COLOURS[k % _WORDS])
+        if is_worded
+        else style.BLUES(0.1 + 0.8 * k / max(len(bands) - 1, 1))
+        for k, band in enumerate(bands)
     ]
     bands += endings(every)
     colours += [style.RED, style.MUTED, style.INK][: len(bands) - len(colours)]

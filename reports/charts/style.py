@@ -168,6 +168,8 @@ def to_scale(ax: Axes, west: float, east: float, south: float, north: float) -> 
 def quantity(name: str, like: Estimate) -> str:
     """What a figure is, with its unit: "Distance (average, in)", "Alight (chance)"."""
     kind = "chance" if like.is_chance else f"average, {like.unit}" if like.unit else "average"
+    if like.is_sd:
+        return name or "Standard deviation"
     if like.is_difference:
         kind = f"change in the {kind}" + ", in 100" * like.is_chance
     return f"{name} ({kind})" if name else kind.capitalize()

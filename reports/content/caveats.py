@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
 
+from blastodds.analysis.questions.compare import Comparison
 from blastodds.analysis.questions.second_guess.alternatives import sets_the_scene
 from blastodds.analysis.results.answer import Answer
 from blastodds.analysis.results.listing import Listing
@@ -124,12 +125,12 @@ def guessed_in(thing: Answer) -> list[tuple[Rule, str]]:
 
 def assumptions(thing: Answer, where: str = "To see them all, print the rule or use blastodds rules.") -> str:
     every = assumed_in(thing)
-    named = every if len(every) <= _FEW else (guessed_in(thing) or every[:_FEW])[:_MOST]
+    named = every if len(every) <= _FEW else guessed_in(thing)[:_MOST]
     told = "; ".join(dict.fromkeys(meaning.clause(*guess) for guess in named))
     if len(named) == len(every) and not readings(rule for part in thing.parts for rule in part.rules.values()):
         return told and f"Assumed, and not the game's own: {told}."
     if not told:
-        return f"It rests on readings of the rules. {where}"
+        return f"It rests on {'assumed numbers' if every else 'readings of the rules'}. {where}"
     return f"Assumed, and not the game's own: {told}. There are other assumptions too. {where}"
 
 
@@ -194,6 +195,8 @@ def own_settings(part: Answer, study: Answer) -> list[str]:
 
 def whose(part: Answer, study: Answer) -> str:
     """The variant that a section is about, and what else it sets: "with “Cannon”, where skill is 3"."""
+    if isinstance(part, Comparison):
+        return ""
     rule = next(iter(part.rules.values()))
     apart = {label: differing(one, rule, part.varied) for label, one in study.rules.items()}
     label = min(apart, key=lambda label: (study.rules[label].name != rule.name, len(apart[label])))

@@ -2,9 +2,11 @@
 
 import math
 from contextlib import suppress
+from dataclasses import replace
 
-from blastodds.analysis.questions.check import knife_edge as edges
+from blastodds.analysis.questions.check.knife_edge import at_the_rim
 from blastodds.analysis.questions.check.probe import OutOfWork, Probe
+from blastodds.analysis.results.run import Run
 from blastodds.analysis.results.runner import Runner
 from blastodds.analysis.results.wording import meaning
 from blastodds.analysis.stats import phrases
@@ -12,6 +14,7 @@ from blastodds.analysis.stats.estimate import Estimate
 from blastodds.analysis.study.study import Study
 from blastodds.analysis.vary import perturb
 from blastodds.kernels.errors import RuleError
+from blastodds.kernels.inputs.values import MILLIMETRES
 from blastodds.kernels.rule import Rule
 from blastodds.reports.content.key_table import in_words, lead
 
@@ -21,16 +24,17 @@ _OTHER_WAY = {"spacing": ("gap", "between bases"), "gap": ("spacing", "centre to
 
 
 def knife_edge(study: Study) -> str:
-    """What the spacing does, or else a length in which under a millimetre changes the baseline's odds."""
+    """What the spacing does, or else any figure of the baseline that is within a millimetre of a blast's rim."""
     if told := by_spacing(study):
         return told
     if not (comparison := lead(study)) or not study.wanted.get("check", True) or study.partial:
         return ""
     rule, measure = comparison.rules[comparison.baseline], comparison.measure_for(comparison.baseline, None)
-    if any(number.kind == "length" for number in rule.numbers.values()):
+    if rule.unit in MILLIMETRES and rule.roles["figures"] in rule.numbers and not rule.choices:
+        run = Run("simulate", _TRIALS, comparison.run.seed, threads=comparison.run.threads)
         with suppress(RuleError, OutOfWork):
-            for found in edges.edges(Probe(rule, comparison.run, nearby=False), measure):
-                return f"{f'With “{comparison.baseline}”, {found.sentence}' if len(comparison.rules) > 1 else found}"
+            if found := at_the_rim(Probe(rule, run, nearby=False), {}, measure):
+                return str(replace(found, variant=comparison.baseline if len(comparison.rules) > 1 else ""))
     return ""
 
 

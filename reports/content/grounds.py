@@ -65,7 +65,7 @@ def _variants(part: Answer) -> list[str]:
     told = [f"{meaning.joined(rolls)}."] if rolls and not is_one_rule else []
     for label, rule in rules.items():
         if rule is base:
-            clauses = [meaning.clause(base, name) for name in varied if _sets_up(base, name, described=False)]
+            clauses = [meaning.clause(base, name) for name in varied if _sets_up(base, name, described=True)]
         else:
             clauses = caveats.differing(base, rule) if rule.name == base.name or is_notation(rule) else []
         if 0 < len(clauses) <= _STATED:
@@ -73,11 +73,20 @@ def _variants(part: Answer) -> list[str]:
     return told
 
 
+def the_roll(study: Study) -> str:
+    """In words, or as it was typed if it names numbers. Nothing if the finding has that, or there are several."""
+    rule, *others = (part := focus(study)).rules.values()
+    if not is_notation(rule) or any(other.name != rule.name for other in others):
+        return ""
+    if not rule.numbers:
+        return f"The roll is {rule.about}."
+    return "" if rule.name in part.sentences[0] else f"The roll is {rule.name}."
+
+
 def _about(rule: Rule, study: Study) -> str:
-    """A roll is given as it was typed. Under the designer's own question, a rule for any game needs no introduction."""
+    """Under the designer's own question, a rule for any game needs no introduction."""
     if is_notation(rule):
-        is_alone = len({one.name for one in focus(study).rules.values()}) == 1
-        return "" if not is_alone else f"The roll is {rule.name if rule.numbers else rule.about}."
+        return the_roll(study)
     text = " ".join(rule.about.partition("\n\n")[0].split())
     if not text or (study.has_title and not rule.credit and is_built_in(rule)):
         return ""

@@ -3,7 +3,6 @@
 import math
 from collections.abc import Sequence
 from dataclasses import replace
-from itertools import takewhile
 from typing import TypeVar
 
 from blastodds.analysis.questions.compare import Comparison
@@ -17,7 +16,7 @@ from blastodds.analysis.stats.estimate import Estimate
 from blastodds.analysis.stats.measure import Measure
 from blastodds.analysis.study.study import Study
 from blastodds.kernels.errors import listed
-from blastodds.reports.content import caveats
+from blastodds.reports.content import caveats, look_up
 
 T = TypeVar("T")
 
@@ -76,10 +75,9 @@ def figure(comparison: Comparison, label: str, measure: Measure) -> Cell:
 def key_table(study: Study, rows: int = ROWS) -> Listing:
     """The one table to show, of at most so many rows. Its note says what was left out."""
     if (comparison := lead(study)) is None:
-        first, *rest = focus(study).listings() or [Listing("", (), ())]
-        return cut(_joined(first, list(takewhile(lambda listing: listing.continued, rest))).trimmed(), rows)
+        return cut(whole_table(focus(study)), rows)
     if len(measured(study)) > 1:
-        return cut(_of_measures(study, list(comparison.results)), rows)
+        return cut(of_measures(study, list(comparison.results)), rows)
     if len(comparison.results) == 1:
         return _distribution(comparison, rows)
     if in_words(comparison):
@@ -111,7 +109,7 @@ def _of_variants(comparison: Comparison) -> Listing:
     return Listing(title, header, rows, kind=Kind.UNORDERED, vital=[0]).trimmed()
 
 
-def _of_measures(study: Study, labels: Sequence[str]) -> Listing:
+def of_measures(study: Study, labels: Sequence[str]) -> Listing:
     pairs = measured(study)
     shown = pairs if len(labels) <= _SIDE_BY_SIDE else pairs[:_SIDE_BY_SIDE]
     headings = [meaning.heading(measure, *part.rules.values()) for part, measure in pairs]
@@ -132,7 +130,11 @@ def _of_measures(study: Study, labels: Sequence[str]) -> Listing:
 def _distribution(comparison: Comparison, most: int) -> Listing:
     spread = comparison.distributions()[comparison.baseline]
     rows: list[Sequence[Cell]] = []
-    if spread.reader.is_event or spread.reader.is_certain(spread.counts, spread.result.tally):
+    if (
+        spread.reader.is_event
+        or spread.result.never_ends == 1
+        or spread.reader.is_certain(spread.counts, spread.result.tally)
+    ):
         return Listing("", (), ())  # the finding is all that there is
     is_short = most >= ROWS and len(spread.counts) <= _WHOLE
     for label, low, high in distribution.ranges([spread], max(most, _WHOLE if is_short else 4)):
@@ -148,13 +150,14 @@ def _figure_columns(listing: Listing) -> list[int]:
     return [k for k in range(len(listing.header)) if any(isinstance(row[k], Estimate) for row in listing.rows)]
 
 
-def _joined(first: Listing, rest: Sequence[Listing]) -> Listing:
-    """A wide table that was split into blocks, as one again."""
+def whole_table(part: Answer) -> Listing:
+    """Its chief table. One that was split into blocks is one again."""
+    first, *rest = look_up.listings(part)
     for block in rest:
         start = min(_figure_columns(block), default=len(block.header))
         rows = [[*row, *more[start:]] for row, more in zip(first.rows, block.rows, strict=True)]
         first = replace(first, header=[*first.header, *block.header[start:]], rows=rows, note=first.note or block.note)
-    return first
+    return first.trimmed()
 
 
 def cut(listing: Listing, most: int) -> Listing:

@@ -18,7 +18,7 @@ from blastodds.analysis.study.study import Study
 from blastodds.kernels.errors import listed
 from blastodds.reports.content import caveats, hand_check
 from blastodds.reports.content.edges import by_spacing, knife_edge
-from blastodds.reports.content.grounds import assumed, doubt, house_rules, numbers, set_up, small_print, sway
+from blastodds.reports.content.grounds import assumed, doubt, house_rules, numbers, set_up, small_print, sway, the_roll
 from blastodds.reports.content.key_table import ROWS, few, figure, focus, in_table, in_words, key_table, lead, measured
 
 __all__ = [
@@ -44,6 +44,7 @@ __all__ = [
 
 REMARKS = "Note:"  # the lead of what is said of the input
 _PARTIAL = "These figures are partial: the work was stopped before its end."
+_LINE = 200  # letters of a short reply's finding, up to which further sentences join it
 _SENTENCES = 5  # of a verdict; the table has the rest
 _SECTIONS = 3  # further questions whose finding is given
 
@@ -87,8 +88,12 @@ def brief(study: Study, rows: int = ROWS) -> Brief:
 
 def reply(study: Study) -> list[str]:
     """The finding, what it is a finding about, and any knife edge."""
-    own, about = study.own_words, [*house_rules(study), study.note, numbers(study)]
-    finding = own.headline.flagged if own.headline else verdicts(study)[0]
+    own, about = study.own_words, [*house_rules(study), study.note or the_roll(study), numbers(study)]
+    finding, *more = [own.headline.flagged] if own.headline else verdicts(study)
+    for sentence in more:
+        if len(finding) + len(sentence) > _LINE:
+            break
+        finding += f" {sentence}"
     lines = [finding, " ".join(filter(None, [*about, assumed(study, briefly=True)])), knife_edge(study)]
     if study.partial:
         lines.insert(1, _PARTIAL)

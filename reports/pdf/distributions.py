@@ -83,7 +83,7 @@ def _extremes(found: dict[str, Distribution]) -> Listing:
         chances = [spread.result.chance(event) for spread in every]
         if any(chance.value for chance in chances):
             rows[label] = [*chances]
-    header = every[0].heading, *(found if every[1:] else ["Chance", "Odds"])
+    header = distribution.heading(every), *(found if every[1:] else ["Chance", "Odds"])
     cells = [(label, *row, *([] if every[1:] else [row[0] and row[0].one_in])) for label, row in rows.items()]
     whose = f" with “{next(iter(found))}”" if every[1:] else ""
     note = f"“{high}” begins where the chance{whose} falls to 1 in 20 or less." if high else ""

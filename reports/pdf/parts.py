@@ -13,8 +13,8 @@ from blastodds.analysis.results.listing import Listing
 from blastodds.analysis.stats.estimate import Estimate
 from blastodds.analysis.study.study import Study
 from blastodds.reports.charts import drawing
-from blastodds.reports.content import caveats, summary
-from blastodds.reports.pdf import blocks, play_table
+from blastodds.reports.content import caveats, look_up, summary
+from blastodds.reports.pdf import blocks
 from blastodds.reports.pdf.blocks import Block
 from blastodds.reports.pdf.options import Options
 
@@ -77,8 +77,8 @@ def _opening(part: Answer, study: Study, aim: str = "") -> list[Block]:
 def _tables(part: Answer, study: Study, options: Options) -> list[Block]:
     """What the first page or the table for play shows is not shown again."""
     listings = part.listings()
-    if "table" in options.sections and (for_play := play_table.chosen(study)) is part:
-        listings = listings[len(play_table.listings(for_play)) :]
+    if "table" in options.sections and (for_play := look_up.chosen(study)) is part:
+        listings = listings[len(look_up.listings(for_play)) :]
     elif part is summary.focus(study) and listings and summary.key_table(study).note == listings[0].note:
         listings = list(dropwhile(lambda one: one.continued, listings[1:]))
     return [block for listing in listings for block in _table_or_sentence(listing)]

@@ -1,17 +1,13 @@
 """A table to print for play: large type, and no more digits than a player can use."""
 
-import math
 from dataclasses import replace
-from itertools import takewhile
 
-from blastodds.analysis.questions.sweep.sweep import Sweep
-from blastodds.analysis.results import distribution
-from blastodds.analysis.results.answer import Answer
 from blastodds.analysis.results.listing import Cell, Listing
 from blastodds.analysis.stats.estimate import Estimate
 from blastodds.analysis.stats.rounding import fixed, places_for
 from blastodds.analysis.study.study import Study
 from blastodds.reports.content import caveats, summary
+from blastodds.reports.content.look_up import at_least, chosen, listings
 from blastodds.reports.pdf import blocks, distributions
 from blastodds.reports.pdf.blocks import Block
 
@@ -31,33 +27,9 @@ def section(study: Study) -> list[Block]:
     return blocks.together(blocks.words("section", "Look-up table") + tables + notes)
 
 
-def chosen(study: Study) -> Sweep | None:
-    """A casualty table if there is one, or else the first sweep of two numbers, or of any."""
-    return min(study.sweeps, key=lambda one: (not one.is_casualty_table, len(one.over) != 2), default=None)
-
-
-def listings(sweep: Answer) -> list[Listing]:
-    """Its first table, with the parts that continue it."""
-    first, *rest = sweep.listings()
-    return [first, *takewhile(lambda one: one.continued, rest)]
-
-
 def _at_least(study: Study) -> list[Listing]:
     comparison = distributions.subject(study)
-    if comparison is None or not distributions.drawable(comparison, measure := distributions.counted(comparison)):
-        return []
-    found = comparison.distributions(measure)
-    every, alone = list(found.values()), len(found) == 1
-    ordered = all(spread.is_ordered for spread in every)
-    ranges = distribution.ranges(every, distributions.ROWS + 4)
-    if every[0].reader.is_event or len(ranges) < 2:  # the first page has the one figure that there is
-        return []
-    rows = []
-    for label, low, high in ranges[1:] if ordered and ranges[1:] else ranges:
-        chances = [spread.chance(low) if ordered else spread.chance(low, high) for spread in every]
-        name = f"{every[0].label(low)} or more" if ordered and low != math.inf else label
-        rows.append((name, *chances, *([chances[0] and chances[0].one_in] if alone else [])))
-    return [Listing("", (every[0].heading, *(["Chance", "Odds"] if alone else found)), rows)]
+    return at_least(comparison, distributions.counted(comparison), odds=True) if comparison else []
 
 
 def _rounded(listing: Listing) -> Listing:

@@ -31,7 +31,7 @@ _ORIGINS = {
 
 
 def data_of(
-    subjects: Sequence[Subject], controls: Sequence[Control], settings: Sequence[Setting], *, board: bool
+    shared: Study, subjects: Sequence[Subject], controls: Sequence[Control], settings: Sequence[Setting], *, board: bool
 ) -> dict[str, Any]:
     """`settings` is the grid in order. `posts` has a list in the same order for each format."""
     variants, allowed = list(subjects[0].rules), [setting for setting in settings if not setting.refusal]
@@ -48,6 +48,9 @@ def data_of(
         if setting.refusal:
             return {"name": setting.name, "refusal": setting.refusal}, {}
         study = Study.of_setting(setting.parts, setting.name)
+        study.note = shared.note
+        if shared.has_title and shared.title != setting.name:
+            study.title = f"{shared.title} — {setting.name}"
         cells = [summary.figure(setting.parts[p], setting.name, setting.parts[p].measures[k]) for p, k in measures]
         bars = [
             [_bar(spread.chance(low, high)) for _, low, high in some]

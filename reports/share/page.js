@@ -51,6 +51,9 @@ function writeAddress() {
   if (state.measure > 0) {
     address.set("the-measure", data.measures[state.measure].name);
   }
+  if (state.along !== movable[0]) {
+    address.set("the-axis", axes[state.along].name);
+  }
   history.replaceState(null, "", `#${address}`);
 }
 
@@ -76,6 +79,8 @@ function readAddress() {
     data.measures.map((measure) => measure.name),
     0,
   );
+  const offered = movable.map((axis) => axes[axis].name);
+  state.along = movable[find("the-axis", offered, 0)];
   const lacking = [...unused].map(([key, value]) => `${key} = ${value}`).join(", ");
   byId("notice").textContent = `The link asks for ${lacking}, which this page does not have. The rest is as it asks.`;
   byId("notice").hidden = !lacking;

@@ -55,7 +55,7 @@ def share(
     with Progress(2, "stages") as progress:
         settings = settings_of(study, subjects, controls, chosen)
         progress.show(1)
-        data = data_of(subjects, controls, settings, board=chosen.board)
+        data = data_of(study, subjects, controls, settings, board=chosen.board)
     return write_whole(path, _html(study, data).encode(errors="replace"))
 
 

@@ -5,6 +5,7 @@ from typing import Any
 
 import ipywidgets as widgets
 
+from blastodds.analysis.results.wording import meaning
 from blastodds.analysis.vary import perturb
 from blastodds.analysis.vary.axis import Axis
 from blastodds.analysis.vary.default_ranges import usual_span, usual_values
@@ -26,10 +27,11 @@ class Control:
     def __init__(self, rule: Rule, name: str) -> None:
         self.name, self._axis = name, Axis(rule, name)
         axis, number = self._axis, rule.numbers[name]
+        self.label = meaning.capital(meaning.label(rule, name))
         look: dict[str, Any] = {
-            "description": name,
+            "description": self.label,
             _TOOLTIP: f"{name}: {number.note} ({number.origin})",
-            "style": {"description_width": "10em"},
+            "style": {"description_width": "14em"},
             "layout": {"width": "auto", "flex": "none"},
         }
         self._typed = axis.kind in ("roll", "text", "map", "list", "flag")

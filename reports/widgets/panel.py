@@ -28,7 +28,7 @@ def _groups(rule: Rule, controls: Sequence[Control]) -> Iterator[tuple[str, list
         parts = math.ceil(len(members) / _IN_VIEW)
         for part in range(parts):
             some = members[part * len(members) // parts : (part + 1) * len(members) // parts]
-            yield f"{title}, from {some[0].name}" if parts > 1 else title, some
+            yield f"{title} ({some[0].label} … {some[-1].label})" if parts > 1 else title, some
 
 
 class Panel:
@@ -39,7 +39,7 @@ class Panel:
         self._folds = widgets.Accordion([widgets.VBox([one.widget for one in some]) for _, some in self._groups])
         self._folds.selected_index = 0 if self._groups else None
         parts = [self._folds] if self._groups else [control.widget for control in controls]
-        self.widget = widgets.VBox([*parts, widgets.HTML(MAP_STYLE)], layout={"flex": "0 0 30em", "max_width": "100%"})
+        self.widget = widgets.VBox([*parts, widgets.HTML(MAP_STYLE)], layout={"flex": "0 0 34em", "max_width": "100%"})
         self.count_changes()
 
     def count_changes(self) -> None:

@@ -125,6 +125,7 @@ def test_a_link_carries_the_setting_the_pin_and_the_chart(opened, grenades):
     page.get_by_role("link", name="What it rests on").click()
     again = opened(page.url)
     assert (column(again, 1), column(again, 2)) == (expected(flip=0), expected(flip=1.5))
+    assert again.locator("#along").input_value() == page.locator("#along").input_value() != "Variant"
     assert again.locator("#spread").inner_text() == page.locator("#spread").inner_text()
     expect(again.locator("#notice")).to_be_hidden()
 

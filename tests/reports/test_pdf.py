@@ -230,7 +230,7 @@ def test_a_sweep_of_a_rule_from_a_notebook_cell(tmp_path):
 def test_a_long_table_repeats_its_header_on_each_page(tmp_path):
     pages = pages_of(bo.sweep("d6 + a + b", {"a": range(100), "b": [10, 30]}).report(tmp_path / "long.pdf"))
     holding = [page for page in pages[1:] if re.search(r"\b\d+ \d+\.5 \d+\.5 \d+ \d+\.5", page)]
-    assert len(holding) >= 3 and all("B 10 B 30" in page for page in holding)
+    assert len(holding) >= 3 and all("b 10 b 30" in page for page in holding)
 
 
 @pytest.mark.parametrize(("paper", "size"), [("a4", (595, 842)), ("Letter", (612, 792))])

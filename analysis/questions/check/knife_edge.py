@@ -28,11 +28,11 @@ def edges(probe: Probe, measure: Measure) -> Iterator[Finding]:
     """One warning says it: the lengths that make the same edge would each give another."""
     if probe.rule.unit not in MILLIMETRES:
         return
-    found = _at_the_rim(probe, {}, measure) or _in_a_length(probe, measure)
+    found = at_the_rim(probe, {}, measure) or _in_a_length(probe, measure)
     cell = probe.rule.numbers.get("spacing")
     if not found and probe.nearby and cell and cell.table and (spacing := cell.value):
         rounder = [whole for whole in (math.floor(spacing) + 1, math.ceil(spacing) - 1) if whole]
-        found = next(filter(None, (_at_the_rim(probe, {"spacing": whole}, measure) for whole in rounder)), None)
+        found = next(filter(None, (at_the_rim(probe, {"spacing": whole}, measure) for whole in rounder)), None)
     if found:
         yield found
 
@@ -41,7 +41,7 @@ def _mm(length: float) -> str:
     return f"{length:.1f} mm" if 0.095 <= length < 0.95 else f"{length:.2f} mm"
 
 
-def _at_the_rim(probe: Probe, setting: Changes, measure: Measure) -> Finding | None:
+def at_the_rim(probe: Probe, setting: Changes, measure: Measure) -> Finding | None:
     """Figures within a millimetre of the rim of a blast on the aim point, if moving them across it matters."""
     rule = probe.variant(setting)
     if rule is None or (table := rule.roles["figures"]) not in rule.numbers:

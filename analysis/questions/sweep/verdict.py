@@ -78,7 +78,7 @@ def _but(cell: Cell, place: int) -> Cell:
 def _along(cells: Cells, place: int, line: Mapping[Cell, Estimate]) -> str:
     axis = cells.axes[place]
     name, (low, high) = axis_label(cells, axis), (end(line, key=lambda cell: line[cell].value) for end in (min, max))
-    what = "the chance" if line[low].is_chance else "the average"
+    what = "the chance" if line[low].is_chance else "the swing" if line[low].is_sd else "the average"
     if line[low].high >= line[high].low:
         return f"{name} makes no difference{' that shows' * any(mean.margin for mean in line.values())} to {what}"
     order = sorted(line, key=lambda cell: cell[place]) if axis.is_ordered else []  # type: ignore[arg-type, return-value]

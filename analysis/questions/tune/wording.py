@@ -27,6 +27,8 @@ def subject(found: "Tuning", goal: Goal) -> str:
     """What a goal is about, as in "the chance of no enemy casualties"."""
     if goal.measure.label:
         return f"“{goal.measure.label}”"
+    if goal.measure.inside_sd:
+        return f"the {goal.measure}"
     words = in_words(goal.measure.text, found.rule)
     if goal.measure.text == "total":
         return "the chance of success" if goal.is_chance else "the average total"

@@ -113,7 +113,7 @@ def cell_changes(old: Rule, new: Rule, name: str) -> list[tuple[str, str]]:
         elif was != now:
             yield path, now
 
-    if name not in old.numbers or new.numbers[name].kind not in ("rows", "table", "bands"):
+    if name not in old.numbers or (kind := new.numbers[name].kind) not in ("rows", "table", "bands"):
         return []
     changed, found = list(walk(old.numbers[name].value, new.numbers[name].value, ())), []
     for path, plain in changed:
@@ -124,10 +124,11 @@ def cell_changes(old: Rule, new: Rule, name: str) -> list[tuple[str, str]]:
             found.append((label(new, cell), value(new, cell)))
         else:
             where = " in ".join(reversed([part.replace("_", " ") for part in path if part]))
+            where = where if kind == "rows" or where == "roll" else f"the entry for {where}"
             shown = (
                 ("no", "yes")[plain] if isinstance(plain, bool) else f"{plain:g}" if isinstance(plain, float) else plain
             )
-            found.append((f"{where} of the {label(new, name)}", str(shown)))
+            found.append((f"{where} {'of' if kind == 'rows' else 'in'} the {label(new, name)}", str(shown)))
     return found
 
 
@@ -204,4 +205,4 @@ def _in_words(expression: str) -> str:
 
 def capital(text: str) -> str:
     """A name from the code, such as `a_men` or `n`, is left as it was typed."""
-    return text if re.match(r"[^\W_]*_|\w$", text) else text[:1].upper() + text[1:]
+    return text if re.match(r"[^\W_]*_|\w($|:| -?\d)", text) else text[:1].upper() + text[1:]
