@@ -166,22 +166,8 @@ class Board:
         return Template(outlines.box(side, side), f"Cloud, {side:.4g} {self.unit} square") if side else None
 
     def _blast(self) -> Template | None:
-        size, width, bearing = 2 * self.radius, self._length("template_width"), self._length("template_facing")
-        said = f"{size:.4g} {self.unit}"
-        match _word(self._number("template_shape")):
-            case "teardrop":
-                return Template(outlines.teardrop(size, width, bearing), f"Template, {said} long")
-            case "cone":
-                return Template(outlines.cone(size, width, bearing), f"Cone, {said} long and {width:.4g} wide")
-            case "fan":
-                angle = self._length("template_angle")
-                return Template(outlines.fan(size, angle, bearing), f"Fan of {angle:.4g}°, {said} long")
-            case "line":
-                wide = f" and {width:.4g} wide" * bool(width)
-                return Template(outlines.line(size, width, bearing), f"Line, {said} long{wide}")
-            case "square":
-                return Template(outlines.box(size, size), f"Template, {said} square")
-        return Template(outlines.circle(size / 2), f"Template, {said} across", is_round=True) if size else None
+        width, angle, bearing = (self._length(f"template_{what}") for what in ("width", "angle", "facing"))
+        return blast_template(self._number("template_shape"), 2 * self.radius, width, angle, bearing, self.unit)
 
     def aimed_template(self) -> list[Point]:
         if not (self.aim and self.template):
@@ -213,6 +199,25 @@ class Board:
     def _point(self, name: str) -> Point | None:
         known = all(type(self._number(f"{name}_{axis}")) in (int, float) for axis in "xy")
         return (self._length(f"{name}_x"), self._length(f"{name}_y")) if known else None
+
+
+def blast_template(
+    shape: object, size: float, width: float, angle: float, bearing: float, unit: str
+) -> Template | None:
+    said = f"{size:.4g} {unit}"
+    match _word(shape):
+        case "teardrop":
+            return Template(outlines.teardrop(size, width, bearing), f"Template, {said} long")
+        case "cone":
+            return Template(outlines.cone(size, width, bearing), f"Cone, {said} long and {width:.4g} wide")
+        case "fan":
+            return Template(outlines.fan(size, angle, bearing), f"Fan of {angle:.4g}°, {said} long")
+        case "line":
+            wide = f" and {width:.4g} wide" * bool(width)
+            return Template(outlines.line(size, width, bearing), f"Line, {said} long{wide}")
+        case "square":
+            return Template(outlines.box(size, size), f"Template, {said} square")
+    return Template(outlines.circle(size / 2), f"Template, {said} across", is_round=True) if size else None
 
 
 def terrain_of(piece: Row) -> Choice | None:

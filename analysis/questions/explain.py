@@ -1,27 +1,29 @@
-"""One trial, roll by roll, in words."""
+"""One trial in words: roll by roll, or a battle as a short report."""
 
+import textwrap
 from dataclasses import dataclass
-from fractions import Fraction
-from itertools import accumulate
 from typing import Any
 
 from blastodds.analysis.load.rules import as_rule
+from blastodds.analysis.results import battlefield
+from blastodds.analysis.results.battle_game import Game
 from blastodds.analysis.results.play.picks import settled
 from blastodds.analysis.results.play.words import how_played
 from blastodds.analysis.results.run import Run
 from blastodds.analysis.results.runner import Runner
+from blastodds.analysis.results.wording.battle_report import Report
 from blastodds.kernels import limits
 from blastodds.kernels.backends.replay import Moment, Replay, words
-from blastodds.kernels.dice.stream import block_key
 from blastodds.kernels.inputs.values import whole_between
 from blastodds.kernels.rule import Rule
 
 _SHOWN = 300  # lines of a trial that does not end
+_WIDTH = 100  # letters in a line of a report
 
 
 @dataclass(frozen=True, repr=False)
 class Explanation:
-    """Print it for the rolls. `state` is every field at the end, and `outcomes` those that a result tallies."""
+    """Print it for the story. `state` is every field at the end, and `outcomes` those that a result tallies."""
 
     rule: Rule
     trial: int
@@ -29,6 +31,7 @@ class Explanation:
     finished: bool
     state: dict[str, Any]
     _moments: tuple[Moment, ...]
+    _report: tuple[tuple[int, str], ...] = ()  # told in place of the rolls
 
     @property
     def outcomes(self) -> dict[str, Any]:
@@ -45,6 +48,11 @@ class Explanation:
     def __str__(self) -> str:
         lines = [f"{self.rule.name}, trial {self.trial} of seed {self.seed}", *filter(None, [self.rule.house_rule])]
         lines += [*how_played({"": self.rule}), *self.rule.remarks]
+        if self._report:
+            for depth, line in self._report:
+                hanging = "  " * (depth + 1)
+                lines += textwrap.wrap("  " * depth + line, _WIDTH, subsequent_indent=hanging, break_on_hyphens=False)
+            return "\n".join(lines)
         moments = [moment for moment in self._moments if self._worth_telling(moment)]
         for moment in moments if self.finished else moments[:_SHOWN]:
             changes = ", ".join(f"{name} = {words(value)}" for name, value in moment.changes.items())
@@ -61,13 +69,14 @@ class Explanation:
     __repr__ = __str__
 
 
-def explain(rule: Rule | str, *, trial: int = 0, seed: int = 0) -> Explanation:
+def explain(rule: Rule | str, *, trial: int = 0, seed: int = 0, rolls: bool = False) -> Explanation:
     """Replay one trial in Python, with the dice that a simulation with this seed gives it.
 
     Args:
         rule: A rule, a rule's name, or dice notation. If it has choices, they are played as well as they can be.
         trial: Which trial, from 0.
         seed: That of the simulation.
+        rolls: If true, a battle too is told roll by roll, and not as a short report.
 
     Returns:
         What happened. Print it for each roll and choice; `outcomes` and `state` have the fields at the end.
@@ -79,15 +88,15 @@ def explain(rule: Rule | str, *, trial: int = 0, seed: int = 0) -> Explanation:
     rule = as_rule(rule)
     trial, seed = whole_between("trial", trial, 0, limits.TRIALS), whole_between("seed", seed, 0, limits.WHOLE)
     rule, mixture = settled(rule, Runner(Run(seed=seed)))
-    shares = accumulate(share.weight for share in mixture.shares)
-    lot = Fraction(block_key(seed, trial << 8), 2**64)
-    share = next(share for share, up_to in zip(mixture.shares, shares, strict=True) if lot < up_to)
+    share = mixture.share_for(trial, seed)
     kind = Replay
     if rule.choices.decisions:
         from blastodds.kernels.backends.replay_choices import ReplayOfChoices
 
         kind = ReplayOfChoices
-    replay = kind(share.plan, trial, seed)
+    game = Game(rule, share.plan, trial, seed) if battlefield.applies(rule) and not rolls else None
+    game = game if game and game.finished else None
+    replay = game or kind(share.plan, trial, seed)
     fields = replay.fields | {
         slot.name: slot.checked(slot.value(code)) for slot, code in zip(mixture.slots, share.codes, strict=True)
     }
@@ -96,4 +105,5 @@ def explain(rule: Rule | str, *, trial: int = 0, seed: int = 0) -> Explanation:
         for name, value in fields.items()
         if name in rule.state._slots
     }
-    return Explanation(rule, trial, seed, replay.finished, state, tuple(replay.moments))
+    report = tuple(Report(game).lines()) if game else ()
+    return Explanation(rule, trial, seed, replay.finished, state, tuple(replay.moments), report)

@@ -5,7 +5,7 @@ A rule declares these with `board=`. This is the one place that knows the usual 
 
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, field
-from itertools import zip_longest
+from itertools import chain, zip_longest
 from typing import NamedTuple
 
 from blastodds.kernels.errors import RuleError, shown, suggestion
@@ -17,6 +17,16 @@ _TEMPLATE = "radius", "template", "template_shape", "template_width", "template_
 _CLOUD = "smoke_length", "smoke_width", "smoke_size"
 NUMBERS = "figures", "walls", "blocks", "grid", "cells", "distance", "shots", "turns", *_POINTS, *_TEMPLATE, *_CLOUD
 FIELDS = "x", "y", "enemy_casualties", "friendly_casualties"
+# A battle's roles have no usual names. Its tables and numbers; then its fields, by the table that they are kept for.
+_OF_BATTLE = "units", "pieces", "objectives", "guns", "markers", "table_width", "table_depth"
+_NEEDED = "unit_x", "unit_y", "left"
+_LIVE = "live", "marker_x", "marker_y", "thrown_from_x", "thrown_from_y", "thrown_at", "diver"
+_KEPT_FOR = {
+    "units": (*_NEEDED, "fled", "shot_down", "shaken", "pinned", "ran", "target", "obscured"),
+    "markers": (*_LIVE, "cloud", "cloud_x", "cloud_y"),
+    "pieces": ("heat", "has_burnt"),
+    "": ("winner", "blast_x", "blast_y", "goes_off", "breeze_x", "breeze_y"),
+}
 _LISTS = "harm", "enemy", "friendly", "aim_instead"  # the roles that several names can fill
 _ENEMY, _FRIENDLY = "enemy_", "friendly_"
 _HARM = frozenset(
@@ -89,15 +99,30 @@ USUAL = Roles()
 def checked_roles(given: Mapping[str, str | Sequence[str]], numbers: type[Numbers], state: type[State]) -> Roles:
     if not isinstance(given, Mapping):
         raise RuleError(f'board is {shown(given)}. Give the name that fills each role, as in {{"figures": "squad"}}.')
-    roles = [*NUMBERS, *FIELDS, *_LISTS]
+    roles = [*NUMBERS, *FIELDS, *_LISTS, *_OF_BATTLE, "wounds", *chain(*_KEPT_FOR.values())]
     found: dict[str, tuple[str, ...]] = {}
     for role, names in given.items():
         if role not in roles:
             raise RuleError(f"A board has no {shown(role)}. {suggestion(role, roles)}")
-        known = list(numbers._fields if role in (*NUMBERS, "aim_instead") else state._slots)
+        known = list(numbers._fields if role in (*NUMBERS, *_OF_BATTLE, "aim_instead") else state._slots)
         found[role] = tuple(names) if role in _LISTS and isinstance(names, list | tuple) else (str(names),)
         for name in found[role]:
             if name not in known:
                 raise RuleError(f"The board's {role} is {shown(name)}, which the rule lacks. {suggestion(name, known)}")
     lists = {role: found.pop(role) for role in _LISTS if role in found}
-    return Roles({role: name for role, (name,) in found.items()}, lists)
+    renamed = {role: name for role, (name,) in found.items()}
+    _check_battle(renamed, state)
+    return Roles(renamed, lists)
+
+
+def _check_battle(renamed: Mapping[str, str], state: type[State]) -> None:
+    for role in _NEEDED if "units" in renamed else ():
+        if role not in renamed:
+            raise RuleError(f'A board with units needs "{role}" too. Name the field that holds it for each unit.')
+    for table, roles in _KEPT_FOR.items():
+        for role in filter(renamed.__contains__, roles):
+            if table and table not in renamed:
+                raise RuleError(f'A board with "{role}" needs "{table}" too. Name that table.')
+            if state._slots[renamed[role]].per != renamed.get(table):
+                cure = f'one made by per("{renamed[table]}")' if table else "one that has a single value"
+                raise RuleError(f"The board's {role} is {shown(renamed[role])}. Name a field for it: {cure}.")

@@ -10,6 +10,7 @@ from typing import NamedTuple
 
 from blastodds.kernels.backends import engines
 from blastodds.kernels.backends.constant_fields import Constants
+from blastodds.kernels.dice.stream import block_key
 from blastodds.kernels.model.state import Slot
 from blastodds.kernels.model.tally import Tally
 from blastodds.kernels.plan import Plan
@@ -66,6 +67,11 @@ class Mixture:
             if slot not in self.slots and all(row[place] == start for row in tally.rows)
         )
         return replace(tally, constant=frozenset(name for name in unchanged if all(one.holds(name) for one in proofs)))
+
+    def share_for(self, trial: int, seed: int) -> Share:
+        """The one that plays a trial which is looked at alone, drawn by lot."""
+        lot, ends = Fraction(block_key(seed, trial << 8), 2**64), accumulate(share.weight for share in self.shares)
+        return next(share for share, end in zip(self.shares, ends, strict=True) if lot < end)
 
     def split(self, trials: range) -> list[range]:
         ends = accumulate((share.weight for share in self.shares), initial=Fraction(0))

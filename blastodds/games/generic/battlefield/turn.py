@@ -49,6 +49,23 @@ END_PHASE = (
 )
 PLAY = FIRE_HURTS, *MOVEMENT, MARKERS_GO_OFF, *SHOOTING, MORALE
 
+# What the pictures and the battle report read: each role, and the table, number or field that fills it.
+_SAME = "units pieces guns markers table_width table_depth left fled shot_down shaken pinned ran target obscured"
+_SAME += " thrown_at diver cloud cloud_x cloud_y heat has_burnt winner blast_x blast_y goes_off breeze_x breeze_y"
+BOARD: dict[str, str | list[str]] = {
+    "harm": ["red_lost", "blue_lost", "burnt"],
+    "objectives": "objective",
+    "unit_x": "east",
+    "unit_y": "north",
+    "wounds": "lost",
+    "live": "shots_due",
+    "marker_x": "at_x",
+    "marker_y": "at_y",
+    "thrown_from_x": "from_x",
+    "thrown_from_y": "from_y",
+    **{name: name for name in _SAME.split()},
+}
+
 battle = bo.Rule(
     Armies,
     Battle,
@@ -72,6 +89,6 @@ battle = bo.Rule(
         "Units shoot at the nearest enemy that they can see, and there is no close combat.",
     ],
     measure="winner == red",
-    board={"harm": ["red_lost", "blue_lost", "burnt"]},
+    board=BOARD,
     wants={"red": "(winner == red) - (winner == blue)", "blue": "(winner == blue) - (winner == red)"},
 )
