@@ -13,6 +13,7 @@ from .analysis.questions.sensitivity.sensitivity import sensitivity as sensitivi
 from .analysis.questions.solve.aim import best_aim as best_aim
 from .analysis.questions.solve.target import solve as solve
 from .analysis.questions.spread_table import spread_table as spread_table
+from .analysis.questions.suggest.suggest import suggest as suggest
 from .analysis.questions.sweep.casualties import casualty_table as casualty_table
 from .analysis.questions.sweep.sweep import Sweep as Sweep
 from .analysis.questions.sweep.sweep import sweep as sweep

@@ -10,6 +10,7 @@ from blastodds.kernels.errors import RuleError
 from blastodds.kernels.model.declarations import derived
 from blastodds.kernels.model.kinds.rolled import RollKind, drawn_layout
 from blastodds.kernels.model.layout import Many, Record
+from blastodds.kernels.model.numbers import Numbers
 from blastodds.kernels.model.state import State
 from blastodds.kernels.model.steps import Step
 from blastodds.kernels.rule import NotationNumbers, Rule
@@ -29,6 +30,27 @@ class _Several(NotationNumbers):
 
 def _roll(dice: Dice, n: _Total, s: Any) -> None:
     s.total = dice.draw(n._roll)  # noqa: SLF001
+
+
+class _Any(Numbers):
+    roll: Roll
+
+
+class _Sum(State):
+    total: int
+
+
+class _Passes(State):
+    total: bool
+
+
+def _any_roll(dice: Dice, n: _Any, s: Any) -> None:
+    s.total = dice.draw(n.roll)
+
+
+def with_roll_as_number(roll: Roll, *, is_check: bool) -> Rule:
+    """A rule that gives the `total` of its one number, `roll`, so that other rolls are variants of it."""
+    return Rule(_Any, _Passes if is_check else _Sum, _any_roll).using(roll=roll)
 
 
 @lru_cache(maxsize=256)

@@ -9,7 +9,7 @@ import blastodds as bo
 
 GAMES = Path(bo.games.__file__).parent
 PUBLIC = """
-Chart Check Deck armoury best_play caught_in_cone decide playtest tune
+Chart Check Deck armoury best_play caught_in_cone decide playtest suggest tune
 Blaze Ground Piece at_piece spread spread_table
 Caught Chance Choice Comparison Dice Directions Estimate Figure Figures Hexes Length Map Measure Numbers RangeBands
 Result Roll Row Rule RuleError Side SlowStepWarning Squares State Study Sweep Table Wall against assumed best_aim

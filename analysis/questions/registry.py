@@ -41,6 +41,12 @@ QUESTIONS = {
         "find the least change to several numbers that meets several goals",
         '"(count)d6 + bonus" --vary count=1..4 bonus=0..3 --goal "total: 11..12"',
     ),
+    "suggest": Listed(
+        "suggest.suggest",
+        "suggest",
+        "propose a simpler roll with the same odds, or a small change that meets goals",
+        '"4d6 <= 14"',
+    ),
     "playtest": Listed(
         "playtest.playtest",
         "playtest",

@@ -12,7 +12,7 @@ from blastodds.analysis.search.goals import Goal, stretched
 from blastodds.analysis.stats.estimate import Estimate, Reason
 from blastodds.analysis.vary.axis import Axis, Key, setting_of
 from blastodds.analysis.vary.bundles import Bundles
-from blastodds.analysis.vary.grid import Cells
+from blastodds.analysis.vary.grid import Cell, Cells
 from blastodds.kernels.errors import RuleError
 from blastodds.kernels.rule import Rule
 
@@ -49,8 +49,11 @@ class Look:
 class Race:
     """`looks` has each setting that has figures, and `refused` why each other one that was tried has none."""
 
+    is_lenient = False  # as for `Cells`
+
     def __init__(self, rule: Rule, axes: Sequence[Axis], goals: Sequence[Goal], runner: Runner) -> None:
         self.rule, self.axes, self.goals, self.asked = rule, axes, goals, runner
+        self.measures = [goal.measure for goal in goals]
         self.runner = runner.searching.but(precision=None)
         self.full = min(runner.run.trials, TRIALS) if runner.run.precision else runner.run.trials
         rounds = [self.full // _GROWTH**k for k in range(_ROUNDS)]
@@ -79,18 +82,24 @@ class Race:
     def _name(self, setting: Setting) -> str:
         return f"({', '.join(f'{axis.name} {key}' for axis, key in zip(self.axes, self.keys(setting), strict=True))})"
 
+    def cells(self, bundles: dict[str, dict[str, Any]], runner: Runner) -> Cells:
+        axes = [Bundles(self.rule, "the setting", bundles)]
+        return Cells(self.rule, axes, self.measures, runner, lenient=self.is_lenient)
+
+    def read(self, cells: Cells, cell: Cell) -> list[Estimate]:
+        """A figure for each goal."""
+        return [cells.estimate(cell, goal.measure) for goal in self.goals]
+
     def figures(self, bundles: dict[str, dict[str, Any]], runner: Runner) -> tuple[list[list[Estimate] | str], Run]:
         """Each bundle's figure for each goal, or why the rule forbids it; and the run as it went."""
-        measures = [goal.measure for goal in self.goals]
         try:
-            cells = Cells(self.rule, [Bundles(self.rule, "the setting", bundles)], measures, runner)
+            cells = self.cells(bundles, runner)
         except RuleError as error:  # the measures are known to be sound, so every one of these is forbidden
             return [str(error)] * len(bundles), runner.run
         cells.fill(cells.grid())
         self.spent += sum(found.trials or 0 for found in cells.found.values() if isinstance(found, Result))
         return [
-            why if isinstance(why := cells.found[cell], str) else [cells.estimate(cell, one) for one in measures]
-            for cell in cells.grid()
+            why if isinstance(why := cells.found[cell], str) else self.read(cells, cell) for cell in cells.grid()
         ], cells.run
 
     def enter(self, settings: Iterable[Setting]) -> None:

@@ -22,6 +22,7 @@ from blastodds.kernels.errors import RuleError
 from blastodds.kernels.inputs import record
 from blastodds.kernels.inputs.tables.reader import names_file
 from blastodds.kernels.model.kinds.annotations import LargeBase
+from blastodds.kernels.model.kinds.rolled import RolledChance
 from blastodds.kernels.model.variant import Number
 from blastodds.kernels.rule import Rule
 
@@ -203,10 +204,15 @@ def _as_named(rule: Rule) -> Rule:
 
 def _written(rule: Rule, number: Number) -> Any:
     if number.origin != "assumed":
-        return _in_toml(number.value)
+        return _value(number)
     rivals = [_in_toml(as_read(rule, number.name, rival).value) for rival in number.plausible]
     note = {"note": number.note} if number.note != number.declaration.declared.note else {}
-    return {"value": _in_toml(number.value), "assumed": rivals or True, **note}
+    return {"value": _value(number), "assumed": rivals or True, **note}
+
+
+def _value(number: Number) -> Any:
+    """A chance keeps its dice."""
+    return number.text if isinstance(number.parsed, RolledChance) else _in_toml(number.value)
 
 
 def _in_toml(value: Any) -> Any:

@@ -153,10 +153,15 @@ def _guess(name: str, given: Mapping[str, Any]) -> Declared:
 
 
 def layered(rule: Rule, layers: Sequence[Layer]) -> Rule:
-    """The rule with each layer's numbers, the last winning."""
+    """The rule with each layer's numbers, the last winning. A value that is replaced may be one for another rule."""
     numbers: dict[str, Any] = {}
-    for layer in layers:
-        numbers |= layer.taken_by(rule)
+    for place, layer in enumerate(layers, 1):
+        try:
+            numbers |= layer.taken_by(rule)
+        except RuleError:
+            replaced = {name for later in layers[place:] for name in later.numbers}
+            kept = {name: value for name, value in layer.numbers.items() if name not in replaced}
+            numbers |= Layer(layer.place, kept, layer.folder).taken_by(rule)
     if any(layer.numbers.keys() - numbers.keys() for layer in layers):
         own = _named_in_rolls(rule, numbers)
         for layer in layers:

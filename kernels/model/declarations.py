@@ -23,6 +23,7 @@ class Declared:
     label: str = ""
     says: Says = field(default="", hash=False)
     step: str = ""
+    results: Mapping[int, str] = field(default_factory=dict, hash=False)
     is_set_up: bool = field(default=False, kw_only=True)
 
 
@@ -35,6 +36,7 @@ def stated(
     label: str = "",
     says: Says = "",
     step: str = "",
+    results: Mapping[int, str] | None = None,
 ) -> Any:
     """Declare a number that the game's own text gives.
 
@@ -46,6 +48,7 @@ def stated(
         says: A clause that states it, with {} for the value, such as "a miss moves {}", and {s} for the s of a
             plural; or a dict with a clause for each choice, or for True and False.
         step: For a roll that gives a distance, the number that is the length of one point. A sheet's `d6 cm` sets it.
+        results: For a roll, what a special total means, as in `{0: "the gun jams"}`. `suggest` writes clauses with it.
 
     Returns:
         The default to give a field of `Numbers`.
@@ -54,7 +57,7 @@ def stated(
         >>> class Throw(bo.Numbers):
         ...     reach: bo.Length = bo.stated("8in", "How far a grenade can be thrown", low=0)
     """
-    return Declared(default, "rules", note, low, high, (), label, says, step)
+    return Declared(default, "rules", note, low, high, (), label, says, step, results or {})
 
 
 def elsewhere(
@@ -66,13 +69,14 @@ def elsewhere(
     label: str = "",
     says: Says = "",
     step: str = "",
+    results: Mapping[int, str] | None = None,
 ) -> Any:
     """Declare a number that is published for the game in some other place than its rules.
 
     Args:
         default: Its value, unless a variant sets another.
         note: What it means, and where it was published.
-        low, high, label, says, step: As for `stated`.
+        low, high, label, says, step, results: As for `stated`.
 
     Returns:
         The default to give a field of `Numbers`.
@@ -81,7 +85,7 @@ def elsewhere(
         >>> class Throw(bo.Numbers):
         ...     dud: bo.Chance = bo.elsewhere("5%", "Chance of a dud, from the designer's errata")
     """
-    return Declared(default, "elsewhere", note, low, high, (), label, says, step)
+    return Declared(default, "elsewhere", note, low, high, (), label, says, step, results or {})
 
 
 def assumed(
@@ -94,6 +98,7 @@ def assumed(
     label: str = "",
     says: Says = "",
     step: str = "",
+    results: Mapping[int, str] | None = None,
 ) -> Any:
     """Declare a stand-in, or a pick among readings. Results say that it is assumed.
 
@@ -101,7 +106,7 @@ def assumed(
         default: The guess.
         note: What it means, in a few words.
         plausible: Rival values, which `second_guess` tries a verdict against.
-        low, high, label, says, step: As for `stated`.
+        low, high, label, says, step, results: As for `stated`.
 
     Returns:
         The default to give a field of `Numbers`, or a value for `using`.
@@ -111,7 +116,7 @@ def assumed(
         >>> rule.numbers["skill"].origin
         'assumed'
     """
-    return Declared(default, "assumed", note, low, high, tuple(plausible), label, says, step)
+    return Declared(default, "assumed", note, low, high, tuple(plausible), label, says, step, results or {})
 
 
 def set_up(default: Any, note: str = "", **options: Any) -> Any:

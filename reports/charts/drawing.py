@@ -29,6 +29,7 @@ from blastodds.reports.charts import (
     solution,
     stacked,
     style,
+    suggestions,
     sweep,
     tornado,
     totals,
@@ -39,7 +40,7 @@ from blastodds.reports.charts.catalogue import Chart, charts
 from blastodds.reports.content import caveats
 
 # Importing each of these registers its charts.
-REGISTERED = (play, armoury, totals, tuning, odds, solution, sweep, tornado, worth)
+REGISTERED = (play, armoury, totals, tuning, suggestions, odds, solution, sweep, tornado, worth)
 
 
 def kinds(thing: Answer) -> list[str]:

@@ -17,7 +17,7 @@ from blastodds.reports.charts import style
 from blastodds.reports.charts.catalogue import Charts, charts
 from blastodds.reports.charts.comparison import named_rows
 
-_GOAL = "#cde9dc"
+GOAL = "#cde9dc"
 _MOST_DOTS = 1_500
 _BEFORE = {"marker": "o", "color": "white", "markeredgecolor": style.INK, "markersize": 8, "linestyle": ""}
 _AFTER = {"marker": "D", "color": style.BLUE, "markeredgecolor": "white", "markersize": 8, "linestyle": ""}
@@ -38,7 +38,7 @@ def _view(goal: Goal, values: Sequence[float]) -> tuple[float, float]:
 def _key(found: Tuning, before: bool) -> list[tuple[Artist, str]]:
     entries: list[tuple[Artist, str]] = [(Line2D([], [], **_BEFORE), "As it stands")] if before else []  # type: ignore[arg-type]
     entries.append((Line2D([], [], **_AFTER), "Tuned" if found.reached else "Nearest"))  # type: ignore[arg-type]
-    return entries + ([(Patch(color=_GOAL), "Goal")] if any(not goal.way for goal in found.goals) else [])
+    return entries + ([(Patch(color=GOAL), "Goal")] if any(not goal.way for goal in found.goals) else [])
 
 
 def _before(found: Tuning) -> list[Estimate] | None:
@@ -56,7 +56,7 @@ def goals(found: Tuning, ax: Axes) -> None:
         ax.hlines(row, 0, 1, color=style.RULE, linewidth=0.8)
         if not goal.way:
             left, right = ((end - low) / (high - low) for end in _ends(goal, low, high))
-            ax.add_patch(Rectangle((left, row - 0.15), right - left, 0.3, color=_GOAL, linewidth=1.5))
+            ax.add_patch(Rectangle((left, row - 0.15), right - left, 0.3, color=GOAL, linewidth=1.5))
         for figure, look, side in marks:
             place, least, most = ((x - low) / (high - low) for x in (figure.value, figure.low, figure.high))
             ax.hlines(row, least, most, color=style.INK, linewidth=1.3, zorder=3)
@@ -88,7 +88,7 @@ def trade_off(found: Tuning, ax: Axes) -> None:
         spare = 0.03 * (high - low)
         views.append((max(low, -spare) if min(values) >= 0 else low, min(high, 1 + spare) if goal.is_chance else high))
     (left, right), (bottom, top) = (_ends(goal, *view) for goal, view in zip(pair, views, strict=True))
-    ax.add_patch(Rectangle((left, bottom), right - left, top - bottom, color=_GOAL, linewidth=1.5, zorder=0.8))
+    ax.add_patch(Rectangle((left, bottom), right - left, top - bottom, color=GOAL, linewidth=1.5, zorder=0.8))
     ax.set(xlim=views[0], ylim=views[1])
     for axis, place in (ax.xaxis, x), (ax.yaxis, y):
         style.value_axis(axis, "", found.figures[place])

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Any
 from blastodds.analysis.load.rules import as_rule
 from blastodds.analysis.questions.check.dominated import dominated
 from blastodds.analysis.questions.check.knife_edge import edges
+from blastodds.analysis.questions.check.lopsided_table import lopsided
 from blastodds.analysis.questions.check.never_ends import endings
 from blastodds.analysis.questions.check.pointless_throw import throws
 from blastodds.analysis.questions.check.probe import NEVER_ENDS, NO_EFFECT, Finding, OutOfWork, Probe
@@ -87,6 +88,7 @@ def _look(probe: Probe, measure: Measure) -> tuple[list[Finding], list[str]]:
         "a knife edge": lambda: edges(probe, measure),
         "a throw that does not matter": lambda: throws(probe, measure),
         "a row that cannot come up": lambda: rows(probe),
+        "a lopsided table": lambda: lopsided(probe),
         "an option that is never best": lambda: dominated(probe),
     }
     if probe.nearby:
@@ -148,8 +150,8 @@ def check(
 ) -> Warnings:
     """Look for signs of a broken rule, as it stands and with settings near these.
 
-    They are a process that never ends, a number with no effect, a table row that cannot come up, a better stat with
-    worse odds, a knife edge, an option that is never best, and a choice that is no choice.
+    They are a process that never ends, a number with no effect, a table row that cannot come up, a lopsided table, a
+    better stat with worse odds, a knife edge, an option that is never best, and a choice that is no choice.
 
     Args:
         rule: A rule, or its name.

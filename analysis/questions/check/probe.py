@@ -24,7 +24,7 @@ Changes = Mapping[str, Any]
 
 NEVER_ENDS, NO_EFFECT, UNREAD_ROW = "never ends", "no effect", "row cannot come up"
 WORSE_ODDS, KNIFE_EDGE = "better stat, worse odds", "knife edge"
-NEVER_BEST, NO_CHOICE = "never best", "no real choice"
+NEVER_BEST, NO_CHOICE, LOPSIDED = "never best", "no real choice", "lopsided table"
 
 _EXACT_WORK = 300_000  # shared among a rule's numbers; one that takes more is quicker to simulate
 _PICKING = 20_000  # trials

@@ -5,6 +5,7 @@ import re
 from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
+from blastodds.analysis.results.answer import Answer
 from blastodds.analysis.results.listing import Cell, Listing
 from blastodds.analysis.results.wording.events import counted, in_words
 from blastodds.analysis.results.wording.meaning import capital, label
@@ -23,7 +24,7 @@ _CONFLICTS = 2  # in the verdict
 MET, MISSED, CLOSE = "yes", "no", "too close to call"
 
 
-def subject(found: "Tuning", goal: Goal) -> str:
+def subject(found: Answer, goal: Goal) -> str:
     """What a goal is about, as in "the chance of no enemy casualties"."""
     if goal.measure.label:
         return f"“{goal.measure.label}”"
@@ -64,7 +65,7 @@ def _moves(found: "Tuning", look: Look, *, before: bool = True) -> list[str]:
     return moves and moves + pinned
 
 
-def _figure(goal: Goal, figure: Estimate) -> str:
+def against_goal(goal: Goal, figure: Estimate) -> str:
     """Two digits, unless rounding would put it on the wrong side of the goal, or on its end."""
     is_fair = (
         goal.way
@@ -88,7 +89,7 @@ def sentences(found: "Tuning") -> list[str]:
     else:
         told = [f"To meet {goals}, {verb} {listed(moves)}." if moves else f"The rule meets {goals} as it stands."]
     figures = [
-        f"{subject(found, goal)} is {_figure(goal, figure)}{'' if goal.way else f' (goal: {goal})'}"
+        f"{subject(found, goal)} is {against_goal(goal, figure)}{'' if goal.way else f' (goal: {goal})'}"
         for goal, figure in pairs
     ]
     told.append(f"Then {listed(figures)}." if moves else f"{capital(listed(figures))}.")

@@ -24,12 +24,14 @@ class Rolled(bo.Numbers):
         "The strength of a fire in normal terrain; above 0 lights it, and below 0 puts it out",
         label="normal burn roll",
         says="normal terrain rolls {}",
+        results={-1: "the fire goes out"},
     )
     flammable_roll: bo.Roll = bo.stated(
         str(HIGHER_DIE),
         "The same in flammable terrain: the higher of two D6, but 0 on doubles",
         label="flammable burn roll",
         says="flammable terrain rolls {}",
+        results={-1: "the fire goes out"},
     )
     goes_out: GoesOut = bo.stated(
         "never",

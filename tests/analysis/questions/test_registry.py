@@ -49,6 +49,13 @@ label = "As printed"
 vary = { template = [3, 6], kill = "25..75%:25" }
 goals = { enemy_casualties = "2..3", "enemy_casualties == 0" = "..2%" }
 """,
+    "suggest": """rule = "generic.blast"
+numbers = { hit = "2d6 >= 9", directions = 4 }
+[[suggest]]
+roll = "hit"
+gap = "2%"
+dice = ["d6", "d10"]
+""",
     "playtest": """rule = "generic.blast"
 numbers = { hit = 1, directions = 4 }
 [[variant]]
