@@ -5,12 +5,12 @@ import inspect
 import re
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
-from itertools import chain, product
+from itertools import chain
 from types import MappingProxyType
 from typing import Any, overload
 
 from blastodds.kernels import job, stopping
-from blastodds.kernels.choices.declared import Choices, options_of, pick_of
+from blastodds.kernels.choices.declared import Choices, Well, options_of, pick_of
 from blastodds.kernels.dice.rolls import Roll, shared_roll
 from blastodds.kernels.errors import RuleError, listed, shown, suggestion
 from blastodds.kernels.inputs import record
@@ -44,6 +44,7 @@ class Rule:
         measure: What is reported unless another is asked for.
         board: The rule's own names for the parts of its board, as in `{"figures": "squad"}`.
         wants: For each side that chooses, the measure that it makes as large as it can.
+        wins: For each side, the event that it has won. Unless `wants` says otherwise, it wants to win and not to lose.
 
     Example:
         >>> class Gun(bo.Numbers):
@@ -85,6 +86,7 @@ class Rule:
         measure: str = "",
         board: Mapping[str, str | Sequence[str]] | None = None,
         wants: Mapping[str, str] | None = None,
+        wins: Mapping[str, str] | None = None,
     ) -> None:
         for given, base in ((numbers, Numbers), (state, State)):
             if not (isinstance(given, type) and issubclass(given, base)):
@@ -96,7 +98,8 @@ class Rule:
         vars(self).update(readings=tuple(readings), state=_counting(numbers, state, body))
         vars(self).update(body=body, roles=checked_roles(board or {}, numbers, self.state))
         vars(self)["variant"] = Variant(numbers, roles=self.roles)
-        vars(self)["choices"] = _with_decisions(Choices().wanting({} if wants is None else wants), self.state, body)
+        choices = Choices().winning({} if wins is None else wins).wanting({} if wants is None else wants)
+        vars(self)["choices"] = _with_decisions(choices, self.state, body)
         usual = [outcome for outcome in self.outcomes if outcome.endswith("casualties")] or list(self.outcomes)
         vars(self)["measure"] = measure or usual[0]
         vars(self).update(vars(self.watching(self.measure, *self.choices.wants.values())))
@@ -140,7 +143,13 @@ class Rule:
     @property
     def unused(self) -> frozenset[str]:
         """The numbers that cannot matter as it is set up. With picks, one may bear on an option that is not taken."""
-        return frozenset(() if self.choices.picks else self.variant.unused)
+        if not self.choices.picks or self.choices.own_picks:
+            return frozenset(() if self.choices.picks else self.variant.unused)
+        if self.variant.unused_by_any_habit is None:  # each habit is tried alone
+            start, offered = self._before_habits(), (one for pick in self.choices.picks for one in pick.values.items())
+            tried = [start.using({name: one}, self.name) for name, options in offered for one in options.values()]
+            self.variant.unused_by_any_habit = self.variant.unused.intersection(*(one.unused for one in tried))
+        return self.variant.unused_by_any_habit
 
     @property
     def remarks(self) -> tuple[str, ...]:
@@ -182,14 +191,20 @@ class Rule:
         """
         numbers = self.variant.numbers.flattened(numbers)
         rule, choices, refusals = self.unpicked, self.choices.without(numbers), []
-        picked = {name: tried.values() for pick in choices.picks for name, tried in pick.values.items()}
-        others = (dict(zip(picked, one, strict=True)) for one in product(*picked.values())) if picked else iter(())
-        for picks in chain([{}], others):  # the rule may allow these numbers only with some of the picks
+        start = rule._before_habits()  # noqa: SLF001
+        for picks in chain([{}], choices.settings()):  # the rule may allow these numbers only with some of the picks
             try:
-                return rule.with_parts(variant=rule.variant.using(picks | numbers, self.name), choices=choices)
+                variant = start.using(picks | numbers, self.name)
+                return rule.with_parts(variant=variant, choices=choices.with_habits(variant))
             except RuleError as error:
                 refusals.append(error)
         raise refusals[0]
+
+    def _before_habits(self) -> Variant:
+        """A result's rule holds the habits that were picked for it, which another variant may not offer."""
+        variant, habits = self.variant, (name for pick in self.choices.picks if pick.is_habit for name in pick.values)
+        usual = {name: variant.read_number(name, variant.numbers[name].declaration.declared) for name in habits}
+        return variant.with_numbers({**variant.numbers, **usual}) if usual else variant
 
     @property
     def unpicked(self) -> "Rule":
@@ -238,7 +253,31 @@ class Rule:
         for name in taken.keys() & pick.values.keys():  # it is no longer anyone's guess, and needs no setting
             now = next(iter(pick.values[name].values())) if name in rule.variant.unset else taken[name].value
             taken[name] = rule.variant.read_number(name, Declared(now))
-        return rule.with_parts(variant=rule.variant.with_numbers(taken), choices=rule.choices.picking(pick))
+        variant = rule.variant.with_numbers(taken)
+        return rule.with_parts(variant=variant, choices=rule.choices.picking(pick).with_habits(variant))
+
+    def playing_well(self, *, blind: bool = False) -> "Rule":
+        """A variant in which each side picks the best of the rule's own habits, afresh whenever a number changes.
+
+        Args:
+            blind: If true, the second side does not see the first one's pick. A habit that you have set stays set.
+
+        Returns:
+            The variant.
+
+        Example:
+            >>> bo.load("generic.battle").playing_well().choices.numbers
+            ['red_throws', 'blue_on_grenade']
+        """
+        rule = self.unpicked
+        if rule.variant.cls.sane_habits is Numbers.sane_habits:
+            raise RuleError(
+                f"{self.name} offers no habits to play well with. List each side's options with picking, or in a "
+                "study with pick."
+            )
+        fixed = {name for name, one in rule.numbers.items() if one.origin != one.declaration.declared.origin}
+        well = Well(bool(blind), frozenset(fixed.difference(rule.choices.numbers)))
+        return rule.with_parts(choices=replace(rule.choices, well=well).with_habits(rule.variant))
 
     def playing(self, /, **habits: Any) -> "Rule":
         """A variant with a habit in place of best play: that option wherever it is allowed, and the best elsewhere.

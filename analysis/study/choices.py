@@ -1,4 +1,4 @@
-"""A study's `wants`, `pick` and `playing`: putting them on a rule, and writing a rule's own back out."""
+"""A study's `wants`, `pick` and `playing` keys: putting them on a rule, and writing a rule's own back out."""
 
 from collections.abc import Callable, Mapping, Sequence
 from typing import Any
@@ -10,7 +10,7 @@ from blastodds.kernels.choices.declared import options_of
 from blastodds.kernels.errors import RuleError, shown
 from blastodds.kernels.rule import Rule
 
-KEYS = ("wants", "pick", "playing")
+KEYS = ("wants", "pick", "playing", "playing_well")
 Values = Callable[[str, Any], Any]
 
 
@@ -34,6 +34,10 @@ def with_choices(rule: Rule, entry: Mapping[str, Any], values: Values = lambda _
             if name not in ("by", "blind")
         }
         rule = rule.picking(pick["by"], blind=pick.get("blind", False), **numbers)
+    if (well := entry.get("playing_well")) is not None:
+        if well not in (True, "in turn", "blind"):
+            raise RuleError(f'playing_well is {shown(well)}. Write true or "blind", or leave it out.')
+        rule = rule.playing_well(blind=well == "blind")
     return rule.playing(**entry["playing"]) if "playing" in entry else rule
 
 
@@ -52,12 +56,13 @@ def written(rule: Rule, named: Rule) -> Entry | None:
     own, theirs = rule.choices, named.choices
     keys: Entry = {"wants": {side: aim for side, aim in own.wants.items() if theirs.wants.get(side) != aim}}
     fixed = {name: None for name in theirs.numbers if name not in own.numbers}
-    if own.picks != theirs.without(fixed).picks:
+    if own.own_picks != theirs.without(fixed).own_picks:
         keys["pick"] = [
             {"by": pick.side, **({"blind": True} if pick.blind else {})}
             | {name: _written(rule, name, tried) for name, tried in pick.values.items()}
-            for pick in own.picks
+            for pick in own.own_picks
         ]
+    keys["playing_well"] = own.well and ("blind" if own.well.blind else True)
     keys["playing"] = {name: rule.numbers[name].value for name in fixed if name in rule.numbers}
     for name, habit in own.habits.items():
         if habit != theirs.habits.get(name):

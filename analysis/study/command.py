@@ -9,7 +9,7 @@ from blastodds.kernels.shell import command_line, is_portable
 
 _LONGEST = 400  # characters
 _RUN = ("method", "trials", "seed", "precision")
-_SAYABLE = {"rule", "numbers", "measure", "variant", *QUESTIONS, *_RUN}
+_SAYABLE = {"playing_well", "rule", "numbers", "measure", "variant", *QUESTIONS, *_RUN}
 _NO_FIGURES = {"format", "title", "note", "headline", "findings", "recommendation"}
 
 
@@ -23,6 +23,8 @@ def command_of(top: Entry, rule: Rule) -> str:
         options = [*own, *(word for pair in typed.setting_words(numbers) for word in ("--set", pair))]
     except typed.Unsayable:
         return ""
+    if well := top.get("playing_well"):
+        options += ["--playing-well=blind" if well == "blind" else "--playing-well"]
     if top["method"] == "exact":
         options += [] if is_notation(rule) else ["--method", "exact"]  # a roll is always worked out exactly
     else:

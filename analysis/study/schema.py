@@ -20,7 +20,15 @@ Entry = dict[str, Any]
 Keys = Mapping[str, Any]  # each key's type, or a tuple of types
 
 # How a section says which rule it is about.
-SET_UP: Keys = {"variant": str, "rule": str, "numbers": dict, "wants": dict, "pick": (list, dict), "playing": dict}
+SET_UP: Keys = {
+    "variant": str,
+    "rule": str,
+    "numbers": dict,
+    "wants": dict,
+    "pick": (list, dict),
+    "playing": dict,
+    "playing_well": (bool, str),
+}
 _OWN_RULE = {key: kinds for key, kinds in SET_UP.items() if key != "variant"}
 _OWN_SECTIONS: Mapping[str, Keys] = {
     "measure": {"label": str, "of": str, "given": str, **_OWN_RULE},

@@ -37,6 +37,8 @@ def add_choices(parser: ArgumentParser) -> None:
     group.add_argument("--pick", **picks, const=False, help=about)
     group.add_argument("--blind-pick", **picks, const=True, help="the same, without seeing the pick before it")
     group.add_argument("--playing", **many, metavar="FIELD=OPTION", help="a habit, in place of best play")
+    about = "each side picks the best of the rule's own habits"
+    group.add_argument("--playing-well", nargs="?", const="in turn", choices=("in turn", "blind"), help=about)
 
 
 class _Pick(Action):
@@ -47,7 +49,7 @@ class _Pick(Action):
 
 
 def chooses(args: Namespace) -> bool:
-    return bool(args.wants or args.picks or args.playing)
+    return bool(args.wants or args.picks or args.playing or args.playing_well)
 
 
 def with_choices(rule: Rule, args: Namespace) -> Rule:
@@ -55,9 +57,8 @@ def with_choices(rule: Rule, args: Namespace) -> Rule:
         return rule
     from blastodds.analysis.study import choices
 
-    return choices.with_choices(
-        rule, {"wants": settings(args.wants), "pick": args.picks, "playing": settings(args.playing)}
-    )
+    entry = {"wants": settings(args.wants), "pick": args.picks, "playing": settings(args.playing)}
+    return choices.with_choices(rule, entry | {"playing_well": args.playing_well})
 
 
 def add_run(parser: ArgumentParser) -> None:

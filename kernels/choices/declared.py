@@ -1,9 +1,13 @@
 """What a rule says about its players: what each side wants, what it picks before the dice, and any habits."""
 
-from collections.abc import Callable, Mapping, Sequence
+import math
+import re
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from difflib import get_close_matches
 from fractions import Fraction
+from itertools import product
 from types import FunctionType
 from typing import Any, NamedTuple
 
@@ -26,6 +30,14 @@ class Pick:
     side: str
     values: Mapping[str, Mapping[str | int, Any]]
     blind: bool = False
+    is_habit: bool = False  # the rule offered these options, for this variant
+
+
+class Well(NamedTuple):
+    """The sides pick among the habits that the rule offers, but for those that have been `fixed`."""
+
+    blind: bool
+    fixed: frozenset[str]
 
 
 class Picked(NamedTuple):
@@ -36,6 +48,7 @@ class Picked(NamedTuple):
     close: tuple[str, ...] = ()  # the options that tie with it, or that simulation could not tell from it
     is_idle: bool = False  # it makes no difference
     is_simulated: bool = False
+    is_habit: bool = False
 
 
 @dataclass(frozen=True)
@@ -44,6 +57,8 @@ class Choices:
 
     decisions: tuple[Decision, ...] = ()
     wants: Mapping[str, str] = field(default_factory=dict)
+    wins: Mapping[str, str] = field(default_factory=dict)  # for each side, the event that it has won
+    well: Well | None = None
     picks: tuple[Pick, ...] = ()
     habits: Mapping[str, Habit] = field(default_factory=dict)
     retired: frozenset[str] = frozenset()  # sides whose picks have been fixed
@@ -63,6 +78,61 @@ class Choices:
         """Those that the sides pick for themselves."""
         return [name for pick in self.picks for name in pick.values]
 
+    @property
+    def own_picks(self) -> tuple[Pick, ...]:
+        """Those that the designer listed."""
+        return tuple(pick for pick in self.picks if not pick.is_habit)
+
+    @property
+    def combinations(self) -> int:
+        return math.prod(len(tried) for pick in self.picks for tried in pick.values.values())
+
+    def settings(self) -> Iterator[dict[str, Any]]:
+        """Each combination of the designer's own picks."""
+        picked = {name: tried.values() for pick in self.own_picks for name, tried in pick.values.items()}
+        return (dict(zip(picked, one, strict=True)) for one in product(*picked.values()) if picked)
+
+    def winning(self, wins: Mapping[str, str]) -> "Choices":
+        """Each side then wants to win and not to lose."""
+        declared = replace(self, wins=Choices().wanting(wins).wants)
+        return declared.wanting(declared.usual_wants())
+
+    def usual_wants(self) -> dict[str, str]:
+        return {
+            side: " - ".join(f"({self.wins[one]})" for one in dict.fromkeys([side, *self.wins])) for side in self.wins
+        }
+
+    def are_opposed(self, one: str, other: str) -> bool:
+        """Whether it is plain from what they want that one side's gain is the other's loss."""
+        ours, theirs = (_bare(self.wants[side]) for side in (one, other))
+        is_duel = self.wins.keys() == {one, other} and self.usual_wants().items() <= self.wants.items()
+        return is_duel or f"-({ours})" == theirs or f"-({theirs})" == ours
+
+    def playing_for(self, measure: str) -> "Choices":
+        """Sides that play well, where this is one side's chance of winning, play to raise it and to lower it.
+
+        A side that would otherwise trade wins for draws could make a weapon seem to be worth less than nothing.
+        """
+        side = next((side for side, event in self.wins.items() if _bare(event) == _bare(measure)), None)
+        if not (side and self.well and self.wants == self.usual_wants()):
+            return self
+        event = self.wins[side]
+        return self.wanting({one: event if one == side else f"-({event})" for one in self.wins})
+
+    def with_habits(self, variant: Variant) -> "Choices":
+        """With a pick for each side among the habits that can matter, whatever else is picked."""
+        if not self.well:
+            return self
+        offered: dict[str, dict[str, dict[str | int, Any]]] = {}
+        for setting in list(self.settings()) or [{}]:
+            with suppress(RuleError):  # these picks are forbidden, or a number is yet to be set
+                for side, name, options in (variant.using(setting, "") if setting else variant).prepared.sane_habits():
+                    if name not in self.well.fixed and name not in setting:
+                        offered.setdefault(side, {}).setdefault(name, {}).update(options)
+        sides = [side for side in dict.fromkeys([*self.wants, *offered]) if side in offered]
+        picks = (Pick(side, offered[side], self.well.blind and k == 1, True) for k, side in enumerate(sides))
+        return replace(self, picks=(*self.own_picks, *picks))
+
     def sides(self, state: type[State]) -> list[str]:
         """Those that choose something, in the order of `wants`."""
         found = [pick.side for pick in self.picks] + [side for one in self.decisions for side in sides_of(one, state)]
@@ -80,17 +150,14 @@ class Choices:
 
     def picking(self, pick: Pick) -> "Choices":
         """A number that was picked before is now picked here."""
-        picks = self.without(pick.values).picks
+        picks = self.without(pick.values).own_picks
         if pick.blind and (not picks or picks[-1].blind):
             raise RuleError(
                 "A blind pick is made at the same time as the pick before it, which must not be blind itself."
             )
-        combinations = 1
-        for one in *picks, pick:
-            for tried in one.values.values():
-                combinations *= len(tried)
-        limits.at_most("The number of combinations of picks", combinations, limits.PICKS)
-        return replace(self, picks=(*picks, pick))
+        choices = replace(self, picks=(*picks, pick))
+        limits.at_most("The number of combinations of picks", choices.combinations, limits.PICKS)
+        return choices
 
     def without(self, numbers: Mapping[str, Any]) -> "Choices":
         """A number that has been set is no longer anyone's to pick."""
@@ -99,10 +166,11 @@ class Choices:
         for pick in self.picks:
             left = {name: tried for name, tried in pick.values.items() if name not in numbers}
             if left:
-                picks.append(Pick(pick.side, left, pick.blind and has_partner))
+                picks.append(replace(pick, values=left, blind=pick.blind and has_partner))
             has_partner = bool(left)
         retired = self.retired | {pick.side for pick in self.picks} - {pick.side for pick in picks}
-        return replace(self.afresh, picks=tuple(picks), retired=retired)
+        well = self.well and self.well._replace(fixed=self.well.fixed.union(numbers))
+        return replace(self.afresh, picks=tuple(picks), retired=retired, well=well)
 
     def playing(self, habits: Mapping[str, Any], state: type[State]) -> "Choices":
         read = dict(self.habits)
@@ -119,7 +187,7 @@ class Choices:
     def aims(self, variant: Variant, state: type[State], sides: Sequence[str]) -> dict[str, Expression]:
         """What each of these sides wants, checked."""
         every = self.sides(state)
-        for side in self.wants.keys() - {*every, *self.retired}:
+        for side in self.wants.keys() - {*every, *self.retired, *self.wins}:
             if get_close_matches(side, every) or (self.decisions and not self.picks):
                 raise RuleError(f"There is no side {shown(side)} to want anything. {suggestion(side, every)}")
         names, found = Names.of(state._slots, variant.numbers, *self.wants.values()), {}
@@ -134,6 +202,10 @@ class Choices:
             except RuleError as error:
                 raise RuleError(f"In what {side} wants: {error}") from None
         return found
+
+
+def _bare(measure: str) -> str:
+    return re.sub(r"""[\s"']""", "", measure)
 
 
 def sides_of(decision: Decision, state: type[State]) -> list[str]:

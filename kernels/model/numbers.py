@@ -143,6 +143,13 @@ class Numbers(Fields):
         """The names of the numbers that this set-up leaves idle, so that no result lists them as assumed."""
         return ()
 
+    def sane_habits(self) -> Iterable[tuple[str, str, Mapping[str, Any]]]:
+        """For `playing_well`: a side, a number that it sets, and the values worth trying here, each under its words.
+
+        The words follow the side's name, as in "runs from a grenade". Every combination of them must be allowed.
+        """
+        return ()
+
 
 _state: ContextVar[Any] = ContextVar("state", default=None)  # that of the step which Python is running
 

@@ -34,6 +34,7 @@ class Variant:
         self.fractions: set[str] = set()  # the prepared numbers and columns that hold a Fraction, such as a Chance
         self.objects: dict[str, list[object]] = {}  # those that hold something that a step could change
         self.linked: set[str] = set()  # the tables whose rows are named by a column or by another number
+        self.unused_by_any_habit: frozenset[str] | None = None  # kept here by a rule whose sides play well
         self._inputs: PrepareInputs | None = None
         self._newer: Variant | None = None
         if numbers is not None:

@@ -16,7 +16,7 @@ from blastodds.analysis.results.rounds import race
 from blastodds.analysis.stats.estimate import Estimate
 from blastodds.analysis.stats.evaluate import Reader
 from blastodds.analysis.stats.measure import Measure
-from blastodds.kernels import job
+from blastodds.kernels import job, limits
 from blastodds.kernels.choices.declared import Picked
 from blastodds.kernels.errors import RuleError, listed
 from blastodds.kernels.inputs.values import Choice, simplest
@@ -70,8 +70,12 @@ class Picks:
         self._variants: dict[Path, Rule | str] = {}
         self._asked = runner.run
         self._figures: dict[tuple[Path, int], dict[str, Estimate]] = {}
+        self._habits = frozenset(name for pick in self.picks if pick.is_habit for name in pick.values)
+        self._played: dict[frozenset[str], dict[tuple[object, ...], Path]] = {}  # by the habits that are idle in them
+        self._replies: dict[Option, None] = {}  # those of the last pick that have been best so far
 
     def paths(self) -> list[Path]:
+        limits.at_most("The number of combinations of picks", self.rule.choices.combinations, limits.PICKS)
         return list(product(*self.options))
 
     def numbers(self, path: Path) -> dict[str, Any]:
@@ -84,7 +88,8 @@ class Picks:
     def words(self, place: int, option: Option, moot: Container[tuple[int, int]] = ()) -> str:
         every = list(zip(self.picks[place].values.items(), option, strict=True))
         each = [one for column, one in enumerate(every) if (place, column) not in moot] or every
-        return ", ".join(option_words(self.rule, name, key, tried[key]) for (name, tried), key in each)
+        join = listed if self.picks[place].is_habit else ", ".join
+        return join(option_words(self.rule, name, key, tried[key]) for (name, tried), key in each)
 
     def variant(self, path: Path) -> Rule | str:
         """The rule with these picks made, or why it forbids them."""
@@ -100,7 +105,7 @@ class Picks:
     def chosen(self) -> Line:
         """The best line of all, or a refusal if the rule forbids every one."""
         if (line := self.best()) is None:
-            raise RuleError(f"The rule allows none of the picks. {self.variant(self.paths()[0])}")
+            raise RuleError(f"The rule allows none of the picks. {self.variant(next(product(*self.options)))}")
         return line
 
     @job.unedited()
@@ -125,7 +130,7 @@ class Picks:
         return place >= 0 and bool(after) and after[0].blind and after[0].side != self.picks[place].side
 
     def _by_method(self, work: Callable[["Runner"], T]) -> T:
-        count = math.prod(map(len, self.options))
+        count = self.rule.choices.combinations
         return self.runner.by_one_method(lambda runner: work(next(runner.rounds(_FIRST_LOOK))), count)
 
     def _line(self, path: Path, runner: "Runner", is_open: Open) -> Line | None:
@@ -134,7 +139,7 @@ class Picks:
             return self._end(path, runner)
         if self.is_at_once(place):
             return self._at_once(path, runner, is_open)
-        if not (lines := self._race(path, runner, is_open)):
+        if not (lines := self._race(path, runner, is_open, cuts=True)):
             return None
         side = self.picks[place].side
         rivals = _contenders(lines, side)
@@ -159,22 +164,57 @@ class Picks:
         idle = best.idle | {place} if is_idle else best.idle
         return Line(best.mix, best.values, lows, highs, {**best.close, place: close}, idle, frozenset(moot))
 
-    def _race(self, path: Path, runner: "Runner", is_open: Open) -> dict[Option, Line]:
-        """Each allowed option of the next pick. Those that may be best get more trials, until one is left."""
+    def _race(self, path: Path, runner: "Runner", is_open: Open, *, cuts: bool = False) -> dict[Option, Line]:
+        """Each allowed option of the next pick. Those that may be best get more trials, until one is left.
+
+        With `cuts`, an option is dropped as soon as one reply refutes it, and its line is then only an upper bound.
+        """
         place, side = len(path), self.picks[len(path)].side
+        cuts &= place == len(self.picks) - 2 and self.rule.choices.are_opposed(side, self.picks[-1].side)
 
         def look(options: Sequence[Option], runner: "Runner") -> dict[Option, Line]:
-            return {one: line for one in options if (line := self._line((*path, one), runner, is_open))}
+            lines, floor = {}, -math.inf
+            for one in options:
+                refuted = self._refuted((*path, one), runner, is_open, floor) if cuts and lines else None
+                if line := refuted or self._line((*path, one), runner, is_open):
+                    lines[one], floor = line, max(floor, line.lows[side])
+                    self._replies |= dict.fromkeys(taken[-1] for taken in line.mix if cuts)
+            return lines
 
         def in_doubt(lines: Mapping[Option, Line]) -> list[Option]:
             options = _contenders(lines, side) if lines else []
-            return [] if _is_decided([lines[one] for one in options], side) else options
+            return [] if _is_decided([lines[one] for one in options], side, self._asked.precision) else options
 
         rounds = runner.but(trials=self.runner.run.trials).rounds(runner.run.trials)
         return race([one for one in self.options[place] if is_open(place, one)], rounds, look, in_doubt)
 
-    def _end(self, path: Path, runner: "Runner") -> Line | None:
-        if isinstance(rule := self.variant(path), str):
+    def _refuted(self, path: Path, runner: "Runner", is_open: Open, floor: float) -> Line | None:
+        """Alpha-beta pruning: a reply that was best against another option may show that this one is worse."""
+        side = self.picks[-2].side
+        for reply in self._replies:
+            line = is_open(len(path), reply) and self._end((*path, reply), runner)
+            if line and not reaches(line.highs[side], floor):
+                return replace(line, lows={**line.lows, side: -math.inf})
+        return None
+
+    def _played_like(self, path: Path) -> Path:
+        """A path that has been played, and differs only in habits that cannot matter there; or else this one."""
+        each = zip(self.picks, path, strict=True)
+        keys = {name: key for pick, option in each for name, key in zip(pick.values, option, strict=True)}
+
+        def without(idle: frozenset[str]) -> tuple[object, ...]:
+            return tuple(key for name, key in keys.items() if name not in idle)
+
+        for idle, played in self._played.items():
+            if (found := played.get(without(idle))) is not None:
+                return found
+        if self._habits and isinstance(rule := self.variant(path), Rule):
+            idle = rule.variant.unused & self._habits
+            self._played.setdefault(idle, {})[without(idle)] = path
+        return path
+
+    def _end(self, taken: Path, runner: "Runner") -> Line | None:
+        if isinstance(rule := self.variant(path := self._played_like(taken)), str):
             return None
         trials = 0 if runner.is_exact else runner.run.trials
         if (path, trials) not in self._figures:
@@ -188,11 +228,12 @@ class Picks:
         found = self._figures[path, trials]
         lows = {side: one.value - _WIDER * (one.value - one.low) for side, one in found.items()}
         highs = {side: one.value + _WIDER * (one.high - one.value) for side, one in found.items()}
-        return Line({path: Fraction(1)}, {side: one.value for side, one in found.items()}, lows, highs)
+        return Line({taken: Fraction(1)}, {side: one.value for side, one in found.items()}, lows, highs)
 
     def _pairs(self, path: Path, runner: "Runner", is_open: Open) -> dict[tuple[Option, Option], Line]:
         """Every payoff bears on a mix, so each gets all the trials."""
         rows, columns = ([one for one in self.options[at] if is_open(at, one)] for at in (len(path), len(path) + 1))
+        limits.at_most("The number of combinations of blind picks", len(rows) * len(columns), limits.PICKS)
         runner = runner.but(trials=self.runner.run.trials)
         return {pair: line for pair in product(rows, columns) if (line := self._line((*path, *pair), runner, is_open))}
 
@@ -246,7 +287,8 @@ class Picks:
                 shares[self.words(place, path[place], line.moot)] += line.mix[path]
             others = dict.fromkeys(self.words(place, option) for option in line.close.get(place, ()))
             close = tuple(words for words in others if words not in shares)
-            picked.append(Picked(pick.side, dict(shares), close, place in line.idle, not self.runner.is_exact))
+            is_idle = place in line.idle
+            picked.append(Picked(pick.side, dict(shares), close, is_idle, not self.runner.is_exact, pick.is_habit))
         choices = replace(
             self.rule.choices,
             picked=tuple(picked),
@@ -266,8 +308,13 @@ def _contenders(lines: Mapping[Option, Line], side: str) -> list[Option]:
     return [option for option, line in lines.items() if reaches(line.highs[side], floor)]
 
 
-def _is_decided(contenders: Sequence[Line], side: str) -> bool:
-    """Whether one is left, or all that are left did just the same in trials enough to show their figure well."""
+def _is_decided(contenders: Sequence[Line], side: str, precision: float | None) -> bool:
+    """Whether one is left, or all that are left are known to the precision asked for.
+
+    It is enough, too, that all did just the same, in trials enough to show their figure well.
+    """
+    if precision and all(line.highs[side] - line.lows[side] <= 2 * _WIDER * precision for line in contenders):
+        return True
     return len(contenders) < 2 or all(
         line.values[side] == contenders[0].values[side]
         and line.highs[side] - line.lows[side] <= abs(line.values[side]) / 4

@@ -104,9 +104,13 @@ def how_played(rules: Mapping[str, Rule]) -> list[str]:
     if not played:
         return []
     sides = list(dict.fromkeys(side for rule in played.values() for side in _free_sides(rule)))
+    well = [rule for rule in played.values() if rule.choices.picks != rule.choices.own_picks]
     who = side_words(sides[0]) if len(sides) == 1 else "both sides" if len(sides) == 2 else "all sides"
     sentences = [f"This is with best play by {who}."] if sides else []
+    if well:
+        sentences = [_playing_well(well[0])]
     for told, alone, several in (
+        (_habits_picked, "Here {}.", "In “{}”, {}."),
         (_picks, "The best picks: {}.", "With “{}”, the best picks are {}."),
         (habit_words, "By habit, {}.", "With “{}”, by habit, {}."),
     ):
@@ -134,8 +138,27 @@ def _free_sides(rule: Rule) -> list[str]:
     return [side for side in choices.sides(rule.state) if side in free]
 
 
+def _playing_well(rule: Rule) -> str:
+    choices = rule.choices
+    side = next((side for side, event in choices.wins.items() if choices.wants[side] == event), None)
+    others = [one for one in choices.wins if side and one != side and choices.are_opposed(side, one)]
+    aims = f" {meaning.capital(side)} plays to win, and {listed(others)} to stop that." if side and others else ""
+    how = ", unseen by the other," if choices.well and choices.well.blind else ","
+    return f"Each side picks the best of a few habits{how} and a good player may find better.{aims}"
+
+
 def _picks(rule: Rule) -> str:
-    return "; ".join(pick_words(picked) for picked in rule.choices.picked if not picked.is_idle)
+    return "; ".join(pick_words(one) for one in rule.choices.picked if not (one.is_idle or one.is_habit))
+
+
+def _habits_picked(rule: Rule) -> str:
+    """As in "red keeps the pin in; blue runs from a live grenade"."""
+    told = []
+    for one in (one for one in rule.choices.picked if one.is_habit and not one.is_idle):
+        shares = (f"{words} ({share_words(k, is_simulated=one.is_simulated)})" for words, k in one.shares.items())
+        doubt = f" (other habits do {'about ' * one.is_simulated}as well)" if one.close else ""
+        told.append(f"{one.side} {' or '.join(shares) if len(one.shares) > 1 else next(iter(one.shares)) + doubt}")
+    return "; ".join(told)
 
 
 def habit_words(rule: Rule) -> str:

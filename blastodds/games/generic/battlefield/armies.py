@@ -8,7 +8,7 @@ from typing import Any
 import blastodds as bo
 from blastodds.games.generic.battlefield.drawing import read_drawing
 from blastodds.games.generic.battlefield.game import Drops, Game, Order
-from blastodds.games.generic.battlefield.habits import HABITS, Habits
+from blastodds.games.generic.battlefield.habits import DOES, HABITS, Habits
 from blastodds.games.generic.battlefield.rows import (
     Army,
     Firearm,
@@ -25,7 +25,16 @@ from blastodds.games.generic.battlefield.rows import (
     Unit,
 )
 from blastodds.games.generic.battlefield.table import Table
-from blastodds.games.generic.battlefield.weapons import Carried, against, by_name, carried, key_of, look_up, settle
+from blastodds.games.generic.battlefield.weapons import (
+    Carried,
+    against,
+    blaming,
+    by_name,
+    carried,
+    key_of,
+    look_up,
+    settle,
+)
 from blastodds.games.generic.guns import MOST_ATTACKS
 from blastodds.games.generic.harm import Defence
 from blastodds.games.generic.outlines import Template
@@ -43,6 +52,7 @@ class Armies(Table, Defence, Habits, Game):
     guns: list[Firearm] = bo.derived()
     pouches: list[Pouch] = bo.derived()
     markers: list[Marker] = bo.derived()
+    heeded: list[str] = bo.derived()  # the sides' habits that some unit falls back on
     shots: int = bo.derived()  # the most that one marker makes
     bands: int = bo.derived()
     attacks: int = bo.derived()  # the most that one unit's gun makes, if they are rolled for one by one
@@ -73,6 +83,7 @@ class Armies(Table, Defence, Habits, Game):
                 where = str(self.units[0]).rpartition(", row")[0] if self.units else "units"
                 raise bo.RuleError(f"{where or 'units'}: no row has a side of {side.word} and any models. Add one.")
         self.places, self.matchups, self.guns, self.pouches, self.markers = [], [], [], [], []
+        self.heeded = []
         for number, unit in enumerate(self.units, 1):
             unit.name = unit.name or f"{unit.side.word.capitalize()} {number}"
             self.deploy_unit(unit)
@@ -82,7 +93,10 @@ class Armies(Table, Defence, Habits, Game):
             settle(weapon, self.turns, max(unit.base for unit in self.units))
         known = by_name(self.weapons)
         for unit in self.units:
-            self.arm(unit, list(carried(unit, known)))
+            name = f"{unit.side.word}_spares"
+            with blaming(name):
+                spared = vars(self)[name] and look_up(vars(self)[name], known, "which no row of weapons defines")
+            self.arm(unit, [kit for kit in carried(unit, known) if kit.weapon is not spared])
         fuses = [marker for marker in self.markers if marker.weapon.fuse and not marker.weapon.smoke]
         self.dropping = bool(fuses) and self.drops != Drops.NEVER and self.sequence == Order.TOGETHER
         for unit in self.units:
@@ -115,7 +129,8 @@ class Armies(Table, Defence, Habits, Game):
         )
         for habit in HABITS:
             if vars(unit)[habit] in (None, ""):
-                setattr(unit, habit, vars(self)[f"{unit.side.word}_{habit}"])
+                self.heeded += [f"{unit.side.word}_{habit}"]
+                setattr(unit, habit, vars(self)[self.heeded[-1]])
         if unit.on_grenade == OnGrenade.THROW_BACK and not self.can_throw_back:
             raise bo.RuleError(f"{unit}: on_grenade is throw_back, but can_throw_back is no.")
         route = [self.point_named(unit, "waypoints", name) for name in unit.waypoints]
@@ -250,3 +265,28 @@ class Armies(Table, Defence, Habits, Game):
                 "throws_at": throws,
             }
             yield from (f"{side.word}_{habit}" for habit, matters in bears.items() if not matters)
+            if not vars(self)[f"{side.word}_spares"] and not throws:
+                yield f"{side.word}_spares"
+
+    def sane_habits(self) -> Iterator[tuple[str, str, dict[str, str]]]:
+        """By what is carried and what may burn. Orders are the scenario's, and diving only stops a grenade missing."""
+        known = by_name(self.weapons)
+        kits = [(unit.side, kit.weapon) for unit in self.units for kit in carried(unit, known) if kit.weapon.is_blast]
+        may_burn = any(piece.alight or any(one.incendiary for _, one in kits) for piece in self.pieces)
+        for side in Army:
+            blasts = list(dict.fromkeys(weapon.name for owner, weapon in kits if owner == side))
+            fuses = (one.fuse and not one.smoke for owner, one in kits if owner != side or self.drops != Drops.NEVER)
+            moves = any(unit.side == side and (unit.orders != Orders.HOLD or unit.route_x) for unit in self.units)
+            offered = {
+                "throws": bool(blasts) * ["always", "when_safe", "never"],
+                "throws_at": bool(blasts and self.objective) * ["enemy", "objective"],
+                "on_grenade": any(fuses) * ["stand", "run", "push", *["throw_back"] * self.can_throw_back],
+                "on_fire": (may_burn and moves) * ["through", "round", "wait"],
+                "in_fire": may_burn * ["stay", "leave"],
+            }
+            for habit, options in offered.items():
+                if options and f"{side.word}_{habit}" in self.heeded:
+                    yield side.word, f"{side.word}_{habit}", {DOES[habit][one]: one for one in options}
+            if blasts[1:]:
+                spared = {f"never uses its {name}": name for name in blasts}
+                yield side.word, f"{side.word}_spares", {"uses all that it carries": "", **spared}

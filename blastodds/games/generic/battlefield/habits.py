@@ -6,37 +6,49 @@ import blastodds as bo
 from blastodds.games.generic.battlefield.rows import InFire, OnFire, OnGrenade, Orders, Throws
 
 HABITS = "orders", "on_grenade", "on_fire", "in_fire", "throws", "throws_at"
-
-
-def orders(side: str) -> Any:
-    says = {"hold": "holds its ground", "advance": "advances on the objective", "close": "closes with the enemy"}
-    return _habit(side, "hold", "orders", "hold, advance or close", says)
-
-
-def on_grenade(side: str) -> Any:
-    says = {
+DOES = {
+    "orders": {"hold": "holds its ground", "advance": "advances on the objective", "close": "closes with the enemy"},
+    "on_grenade": {
         "stand": "ignores a live grenade",
         "run": "runs from a live grenade",
         "push": "pushes past a live grenade",
         "dive": "dives on a live grenade",
         "throw_back": "throws a live grenade back",
-    }
-    return _habit(side, "stand", "answer to a grenade", "stand, run, push, dive or throw_back", says)
+    },
+    "on_fire": {"through": "goes through a fire", "wait": "waits for a fire to die down", "round": "goes round a fire"},
+    "in_fire": {"stay": "stays in terrain that burns", "leave": "leaves terrain that burns"},
+    "throws": {
+        "always": "throws whenever it can",
+        "when_safe": "throws only when it is safe",
+        "never": "keeps the pin in",
+    },
+    "throws_at": {"enemy": "aims at the enemy", "objective": "aims at the objective"},
+}
+
+
+def orders(side: str) -> Any:
+    return _habit(side, "orders", "orders", "hold, advance or close")
+
+
+def on_grenade(side: str) -> Any:
+    return _habit(side, "on_grenade", "answer to a grenade", "stand, run, push, dive or throw_back")
 
 
 def on_fire(side: str) -> Any:
-    says = {"through": "goes through a fire", "wait": "waits for a fire to die down", "round": "goes round a fire"}
-    return _habit(side, "through", "answer to a fire in its way", "through, wait or round", says)
+    return _habit(side, "on_fire", "answer to a fire in its way", "through, wait or round")
 
 
 def in_fire(side: str) -> Any:
-    says = {"stay": "stays in terrain that burns", "leave": "leaves terrain that burns"}
-    return _habit(side, "stay", "answer to a fire where it stands", "stay or leave", says)
+    return _habit(side, "in_fire", "answer to a fire where it stands", "stay or leave")
 
 
 def throws(side: str) -> Any:
-    says = {"always": "throws whenever it can", "when_safe": "throws only when it is safe", "never": "keeps the pin in"}
-    return _habit(side, "always", "use of grenades", "always, when_safe or never", says)
+    return _habit(side, "throws", "use of grenades", "always, when_safe or never")
+
+
+def spares(side: str) -> Any:
+    note = f"A weapon that {side} carries and never uses"
+    return bo.set_up("", note, label=f"{side}'s unused weapon", says=f"{side} never uses its {{}}")
 
 
 def throws_at(side: str) -> Any:
@@ -44,8 +56,9 @@ def throws_at(side: str) -> Any:
     return bo.set_up("enemy", note, label=f"{side}'s aim", says=f"{side} throws at the {{}}")
 
 
-def _habit(side: str, default: str, what: str, options: str, says: dict[str, str]) -> Any:
-    clauses = {option: f"{side} {clause}" for option, clause in says.items()}
+def _habit(side: str, name: str, what: str, options: str) -> Any:
+    """Its first option is the default."""
+    default, clauses = next(iter(DOES[name])), {option: f"{side} {does}" for option, does in DOES[name].items()}
     return bo.set_up(default, f"{side.capitalize()}'s {what}: {options}", label=f"{side}'s {what}", says=clauses)
 
 
@@ -62,6 +75,8 @@ class Habits(bo.Numbers):
     blue_throws: Throws = throws("blue")
     red_throws_at: str = throws_at("red")
     blue_throws_at: str = throws_at("blue")
+    red_spares: str = spares("red")
+    blue_spares: str = spares("blue")
     close_to: bo.Length = bo.assumed(
         6, "How near a unit that closes comes to the enemy", low=0, plausible=[4, 8], says="a unit closes to {}"
     )

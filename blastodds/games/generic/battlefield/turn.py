@@ -90,5 +90,5 @@ battle = bo.Rule(
     ],
     measure="winner == red",
     board=BOARD,
-    wants={"red": "(winner == red) - (winner == blue)", "blue": "(winner == blue) - (winner == red)"},
+    wins={"red": "winner == red", "blue": "winner == blue"},
 )
