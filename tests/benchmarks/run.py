@@ -38,6 +38,7 @@ SECTIONS = {
     "starting": starting.commands,
     "comparing": starting.comparing,
     "waits": waiting.rows,
+    "suggesting": waiting.suggestions,
     "figures": growth.figures,
     "maps": growth.maps,
     "tenfold": growth.tenfold,

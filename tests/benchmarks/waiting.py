@@ -1,4 +1,4 @@
-"""How long a designer waits for each built-in study's post and PDF, with its steps already compiled."""
+"""How long a designer waits for each built-in study's post and PDF, with its steps already compiled; and for a roll."""
 
 import subprocess
 import sys
@@ -25,3 +25,13 @@ def rows():
             pdf()  # compiles
             base, *taken = typical_times(partial(python, "-c", "import numba, pandas"), post, pdf, rounds=3)
             yield study, *at_most(taken[0] / base, 3), *at_most(taken[1] / base, 7)
+
+
+def suggestions():
+    """A simpler roll from the command line, against importing Numba and pandas"""
+    yield "Roll", "Time", "Target"
+    rolls = "4d6 <= 14", "4d6dl1", "3d6 > 2d8", "8d4kh4!", "12d10cs>=8", "100d6"
+    asked = [partial(python, "-m", "blastodds", "suggest", roll) for roll in rolls]
+    base, *taken = typical_times(partial(python, "-c", "import numba, pandas"), *asked, rounds=3)
+    for roll, time in zip(rolls, taken, strict=True):
+        yield f"`{roll}`", *at_most(time / base, 3)

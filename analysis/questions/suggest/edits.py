@@ -85,14 +85,14 @@ def _of_the_dice(term: Term, kinds: Sequence[int]) -> Iterator[Edit]:
         name = called(dice).removeprefix("a ").removeprefix("the ") if _sides(dice) else "dice"
         name = f"the {_PLACES[twins.index(place)]} {name}" if twins[1:] else f"the {name}"
         where = f"For {name}, " if lots[1:] else ""
-        for new, words, way in _of_one_lot(dice, kinds, name if twins[1:] else called(dice)):
+        for new, words, way in _of_one_lot(dice, kinds, name if lots[1:] else called(dice)):
             words = capital(words if "in place of" in words and way in ("die", "count") else where + words)
             yield _each_dice(term, lambda k, old, at=place, new=new: new if k == at else old), words, way  # type: ignore[misc]
 
 
 def _of_one_lot(dice: Dice, kinds: Sequence[int], name: str) -> Iterator[Edit]:
     sides, many = _sides(dice), dice.count if isinstance(dice.count, int) else 0
-    for more in _either_way(3) if many and dice.kind != "digits" else ():
+    for more in _either_way(3) if many and dice.kind != "digits" and (many, sides) != (1, 100) else ():
         if (new := replace(dice, count=many + more)).count > 0:  # type: ignore[operator]
             verb, things = ("deal", "cards") if dice.kind == "cards" else ("roll", "dice")
             plain = f"{verb} {spelt_out(many + more)} of the {things}, not {spelt_out(many)}"
@@ -164,11 +164,11 @@ def _of_a_check(term: Term, present: Present) -> Iterator[Edit]:
         yield _with_total(term, replace(total, terms=(new, right))), words, way
 
 
-def _modified(total: Term, which: str) -> Iterator[Edit]:
+def _modified(total: Term, which: str, *, is_wide: bool = False) -> Iterator[Edit]:
     bare, had = total, 0
     if isinstance(total, Operation) and total.verb in ("+", "-") and isinstance(total.terms[1], int):
         bare, had = total.terms[0], total.terms[1] * (1 if total.verb == "+" else -1)
-    for step in _either_way(5):
+    for step in [*_either_way(5), *(5 * fives for fives in _either_way(12)[2:] if is_wide)]:
         words = f"{adding(step)} {'to' if step > 0 else 'from'} {which}"
         if had:
             words = f"make the modifier {had + step:+}, not {had:+}" if had + step else f"drop the {had:+}"
@@ -177,7 +177,7 @@ def _modified(total: Term, which: str) -> Iterator[Edit]:
 
 def _of_a_total(term: Term, present: Present) -> Iterator[Edit]:
     total, stays_up = _total(term), min([present.totals[0], *present.meanings]) >= 0
-    for new, words, way in _modified(total, "the roll"):
+    for new, words, way in _modified(total, "the roll", is_wide=present.is_wide):
         yield _with_total(term, new), words, way
         if stays_up and min(present.roller().odds(_with_total(term, new)).weights) < 0:
             yield _with_total(term, Operation("max", (new, 0))), f"{words}, to a minimum of 0", way
@@ -208,7 +208,7 @@ def _clauses(term: Term, present: Present) -> Iterator[Edit]:
             )
 
         if each := _die_by_die(term, letters):
-            for test, faces, way in _faces(*each[1:], is_high=result > 0):
+            for test, faces, way in _faces(*each[1:], is_high=(result > 0) != present.is_roll_under):
                 yield given(each[0], test), f"{capital(also)} on {faces}{too}", way
         for need in range(1, _sides(spare) // 2 + 1):
             test = Operation(">=", (spare, _sides(spare) + 1 - need)) if result > 0 else Operation("<=", (spare, need))
@@ -265,7 +265,7 @@ def _die_by_die(term: Term, letters: Sequence[str]) -> tuple[Term, list[str], li
 
 
 def _faces(names: Sequence[str], sides: Sequence[int], *, is_high: bool) -> Iterator[Edit]:
-    """Tests of the dice as they fell. What is good comes on high faces, and what is bad on low."""
+    """Tests of the dice as they fell. They look for the highest faces, or else the lowest."""
     if is_high and len(set(sides)) > 1:
         return
     end, beside = (sides[0], sides[0] - 1) if is_high else (1, 2)

@@ -17,11 +17,11 @@ from blastodds.analysis.questions.suggest.rulebook import (
     with_article,
 )
 from blastodds.analysis.stats.curve import Curve
-from blastodds.kernels.dice.notation.terms import Dice, Operation, Script, Suffix, Term
+from blastodds.kernels.dice.notation.terms import Dice, Operation, Suffix, Term
 
 MOST_DICE = 8  # that are added up or counted
 _MOST_KEPT_FROM, _MOST_IN_A_CHECK = 4, 3
-_MULTIPLES, _WIDE = (2, 5, 10), 100  # only in a roll so wide do the totals that a multiple skips go unmissed
+_MULTIPLES = 2, 5, 10  # only in a wide roll do the totals that these skip go unmissed
 _WAY = "another roll"
 
 
@@ -56,8 +56,7 @@ def plain_rolls(present: Present, most_dice: float, reach: int) -> Iterator[Cand
 
 def _checks(present: Present, most_dice: float, reach: int) -> Iterator[Candidate | None]:
     """A roll-under check stays one."""
-    last = present.term.parts[-1][1] if isinstance(present.term, Script) else present.term
-    is_under = isinstance(last, Operation) and last.verb in ("<", "<=")
+    is_under = present.is_roll_under
     sign, keep = ("<=", "kl") if is_under else (">=", "kh")
     counts = range(2, _MOST_IN_A_CHECK + 1)
     any_of = [pool(count, sides, Suffix(keep, 1)) for count in counts for sides in present.sides]
@@ -104,7 +103,7 @@ def _shapes(present: Present, most: int) -> Iterator[Shape]:
         dice = pool(count, sides, Suffix("!", None))
         yield Shape(dice, called(dice), [f"add another D{sides} for every {sides} rolled"])
     spacing = math.gcd(*(high - low for low, high in pairwise(present.totals)))
-    multiples = _MULTIPLES if present.totals[-1] - present.totals[0] >= _WIDE and not present.is_open_ended else ()
+    multiples = _MULTIPLES if present.is_wide else ()
     for times, dice in product(sorted({*multiples, spacing} - {0, 1}), sums):
         if dice.count in (1, 2, 3):
             yield Shape(

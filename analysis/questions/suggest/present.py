@@ -11,7 +11,17 @@ from typing import Any, NamedTuple
 from blastodds.analysis.stats.curve import Curve
 from blastodds.kernels.dice.notation.odds import Roller
 from blastodds.kernels.dice.notation.spelling import spelt
-from blastodds.kernels.dice.notation.terms import COMPARISONS, EXPLOSIONS, Dice, Group, Operation, Term, is_rolled, walk
+from blastodds.kernels.dice.notation.terms import (
+    COMPARISONS,
+    EXPLOSIONS,
+    Dice,
+    Group,
+    Operation,
+    Script,
+    Term,
+    is_rolled,
+    walk,
+)
 from blastodds.kernels.dice.notation.thrown import dice_thrown
 from blastodds.kernels.dice.rolls import Roll, Table, shared_roll
 from blastodds.kernels.errors import RuleError, listed, shown
@@ -23,6 +33,7 @@ from blastodds.kernels.notation_rule import with_roll_as_number
 from blastodds.kernels.rule import Rule, is_notation
 
 USUAL_DICE = (6, 10, 20, 8, 12, 4)  # the commonest first, which settles a tie
+_WIDE = 60
 _MADE_FROM = {3: 6, 66: 6, 666: 6, 100: 10}
 _MOST_SIDES, _MOST_KINDS = 100, 12
 
@@ -94,6 +105,16 @@ class Present:
     @property
     def is_open_ended(self) -> bool:
         return explodes(self.term or 0)
+
+    @property
+    def is_wide(self) -> bool:
+        """Whether its totals run so far that players would count in fives."""
+        return self.totals[-1] - self.totals[0] >= _WIDE and not self.is_open_ended
+
+    @property
+    def is_roll_under(self) -> bool:
+        last = self.term.parts[-1][1] if isinstance(self.term, Script) else self.term
+        return isinstance(last, Operation) and last.verb in ("<", "<=")
 
     def roller(self) -> Roller:
         return Roller(self.wholes)
@@ -182,7 +203,8 @@ def _chosen(rule: Rule, name: str | None) -> str:
         raise RuleError(f"roll is {shown(name)}. Give the name of one of the rule's rolls. {cure}")
     number = rule.variant.numbers.found(name, rule.name)
     if not is_roll(number):
-        raise RuleError(f"{name} is {number.text}, which is not rolled. {cure} For other numbers, use tune.")
+        what = "is a table with no dice of its own" if isinstance(number.parsed, Table) else "is not a roll"
+        raise RuleError(f"{name} {what}. {cure} For other numbers, use tune.")
     if name in rule.unused:
         raise RuleError(f"{name} is never rolled as {rule.name} is set up. {cure}")
     if name in rule.choices.numbers:

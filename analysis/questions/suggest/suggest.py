@@ -1,5 +1,6 @@
 """A simpler roll with nearly the same odds, or a small change to a roll that meets some goals."""
 
+import re
 from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
@@ -33,6 +34,7 @@ if TYPE_CHECKING:
     import pandas as pd
 
 _WIDEST = 0.05
+_UNRELATED = 0.5  # the gap of a roll that is not worth naming, even as the nearest
 _FLUKE = 0.25  # a roll whose own odds are further off may suit only this set-up, and gives way to one that is nearer
 _NEGLIGIBLE = 0.005  # of a gap in what a rule gives. Below it, the roll that is most like the present one wins.
 
@@ -123,7 +125,7 @@ class Suggestions(Answer):
             if most < to_beat:  # more effort must buy a gap that is surely smaller
                 self.proposals.append(self._proposal(candidates, placed))
                 to_beat = least
-        if not self.proposals and (nearest := race.nearest()):
+        if not self.proposals and (nearest := race.nearest()) and nearest.look.figures[0].value <= _UNRELATED:
             self.nearest = self._proposal(candidates, nearest)
 
     def _meet_goals(self, runner: Runner) -> None:
@@ -230,7 +232,7 @@ class Suggestions(Answer):
 def _widest(gap: Any) -> float:
     advice = 'Give the most that a chance may move, from 0 to 0.5, as in 0.02 or "2%".'
     with values.reading("gap", gap):
-        if not 0 <= (widest := number_or_percentage(gap, advice)) <= 0.5:
+        if not 0 <= (widest := number_or_percentage(gap, advice)) <= _UNRELATED:
             raise values.Unreadable(advice)
     return widest
 
@@ -277,8 +279,14 @@ def suggest(
         raise RuleError("gap is for a simpler roll with the same odds, and goals are for other odds. Give one of them.")
     if goals is None and not present.totals[1:]:
         raise RuleError(f"{present.text} always gives the same result, so it needs no dice. Give a roll that can vary.")
-    wanted = [] if goals is None else read_goals(present.rule, goals)
     given = [] if measure is None else [measure] if isinstance(measure, str | Measure) else list(measure)
+    if present.is_notation:
+        texts = [Measure.read(one).text for one in (*given, *(goals if isinstance(goals, Mapping) else ()))]
+        if named := [name for name in rule.outcomes if name != "total" and re.search(rf"\b{name}\b", " ".join(texts))]:
+            raise RuleError(
+                f'A roll is judged by its total alone. To judge {named[0]}, end the roll with "; {named[0]}".'
+            )
+    wanted = [] if goals is None else read_goals(present.rule, goals)
     others = [one for one in map(Measure.read, given) if all(one.text != goal.measure.text for goal in wanted)]
     measures = [*(goal.measure for goal in wanted), *dict.fromkeys(others)] or [Measure.read(present.rule.measure)]
     for one in measures:

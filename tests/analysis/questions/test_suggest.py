@@ -170,6 +170,18 @@ def test_each_edit_of_a_check_does_what_its_words_say():
     assert {one.words: bo.odds(one.rule).chance().fraction for one in found.proposals} == chances
 
 
+def test_a_roll_under_check_fails_on_high_faces():
+    found = bo.suggest("2d6 <= 9", goals={"total": "65..68%"}, dice="d6")  # 25 rolls have no 6, and 5 and 5 fails
+    assert {one.words: one.figures[0].fraction for one in found.proposals}["It also fails on any 6"] == F(24, 36)
+
+
+def test_a_wide_roll_may_count_in_fives():
+    assert bo.suggest("d100").proposals[0].words == "Roll a D20 and multiply by 5"
+    assert bo.suggest("20d6", goals={"total": "99..101"}, dice="d6").proposals[-1].figures[0].value == pytest.approx(
+        100, abs=1
+    )
+
+
 def test_goals_that_are_met_or_out_of_reach():
     assert bo.suggest("2d6", goals={"total": "6..8"}).verdict.startswith("Nothing need change")
     far = bo.suggest("2d6", goals={"total": "700..800"}, dice="d6")
@@ -220,6 +232,7 @@ def test_a_table_moves_to_other_dice():
         ("2d6", {"gap": 5}, '"2%"'),
         ("2d6", {"dice": "six"}, '"d6, d10"'),
         ("2d6", {"gap": 0.1, "goals": {"total": 8}}, "Give one of them"),
+        ("a = d6; b = d6; a + b", {"goals": {"a": 4}}, "by its total alone"),
         ("7", {}, "needs no dice"),
         ("d6 + bonus", {}, "bonus"),
     ],
