@@ -1,0 +1,1 @@
+"""What good players do with a rule's choices."""

@@ -1,0 +1,1 @@
+"""What one more and one less of each number are worth."""

@@ -1,0 +1,1 @@
+"""A rule's odds over ranges of its numbers."""

@@ -1,0 +1,1 @@
+"""Reads tables as people save them: from CSV, xlsx, pasted text or Python data."""

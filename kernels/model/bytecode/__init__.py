@@ -1,0 +1,1 @@
+"""What a step calls and reads, found from its bytecode without running it."""

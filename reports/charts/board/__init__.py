@@ -1,0 +1,1 @@
+"""The board to scale: terrain, figures, the template, and where the shot lands."""
