@@ -1,14 +1,19 @@
-"""How a battle stands after each turn, over a few trials: enough for a picture."""
+"""What a battle's pictures show of a result: how it stands after each turn, over a few trials; and single games."""
 
 from copy import copy
 from dataclasses import replace
 from typing import Any
+from weakref import WeakKeyDictionary
 
 import numpy as np
 
+from blastodds.analysis.results.battle_game import Game
 from blastodds.analysis.results.battlefield import Battlefield
 from blastodds.analysis.results.odds import Result
+from blastodds.kernels import limits
 from blastodds.kernels.backends import engines
+from blastodds.kernels.errors import RuleError
+from blastodds.kernels.inputs.values import whole_between
 from blastodds.kernels.plan import Plan
 
 TRIALS = 2_048
@@ -28,7 +33,7 @@ class Survey:
         names = {role: self.table.roles[role] for role in _ROLES if role in self.table.roles}
         shares = [(plan, some) for plan, some in zip(plans, mixture.split(range(trials)), strict=True) if some]
         found = []
-        for turn in range(1 + max(map(turn_count, plans))):
+        for turn in range(1 + max(map(_turn_count, plans))):
             parts = [
                 engines.sample(_up_to(plan, turn), list(names.values()), some, result.run.seed)[0]
                 for plan, some in shares
@@ -48,7 +53,28 @@ class Survey:
         self.turns = len(found) - 1
 
 
-def turn_count(plan: Plan) -> int:
+_SURVEYS = WeakKeyDictionary[Result, Survey]()
+_LAST_GAMES = WeakKeyDictionary[Result, tuple[int, Game]]()  # an animation asks for it in each frame
+
+
+def survey_of(result: Result) -> Survey:
+    if result not in _SURVEYS:
+        _SURVEYS[result] = Survey(result)
+    return _SURVEYS[result]
+
+
+def game_of(result: Result, trial: int) -> Game:
+    """The one that `explain` tells, with the result's seed."""
+    trial, seed = whole_between("trial", trial, 0, limits.TRIALS), result.run.seed
+    if result not in _LAST_GAMES or _LAST_GAMES[result][0] != trial:
+        game = Game(result.rule, result.replay_mixture().share_for(trial, seed).plan, trial, seed)
+        if not game.turns:
+            raise RuleError(f"Trial {trial} is over before its first turn, so there is nothing to draw. Try another.")
+        _LAST_GAMES[result] = trial, game
+    return _LAST_GAMES[result][1]
+
+
+def _turn_count(plan: Plan) -> int:
     """Of a game with no limit, only the first few are followed."""
     return 0 if plan.turns is None else 12 if plan.turns.endless else plan.turns.count
 

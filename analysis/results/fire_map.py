@@ -43,11 +43,15 @@ def checked_turns(plan: Plan, turns: Any) -> list[int]:
     """The turns at which each piece is looked at: those asked for, or all, or a dozen that are evenly spread."""
     if not plan.fire or plan.turns is None:
         raise RuleError("This rule has no fire that spreads turn by turn. Try burning_terrain.spread.")
-    count = plan.turns.count
+    asked = turns_up_to(plan.turns.count, turns)
+    limits.at_most("The number of turns times pieces", len(asked) * len(plan.fire.ground), limits.SAMPLE // 10)
+    return asked
+
+
+def turns_up_to(count: int, turns: Any) -> list[int]:
     if turns is None:
         return sorted(range(count, 0, -max(math.ceil(count / _SHOWN_TURNS), 1))) or [0]
     asked = turns if isinstance(turns, Sequence) and not isinstance(turns, str) else [turns]
-    limits.at_most("The number of turns times pieces", len(asked) * len(plan.fire.ground), limits.SAMPLE // 10)
     return sorted({whole_between("A turn in turns", turn, 0, count) for turn in asked})
 
 

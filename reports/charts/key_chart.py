@@ -8,7 +8,7 @@ from blastodds.analysis.results.odds import Result
 from blastodds.analysis.stats.measure import Measure
 from blastodds.analysis.study.study import Study
 from blastodds.kernels.errors import RuleError, shown, suggestion
-from blastodds.reports.charts import drawing, stacked
+from blastodds.reports.charts import battle, drawing, stacked
 from blastodds.reports.content import summary
 
 _BARS = 8  # variants
@@ -45,8 +45,9 @@ def _named(study: Study, wanted: object) -> tuple[Answer, Measure | None]:
 
 def _of_comparison(part: Comparison, measure: Measure, subject: Answer | None) -> KeyChart | None:
     spreads = part.distributions(measure)
-    if stacked.suits(some := summary.few(part, _BARS), measure):
-        return KeyChart(part, some, "stacked", {"measure": measure}, len(some.results))
+    some, winner = summary.few(part, _BARS), battle.of_winner(part, measure)
+    if winner or stacked.suits(some, measure):
+        return KeyChart(part, some, "stacked", {"measure": winner or measure}, len(some.results))
     if len(spreads) > 1 and not spreads[part.baseline].reader.words:
         return KeyChart(part, some, "variants", {"measure": measure}, len(some.results))
     if not all(spread.counts for spread in spreads.values()):

@@ -3,17 +3,20 @@
 from functools import partial
 
 from blastodds.analysis.questions.compare import Comparison
-from blastodds.analysis.results import fire_map
-from blastodds.analysis.results.odds import Result
+from blastodds.analysis.results import battlefield, fire_map
+from blastodds.analysis.results.odds import Result, measures_of
 from blastodds.kernels.errors import RuleError, shown, suggestion
-from blastodds.reports.charts import comparison, distribution, stacked, table, turns
+from blastodds.reports.charts import battle, comparison, distribution, stacked, table, turns
 from blastodds.reports.charts.catalogue import Charts, charts
 from blastodds.reports.scene.board import has_board
 
 
 def of_one(result: Result, label: str = "") -> Charts:
     """The charts that show one variant at a time."""
-    if not fire_map.applies(result.rule):
+    if battlefield.applies(result.rule):
+        for chart in () if result.condition else (battle.board, battle.battle_turns, battle.sample_game):
+            yield chart.__name__, partial(chart, result, label)
+    elif not fire_map.applies(result.rule):
         if has_board(result):
             yield "board", partial(table.board, result, label)
     elif not result.condition:
@@ -32,8 +35,15 @@ def _(thing: Result | Comparison, variant: str | None = None) -> Charts:
     else:
         label = thing.baseline if isinstance(thing, Comparison) and len(thing.results) > 1 else ""
     results = list(thing.results.values()) if isinstance(thing, Comparison) else [thing]
+    bars = (
+        thing
+        if isinstance(thing, Comparison)
+        else Comparison({thing.rule.name: thing}, measures_of(None, thing.rule), {})
+    )
+    if winner := battlefield.applies(results[0].rule) and battle.of_winner(bars, bars.measures[0]):
+        yield "stacked", partial(stacked.stacked, bars, measure=winner)
     if isinstance(thing, Comparison) and len(results) > 1:
-        if stacked.suits(thing):
+        if not winner and stacked.suits(thing):
             yield "stacked", partial(stacked.stacked, thing)
         yield "variants", partial(comparison.variants, thing)
     if spreads := fire_map.applies(results[0].rule):

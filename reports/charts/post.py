@@ -1,28 +1,32 @@
-"""Pictures to post on a forum: one that says all of an answer at a phone's width, and a fire that spreads."""
+"""Pictures to post on a forum: one that says all of an answer at a phone's width, and a battle or a fire that moves."""
 
 import io
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import Any, NamedTuple
 
 import numpy as np
 from matplotlib import style as mpl_style
 from matplotlib.backends.backend_agg import FigureCanvasAgg
 from matplotlib.figure import Figure
-from PIL import Image
+from PIL import Image, ImageOps
 
-from blastodds.analysis.results import fire_map
+from blastodds.analysis.results import battlefield, fire_map
 from blastodds.analysis.results.answer import Answer
+from blastodds.analysis.results.battle_survey import game_of, survey_of
 from blastodds.analysis.results.first_trials import first_trials
 from blastodds.analysis.results.odds import Result
+from blastodds.analysis.results.wording.battle_report import Report
 from blastodds.analysis.study.study import Study
 from blastodds.kernels import progress
 from blastodds.kernels.errors import RuleError
 from blastodds.kernels.fire.reference import Fire
+from blastodds.kernels.rule import Rule
 from blastodds.kernels.version import VERSION
 from blastodds.reports.charts import drawing, style
 from blastodds.reports.charts.fonts import fonts_for, letters, wrapped
 from blastodds.reports.charts.key_chart import key_chart
 from blastodds.reports.content import caveats, summary
+from blastodds.reports.scene import battle_game, battle_survey
 from blastodds.reports.text import tables
 from blastodds.reports.text.title import title_of
 
@@ -32,6 +36,8 @@ _MARGIN, _GAP = 0.16, 0.09  # inches
 _FRAMES = 40
 _FIRES = 201  # trials among which a typical one is found
 _FRAME, _LAST_FRAME = 900, 2_700  # milliseconds
+_LETTER, _LONGEST = 25, 8_000  # the same: for each letter that is to be read, and at the most
+_TOLD = 9  # lines of a battle's report under a frame
 
 
 class _Words(NamedTuple):
@@ -58,7 +64,17 @@ def _chart(study: Study) -> list[Image.Image]:
     if (chart := key_chart(study)) is None:
         return []
     height = 1.6 + 0.55 * chart.bars if chart.bars else 4.6 if chart.kind == "burn_map" else 3.6
-    return [_drawn(chart.drawn, chart.kind, height, **chart.options)]
+    return [_drawn(chart.drawn, chart.kind, height, **chart.options), *_battle_table(study)]
+
+
+def _battle_table(study: Study) -> list[Image.Image]:
+    """A reader cannot judge a battle's odds without seeing its table."""
+    if (found := _first(study, battlefield.applies)) is None:
+        return []
+    label, result = found
+    west, east, south, north = battle_survey.box_for(survey_of(result))
+    title = {"title": f"{label}: how the battle tends to go"} if label else {}
+    return [_drawn(result, "board", _table_height(0.9 * (north - south) / (east - west)) + 0.4, **title)]
 
 
 def _drawn(thing: Answer, kind: str | None, height: float, **options: Any) -> Image.Image:
@@ -95,42 +111,74 @@ def _stacked(parts: Sequence[Image.Image]) -> Image.Image:
 
 
 def animation(thing: Answer) -> bytes:
-    """A GIF of one fire, a frame for each turn. Of a comparison, it is the baseline's."""
+    """A GIF of one fire or one battle, a frame for each turn. Of a comparison, it is the baseline's."""
     study = Study.of(thing)
-    label, result = _fire(study)
+    if (found := _first(study, lambda rule: fire_map.applies(rule) or battlefield.applies(rule))) is None:
+        raise RuleError(
+            "A GIF shows a battle or a fire that spreads, from the odds or a comparison of a rule such as "
+            "generic.battle or burning_terrain.spread. Save this result as a .png."
+        )
+    heading, source = _panel([_Words(title_of(study), 14, 5, bold=True)]), _source(study)
+    frames = (_battle_frames if battlefield.applies(found[1].rule) else _fire_frames)(*found)
+    first, *rest = (_stacked([heading, frame, source]) for frame, _ in frames)
+    file, times = io.BytesIO(), [*(time for _, time in frames[:-1]), max(frames[-1][1], _LAST_FRAME)]
+    first.save(file, "gif", save_all=True, append_images=rest, duration=times if rest else times[0], loop=0)
+    return file.getvalue()
+
+
+def _fire_frames(label: str, result: Result) -> list[tuple[Image.Image, int]]:
+    """Each with how long it is shown."""
     result = first_trials(result, _FIRES)
     trial, found = _typical_trial(result), fire_map.FireMap.of(result)
     fires = found.sample(trial)
     last = next((turn for turn, fire in enumerate(fires) if fire == fires[-1] and _is_out(fire)), len(fires) - 1)
-    turns = sorted({round(turn) for turn in np.linspace(0, last, _FRAMES)})
-    heading = _panel([_Words(title_of(study), 14, 5, bold=True)])
-    source = _source(study)
     title = f"{label}: a fire of middling size" if label else "A fire of middling size"
 
-    def frame(turn: int) -> Image.Image:
-        chart = _drawn(result, "sample_fire", 4.4, trial=trial, turns=[turn], title=title)
-        return _stacked([heading, chart, source])
+    def frame(turn: int) -> tuple[Image.Image, int]:
+        return _drawn(result, "sample_fire", 4.4, trial=trial, turns=[turn], title=title), _FRAME
 
-    first, *rest = progress.over(frame, turns, "frames")
-    file, times = io.BytesIO(), [*[_FRAME] * len(rest), _LAST_FRAME]
-    first.save(file, "gif", save_all=True, append_images=rest, duration=times if rest else _LAST_FRAME, loop=0)
-    return file.getvalue()
+    return list(progress.over(frame, _framed(last), "frames"))
+
+
+def _framed(last: int) -> list[int]:
+    return sorted({round(turn) for turn in np.linspace(0, last, _FRAMES)})
+
+
+def _battle_frames(label: str, result: Result) -> list[tuple[Image.Image, int]]:
+    """The first game, with what the report says of each turn under it. The result has a frame of its own."""
+    game = game_of(result, 0)
+    opening, told, ending = Report(game).parts()
+    turns, (west, east, south, north) = _framed(len(told)), battle_game.box_for(game)
+    height, title = _table_height((north - south) / (east - west)), f"{label}: one game" if label else "One game"
+    charts = list(
+        progress.over(lambda turn: _drawn(result, "sample_game", height, turns=[turn], title=title), turns, "frames")
+    )
+    texts = [" ".join(told[turn - 1] if turn else opening) or "Nothing happened." for turn in turns] + [
+        " ".join(ending)
+    ]
+    panels = [_panel([_Words(text, style.TEXT, _TOLD)]) for text in texts]
+    tallest = max(panel.height for panel in panels)
+    padded = (ImageOps.expand(panel, (0, 0, 0, tallest - panel.height), "white") for panel in panels)
+    times = (min(2 * _FRAME + _LETTER * len(text), _LONGEST) for text in texts)
+    return [(_stacked(parts), time) for *parts, time in zip([*charts, charts[-1]], padded, times, strict=True)]
+
+
+def _table_height(shape: float) -> float:
+    """Of a chart of a battle's table, whose depth is so many times its width."""
+    return 2.7 + min(max(3.9 * shape, 1), 4.2)
 
 
 def _is_out(fire: Fire) -> bool:
     return all(strength < 0 for strength, _ in fire.values())
 
 
-def _fire(study: Study) -> tuple[str, Result]:
-    """The first result that has a spreading fire, and its label if it is one of several."""
+def _first(study: Study, is_wanted: Callable[[Rule], bool]) -> tuple[str, Result] | None:
+    """The first result of such a rule, and its label if it is one of several."""
     for part in study.comparisons:
         for label, result in part.results.items():
-            if fire_map.applies(result.rule):
+            if is_wanted(result.rule) and not result.condition:
                 return label if len(part.results) > 1 else "", result
-    raise RuleError(
-        "A GIF shows a fire that spreads, from the odds or a comparison of a rule such as burning_terrain.spread. "
-        "Save this result as a .png."
-    )
+    return None
 
 
 def _typical_trial(result: Result) -> int:

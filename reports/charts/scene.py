@@ -31,21 +31,38 @@ _SIDES = {  # the way that a label moves, and how it is aligned
 }
 
 
-def fitted_to(ax: Axes, beside: float) -> Fit:
-    """It sizes the chart for a box, leaving so many inches beside it for the key."""
+def _height(ax: Axes, wanted: float, below: float) -> float:
+    """Ask for a height. A chart that cannot be resized will not grow for its key, so it has that much less."""
+    style.fit(ax, wanted)
+    return wanted if math.isclose(style.headroom(ax), wanted) else style.headroom(ax) - below
+
+
+def fitted_to(ax: Axes, beside: float, below: float = 0) -> Fit:
+    """It sizes the chart for a box, leaving so many inches beside or below it for the key."""
 
     def fit(box: Box, largest: float = math.inf) -> float:
         wide, deep, width = box[1] - box[0], box[3] - box[2], max(style.room(ax) - beside, 1)
-        style.fit(ax, min(max(min(width / wide, largest / 72) * deep, 1.9), _TALLEST) + _AROUND)
-        return 72 * min(width / wide, max(style.headroom(ax) - _AROUND, 0.5) / deep)
+        height = _height(ax, min(max(min(width / wide, largest / 72) * deep, 1.9), _TALLEST) + _AROUND, below)
+        return 72 * min(width / wide, max(height - _AROUND, 0.5) / deep)
 
     return fit
 
 
 def strip(
-    ax: Axes, box: Box, captions: Sequence[str], draw: Callable[[Scene, int], None], largest: float, beside: float
+    ax: Axes,
+    box: Box,
+    captions: Sequence[str],
+    draw: Callable[[Scene, int], None],
+    largest: float,
+    beside: float,
+    *,
+    tallest: float = 3.4,
+    below: float = 0,
 ) -> Scene:
-    """A strip of panels, in the rows that make them largest on this chart, up to that scale."""
+    """A strip of panels, in the rows that make them largest on this chart, up to that scale.
+
+    They take up to `tallest` inches, and leave so many `beside` and `below` them for the key.
+    """
     wide, deep, width = box[1] - box[0], box[3] - box[2], 72 * max(style.room(ax) - beside, 1)
 
     def best(height: float) -> tuple[float, int]:
@@ -55,9 +72,9 @@ def strip(
 
         return max((scale(across), across) for across in range(1, len(captions) + 1))
 
-    scale, across = best(3.4)
-    style.fit(ax, _HEADING + math.ceil(len(captions) / across) * (scale * deep + shapes.CAPTION) / 72)
-    scale, across = best(max(style.headroom(ax) - _HEADING, 0.5))
+    scale, across = best(tallest)
+    height = _height(ax, _HEADING + math.ceil(len(captions) / across) * (scale * deep + shapes.CAPTION) / 72, below)
+    scale, across = best(max(height - _HEADING, 0.5))
     return shapes.strip(box, captions, across, max(scale, 3.6 / max(wide, deep)), draw)
 
 
@@ -73,8 +90,9 @@ def show(ax: Axes, scene: Scene, label: str) -> None:
         ax.tick_params(length=0)
     if shades := scene.shades:
         style.scale(ax, ScalarMappable(Normalize(0, shades.most), style.colours(shades.ramp)), shades.name, shades.like)
-    if entries and (scene.shades or not scene.rulers):
-        style.key_below(ax, entries, 0.5 if scene.rulers else 0.08)
+    if entries and (scene.shades or scene.has_long_key or not scene.rulers):
+        across = 5 if len(entries) > 12 and style.room(ax) > 6 else 4
+        style.key_below(ax, entries, 0.5 if scene.rulers else 0.08, across if scene.has_long_key else 3)
     elif entries:
         style.key(ax, entries)
     style.heading(ax, f"{label}: {scene.title}" if label else scene.title.capitalize(), " ".join(scene.notes))

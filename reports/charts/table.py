@@ -31,7 +31,10 @@ def burn_map(result: Result, label: str, ax: Axes, *, close_up: bool | None = No
 
 
 def _asked(result: Result, turns: Turns) -> list[int]:
-    asked = checked_turns(result.rule.plan(), turns)
+    return few_enough(checked_turns(result.rule.plan(), turns))
+
+
+def few_enough(asked: list[int]) -> list[int]:
     if not 1 <= len(asked) <= _MOST_MAPS:
         raise RuleError(f"turns lists {len(asked):,} turns. Give 1 to {_MOST_MAPS}, as in turns=[1, 3, 6].")
     return asked

@@ -1,9 +1,11 @@
 """The section on where things happen, and when: the board to scale, each figure's risk, a fire's map, and the turns."""
 
 from blastodds.analysis.questions.compare import Comparison
-from blastodds.analysis.results import fire_map
+from blastodds.analysis.results import battlefield, fire_map
+from blastodds.analysis.results.battle_survey import game_of
 from blastodds.analysis.results.first_trials import first_trials
 from blastodds.analysis.results.odds import Result
+from blastodds.analysis.results.wording.battle_report import Report
 from blastodds.analysis.study.study import Study
 from blastodds.kernels.errors import listed
 from blastodds.reports.charts import drawing
@@ -23,14 +25,21 @@ def section(study: Study, options: Options) -> list[Block]:
     every = study.comparison or comparison
     drawable = [label for label, result in every.results.items() if _kind(result)]
     labels = drawable[:_DRAWN] if options.boards is None else [one for one in options.boards if one in drawable]
-    drawn = {label: first_trials(every.results[label], _TRIALS) for label in labels}
+    drawn = {label: _fewer(every.results[label]) for label in labels}
     is_on_page_one = options.chart is not None and options.chart.kind == "burn_map"
     boards = [] if is_on_page_one else [block for label in drawn for block in _board(every, label, drawn[label])]
     if lacking := [f"“{label}”" for label in options.boards or () if label not in drawable]:
         boards += blocks.words("small", f"There is no board to draw for {listed(lacking, 'or')}.")
     if fires := [(label, result) for label, result in drawn.items() if _kind(result) == "burn_map"]:
         return blocks.section("The board", boards + _fire(*fires[0], is_named=len(every.results) > 1))
+    if battles := [(label, result) for label, result in drawn.items() if battlefield.applies(result.rule)]:
+        return blocks.section("The board", boards + _battle(*battles[-1], is_named=len(every.results) > 1))
     return blocks.section("The board" if boards else "Turn by turn", boards + _turns(comparison))
+
+
+def _fewer(result: Result) -> Result:
+    """A battle's pictures play their own few games."""
+    return result if battlefield.applies(result.rule) else first_trials(result, _TRIALS)
 
 
 def _kind(result: Result) -> str | None:
@@ -40,7 +49,7 @@ def _kind(result: Result) -> str | None:
 def _board(every: Comparison, label: str, result: Result) -> list[Block]:
     """The chart gives each figure's risk, so there is no table of them."""
     kind = _kind(result)
-    height = _HEIGHT if kind == "board" else None
+    height = _HEIGHT if kind == "board" and not battlefield.applies(result.rule) else None
     if len(every.results) == 1:
         return blocks.chart(result, kind, height=height)
     alone = Comparison({label: result}, [every.measure_for(label, None)], {})
@@ -52,6 +61,16 @@ def _turns(comparison: Comparison) -> list[Block]:
         return []
     fewer = {label: first_trials(result, _TRIALS) for label, result in comparison.results.items()}
     return blocks.chart(Comparison(fewer, comparison.measures, comparison.own_measures), "turns", height=2.4)
+
+
+def _battle(label: str, result: Result, *, is_named: bool) -> list[Block]:
+    found = blocks.words("heading", f"“{label}”, turn by turn" if is_named else "Turn by turn")
+    found += blocks.chart(result, "battle_turns") + blocks.chart(result, "sample_game")
+    opening, turns, ending = Report(game_of(result, 0)).parts()
+    told = (f"Turn {number}. {' '.join(lines)}" for number, lines in enumerate(turns, 1) if lines)
+    return found + [
+        block for text in (" ".join(opening), *told, " ".join(ending)) for block in blocks.words("small", text)
+    ]
 
 
 def _fire(label: str, result: Result, *, is_named: bool) -> list[Block]:

@@ -146,13 +146,13 @@ def _counters(figures: Sequence[Model]) -> list[tuple[Point, float]]:
     return [placed[number] for number in range(len(figures))]
 
 
-def add_terrain(scene: Scene, board: Board) -> None:
+def add_terrain(scene: Scene, board: Board, walls: Sequence[Look] = _WALLS) -> None:
     for block in board.blocks:
         _add_footprint(scene, block, _SOLID)
         scene.explain("area", _SOLID, "Solid terrain")
     openings = sorted({wall.words for wall in board.walls if not wall.is_solid})
     for number, words in enumerate([next((wall.words for wall in board.walls if wall.is_solid), ""), *openings]):
-        scene.paths([wall.ends for wall in board.walls if wall.words == words], _WALLS[number % len(_WALLS)], words)
+        scene.paths([wall.ends for wall in board.walls if wall.words == words], walls[number % len(walls)], words)
     if board.line:
         scene.paths([board.line], Look(edge=RED, width=1.4, level=5), "Line of fire")
         scene.marks(board.line, 6, "o", Look(RED, level=5))

@@ -49,7 +49,7 @@ class Disc(NamedTuple):
 
 
 class Marks(NamedTuple):
-    """Symbols, which keep their sizes at any scale: o, +, *, ^, v, s or D."""
+    """Symbols, which keep their sizes at any scale: o, +, X, *, ^, v, s or D."""
 
     points: Any
     sizes: Any
@@ -114,6 +114,7 @@ class Scene:
     shades: Scale | None = None
     rulers: tuple[Ruler, ...] = ()
     origin: Point = (0, 0)
+    has_long_key: bool = False  # which goes under it
 
     def explain(self, symbol: str, look: Look, words: str) -> None:
         if words and all(entry.words != words for entry in self.key):

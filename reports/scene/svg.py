@@ -59,6 +59,9 @@ def _mark(symbol: str, x: float, y: float, radius: float) -> str:
         return f"M{x - r} {y}a{r} {r} 0 1 0 {2 * r} 0a{r} {r} 0 1 0 {-2 * r} 0"
     if symbol == "+":
         return f"M{x - r} {y}h{2 * r}M{x} {y - r}v{2 * r}"
+    if symbol == "X":
+        corners = np.outer(1j ** np.arange(4), [1 + 0.5j, 0.5 + 1j, 0.5j]).ravel() * r
+        return _line(np.column_stack([x + corners.real, y + corners.imag])) + "Z"
     count, turned = _CORNERS[symbol]
     corners = np.exp(2j * np.pi * (np.arange(count) + turned) / count) * r
     corners[1::2] *= 0.4 if symbol == "*" else 1

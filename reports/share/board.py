@@ -3,15 +3,18 @@
 import json
 from typing import Any
 
-from blastodds.analysis.results import fire_map
+from blastodds.analysis.results import battlefield, fire_map
+from blastodds.analysis.results.battle_survey import Survey
 from blastodds.analysis.results.first_trials import first_trials
 from blastodds.analysis.results.odds import Result
 from blastodds.reports.scene import svg
+from blastodds.reports.scene.battle_survey import overview
 from blastodds.reports.scene.board import LIGHT_TRIALS, board_of, board_scene, has_board
 from blastodds.reports.scene.fire import burn_scene
 from blastodds.reports.scene.shapes import Scene
 
 _MOST = 1_000  # figures, cells or pieces
+_GAMES = 1_024
 
 
 class Boards:
@@ -30,6 +33,8 @@ class Boards:
 
 def _scene(result: Result) -> Scene | None:
     """None if the rule has no board, or one too large to draw."""
+    if battlefield.applies(result.rule):
+        return None if result.condition else overview(Survey(result, _GAMES), svg.fit, light=True)
     if fire_map.applies(result.rule):
         fire = None if result.condition or result.rule.choices.mix else result.replay_plan().fire
         return (

@@ -67,25 +67,29 @@ class Report:
         self._places = Places(game.table)
         self._handled: dict[int, Handling] = {}  # by live marker
 
+    def parts(self) -> tuple[list[str], list[list[str]], list[str]]:
+        """The lines on how it began, those of each turn, and those on how it ended."""
+        turns, opening = self._game.turns, []
+        if turns:
+            heats = self._table.read(turns[0].start, "heat", default=())
+            alight = listed(self._places.pieces[k] for k, heat in enumerate(heats) if heat > OUT)
+            opening = [self._armies(turns[0].start, ""), *[f"Alight at the start: {alight}."] * bool(alight)]
+        ending = verdict(self._game), self._armies(self._game.fields, " has left")
+        return opening, [list(self._turn(turn.events)) for turn in turns], list(filter(None, ending))
+
     def lines(self) -> Iterator[tuple[int, str]]:
         """Each with how far it is indented."""
-        turns = self._game.turns
-        if turns:
-            yield 0, self._armies(turns[0].start, "")
-            if alight := [
-                k for k, heat in enumerate(self._table.read(turns[0].start, "heat", default=())) if heat > OUT
-            ]:
-                yield 0, f"Alight at the start: {listed(self._places.pieces[k] for k in alight)}."
-        told = [list(self._turn(turn.events)) for turn in turns]
-        for is_eventful, run in groupby(range(1, len(told) + 1), lambda number: bool(told[number - 1])):
+        opening, turns, ending = self.parts()
+        yield from ((0, line) for line in opening)
+        for is_eventful, run in groupby(range(1, len(turns) + 1), lambda number: bool(turns[number - 1])):
             numbers = list(run)
             if not is_eventful:
                 span = f"Turns {numbers[0]} to {numbers[-1]}" if numbers[1:] else f"Turn {numbers[0]}"
                 yield 0, f"{span}: nothing happened."
             for number in numbers if is_eventful else ():
                 yield 0, f"Turn {number}"
-                yield from ((1, line) for line in told[number - 1])
-        yield from ((0, line) for line in (verdict(self._game), self._armies(self._game.fields, " has left")) if line)
+                yield from ((1, line) for line in turns[number - 1])
+        yield from ((0, line) for line in ending)
 
     def _armies(self, fields: Fields, verb: str) -> str:
         table, found = self._table, []
