@@ -42,3 +42,37 @@ def game(rule, trial=0):
 def places(rule, trial=0):
     state = game(rule, trial)
     return [(round(east, 6), round(north, 6)) for east, north in zip(state["east"], state["north"], strict=True)]
+
+
+FARM = BATTLE.using(
+    morale="d10 <= 7",
+    spread="strength",
+    units="""name,side,models,carries,orders,goal,on_grenade,in_fire
+Rifles,red,8,"rifle, 2 smoke grenade",advance,Mill,,
+Pioneers,red,6,"rifle, 4 molotov",close,,,
+Tubes,red,2,1 with mortar,hold,,,
+Guard,blue,10,rifle,hold,,run,leave
+Militia,blue,7,"rifle, 2 grenade",advance,Well,throw_back,
+""",
+    weapons="""name,range,hit,kill,template,drift,fuse,incendiary,smoke
+rifle,24,4+,6+,,,,,
+grenade,8,4+,4+,3,3,1,,
+molotov,10,4+,5+,2,3,1,yes,
+smoke grenade,8,4+,,5,2,0,,2
+mortar,48,5+,4+,3,d6,0,,
+""",
+    table="""scale: 3in
+B: flammable, cover, name Barn
+O: objective, name Mill
+Q: objective, name Well
+. . . . . . . . M .
+B B B . . . . . . .
+B G B f f . . w w w
+B B B f f . . . . .
+. . . . . . . . Q .
+h h h . . . . . . .
+. . . . . O . F F .
+. . . . . . . . . .
+. P . . . R . . . T
+""",
+)
