@@ -15,7 +15,7 @@ from blastodds.reports.pdf.blocks import Block
 from blastodds.reports.pdf.options import Options
 
 _DRAWN = 2  # variants, unless the designer names them
-_HEIGHT = 4.1  # inches, so that two boards share a page
+_HEIGHT, _BATTLE_HEIGHT = 4.1, 4.55  # inches, so that two boards share a page
 _TRIALS = 100_000  # following each figure or piece is slow, and a picture has room for few digits
 
 
@@ -33,7 +33,7 @@ def section(study: Study, options: Options) -> list[Block]:
     if fires := [(label, result) for label, result in drawn.items() if _kind(result) == "burn_map"]:
         return blocks.section("The board", boards + _fire(*fires[0], is_named=len(every.results) > 1))
     if battles := [(label, result) for label, result in drawn.items() if battlefield.applies(result.rule)]:
-        return blocks.section("The board", boards + _battle(*battles[-1], is_named=len(every.results) > 1))
+        return blocks.section("The board", boards + _battle(*battles[0], is_named=len(every.results) > 1))
     return blocks.section("The board" if boards else "Turn by turn", boards + _turns(comparison))
 
 
@@ -49,7 +49,7 @@ def _kind(result: Result) -> str | None:
 def _board(every: Comparison, label: str, result: Result) -> list[Block]:
     """The chart gives each figure's risk, so there is no table of them."""
     kind = _kind(result)
-    height = _HEIGHT if kind == "board" and not battlefield.applies(result.rule) else None
+    height = _BATTLE_HEIGHT if battlefield.applies(result.rule) else _HEIGHT if kind == "board" else None
     if len(every.results) == 1:
         return blocks.chart(result, kind, height=height)
     alone = Comparison({label: result}, [every.measure_for(label, None)], {})

@@ -95,8 +95,9 @@ def overview(survey: Survey, fit: Fit, *, light: bool = False) -> Scene:
     for unit, place in ranks:
         labels.name_unit(unit, place, colours[unit.side])
     for turn, (x, y), colour in stops:
-        near = 2 / scene.scale
-        labels.beside(str(turn), (x - near, x + near, y - near, y + near), colour, sideways=True)
+        for near in 2 / scene.scale, _CROSS / 2 / scene.scale:  # further off, if a cross is in the way
+            if labels.beside(str(turn), (x - near, x + near, y - near, y + near), colour, sideways=True):
+                break
     labels.name_places(table, burning)
     scene.rulers = Ruler(f"East ({table.board.unit})"), Ruler(f"North ({table.board.unit})")
     scene.notes = [

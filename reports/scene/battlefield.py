@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from blastodds.analysis.results.battlefield import Battlefield, Unit
+from blastodds.analysis.results.battlefield import Battlefield, Piece, Unit
 from blastodds.kernels.geometry import outlines
 from blastodds.kernels.geometry.grids import Point
 from blastodds.reports.scene.board import add_terrain
@@ -124,13 +124,26 @@ class Labels:
         return False
 
     def name_places(self, table: Battlefield, figures: Sequence[str], *, names: bool = True) -> None:
-        """`figures` has what to write on each piece, if anything."""
-        for piece, text in zip(table.pieces, figures, strict=False):
-            (x, y), (wide, deep) = piece.at, piece.halves
-            spots = [(x + across * wide, y + up * deep) for up in (0, -0.6, 0.6) for across in (0, -0.55, 0.55)]
-            if text:
-                self._write(text, spots, INK, "")
+        """`figures` has what to write on each piece, if anything. A piece's name goes on it too, if it fits."""
+        for place in table.objectives:
+            self.keep_clear([place.at], 3 / self._scene.scale)
         things = [(one.name, one.at, (one.reach, one.reach)) for one in table.objectives]
-        for name, (x, y), (wide, deep) in things + [(one.name, one.at, one.halves) for one in table.pieces]:
+        for piece, figure in zip(table.pieces, figures, strict=True):
+            if figure:
+                self._write(figure, _spots(piece), INK, "")
+            fits = self._halves(name := wrapped(piece.name, 18, 2) or " ")[0] <= piece.halves[0]
+            if names and piece.name and not (fits and self._write(name, _spots(piece), INK, "")):
+                things.append((piece.name, piece.at, piece.halves))
+        for name, (x, y), (wide, deep) in things:
             if name and names:
                 self.beside(name, (x - wide, x + wide, y - deep, y + deep), MUTED)
+
+
+def _spots(piece: Piece) -> list[Point]:
+    """Places on it, the middle first."""
+    (x, y), (wide, deep), reach = piece.at, piece.halves, 0.7 if piece.radius else 1
+    return [
+        (x + reach * across * wide, y + reach * up * deep)
+        for up in (0, -0.4, 0.4, -0.75, 0.75)
+        for across in (0, -0.55, 0.55)
+    ]
