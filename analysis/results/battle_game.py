@@ -75,10 +75,10 @@ class Volley(NamedTuple):
 
 
 class Loss(NamedTuple):
-    """A `count` below 0 is a gain. `places` are where the fallen stood, and `step` is the name of what did it."""
+    """A `killed` below 0 is a gain. `places` are where the fallen stood, and `step` is the name of what did it."""
 
     unit: int
-    count: int
+    killed: int
     left: int
     places: list[Point]
     cause: Cause

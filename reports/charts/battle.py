@@ -17,6 +17,7 @@ from blastodds.reports.scene.battlefield import size_note
 from blastodds.reports.scene.shapes import Box, Scene
 
 _LARGEST, _TALLEST = 16, 6.9  # points to an inch of the table, and inches in a strip
+_PANEL = 200  # points along a panel, up to which a small table is enlarged
 
 
 def of_winner(comparison: Comparison, measure: Measure) -> Measure | None:
@@ -34,7 +35,8 @@ def board(result: Result, label: str, ax: Axes) -> None:
 
 
 def _strip(ax: Axes, box: Box, captions: Sequence[str], draw: Callable[[Scene, int], None]) -> Scene:
-    scene = strip(ax, box, captions, draw, _LARGEST / min(len(captions), 2.5), 0.2, tallest=_TALLEST, below=1.3)
+    largest = max(_LARGEST / min(len(captions), 2.5), _PANEL / max(box[1] - box[0], box[3] - box[2]))
+    scene = strip(ax, box, captions, draw, largest, 0.2, tallest=_TALLEST, below=1.3)
     scene.has_long_key = True
     return scene
 

@@ -156,3 +156,22 @@ def test_a_designers_own_game_is_drawn_and_told_by_the_roles_that_it_declares():
 def test_roles_that_do_not_fit_are_refused(roles, message):
     with pytest.raises(bo.RuleError, match=message):
         bo.Rule(Raid, Raiding, bo.each("bands", charge), board=roles)
+
+
+class Feints(Raid):
+    attack: int = 0
+    guard: int = 0
+
+
+def feint(dice, n, s, band):
+    band.across = float(n.guard if band.index else n.attack)
+    s.slain = int(n.attack != n.guard)
+
+
+def test_sides_that_mix_their_picks_are_drawn_by_their_shares():
+    rule = bo.Rule(Feints, Raiding, bo.repeat(bo.each("bands", feint), times=1), board=ROLES)
+    rule = rule.wanting(orcs="slain", elves="-slain").picking("orcs", attack=[0, 9])
+    result = bo.odds(rule.picking("elves", blind=True, guard=[0, 9]))
+    assert survey_of(result).at[1].real.mean(axis=0).tolist() == [4.5, 4.5]  # matching pennies: each half the time
+    for trial in range(6):
+        assert game_of(result, trial).fields["across"] == bo.explain(result.rule, trial=trial).state["across"]

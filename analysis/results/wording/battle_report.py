@@ -56,7 +56,7 @@ def _summed(events: Iterable[Event]) -> dict[int, Loss]:
     """Each unit's losses as one."""
     losses: dict[int, Loss] = {}
     for loss in (one for one in events if isinstance(one, Loss)):
-        losses[loss.unit] = loss._replace(count=loss.count + (losses[loss.unit].count if loss.unit in losses else 0))
+        losses[loss.unit] = loss._replace(killed=loss.killed + (losses[loss.unit].killed if loss.unit in losses else 0))
     return losses
 
 
@@ -160,17 +160,17 @@ class Report:
     def _fallen(self, loss: Loss) -> str:
         name = self._names[loss.unit]
         if loss.left:
-            return f"{loss.count} of {name} ({loss.left} left)"
-        if loss.count > 1:
-            return f"the last {loss.count} of {name}"
+            return f"{loss.killed} of {name} ({loss.left} left)"
+        if loss.killed > 1:
+            return f"the last {loss.killed} of {name}"
         return f"the last of {name}" if self._table.units[loss.unit].places[1:] else name
 
     def _blasts(self, events: Sequence[Blast | Loss | Pin | Burn]) -> Iterator[str]:
         """One sentence for those that one unit sent together, with all that they did."""
         salvos: list[tuple[tuple[str, str] | None, list[Event]]] = [(None, [])]
         for event in events:
-            if isinstance(event, Blast) and (source := self._source(event)) != salvos[-1][0]:
-                salvos.append((source, []))
+            if isinstance(event, Blast) and self._source(event) != salvos[-1][0]:
+                salvos.append((self._source(event), []))
             salvos[-1][1].append(event)
         for source, salvo in salvos:
             blasts = [one for one in salvo if isinstance(one, Blast)]
@@ -236,8 +236,8 @@ class Report:
         for target in sorted(firers, key=lambda unit: unit in losses and not losses[unit].left):
             done = "killed nobody"
             if loss := losses.pop(target, None):
-                last = f"killed the last {loss.count if loss.count > 1 else 'model'}"
-                done = f"killed {loss.count} ({loss.left} left)" if loss.left else last
+                last = f"killed the last {loss.killed if loss.killed > 1 else 'model'}"
+                done = f"killed {loss.killed} ({loss.left} left)" if loss.left else last
             yield f"{listed(firers[target])} shot at {self._names[target]} and {done}."
         yield from self._others(list(losses.values()))
 
@@ -262,8 +262,8 @@ class Report:
                 yield from self._fires([event])
             elif isinstance(event, Loss):
                 step = capital(event.step.strip("_").replace("_", " "))
-                if event.count < 0:
-                    yield f"{step}: {self._names[event.unit]} gained {-event.count} (now {event.left})."
+                if event.killed < 0:
+                    yield f"{step}: {self._names[event.unit]} gained {-event.killed} (now {event.left})."
                 elif event.cause is Cause.FIRE:
                     yield f"Fire killed {self._fallen(event)}."
                 else:
