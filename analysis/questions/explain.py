@@ -7,7 +7,7 @@ from typing import Any
 from blastodds.analysis.load.rules import as_rule
 from blastodds.analysis.results import battlefield
 from blastodds.analysis.results.battle_game import Game
-from blastodds.analysis.results.play.picks import settled
+from blastodds.analysis.results.play.picks import mixture_of, settled
 from blastodds.analysis.results.play.words import how_played
 from blastodds.analysis.results.run import Run
 from blastodds.analysis.results.runner import Runner
@@ -74,6 +74,7 @@ def explain(rule: Rule | str, *, trial: int = 0, seed: int = 0, rolls: bool = Fa
 
     Args:
         rule: A rule, a rule's name, or dice notation. If it has choices, they are played as well as they can be.
+            A result's `rule` keeps the picks that were made for it.
         trial: Which trial, from 0.
         seed: That of the simulation.
         rolls: If true, a battle too is told roll by roll, and not as a short report.
@@ -87,7 +88,7 @@ def explain(rule: Rule | str, *, trial: int = 0, seed: int = 0, rolls: bool = Fa
     """
     rule = as_rule(rule)
     trial, seed = whole_between("trial", trial, 0, limits.TRIALS), whole_between("seed", seed, 0, limits.WHOLE)
-    rule, mixture = settled(rule, Runner(Run(seed=seed)))
+    rule, mixture = (rule, mixture_of(rule)) if rule.choices.picked else settled(rule, Runner(Run(seed=seed)))
     share = mixture.share_for(trial, seed)
     kind = Replay
     if rule.choices.decisions:

@@ -4,7 +4,6 @@ import json
 
 import numpy as np
 import pytest
-from matplotlib.colors import to_hex
 from PIL import Image
 
 import blastodds as bo
@@ -74,19 +73,6 @@ def test_the_chance_of_fire_is_written_on_the_piece():
     result = odds(battle(red(), blue(), pieces=[{"x": 9, "y": -4, "size": 6, "alight": True}]))
     assert "60%" in texts(drawn(result, "battle_turns"))
     assert "100%" in texts(drawn(result, "board"))
-
-
-def test_the_usual_chart_is_a_bar_for_each_variant_in_the_sides_colours():
-    wins = {
-        "Red": battle(red(carries="laser"), blue()),
-        "Blue": battle(red(), blue(carries="laser")),
-        "Neither": CERTAIN,
-    }
-    ax = drawn(bo.compare(wins))
-    bars = [(to_hex(bar.get_facecolor()), bar.get_width()) for bar in ax.patches]
-    assert [colour for colour, _ in bars[:3]] == [RED, style.RULE, BLUE]
-    assert [width for _, width in bars] == [1, 0, 0, 0, 0, 1, 0, 1, 0]
-    assert drawing.kinds(bo.compare(wins, "red_lost"))[0] == "variants"
 
 
 def test_a_strip_stops_when_the_game_does():

@@ -16,7 +16,7 @@ def add_arguments(parser: ArgumentParser) -> None:
     parser.add_argument("--format", type=str.lower, choices=forum.FORMATS, default="markdown", help=about)
     parser.add_argument("--short", action="store_true", help="a reply of about three lines, with no table")
     parser.add_argument(
-        "--image", metavar="POST.png", help="also save a picture to post, or a spreading fire as a .gif"
+        "--image", metavar="POST.png", help="also save a picture to post, or a battle or a fire as a .gif"
     )
 
 
