@@ -22,9 +22,20 @@ _WORD_COLOURS = style.ORANGE, style.RULE, *style.COLOURS[2:6], style.MUTED
 _SIDES = {"red": style.RED, "blue": style.BLUE}  # a word that is a colour is drawn in it
 
 
+def _shown(comparison: Comparison, measure: str | Measure | None) -> Measure:
+    """For `winner == red`, all of the winners; and for `sd(hits)`, the hits."""
+    read = comparison.measure_named(measure)
+    if comparison.own_measures:
+        return read
+    base = comparison.results[comparison.baseline]
+    names = (reader := base.reader(read)).expression.outcomes
+    is_one_word = reader.is_event and len(names) == 1 and names[0] in base.rule.outcomes and base.reader(names[0]).words
+    return Measure(names[0], read.given) if is_one_word else read.inside_sd or read
+
+
 def suits(comparison: Comparison, measure: Measure | None = None) -> bool:
     """Whether it shows more than each variant's one figure would."""
-    every = list(comparison.distributions(measure).values())
+    every = list(comparison.distributions(_shown(comparison, measure)).values())
     if not every[1:] or comparison.measure_named(measure).inside_sd or not all(one.values for one in every):
         return False
     words = every[0].reader.words
@@ -56,8 +67,8 @@ def _band(values: Sequence[Value], first: int, last: int) -> Range:
 
 
 def stacked(comparison: Comparison, ax: Axes, *, measure: str | Measure | None = None) -> None:
-    read = comparison.measure_named(measure)
-    found = distribution.drawable(comparison, read.inside_sd or measure)
+    read = _shown(comparison, measure)
+    found = distribution.drawable(comparison, read)
     every = list(found.values())
     bands, is_worded = _bands(every), bool(every[0].reader.words)
     colours = [
@@ -79,11 +90,11 @@ def stacked(comparison: Comparison, ax: Axes, *, measure: str | Measure | None =
                 middle = left + chance.value / 2, row
                 style.write(ax, text, middle, (0, 0), ha="center", va="center", color=style.ink_on(colour))
             left += chance.value
-        if not is_worded and not math.isnan((mean := comparison.mean(label, read.inside_sd or read)).value):
+        if one.is_ordered and not math.isnan((mean := comparison.mean(label, read)).value):
             style.write(ax, f"average {mean.short}", (1, row), (6, 0), va="center", annotation_clip=False)
     ax.set(xlim=(0, 1), xticks=[])
     ax.spines["bottom"].set_visible(False)
     keys = [(Patch(color=colour), band.label) for band, colour in zip(bands, colours, strict=True)]
     style.key_below(ax, keys, 0.05, across=_BANDS + 1)
-    name = distribution.subject(comparison, read.inside_sd or measure)
+    name = distribution.subject(comparison, read)
     style.heading(ax, f"{name}: the chance of each result, by variant", style.method(comparison.run, ""))

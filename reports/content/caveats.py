@@ -217,7 +217,7 @@ def luck(figures: Sequence[Estimate]) -> str:
     for is_chance, words in (False, "a figure by up to {}"), (True, "a chance by up to {} in 100"):
         if widest := max((one.margin for one in figures if one.is_chance == is_chance and one.margin > 0), default=0):
             widest *= 100 if is_chance else 1
-            margins.append(words.format(upper(widest, places_for(widest))))
+            margins.append(words.format(upper(widest, places_for(widest)).removesuffix(".0")))
     return f"Luck may have moved {listed(margins, 'or')} (95% margins)." if margins else ""
 
 

@@ -79,7 +79,7 @@ def the_roll(study: Study) -> str:
     if not is_notation(rule) or any(other.name != rule.name for other in others):
         return ""
     if not rule.numbers:
-        return f"The roll is {rule.about}."
+        return f"The roll: {rule.about}."
     return "" if rule.name in part.sentences[0] else f"The roll is {rule.name}."
 
 

@@ -27,6 +27,9 @@ def section(study: Study, chart: KeyChart | None) -> list[Block]:
         return []
     found, alone = comparison.distributions(measure), len(comparison.results) == 1
     base = found[comparison.baseline]
+    is_binary = {value for spread in found.values() for value in spread.counts} <= {0, 1}
+    if not alone and measure == comparison.measures[0] and study.comparison and is_binary and not base.reader.words:
+        return []  # each average is the chance of a 1
     is_drawn = chart is not None and chart.kind == "distribution" and chart.options.get("measure") == measure
     parts = blocks.table(_extremes(found))
     is_stacked = chart is not None and chart.kind == "stacked" and chart.options.get("measure") == measure

@@ -9,6 +9,7 @@ from blastodds.analysis.study import schema
 from blastodds.analysis.study.study import Study
 from blastodds.kernels.errors import RuleError, shown, suggestion
 from blastodds.reports.charts.key_chart import KeyChart, key_chart
+from blastodds.reports.content import summary
 
 SECTIONS = (
     "variants",
@@ -24,6 +25,7 @@ SECTIONS = (
     "method",
     "rerun",
 )
+_ON_PAGE_ONE = 4  # variants, whose figures the first page has in full
 _KEYS = "sections", "boards", "chart", "python"
 
 
@@ -58,6 +60,8 @@ def _usual(study: Study) -> list[str]:
     is_told = study.own_words.headline and len(study.parts) > 1
     has_casualties = any(sweep.is_casualty_table for sweep in study.sweeps)
     working = ["questions", *([] if has_casualties or not study.sweeps else ["table"])] if is_told else []
+    if is_told and len(study.rules) <= _ON_PAGE_ONE and len(summary.measured(study)) <= summary.ROWS:
+        working.append("variants")
     return [name for name in SECTIONS if name not in working]
 
 

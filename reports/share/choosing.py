@@ -71,10 +71,12 @@ def _candidates(study: Study, subjects: Sequence[Subject]) -> Iterator[Axis]:
     sway = summary.sway(study)
     guesses = sorted(caveats.guesses(study), key=lambda number: -sway.get(number.name, 0))
     names = [*study.varied, *(number.name for number in guesses if sway.get(number.name, 1))]
-    names += [name for name, number in rule.numbers.items() if number.origin == "yours" or not rule.credit]
+    names += [name for name, number in rule.numbers.items() if number.origin == "yours"]
+    names += [] if rule.credit else [name for name in rule.numbers if sway.get(name, 1)]
+    idle = caveats.unused(rule)
     for name in dict.fromkeys(names):
         number = rule.numbers.get(name)
-        if number is None or number.kind in TABLES or name in rule.choices.numbers:
+        if number is None or number.kind in TABLES or name in (*rule.choices.numbers, *idle):
             continue
         alike = all(name in other.numbers and other.numbers[name].value == number.value for other in rules)
         if alike and (axis := _nearby(rule, number, wide=name in study.varied)):

@@ -103,7 +103,7 @@ def test_it_shows_that_it_is_working_and_after_a_stop_shows_no_old_figures(monke
         raise KeyboardInterrupt
 
     with monkeypatch.context() as patch:
-        patch.setattr("blastodds.reports.widgets.explore.results", stopped)
+        patch.setattr("blastodds.reports.widgets.explore.Runner.result", stopped)
         slide(bench, "need", "6")
     assert "Working" in seen[0]
     shown = page(bench.widget)

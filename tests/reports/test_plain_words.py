@@ -121,8 +121,9 @@ def test_the_stacked_bar_of_counts():
     assert key == ["0", "1", "2", "3 or more"] and widths == pytest.approx([1 / 4] * 4 + [1 / 6] * 3 + [1 / 2])
 
 
-def test_the_stacked_bar_of_words():
-    key, widths = bars(bo.compare({"Even": WAR, "Ahead": WAR.using(a_bonus=1)}))
+@pytest.mark.parametrize("measure", ["winner", "winner == red"])
+def test_the_stacked_bar_of_words(measure):
+    key, widths = bars(bo.compare({"Even": WAR, "Ahead": WAR.using(a_bonus=1)}, measure))
     assert key == ["red", "draw", "blue"] and widths == pytest.approx([n / 36 for n in (15, 6, 15, 21, 5, 10)])
 
 

@@ -128,9 +128,9 @@ class Retries:
         elif sign := perturb.direction(gap, tries):
             now = f"“{label}” gives {phrases.size(gap)} {'more' if sign > 0 else 'less'} than “{baseline}”"
             if sign == -perturb.direction(self.comparison.difference(label, self.measure)):
-                now = f"the order changes, and {now}"
+                now = f"the order changes: “{label}” {'overtakes' if sign > 0 else 'falls below'} “{baseline}”"
         else:
-            now = f"“{label}” makes no difference{' that shows' if gap.margin else ''} to the figure"
+            now = f"“{label}” makes no difference{' that shows' if gap.margin else ''}"
         return Retry(*about, means[1], gap, self._outcome(label, gap, means, tries), condition, now)
 
     def _outcome(self, label: str, gap: Estimate, means: Sequence[Estimate], tries: int) -> str:

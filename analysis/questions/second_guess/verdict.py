@@ -12,6 +12,7 @@ if TYPE_CHECKING:
     from blastodds.analysis.questions.second_guess.second_guess import Guesses
 
 _TOLD = 3  # guesses in one condition
+_GONE = 0.02  # the share of a gap below which what is left is not worth a figure
 _NARROWED = 0.8  # the share of a gap that must be kept for its narrowing to go unsaid
 
 
@@ -64,7 +65,8 @@ def _narrowest(guesses: "Guesses", ran: Sequence[Retry], gap: str) -> str:
     if nearest.difference is None or (not faded and guesses.share_kept(nearest) > _NARROWED):
         return f"{gap} holds with every other value that I tried."
     whose = f" for “{nearest.variant}”" if len(guesses.comparison.results) > 2 else ""
-    sizes = f"from {phrases.size(gaps[nearest.variant])} to {phrases.size(nearest.difference)}"
+    left = "almost nothing" if abs(guesses.share_kept(nearest)) < _GONE else phrases.size(nearest.difference)
+    sizes = f"from {phrases.size(gaps[nearest.variant])} to {left}"
     if faded:
         return f"{gap}{whose} nearly goes {_if(nearest)}, shrinking {sizes}."
     return f"{gap} holds with every other value that I tried, but{whose} it shrinks {sizes} {_if(nearest)}."

@@ -95,6 +95,8 @@ def _along(cells: Cells, place: int, line: Mapping[Cell, Estimate]) -> str:
         return f"{what} {way} from {first} to {last} as {name} goes from {start} to {end}"
     top, bottom = phrases.side_by_side(line[high], line[low])
     best, worst = (circumstances(cells, cell, [place]) for cell in (high, low))
+    if len(line) == 2:
+        return f"{what} is {top} {best}, and {bottom} {worst}"
     rivals = (
         [mean.high >= line[high].low for mean in line.values()],
         [mean.low <= line[low].high for mean in line.values()],
