@@ -52,6 +52,8 @@ class Walk:
     def __init__(self, packing: Packing, work: int, watcher: Watcher | None = None) -> None:
         self.packing, self.plan = packing, packing.plan
         self.work, self._allowed, self.watcher = work, work, watcher
+        self._path_work = _PATH_WORK * (5 if self.plan.variant.linked else 1)  # state is slow to reach through a row
+        self._move_work = 1 + len(self.plan.slots) // 50  # many fields make a long integer
         self.unfinished: list[tuple[int, Mass]] = []
         self.watched: Passes | None = None  # an open-ended loop that the watcher will end
         self.proof: Proof | None = None
@@ -118,7 +120,8 @@ class Walk:
         for key in keys:
             branches, out_of = walked[key & read]
             moves[key] = [(new - (key & lanes), weight * (total // out_of)) for lanes, new, weight in branches]
-        self.spend(sum(len(moves[key]) * keys[key] for key in keys) * (1 + mass.total.bit_length() // 1000) + 50)
+        each = self._move_work + mass.total.bit_length() // 1000
+        self.spend(sum(len(moves[key]) * keys[key] for key in keys) * each + 50)
         weights: dict[int, int] = defaultdict(int)
         for state, weight in mass.weights.items():
             for move, share in moves[state & mask]:
@@ -172,10 +175,10 @@ class Walk:
                 paths[path] += dice.weight
                 if is_foreign:
                     guard.check_repeats(call, path, again)
-            self.work -= _PATH_WORK + dice.work + cells
+            self.work -= self._path_work + dice.work + cells
             if self.work < 0:
                 raise refusals.too_many_paths(call, None) if count >= _LOOK_AHEAD else refusals.OutOfWork
-            if count == _LOOK_AHEAD and (ways := paths_past(play, had, _PATH_WORK + cells)):
+            if count == _LOOK_AHEAD and (ways := paths_past(play, had, self._path_work + cells)):
                 raise refusals.too_many_paths(call, ways)
         return paths
 

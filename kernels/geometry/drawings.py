@@ -64,8 +64,8 @@ class Drawing:
 
     @property
     def words(self) -> str:
-        if self.figures and "letter" in (whole := self.figures[0].cells):
-            return f"{whole['width']:g} by {whole['depth']:g}, as drawn"
+        if self.figures and "letter" in self.figures[0].cells:
+            return "as drawn"
         friends = sum(bool(figure.cells.get("side")) for figure in self.figures)
         counts = [(self.count - friends, "enemy", "enemies"), (friends, "friend", "friends")]
         said = [f"{count} {one if count == 1 else several}" for count, one, several in counts if count]

@@ -159,3 +159,22 @@ def test_wounds_go_with_a_model_as_the_ranks_close():
     """A bomb wounds three of five, and the next fells them. The two at the ends then close up, unhurt."""
     rule = battle(red(carries="1 with bomb"), blue(wounds=2), weapons=[BOMB | {"fuse": 0}])
     assert [exactly(rule.using(turns=turns), "blue_lost") for turns in (1, 2, 3, 4)] == [0, 3, 3, 4]
+
+
+def test_enemies_can_be_kept_apart():
+    rule = battle(red(-5, orders="advance"), blue(5, orders="advance"), objective=GOAL, turns=3)
+    assert places(rule) == [(0, 0), (0, 0)]
+    assert places(rule.using(stand_off=2)) == [(0, -1), (0, 1)]
+    assert places(rule.using(stand_off=2, turns=1, **{"Blues.y": 0})) == [(0, -2), (0, 0)]
+
+
+def test_a_unit_can_walk_up_to_a_fire_that_stops_it():
+    fire = [{"x": 0, "y": -8, "size": 4, "alight": True}]
+    rule = battle(red(-15, orders="advance"), blue(30), objective=GOAL, pieces=fire)
+    assert places(rule)[0] == (0, -15)
+    assert -10.06 < places(rule.using(walk_up=True))[0][1] < -10
+
+
+def test_a_dash_for_drift_is_no_scatter():
+    weapons = [LASER | {"drift": "-"}, BOMB | {"hit": 0, "drift": "-", "fuse": 0}]
+    agrees(battle(red(carries="1 bomb"), blue(), weapons=weapons, stand_off=1, walk_up=True), {"blue_lost": 3})

@@ -140,3 +140,7 @@ def test_a_check_keeps_its_die_in_a_sweep_and_when_saved():
 def test_refusals(numbers, message):
     with pytest.raises(bo.RuleError, match=message):
         RULE.using(**numbers)
+
+
+def test_ap_with_either_sign_is_no_better_stat_with_worse_odds():
+    assert not bo.check(RULE.using(attacks=2, save="3+", ap=-1)).frame.size

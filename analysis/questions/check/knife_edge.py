@@ -10,6 +10,7 @@ from blastodds.analysis.stats.measure import Measure
 from blastodds.analysis.vary import perturb
 from blastodds.kernels.board import Board
 from blastodds.kernels.geometry.drawings import Drawing
+from blastodds.kernels.geometry.formations import Formation
 from blastodds.kernels.inputs.values import MILLIMETRES
 
 _REACH = 0.999  # mm
@@ -52,7 +53,12 @@ def at_the_rim(probe: Probe, setting: Changes, measure: Measure) -> Finding | No
     if any(isinstance(one, Drawing) and one.walls for one in entries):
         return None  # figures that are listed to be moved would leave their walls behind
     (x, y), size = board.aim, 1 - board.caught
-    listed = [cells for one in entries for cells in ([one] if isinstance(one, dict) else one.cells())]
+    listed: list[Changes] = []
+    for one in entries:
+        if isinstance(one, Formation) and one.gap is not None:  # its places hang on the size of its bases
+            listed += one.cells({"base": board.figures[min(len(listed), len(board.figures) - 1)].base})
+        else:
+            listed += [one] if isinstance(one, dict) else one.cells()
     gaps = {
         place: (math.hypot(cells["x"] - x, cells["y"] - y) - board.radius - size * figure.base / 2) * scale
         for place, (cells, figure) in enumerate(zip(listed, board.figures, strict=False))

@@ -30,6 +30,8 @@ def _values(probe: Probe, number: Number, measure: Measure) -> dict[int, float]:
         return {}
     results = {value: probe.result({number.name: value}) for value in range(low, number.value + _EITHER_SIDE + 1)}
     means = {value: result.mean(measure).value for value, result in results.items() if result}
+    if 1 in means and -1 in means and all(means.get(-value, mean) == mean for value, mean in means.items()):
+        means = {value: mean for value, mean in means.items() if value >= 0}  # the rule ignores its sign, as for AP
     return {value: mean for value, mean in means.items() if not math.isnan(mean)}
 
 

@@ -41,7 +41,7 @@ SHOT = (
     bo.when("by_shot", casualties.pin),
 )
 HIT = (
-    bo.when("plain_hit", bo.when(hits.is_struck, hits.take_hit)),
+    bo.when("plain_hit", hits.take_hit),
     bo.when("by_shot", hits.take_shot, bo.each("bands", hits.roll_damage)),
     bo.when("full_hit", hits.take_effect),
 )
@@ -50,12 +50,14 @@ FIGURE = (
     bo.when("several_turns", casualties.recall),
     bo.each("shots", *HIT),
     bo.when("several_turns", casualties.remember),
+    bo.when("has_lesser_harm", casualties.count_lesser_harm),
     casualties.count,
 )
 TURNS = bo.repeat(
     bo.when("salvo", aiming.count_shots),
     bo.each("shots", *SHOT),
     bo.each("figures", *FIGURE),
+    bo.when("all_or_nothing", casualties.count_one_wound_each),
     bo.when("several_turns", aiming.end_turn),
     times="turns",
 )

@@ -8,10 +8,14 @@ from blastodds.games.generic.targets import Target
 
 class Counting(Hits):
     remembered: int = bo.derived()  # figures whose fate is carried from turn to turn
+    has_lesser_harm: bool = bo.derived()
+    all_or_nothing: bool = bo.derived()
 
     def prepare(self) -> None:
         super().prepare()
         self.remembered = self.several_turns * len(self.figures)
+        self.has_lesser_harm = self.by_table or self.several_turns or any(one.wounds > 1 for one in self.figures)
+        self.all_or_nothing = not self.has_lesser_harm
 
 
 class Barrage(Harmed):
@@ -39,19 +43,23 @@ def pin(dice: bo.Dice, n: Counting, s: Barrage, shot: int) -> None:
     s.caught_enemy, s.caught_friend = False, False
 
 
-def add_fate(s: Barrage, figure: Target, hit: bool, sign: int) -> None:
-    killed = s.wounds_lost == figure.wounds
-    wounded = (not killed) & ((s.wounds_lost > 0) | (s.worst == Effect.WOUNDED))
-    pinned = (s.wounds_lost == 0) & (s.worst == Effect.PINNED)
+def add_fallen(s: Barrage, figure: Target, hit: bool, sign: int) -> None:
     if figure.side == bo.Side.ENEMY:
         s.enemy_hit += sign * hit
-        s.enemy_casualties += sign * killed
+        s.enemy_casualties += sign * (s.wounds_lost == figure.wounds)
+    else:
+        s.friendly_hit += sign * hit
+        s.friendly_casualties += sign * (s.wounds_lost == figure.wounds)
+
+
+def add_lesser_harm(s: Barrage, figure: Target, sign: int) -> None:
+    wounded = (s.wounds_lost < figure.wounds) & ((s.wounds_lost > 0) | (s.worst == Effect.WOUNDED))
+    pinned = (s.wounds_lost == 0) & (s.worst == Effect.PINNED)
+    if figure.side == bo.Side.ENEMY:
         s.enemy_wounded += sign * wounded
         s.enemy_pinned += sign * pinned
         s.enemy_damage += sign * s.wounds_lost
     else:
-        s.friendly_hit += sign * hit
-        s.friendly_casualties += sign * killed
         s.friendly_wounded += sign * wounded
         s.friendly_pinned += sign * pinned
         s.friendly_damage += sign * s.wounds_lost
@@ -61,7 +69,8 @@ def recall(dice: bo.Dice, n: Counting, s: Barrage, figure: Target) -> None:
     """Take up the figure as the last turn left it, and take it out of the totals until it is counted again."""
     carried = s.carried[figure.index]
     s.wounds_lost, s.worst = carried // 8, carried // 2 % 4  # type: ignore[assignment]
-    add_fate(s, figure, (carried % 2 == 1) & (s.hits > 0), -1)
+    add_fallen(s, figure, (carried % 2 == 1) & (s.hits > 0), -1)
+    add_lesser_harm(s, figure, -1)
 
 
 def remember(dice: bo.Dice, n: Counting, s: Barrage, figure: Target) -> None:
@@ -71,6 +80,15 @@ def remember(dice: bo.Dice, n: Counting, s: Barrage, figure: Target) -> None:
     s.carried[figure.index] = 8 * s.wounds_lost + 2 * worst + caught if s.turn + 1 < n.turns else 0
 
 
+def count_lesser_harm(dice: bo.Dice, n: Counting, s: Barrage, figure: Target) -> None:
+    add_lesser_harm(s, figure, 1)
+    s.worst = Effect.UNHURT
+
+
 def count(dice: bo.Dice, n: Counting, s: Barrage, figure: Target) -> None:
-    add_fate(s, figure, s.hits > 0, 1)
-    s.hits, s.worst, s.wounds_lost = 0, Effect.UNHURT, 0
+    add_fallen(s, figure, s.hits > 0, 1)
+    s.hits, s.wounds_lost = 0, 0
+
+
+def count_one_wound_each(dice: bo.Dice, n: Counting, s: Barrage) -> None:
+    s.enemy_damage, s.friendly_damage = s.enemy_casualties, s.friendly_casualties

@@ -33,6 +33,7 @@ class Gun(Harm):
         "Rolls to hit that are rolled again: none, ones, failures or non_criticals",
         label="hit reroll",
         says={
+            "none": "no roll to hit is rerolled",
             "ones": "ones to hit are rerolled",
             "failures": "misses are rerolled",
             "non_criticals": "all but criticals are rerolled",

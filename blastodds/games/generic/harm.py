@@ -35,7 +35,11 @@ class Defence(bo.Numbers):
         "none",
         "Saves that are rolled again: none, ones or failures",
         label="save reroll",
-        says={"ones": "saves of 1 are rerolled", "failures": "failed saves are rerolled"},
+        says={
+            "none": "no save is rerolled",
+            "ones": "saves of 1 are rerolled",
+            "failures": "failed saves are rerolled",
+        },
     )
     on_save: OnSave = bo.set_up(
         "none",
@@ -67,6 +71,7 @@ class Victim(bo.Row, Defence):
     wounding: bo.Chance = bo.derived()
     save_in_open: bo.Chance = bo.derived()
     save_in_cover: bo.Chance = bo.derived()
+    may_save: bool = bo.derived()  # in the open
     halves: bool = bo.derived()
     warded: bool = bo.derived()
     warding: bo.Chance = bo.derived()
@@ -95,7 +100,11 @@ class Harm(bo.Numbers):
         "none",
         "Rolls of kill, chain or chart that are rolled again: none, ones or failures",
         label="wound reroll",
-        says={"ones": "ones to wound are rerolled", "failures": "failures to wound are rerolled"},
+        says={
+            "none": "no roll to wound is rerolled",
+            "ones": "ones to wound are rerolled",
+            "failures": "failures to wound are rerolled",
+        },
     )
     ap: int = bo.set_up(0, "Pips by which it worsens save, written as -1 or 1", label="AP", says="the AP is {}")
     damage: bo.Roll | None = bo.set_up(
@@ -114,7 +123,7 @@ class Harm(bo.Numbers):
                 self.check_own_numbers(figure)
                 known[profile] = self.chance_to_wound(figure), *self.chances_to_save(figure)
             figure.wounding, figure.save_in_open, figure.save_in_cover = known[profile]  # type: ignore[assignment]
-            figure.halves = figure.on_save == OnSave.HALF
+            figure.may_save, figure.halves = figure.save_in_open > 0, figure.on_save == OnSave.HALF
             figure.warded, figure.warding = bool(figure.ward), figure.ward or 0
 
     def chance_to_wound(self, figure: Victim) -> Fraction:
@@ -211,7 +220,8 @@ def harm(
     """The wounds that one hit takes from a figure. `rolled` is its damage, if that is not the figure's usual roll."""
     if not (wounds_anyway or dice.chance(figure.wounding)):
         return 0
-    saved = not no_save and dice.chance(figure.save_in_cover if in_cover else figure.save_in_open)
+    has_save = (figure.may_save | in_cover) & (not no_save)
+    saved = has_save and dice.chance(figure.save_in_cover if in_cover else figure.save_in_open)
     if saved and not figure.halves:
         return 0
     if rolled == UNROLLED:

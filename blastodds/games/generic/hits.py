@@ -84,13 +84,9 @@ def take_hits(dice: bo.Dice, n: Hits, s: Harmed, figure: Target) -> None:
     s.hits, s.times_caught[figure.index] = s.times_caught[figure.index], 0
 
 
-def is_struck(n: Hits, s: Harmed, figure: Target, hit: int) -> bool:
-    """There is such a hit, and the figure is still there to take it."""
-    return (hit < s.hits) & (s.wounds_lost < figure.wounds)
-
-
 def take_hit(dice: bo.Dice, n: Hits, s: Harmed, figure: Target, hit: int) -> None:
-    s.wounds_lost = min(s.wounds_lost + harm(dice, figure), figure.wounds)
+    if (hit < s.hits) & (s.wounds_lost < figure.wounds):
+        s.wounds_lost = min(s.wounds_lost + harm(dice, figure), figure.wounds)
 
 
 def take_shot(dice: bo.Dice, n: Hits, s: Harmed, figure: Target, hit: int) -> None:

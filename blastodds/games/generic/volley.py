@@ -20,16 +20,16 @@ class Group(Victim):
 
 
 class Shooting(Gun):
-    attackers: int = bo.set_up(1, "Models that attack", low=0, high=MOST_ATTACKS, says="{} attack")
+    attackers: int = bo.set_up(1, "Models that attack", low=0, high=MOST_ATTACKS, says="the volley has {} attacker{s}")
 
     groups: list[Group] = bo.derived([])
-    most_tries: int = bo.derived(0)  # attacks and extra hits
+    rolls: int = bo.derived(0)  # the most attacks and extra hits
 
     def line_up(self, models: Sequence[Group], volleys: int) -> None:
         self.attackers *= volleys
         if (most := self.attackers * self.most_attacks) > MOST_ATTACKS:
             raise bo.RuleError(f"There can be {most:,} attacks in all, past the limit of {MOST_ATTACKS:,}. Make fewer.")
-        self.most_tries = most * (1 + self.critical_adds_hit)
+        self.rolls = most * (1 + self.critical_adds_hit)
         runs = [list(run) for _, run in groupby(models, profile_of)]
         self.groups = [Group(**vars(run[0]) | {"end": run[-1].end}) for run in runs]
 
@@ -116,7 +116,7 @@ ATTACKS = (
     bo.each(
         "groups",
         bo.when("spill", take_spill),
-        bo.repeat(make_attack, until=is_over, times="most_tries", counts=None),
+        bo.repeat(make_attack, until=is_over, times="rolls", counts=None),
         bo.when("spill", spill_over),
     ),
     bo.each("figures", count_fallen),

@@ -117,6 +117,8 @@ class RowsKind(Kind):
             default = self.columns[name].declared.default
             if isinstance(value, str) and values.tidy(value) == "-" and not default and context.name in _STAT_LINES:
                 value = default  # as a stat line has for no save
+            elif isinstance(value, str) and values.tidy(value) == "-" and self.columns[name].declared.step:
+                value = 0  # no scatter
             cells[name] = self.columns[name].read(value, replace(context, name=f"{where}: {name}"))
             as_typed[name] = value
         if (

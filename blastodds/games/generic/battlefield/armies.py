@@ -248,7 +248,9 @@ class Armies(Table, Defence, Habits, Game):
             yield "advance"
         still = all(unit.orders == Orders.HOLD and not unit.route_x for unit in self.units)
         if still and not (self.reacting or self.avoiding_fire):
-            yield from ("move", "factor")
+            yield from ("move", "factor", "stand_off", "walk_up")
+        if not self.pieces and not self.walls:
+            yield "walk_up"
         if not any(unit.orders == Orders.CLOSE for unit in self.units):
             yield "close_to"
         if not (self.may_burn and any(unit.on_fire == OnFire.WAIT for unit in self.units)):

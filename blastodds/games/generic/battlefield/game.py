@@ -44,6 +44,14 @@ class Game(bo.Numbers):
     tie_break: TieBreak = bo.set_up("none", "With points, a drawn game goes to the side that has lost fewer")
     move: bo.Length = bo.assumed(6, "How far a unit moves in a turn", low=0, plausible=[8], says="a unit moves {}")
     advance: bo.Length = bo.set_up(6, "The longest move that is not at the double", low=0, says="an advance is {}")
+    stand_off: bo.Length = bo.set_up(
+        0, "How near a move may bring a unit's point to an enemy's", low=0, says="enemies keep {} apart"
+    )
+    walk_up: bool = bo.set_up(
+        False,
+        "A unit can always go as far as the edge of a piece that would slow or stop it",
+        says={True: "a unit can always walk up to terrain", False: "terrain anywhere in its path slows a whole move"},
+    )
     morale: bo.Chance | None = bo.set_up(
         None, "The check that a unit at half strength passes or flees", says="a shaken unit holds on {}"
     )

@@ -11,6 +11,7 @@ from blastodds.games.generic.shelter import Gives
 
 CLEAR = 0.5  # how far from a fire or a wall a unit stops
 NEAREST = 1.0  # how near it may come to an enemy that it cannot see
+HALVINGS = 7  # to find the edge of a piece, within a hundredth of a move
 SWERVES = 12  # headings tried round a fire, 15 degrees apart and to either side
 
 
@@ -94,6 +95,36 @@ def go_round(n: Armies, s: Battle, unit: Unit) -> None:
             return
 
 
+def keep_apart(dice: bo.Dice, n: Armies, s: Battle, unit: Unit) -> None:
+    """It takes only half of the room between it and an enemy who may be coming too."""
+    way = max(length(s.goal_x - unit.east, s.goal_y - unit.north), SLACK)
+    east, north, step = (s.goal_x - unit.east) / way, (s.goal_y - unit.north) / way, min(way, s.pace)
+    for enemy in unit.enemies:
+        gap = length(enemy.east - unit.east, enemy.north - unit.north)
+        closing_rate = (east * (enemy.east - unit.east) + north * (enemy.north - unit.north)) / max(gap, SLACK)
+        is_posted = abs(enemy.post_x - enemy.east) + abs(enemy.post_y - enemy.north) <= SLACK
+        share = 1.0 if n.in_turn | (is_posted & (enemy.orders != Orders.CLOSE)) else 0.5
+        if (enemy.left > 0) & (closing_rate > SLACK):
+            step = min(step, share * max(gap - n.stand_off, 0.0) / closing_rate)
+    s.goal_x, s.goal_y = unit.east + step * east, unit.north + step * north
+
+
+def open_ground(n: Armies, unit: Unit, x: float, y: float) -> float:
+    """The share of a path that is clear of every piece and wall, found by halving."""
+    clear, more = 0.0, 1.0
+    for _ in range(HALVINGS):
+        more *= 0.5
+        to_x, to_y = unit.east + (clear + more) * (x - unit.east), unit.north + (clear + more) * (y - unit.north)
+        is_clear = True
+        for piece in n.pieces:
+            is_clear &= not touches(piece, unit.east, unit.north, to_x, to_y)
+        for wall in n.walls:
+            is_clear &= not bo.through_circle(wall.x1, wall.y1, wall.x2, wall.y2, to_x, to_y, SLACK)
+            is_clear &= not bo.crosses(unit.east, unit.north, to_x, to_y, wall)
+        clear += more * is_clear
+    return clear
+
+
 def move(dice: bo.Dice, n: Armies, s: Battle, unit: Unit) -> None:
     """In a straight line. Terrain or a wall in its path slows it, a fire slows it more, and the worst decides."""
     east, north = (
@@ -103,7 +134,8 @@ def move(dice: bo.Dice, n: Armies, s: Battle, unit: Unit) -> None:
     step = 0.0
     if abs(east) + abs(north) > SLACK:
         way = length(east, north)
-        per_inch, step = 1 / way, min(s.pace, way)
+        per_inch = 1 / way
+        step = whole = min(s.pace, way)
         x, y = unit.east + step * per_inch * east, unit.north + step * per_inch * north
         for piece in n.pieces:
             is_near = max(abs(piece.x - unit.east), abs(piece.y - unit.north)) <= piece.extent + s.pace
@@ -113,6 +145,8 @@ def move(dice: bo.Dice, n: Armies, s: Battle, unit: Unit) -> None:
         for wall in n.walls:
             if bo.crosses(unit.east, unit.north, x, y, wall):
                 step = min(step, s.pace * n.factor)
+        if n.walk_up and step < whole:
+            step = max(step, whole * open_ground(n, unit, x, y))
         unit.to_east, unit.to_north = unit.east + step * per_inch * east, unit.north + step * per_inch * north
     unit.walked = step
 

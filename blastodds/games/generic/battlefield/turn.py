@@ -25,6 +25,7 @@ MOVEMENT = (
         bo.when("handling", reactions.handle_markers),
         bo.when("denying", reactions.keep_clear),
         bo.when("avoiding_fire", movement.avoid_fire),
+        bo.when("stand_off", movement.keep_apart),
         movement.move,
         where=acts,
     ),
