@@ -29,7 +29,7 @@ test-oldest: build/oldest/installed
 
 build/oldest/installed: pyproject.toml
 	$(PYTHON) -m venv build/oldest
-	build/oldest/bin/python -m pip install --quiet --editable ".[dev]" "numba==0.61.0"
+	build/oldest/bin/python -m pip install --quiet --editable ".[dev]" "numba==0.62.0"
 	touch $@
 
 # What a step means, on the newest Python that Numba supports, which must be on the PATH. Or: NEWEST=python3.13

@@ -34,15 +34,20 @@ class Drawn(Generic[T]):
     def odds(self) -> tuple[tuple[tuple[T, int], ...], int]:
         raise NotImplementedError
 
+    @property
+    def _run(self) -> Sequence[tuple[T, int]]:
+        """What inversion would go through."""
+        return self.odds[0]
+
     @cached_property
     def _alias(self) -> tuple[tuple[int, ...], tuple[T, ...]]:
         weighted, _ = self.odds
         if not weighted:
             return (), ()
         total = sum(weight for _, weight in weighted)
-        if len(weighted) <= _FEW:
-            starts = accumulate((weight for _, weight in weighted[:-1]), initial=0)
-            return tuple(_cut(start / total) for start in starts), tuple(result for result, _ in weighted)
+        if len(run := self._run) <= _FEW:
+            starts = accumulate((weight for _, weight in run[:-1]), initial=0)
+            return tuple(_cut(start / total) for start in starts), tuple(result for result, _ in run)
         shares = [(result, weight / total, max(1, round(_BUCKETS * weight / total))) for result, weight in weighted]
         own = [result for result, _, buckets in shares for _ in range(buckets)]
         fill = [share * len(own) / buckets for _, share, buckets in shares for _ in range(buckets)]
@@ -67,15 +72,19 @@ class Drawn(Generic[T]):
         return self._alias[1]
 
     def result_at(self, bits: int) -> T:
-        if len(self.cuts) <= _FEW:
-            drawn = self.pairs[0]
-            for place in range(1, len(self.cuts)):
-                result = self.pairs[place]
-                drawn = result if bits >= self.cuts[place] & (SPAN - 1) else drawn
-            return drawn
-        scaled = bits * (len(self.cuts) & (SPAN - 1))
-        bucket = scaled >> 32
-        return self.pairs[2 * bucket + ((scaled & (SPAN - 1)) >= self.cuts[bucket] & (SPAN - 1))]
+        if len(self.cuts) > _FEW:
+            return _by_alias(self, bits)
+        drawn = self.pairs[0]
+        for place in range(1, len(self.cuts)):
+            result = self.pairs[place]
+            drawn = result if bits >= self.cuts[place] & (SPAN - 1) else drawn
+        return drawn
+
+
+def _by_alias(drawn: Drawn[T], bits: int) -> T:
+    scaled = bits * (len(drawn.cuts) & (SPAN - 1))
+    bucket = scaled >> 32
+    return drawn.pairs[2 * bucket + ((scaled & (SPAN - 1)) >= drawn.cuts[bucket] & (SPAN - 1))]
 
 
 class Roll(Drawn[int]):
@@ -101,6 +110,27 @@ class Roll(Drawn[int]):
     def odds(self) -> tuple[tuple[tuple[int, int], ...], int]:
         weights, total = self.notation.odds(self.named)
         return tuple(weights.items()), total
+
+    @property
+    def _run(self) -> Sequence[tuple[int, int]]:
+        """Every whole number from the lowest total up, so that a draw need only count the cuts that it passes."""
+        weights = dict(self.odds[0])
+        return [(total, weights.get(total, 0)) for total in range(min(weights), max(weights) + 1)[: _FEW + 1]]
+
+    @cached_property
+    def is_even(self) -> bool:
+        """Whether it is a few totals in a row, each as likely, as one die gives."""
+        return len(self._run) <= _FEW and len({weight for _, weight in self._run}) == 1
+
+    def result_at(self, bits: int) -> int:
+        if self.is_even:  # the top 26 bits, so that the product fits 32
+            return self.pairs[0] + ((bits >> 6) * (len(self.cuts) & 31) >> 26)
+        if len(self.cuts) > _FEW:
+            return _by_alias(self, bits)
+        passed = 0
+        for place in range(1, len(self.cuts)):
+            passed += bits >= self.cuts[place] & (SPAN - 1)
+        return self.pairs[0] + (passed & 31)  # the mask tells the compiler that the count is small
 
     @property
     def totals(self) -> tuple[int, ...]:

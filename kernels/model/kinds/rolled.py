@@ -19,7 +19,7 @@ def drawn_layout(result: Layout) -> tuple[tuple[str, Layout], ...]:
 
 class RollKind(Kind):
     name = "roll"
-    layout = Record("Roll", drawn_layout("int"), Roll)
+    layout = Record("Roll", (*drawn_layout("int"), ("is_even", "bool")), Roll)
 
     def read(self, value: Any, context: Context) -> Roll:
         if not isinstance(value, Roll):

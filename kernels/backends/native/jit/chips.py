@@ -40,13 +40,14 @@ class Chip(NamedTuple):
 
     @property
     def lanes(self) -> int:
-        """The trials in a vector."""
-        return 32 if self.has_avx_512 else 16
+        """The 32-bit lanes of a register."""
+        return 16 if self.has_avx_512 else 8 if self.has_only_avx2 else 4
 
     @property
     def attributes(self) -> list[str]:
         """Of a function. Tuned for another chip with AVX2, each gather would become a branch for each trial."""
-        return ['"prefer-vector-width"="512"', *[f'"tune-cpu"="{self.model.name}"'] * self.has_only_avx2]
+        wide = ['"prefer-vector-width"="512"', '"frame-pointer"="all"']  # with that, vectors on the stack are aligned
+        return [*wide, *[f'"tune-cpu"="{self.model.name}"'] * self.has_only_avx2]
 
 
 @cache

@@ -20,8 +20,9 @@ from blastodds.kernels.backends.native.signatures import DICE, RollShape
 from blastodds.kernels.errors import RuleError
 from blastodds.kernels.fire.pieces import MOST, OUT
 from blastodds.kernels.fire.reference import TRIES
+from blastodds.kernels.model.layout import size
 
-_FEW = 12  # the most trials that are quicker one by one than with the whole block
+_FEW_WITH_AVX_512, _FEW = 6, 24  # the most trials that are quicker one by one than with the whole block
 
 
 def over_trials(function: FunctionType, shape: RollShape) -> Callable[[Frame], None]:
@@ -36,13 +37,18 @@ def over_trials(function: FunctionType, shape: RollShape) -> Callable[[Frame], N
             [b.bitcast(frame.columns, I32.as_pointer()), marks.bytes, *as_bytes],
             [word_of_block(frame), frame.numbers, *about[::2]],
         )
+        frame.numbers.attributes.dereferenceable = 8 * size(
+            shape.numbers
+        )  # so that they are read once, not in each trial
+        frame.numbers.attributes.align = 8
         _roll(trial := Trial(frame, shape.outgrown, columns, shared), function, shape)
-        with b.if_else(b.icmp_unsigned("<=", marks.count, I64(_FEW))) as (few, many):
+        most = _FEW_WITH_AVX_512 if trial.library.chip.has_avx_512 else _FEW
+        with b.if_else(b.icmp_unsigned("<=", marks.count, I64(most))) as (few, many):
             with few, marks.each() as lane:
                 trial.play_one(lane)
             with many:
                 marks.fill_bytes()
-                trial.play_all()
+                trial.play_all(I64(BLOCK))
 
     return fill
 

@@ -86,12 +86,12 @@ class Trial:
             self.builder.store(self.builder.load(at(self.builder, slots, slot)), at(self.builder, copy, slot))
         return copy
 
-    def play_all(self) -> None:
-        """Have the frame's function play the block, and add up what the trials give."""
-        self._play(ALL_TRIALS, self._given[0])
+    def play_all(self, count: Any) -> None:
+        """Have the frame's function play at least so many trials from the front, and add up what they give."""
+        self._play(ALL_TRIALS, self._given[0], count)
 
     def play_one(self, lane: Any) -> None:
         self._play(ONE_TRIAL, [at(self._frame.builder, column, lane) for column in self._given[0]])
 
-    def _play(self, name: str, columns: list[Any]) -> None:
-        self._frame.add(mark(self._frame.builder, name, I64, *columns, *self._given[1]))
+    def _play(self, name: str, columns: list[Any], *more: Any) -> None:
+        self._frame.add(mark(self._frame.builder, name, I64, *columns, *self._given[1], *more))

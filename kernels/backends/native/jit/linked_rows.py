@@ -134,14 +134,10 @@ for _operator, _sign in (operator.eq, "=="), (operator.ne, "!="):
     lower_builtin(_operator, LinkedRecord, LinkedRecord)(_comparison(_sign))
 
 
-def handed_types(layouts: list[Layout]) -> list[Any]:
-    """The types with which to hand a step its numbers, its state and its rows, given in that order."""
-    numbers, state, *rows = layouts
-    assert isinstance(numbers, Record) and isinstance(state, Record)
+def handed_types(numbers: Record, state: Record, rows: list[Layout]) -> list[Any]:
+    """The types with which to hand a step its numbers and then its rows."""
     known = Layouts(numbers, state)
-    if not _has_links(known):
-        return [type_of(layout) for layout in layouts]
-    return [known.type_of(numbers), type_of(state), *map(known.type_of, rows)]
+    return [*map(known.type_of if _has_links(known) else type_of, [numbers, *rows])]
 
 
 def _has_links(known: Layouts) -> bool:

@@ -1,11 +1,12 @@
-"""Finding room on the stack for each place in a trial's function that makes a list.
+"""Finding room on the stack for each site in a trial's function that makes a list.
 
-One piece of room serves a place, unless a loop carries the list that it made into the next pass, where it makes
-another. In SSA form that shows as a phi at the head of the loop. The place then has one more piece for each such phi,
+One piece of room serves a site, unless a loop carries the list that it made into the next pass, where it makes
+another. In SSA form that shows as a phi at the head of the loop. The site then has one more piece for each such phi,
 and takes a piece that none of them points to.
 """
 
 import re
+from collections import defaultdict
 
 from blastodds.kernels.backends.native.jit.markers import NEW_ROOM, NeedsHeap
 from blastodds.kernels.backends.native.jit.vector import ssa
@@ -13,47 +14,144 @@ from blastodds.kernels.backends.native.jit.vector.flow import Flow
 
 _SITE = re.compile(rf"(%[\w.]+) = .*call .*@{NEW_ROOM}\(i64 (\d+)\).*")
 _PASSES_ON = re.compile(r"%[\w.]+ = (phi|select|freeze|getelementptr|insertvalue|extractvalue) ")
+_MERGE = re.compile(r"(%[\w.]+) = (?:phi ptr|select i1 \S+, ptr) ")
+_LOAD = re.compile(r"(%[\w.]+) = load (?:atomic )?i64, ptr (%[\w.]+)")
+_STORE = re.compile(r"store (?:atomic )?i64 \S+, ptr (%[\w.]+)")
+_LENGTH = "8"  # bytes. Room for items is always more.
 
 
 def with_room(text: str) -> str:
     """The function's text, without its NEW_ROOM markers."""
     try:
-        flow = Flow(blocks := ssa.read(text)[1])
+        function = _Function(ssa.read(text)[1])
     except ssa.Unsupported:
         raise NeedsHeap from None
-    users: dict[str, list[str]] = {}
-    for line in (line for block in blocks for line in block.lines):
-        for name in ssa.names_in(line.partition(" = ")[2] or line):
-            users.setdefault(name, []).append(line)
-    allocations, choices = [], {}
-    for block in blocks:
-        for site in filter(None, map(_SITE.fullmatch, block.lines)):
-            heads = [loop.header for loop in flow.loops_round(block)] if block in flow.loop_of else []
-            carried = _carried(site[1], [line for head in heads for line in head.lines], users) if heads else []
-            pieces = [f"{site[1]}.room{number}" for number in range(len(carried) + 1)]
-            allocations += [f"  {piece} = alloca [{site[2]} x i8], align 8" for piece in pieces]
-            choices[site[1]] = _first_free(site[1], pieces, carried)
-    text = _SITE.sub(lambda site: choices[site[1]], text)
-    entry = f"\n{blocks[0].label[1:]}:\n"
-    return text.replace(entry, entry + "\n".join(allocations) + "\n", 1)
+    function.carry_lengths()
+    function.allocate()
+    body = (f"{block.label[1:]}:\n  " + "\n  ".join(block.lines) for block in function.blocks)
+    return "\n".join([text.partition("\n")[0], *body, "}"])
 
 
-def _carried(site: str, heads: list[str], users: dict[str, list[str]]) -> list[str]:
-    """The phis among these lines that may point to a list that was made at this site."""
-    pointers = [site]
-    for pointer in pointers:
-        for line in users.get(pointer, ()):
-            if _PASSES_ON.match(line):
-                pointers += {line.partition(" = ")[0]} - set(pointers)
-            elif "call " in line or (line.startswith("store ") and pointer in ssa.names_in(ssa.split(line)[0])):
-                raise NeedsHeap
-    phis = [line.split(" ") for line in heads if " = phi " in line and line.partition(" = ")[0] in pointers]
-    if any(kind != "ptr" for _, _, _, kind, *_ in phis):
-        raise NeedsHeap
-    return [name for name, *_ in phis]
+def _name(line: str) -> str:
+    return line.partition(" = ")[0]
 
 
-def _first_free(name: str, pieces: list[str], carried: list[str]) -> str:
+class _Function:
+    def __init__(self, blocks: list[ssa.Block]) -> None:
+        self.blocks, self._flow = blocks, Flow(blocks)
+        self._users: dict[str, list[str]] = defaultdict(list)
+        for line in (line for block in blocks for line in block.lines):
+            for name in ssa.names_in(line.partition(" = ")[2] or line):
+                self._users[name].append(line)
+        self._block_of = {_name(line): block for block in blocks for line in block.lines}
+        self._sites = {site[1]: site[2] for block in blocks for site in map(_SITE.fullmatch, block.lines) if site}
+        self._of_lengths: set[str] = set()  # the pointers to lengths
+        self._merged: set[str] = set()  # the phis and selects whose place a length has taken
+
+    def _aliases(self, site: str) -> list[str]:
+        """It, and each value that may point into its room."""
+        pointers = [site]
+        for pointer in pointers:
+            passed_on = (_name(line) for line in self._users[pointer] if _PASSES_ON.match(line))
+            pointers += [name for name in dict.fromkeys(passed_on) if name not in pointers]
+        return pointers
+
+    def carry_lengths(self) -> None:
+        """Where paths with different lists meet, merge their lengths in place of the pointers to them, if neither is
+        going to change. LLVM can then see that a list which each pass makes afresh keeps its length.
+        """
+        merges = {site: self._aliases(site)[1:] for site, size in self._sites.items() if size == _LENGTH}
+        self._of_lengths = {*merges, *(name for names in merges.values() for name in names)}
+        kept = {
+            name
+            for site, names in merges.items()
+            if not all(self._is_final(site, one) for one in names)
+            for name in names
+        }
+        while more := {name for names in merges.values() if not kept.isdisjoint(names) for name in names} - kept:
+            kept |= more
+        self._merged = {name for names in merges.values() for name in names} - kept
+        for block in self.blocks:
+            block.lines = [new for line in block.lines for new in self._by_length(line)]
+        for block in self.blocks:
+            for line in [line for line in block.lines if " = phi " in line and _name(line) in self._merged]:
+                for pointer, label in re.findall(r"\[ (%[\w.]+)\.at[\w.]+, (%[\w.]+) \]", line):
+                    load = f"{pointer}.at.{label[1:]} = load i64, ptr {pointer}"
+                    if load not in (lines := self._flow.named[label].lines):
+                        lines.insert(-1, load)
+
+    def _is_final(self, site: str, merge: str) -> bool:
+        """Whether the length is only read through a merge, and is not set from there on until a new list is made."""
+        block = self._block_of[merge]
+        place = next(place for place, line in enumerate(block.lines) if _name(line) == merge)
+        if not (
+            _MERGE.match(block.lines[place])
+            and all(_LOAD.match(one) or _MERGE.match(one) for one in self._users[merge])
+        ):
+            return False
+        if not self._only_lengths(block.lines[place]):
+            return False
+        waiting, seen = [block.lines[place:]], set[str]()
+        for lines in waiting:
+            for line in lines:
+                if _name(line) == site:
+                    break
+                if (store := _STORE.match(line)) and store[1] == site:
+                    return False
+            else:
+                labels = set(re.findall(r"label (%[\w.]+)", lines[-1])) - seen
+                seen |= labels
+                waiting += [self._flow.named[label].lines for label in labels]
+        return True
+
+    def _only_lengths(self, merge: str) -> bool:
+        """Whether each pointer that a phi or a select takes is a site, or another of them. Others come from memory."""
+        taken = re.findall(r"(?:\[|ptr) (%[\w.]+)", merge.partition(" = ")[2])
+        return all(name in self._of_lengths for name in taken)
+
+    def _by_length(self, line: str) -> list[str]:
+        """The line, where a merged pointer's name now stands for the length."""
+        if (load := _LOAD.match(line)) and load[2] in self._merged:
+            return [f"{load[1]} = add i64 {load[2]}, 0"]
+        if (name := _name(line)) not in self._merged:
+            return [line]
+
+        def length(pointer: str, where: str) -> str:
+            return f"{pointer}.at.{where[1:]}" if pointer in self._sites else pointer if pointer[0] == "%" else "0"
+
+        if " = phi " in line:
+            edges = (f"[ {length(*edge)}, {edge[1]} ]" for edge in re.findall(r"\[ (\S+), (\S+) \]", line))
+            return [f"{name} = phi i64 {', '.join(edges)}"]
+        test, *pointers = (part.rpartition(" ")[2] for part in ssa.split(line)[:3])
+        loads = [f"{length(one, name)} = load i64, ptr {one}" for one in dict.fromkeys(pointers) if one in self._sites]
+        return [*loads, f"{name} = select i1 {test}, " + ", ".join(f"i64 {length(one, name)}" for one in pointers)]
+
+    def allocate(self) -> None:
+        allocations = []
+        for site, size in self._sites.items():
+            block, carried = self._block_of[site], self._carried(site)
+            pieces = [f"{site}.room{number}" for number in range(len(carried) + 1)]
+            allocations += [f"{piece} = alloca [{size} x i8], align 8" for piece in pieces]
+            place = next(place for place, line in enumerate(block.lines) if _name(line) == site)
+            block.lines[place : place + 1] = _first_free(site, pieces, carried)
+        self.blocks[0].lines[:0] = allocations
+
+    def _carried(self, site: str) -> list[str]:
+        """The phis at the heads of the loops round a site that may point to a list which it made."""
+        block = self._block_of[site]
+        heads = [loop.header for loop in self._flow.loops_round(block)] if block in self._flow.loop_of else []
+        pointers = [name for name in self._aliases(site) if name not in self._merged] if heads else []
+        for pointer in pointers:
+            for line in self._users[pointer]:
+                if "call " in line or (line.startswith("store ") and pointer in ssa.names_in(ssa.split(line)[0])):
+                    raise NeedsHeap
+        phis = [line for head in heads for line in head.lines if " = phi " in line and _name(line) in pointers]
+        if not all(map(_MERGE.match, phis)):
+            raise NeedsHeap
+        return [*map(_name, phis)]
+
+
+def _first_free(name: str, pieces: list[str], carried: list[str]) -> list[str]:
     lines, chosen = [], pieces[-1]
     for piece in pieces[:-1]:
         free = "true"
@@ -63,4 +161,4 @@ def _first_free(name: str, pieces: list[str], carried: list[str]) -> str:
             free = f"{piece}.free{number}"
         lines.append(f"{piece}.or.later = select i1 {free}, ptr {piece}, ptr {chosen}")
         chosen = f"{piece}.or.later"
-    return "\n  ".join([*lines, f"{name} = getelementptr i8, ptr {chosen}, i64 0"])
+    return [*lines, f"{name} = getelementptr i8, ptr {chosen}, i64 0"]

@@ -47,13 +47,34 @@ class RecordType(Laid):
     def get(self, context: Any, builder: Any, value: Any, name: str) -> Any:
         """A field; or for a method, the record that it is bound to."""
         found = self.layout.place(name)
-        return load(context, builder, found[1], at(builder, value, found[0])) if found else value
+        return load(context, builder, found[1], self.address(builder, value, name)) if found else value
+
+    def address(self, builder: Any, record: Any, name: str) -> Any:
+        return at(builder, record, self.layout.slot(name))
 
     def set(self, context: Any, builder: Any, record: Any, name: str, value: Any, given: Any) -> None:
-        offset, layout = self.layout.place(name)
+        _, layout = self.layout.place(name)
         if not self.layout.writable or not isinstance(layout, str):
             raise unchangeable(name)
-        store(context, builder, layout, at(builder, record, offset), value, given, f'"{name}"')
+        store(context, builder, layout, self.address(builder, record, name), value, given, f'"{name}"')
+
+
+class StateType(RecordType):
+    """A trial's state, which is read and set where it lies. A field's slot has the address of the trial's cell."""
+
+    def __init__(self, layout: Record, narrow: tuple[str, ...]) -> None:
+        self.narrow = narrow
+        super().__init__(layout)
+
+    @property
+    def key(self) -> Any:
+        return self.layout, self.narrow
+
+    def address(self, builder: Any, record: Any, name: str) -> Any:
+        slot = super().address(builder, record, name)
+        if isinstance(self.layout.place(name)[1], Many):
+            return slot
+        return builder.load(builder.bitcast(slot, (I32 if name in self.narrow else I64).as_pointer().as_pointer()))
 
 
 class ListType(Laid, types.IterableType):
@@ -80,6 +101,7 @@ class ListIterator(types.SimpleIteratorType):
 
 
 @model_of(RecordType)
+@model_of(StateType)
 class PointerModel(models.PrimitiveModel):
     def __init__(self, manager: Any, kind: Any) -> None:
         super().__init__(manager, kind, SLOTS)
@@ -126,12 +148,12 @@ def load(context: Any, builder: Any, layout: Layout, slot: Any) -> Any:
         optional.data = load(context, builder, layout.of, slot)
         optional.valid = load(context, builder, "bool", at(builder, slot, size(layout.of)))
         return optional._getvalue()  # noqa: SLF001
-    value = builder.load(cell(builder, layout, slot))
+    value = builder.load(_typed(builder, layout, slot))
     value = builder.sext(value, I64) if value.type in (I8, I32) else value
     return builder.icmp_signed("!=", value, I64(0)) if layout == "bool" else value
 
 
-def cell(builder: Any, layout: Layout, slot: Any) -> Any:
+def _typed(builder: Any, layout: Layout, slot: Any) -> Any:
     """A slot's address, typed so that a decimal does not pass for a whole number, which may be narrowed."""
     return builder.bitcast(slot, ir.DoubleType().as_pointer()) if layout == "float" else slot
 
@@ -143,12 +165,8 @@ def store(context: Any, builder: Any, layout: Any, slot: Any, value: Any, given:
     value = context.cast(builder, value, given, types.float64 if layout == "float" else types.int64)
     if layout == "bool":
         fault_if(context, builder, builder.icmp_unsigned(">", value, I64(1)))
-    put(builder, value, cell(builder, layout, slot))
-
-
-def put(builder: Any, value: Any, slot: Any) -> None:
-    """Store a value in a cell that may be narrower. One of 32 bits takes only a small number."""
-    if (kind := slot.type.pointee) == I32:
+    slot = _typed(builder, layout, slot)
+    if (kind := slot.type.pointee) == I32 and layout != "bool":  # such a cell takes only a small number
         with cgutils.if_unlikely(builder, builder.icmp_unsigned(">=", builder.add(value, I64(SMALL)), I64(2 * SMALL))):
             mark(builder, TOO_BIG)
     builder.store(value if kind == value.type else builder.trunc(value, kind), slot)

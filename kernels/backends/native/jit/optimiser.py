@@ -13,8 +13,8 @@ from blastodds.kernels.backends.native.jit.frame import ALL_TRIALS, ONE_TRIAL, T
 from blastodds.kernels.backends.native.jit.list_room import with_room
 from blastodds.kernels.backends.native.jit.markers import FAULTS, NEW_ROOM, THE_NUMBERS, THE_STATE, TOO_BIG, TOO_LONG
 from blastodds.kernels.backends.native.jit.vector import ssa
-from blastodds.kernels.backends.native.jit.vector.masks import Vectorised
-from blastodds.kernels.backends.native.memory import BLOCK, FAULT
+from blastodds.kernels.backends.native.jit.vector.masks import COUNT, Vectorised
+from blastodds.kernels.backends.native.memory import FAULT
 from blastodds.kernels.backends.native.sizes import LISTS, NUMBERS, OUTGROW
 
 _TRIAL = re.compile(rf"^define [^\n]*@{TRIAL}\(.*?^}}$", re.M | re.S)
@@ -66,7 +66,6 @@ def _kept_apart(text: str) -> str:
 def _with_block(text: str, chip: Chip, cells: list[str], outgrown: int) -> tuple[str, bool]:
     before, trial, after = text.partition(_TRIAL.findall(text)[0])
     parameters = ssa.read(trial)[0]
-    head = ", ".join(f"ptr noalias {one.text}" if one.type == "ptr" else str(one) for one in parameters)
     exits = {FAULTS: f"ret i64 {FAULT}"}
     for name, what in (TOO_LONG, LISTS), (TOO_BIG, NUMBERS):
         exits[name] = f"call void @{OUTGROW}(i64 {what})\n{exits[FAULTS]}"
@@ -77,15 +76,23 @@ def _with_block(text: str, chip: Chip, cells: list[str], outgrown: int) -> tuple
     ).partition("\n")[2]
     declarations, vectors = [f"declare void @{OUTGROW}(i64) cold"], None
     with suppress(ssa.Unsupported):
-        vectors = Vectorised(trial, len(cells), chip.lanes, exits, assuming=not outgrown & NUMBERS)
+        vectors = Vectorised(trial, len(cells), chip, exits, assuming=not outgrown & NUMBERS)
         declarations += [line for name, line in vectors.declared.items() if f"@{name}(" not in before + after]
+    readable = (
+        {name: f" align 8 dereferenceable({size})" for name, size in vectors.readable.items() if size}
+        if vectors
+        else {}
+    )
+    head = ", ".join(
+        f"ptr noalias{readable.get(one.text, '')} {one.text}" if one.type == "ptr" else str(one) for one in parameters
+    )
     body = vectors.body if vectors else _one_by_one(parameters, cells)
     rest = re.sub(rf"^declare .*@({ONE_TRIAL}|{ALL_TRIALS})\(.*", "", before + after, flags=re.M)
     return "\n".join([
         rest,
         *declarations,
         f"define internal i64 @{ONE_TRIAL}({head}) alwaysinline {{\n{one_trial}",
-        f"define internal i64 @{ALL_TRIALS}({head}) {' '.join(chip.attributes)} {{\n{body}\n}}",
+        f"define internal i64 @{ALL_TRIALS}({head}, i64 {COUNT}) {' '.join(chip.attributes)} {{\n{body}\n}}",
     ]), vectors is not None  # fmt: skip
 
 
@@ -103,7 +110,7 @@ def _one_by_one(parameters: list[ssa.Value], cells: list[str]) -> str:
         %result = call i64 @{ONE_TRIAL}({", ".join(given)})
         %total = add i64 %before, %result
         %next = add i64 %lane, 1
-        %more = icmp ult i64 %next, {BLOCK}
+        %more = icmp ult i64 %next, {COUNT}
         %sound = icmp ult i64 %total, {FAULT}
         %again = and i1 %more, %sound
         br i1 %again, label %trials, label %done

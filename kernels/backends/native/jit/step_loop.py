@@ -1,4 +1,4 @@
-"""Round a step: a trial's state is loaded from its columns, the step is inlined, and the state is stored."""
+"""What goes round a step: it is handed a trial's dice, the numbers, the trial's cells of the state, and its rows."""
 
 from collections.abc import Callable
 from types import FunctionType
@@ -11,9 +11,10 @@ from blastodds.kernels.backends.native.jit.draws import dice_of, word_of_block
 from blastodds.kernels.backends.native.jit.frame import Frame, Trial
 from blastodds.kernels.backends.native.jit.linked_rows import handed_types
 from blastodds.kernels.backends.native.jit.markers import THE_NUMBERS, THE_STATE
-from blastodds.kernels.backends.native.jit.numba_types import I32, I64, SLOTS, at, cell, put
-from blastodds.kernels.backends.native.memory import FIELDS, LIVE, STRIDE
+from blastodds.kernels.backends.native.jit.numba_types import I32, I64, SLOTS, StateType, at
+from blastodds.kernels.backends.native.memory import BLOCK, FIELDS, IN_PLAY, LIVE, STRIDE
 from blastodds.kernels.backends.native.signatures import DICE, Shape
+from blastodds.kernels.backends.native.sizes import SMALL
 from blastodds.kernels.model.layout import Layout, Many, Record, size
 
 
@@ -47,7 +48,9 @@ def over_trials(function: FunctionType, shape: Shape) -> Callable[[Frame], None]
         if shape.masked:
             with b.if_then(b.icmp_signed("==", b.load(in_play), I64(0))):
                 b.ret(I64(0))
-        kinds, state = handed_types([shape.numbers, shape.state, *layouts]), _state(trial, shape, indices)
+        kinds, state = handed_types(shape.numbers, shape.state, layouts), _state(trial, shape, indices)
+        kinds.insert(1, StateType(shape.state, shape.narrow))
+        items = [b.and_(item, I64(SMALL - 1)) if item.type == I64 else item for item in items]  # an index is small
         if shape.is_test:
             ended, kind = trial.call(function, kinds, [numbers, state, *items])
             holds = frame.context.cast(b, ended, kind, types.boolean)
@@ -55,19 +58,11 @@ def over_trials(function: FunctionType, shape: Shape) -> Callable[[Frame], None]
             b.ret(stays)
         else:
             trial.call(function, [DICE, *kinds], [dice_of(trial, word, narrow), numbers, state, *items])
-            for column, (name, layout) in enumerate(shape.state.fields, FIELDS):
-                if name in shape.writes and not isinstance(layout, Many):
-                    put(b, b.load(cell(b, layout, at(b, state, shape.state.slot(name)))), _field(trial, shape, column))
             b.ret(I64(0))
-        trial.play_all()
+        count = at(frame.builder, frame.columns, LIVE * STRIDE + IN_PLAY)
+        trial.play_all(frame.builder.load(count) if shape.masked else I64(BLOCK))
 
     return fill
-
-
-def _field(trial: Trial, shape: Shape, column: int) -> Any:
-    """The address of the trial's cell."""
-    b, (wide, _, narrow, _), (name, layout) = trial.builder, trial.columns, shape.state.fields[column - FIELDS]
-    return at(b, narrow, 2 * column * STRIDE) if name in shape.narrow else cell(b, layout, at(b, wide, column * STRIDE))
 
 
 def _items(frame: Frame, shape: Shape) -> tuple[list[Layout], list[Any]]:
@@ -90,17 +85,15 @@ def _items(frame: Frame, shape: Shape) -> tuple[list[Layout], list[Any]]:
 
 
 def _state(trial: Trial, shape: Shape, indices: Any) -> Any:
-    """One trial's state on the stack. For a per-row field, `indices` holds where its rows begin and how many."""
-    b, (_, rows, _, narrow_rows) = trial.builder, trial.columns
-    state, slot = cgutils.alloca_once(b, I64, size=size(shape.state), name=THE_STATE), 0
-    for column, (_, layout) in enumerate(shape.state.fields, FIELDS):
+    """The addresses of the trial's cells. For a per-row field, `indices` holds where its rows begin and how many."""
+    b, (columns, rows, narrow_columns, narrow_rows) = trial.builder, trial.columns
+    state = cgutils.alloca_once(b, I64, size=size(shape.state), name=THE_STATE)
+    for place, (name, layout) in enumerate(shape.state.fields):
+        slot, start, wide, narrow = shape.state.slot(name), I64((FIELDS + place) * STRIDE), columns, narrow_columns
         if isinstance(layout, Many):
-            start, count = (b.load(at(b, indices, -2 * (column - FIELDS) - back)) for back in (2, 1))
-            first = at(b, narrow_rows, b.add(start, start)) if layout.narrow else at(b, rows, start)
-            b.store(b.bitcast(first, SLOTS), b.bitcast(at(b, state, slot), SLOTS.as_pointer()))
+            start, count = (b.load(at(b, indices, -2 * place - back)) for back in (2, 1))
             b.store(count, at(b, state, slot + 1))
-        else:
-            value = b.load(_field(trial, shape, column))
-            b.store(b.sext(value, I64) if value.type == I32 else value, cell(b, layout, at(b, state, slot)))
-        slot += size(layout)
+            wide, narrow = rows, narrow_rows
+        first = at(b, narrow, b.add(start, start)) if name in shape.narrow else at(b, wide, start)
+        b.store(b.bitcast(first, SLOTS), b.bitcast(at(b, state, slot), SLOTS.as_pointer()))
     return state

@@ -40,14 +40,15 @@ class Addresses:
     """Rewrites the function. Each load and store of a trial's own memory gets its column, or STACK, as its `detail`.
 
     `safe` are the accesses that can be made even if no trial reaches them. `whole` are those of stack memory that
-    holds nothing but 64-bit whole numbers.
+    holds nothing but 64-bit whole numbers. `readable` has, for a shared pointer, how many bytes are sure to be there.
     """
 
     def __init__(self, flow: Flow, parameters: list[Value], columns: set[str]) -> None:
         self.stack = 8  # bytes for each trial. No offset is 0, which is null.
         self._names = (f"%offset{number}" for number in count())
         self._known = {name: Value("i64", "0") for name in columns}
-        self._fixed = {one.text for one in parameters}
+        self._fixed = {one.text: (one.text, 0) for one in parameters}  # pointers at a known offset from one
+        self.readable: dict[str, int] = {}
         self._roots = self._trace(flow.instructions(), columns)
         self._columns = columns
         self.safe: set[Instruction] = set()
@@ -108,6 +109,9 @@ class Addresses:
             one.detail, pointer = own[0], one.args[0].text
             if pointer in self._known or pointer in self._fixed or pointer[0] == "@":
                 self.safe.add(one)
+            if pointer in self._fixed and not own[0]:
+                parameter, offset = self._fixed[pointer]
+                self.readable[parameter] = max(self.readable.get(parameter, 0), offset + size_of(one.type))
             yield one
         elif one.op == "icmp" and all(
             space == STACK or arg.text == "null" for space, arg in zip(own, one.args, strict=True)
@@ -138,7 +142,8 @@ class Addresses:
             self._known[one.name] = Value("i64", str(base.number + fixed))
             return
         if not terms and base.text in self._fixed:
-            self._fixed.add(one.name)
+            parameter, offset = self._fixed[base.text]
+            self._fixed[one.name] = parameter, offset + fixed
         total = Value("i64", str(fixed))
         for value in terms:
             yield (term := Instruction(next(self._names), "add", "i64", [value, total]))

@@ -61,7 +61,7 @@ class Flow:
 
     def _traps(self, blocks: list[Block]) -> dict[str, str]:
         """Each trap's label, and the line of the call with which it ends."""
-        traps = {one.label: ["", *one.lines][-2] for one in blocks if one.lines[-1] == "unreachable"}
+        traps = {one.label: ["", *one.lines][-2] for one in blocks if one.lines[-1].startswith("unreachable")}
         while more := {
             one.label: traps[one.targets[0]]
             for one in blocks

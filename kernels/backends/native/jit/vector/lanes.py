@@ -7,6 +7,7 @@ from contextlib import contextmanager
 from itertools import count
 from typing import NamedTuple
 
+from blastodds.kernels.backends.native.jit.chips import Chip
 from blastodds.kernels.backends.native.jit.markers import TOO_BIG
 from blastodds.kernels.backends.native.jit.vector.ranges import (
     INT32,
@@ -19,6 +20,7 @@ from blastodds.kernels.backends.native.jit.vector.ranges import (
 )
 from blastodds.kernels.backends.native.jit.vector.ssa import CASTS, DIVISIONS, Instruction, Unsupported, Value, width
 
+DOUBTS = "%doubts"  # a variable: the lanes in which a number has been too big
 _IN_VECTORS = re.compile(
     r"llvm\.([su](?:min|max|cmp|add\.sat|sub\.sat)|abs|ctpop|ctlz|cttz|fsh[lr]|sqrt|fabs|floor|ceil|trunc|rint"
     r"|nearbyint|round|roundeven|copysign|m(?:in|ax)(?:num|imum)|is\.fpclass)((?:\.[if]\d+)+)"
@@ -35,18 +37,22 @@ class Mask(NamedTuple):
     occupied: bool = False
 
 
-EVERY = Mask("splat (i1 true)", occupied=True)
+EVERY = Mask("", occupied=True)
 
 
 class Lanes:
     """Writes the text of a function. A value keeps its name, whether it is uniform, a vector, or a narrowed vector."""
 
-    def __init__(self, lanes: int, varying: set[str], ranges: Ranges) -> None:
+    def __init__(self, chip: Chip, lanes: int, varying: set[str], ranges: Ranges) -> None:
         self.count, self.varying, self.ranges = lanes, varying, ranges
+        self.flag = "i32" if chip.has_only_avx2 else "i1"  # a lane of a mask. AVX2 has no registers of single bits.
+        self.masks, self.all = self.vector(self.flag), f"splat ({self.flag} -1)"
         self.lines: list[str] = []
         self.declared: dict[str, str] = {}
         self._numbers = count()
-        self._doubts: dict[str, str] = {}  # by type: bits that are set if a value was not SMALL
+        self._has_doubts = False  # since they were last settled
+        self._doubts_before: dict[str, bool] = {}  # as each `if` began
+        self._compared: dict[str, str] = {}  # the single bits from which a wider mask was made
 
     def vector(self, kind: str) -> str:
         return f"<{self.count} x {kind}>"
@@ -70,9 +76,11 @@ class Lanes:
         """Begin code that is skipped unless this holds. Gives the label with which to `leave` it."""
         self.lines.append(f"br i1 {condition}, label {(inside := self.fresh())}, label {(after := self.fresh())}")
         self.label(inside)
+        self._doubts_before[after] = self._has_doubts
         return after
 
     def leave(self, after: str) -> None:
+        self._has_doubts |= self._doubts_before.pop(after, False)
         self.lines.append(f"br label {after}")
         self.label(after)
 
@@ -87,14 +95,29 @@ class Lanes:
         self.lines.append(f"br i1 {condition}, label {trap}, label {(after := self.fresh())}")
         self.label(after)
 
-    def any_of(self, flags: str) -> str:
-        bits = self.put(f"bitcast {self.vector('i1')} {flags} to i{self.count}")
-        return self.put(f"icmp ne i{self.count} {bits}, 0")
+    def bits(self, mask: Mask) -> str:
+        """A mask as a vector of `flag`."""
+        return mask.text or self.all
+
+    def flags(self, bits: str) -> str:
+        """A vector of `flag` as one of single bits."""
+        return bits if self.flag == "i1" else self.put(f"icmp slt {self.masks} {bits}, zeroinitializer")
+
+    def both(self, mask: Mask, bits: str) -> Mask:
+        return Mask(self.put(f"and {self.masks} {self.bits(mask)}, {bits}"))
+
+    def is_occupied(self, mask: Mask) -> str:
+        if mask.occupied:
+            return "true"
+        whole = f"i{self.count * width(self.flag)}"
+        return self.put(f"icmp ne {whole} {self.put(f'bitcast {self.masks} {mask.text} to {whole}')}, 0")
 
     def blend(self, mask: Mask, kind: str, value: str, otherwise: str = "zeroinitializer") -> str:
         if mask == EVERY:
             return value
-        return self.put(f"select {self.vector('i1')} {mask.text}, {kind} {value}, {kind} {otherwise}")
+        if kind == self.masks and otherwise == "zeroinitializer":
+            return self.both(mask, value).text
+        return self.put(f"select {self.vector('i1')} {self.flags(mask.text)}, {kind} {value}, {kind} {otherwise}")
 
     def splat(self, value: Value) -> str:
         if value.text[0] != "%":
@@ -108,11 +131,15 @@ class Lanes:
 
     def element(self, value: Value) -> str:
         """The type in which each lane holds it."""
-        return "i32" if value.text in self.ranges.narrow else value.type
+        return "i32" if value.text in self.ranges.narrow else self.flag if value.type == "i1" else value.type
 
     def get(self, value: Value, kind: str = "") -> str:
         """As a vector of its own type, or of its low 32 bits."""
         kind, held = kind or value.type, self.element(value)
+        if value.type == "i1" and value.text in self.varying:
+            return value.text if kind == held else self._compared.get(value.text) or self.flags(value.text)
+        if value.type == "i1" != kind:
+            return self.splat(Value(kind, self.put(f"sext {value} to {kind}")))
         if value.text in self.varying:
             is_unsigned = not self.ranges[value].within(INT32) if held != kind else False
             return self.cast("trunc" if kind == "i32" else "zext" if is_unsigned else "sext", value.text, held, kind)
@@ -126,11 +153,23 @@ class Lanes:
         return f"{self.vector(kind or value.type)} {self.get(value, kind)}"
 
     def doubt(self, text: str, kind: str, mask: Mask | None) -> None:
-        """Note a whole number that must be SMALL. It is uniform if there is no mask."""
-        own, offset = (self.vector(kind), f"splat ({kind} {-SMALL.low})") if mask else (kind, -SMALL.low)
-        moved = self.put(f"add {own} {text}, {offset}")
-        moved = self.blend(mask, own, moved) if mask else moved
-        self._doubts[own] = self.put(f"or {own} {moved}, {self._doubts[own]}") if own in self._doubts else moved
+        """Note a whole number that must be SMALL. It is uniform if there is no mask, and is then checked at once."""
+        own, most = self.vector(kind), SMALL.high - SMALL.low
+        if mask is None:
+            moved = self.put(f"add {kind} {text}, {-SMALL.low}")
+            self.trap_if(self.put(f"icmp ugt {kind} {moved}, {most}"), f"%{TOO_BIG}")
+        else:
+            moved = self.put(f"add {own} {text}, splat ({kind} {-SMALL.low})")
+            self._doubt_where(mask, self.put(f"icmp ugt {own} {moved}, splat ({kind} {most})"))
+
+    def _doubt_where(self, mask: Mask, flags: str) -> None:
+        self.too_big_in(self.both(mask, self.cast("sext", flags, "i1", self.flag)))
+
+    def too_big_in(self, mask: Mask) -> None:
+        """Note lanes that have a number too big. They go on with a wrong value, until the doubts are settled."""
+        known = self.put(f"load {self.masks}, ptr {DOUBTS}")
+        self.lines.append(f"store {self.masks} {self.put(f'or {self.masks} {known}, {mask.text}')}, ptr {DOUBTS}")
+        self._has_doubts = True
 
     def require_small(self, value: Value, mask: Mask) -> None:
         if not self.ranges[value].within(SMALL):
@@ -140,21 +179,22 @@ class Lanes:
             else:
                 self.doubt(value.text, "i64", None)
 
-    def settle_doubts(self) -> None:
-        """Before a wrong value could choose a branch or an address."""
-        for own, bits in self._doubts.items():
-            most = SMALL.high - SMALL.low
-            if own[0] == "<":
-                beyond = self.put(f"and {own} {bits}, splat ({own[-4:-1]} {~most})")
-                self.trap_if(self.any_of(self.put(f"icmp ne {own} {beyond}, zeroinitializer")), f"%{TOO_BIG}")
-            else:
-                self.trap_if(self.put(f"icmp ugt {own} {bits}, {most}"), f"%{TOO_BIG}")
-        self._doubts = {}
+    def expect_doubts(self) -> None:
+        """At the top of a loop, whose last pass may have left some."""
+        self._has_doubts = True
+
+    def settle_doubts(self, *, always: bool = False) -> None:
+        """Before a wrong value could choose an address, keep a loop going, or pass for a result or a fault."""
+        if self._has_doubts or always:
+            self.trap_if(self.is_occupied(Mask(self.put(f"load {self.masks}, ptr {DOUBTS}"))), f"%{TOO_BIG}")
+        self._has_doubts = False
 
     def define(self, one: Instruction, text: str, kind: str) -> None:
         """Give an instruction its result, from a vector of this type."""
         held = self.element(one.value)
-        if kind != held:
+        if kind == "i1" != held:
+            self._compared[one.name], text = text, self._as_mask(text)
+        elif kind != held:
             text = self.cast(
                 "trunc" if held == "i32" else "sext" if self._fit(INT32, one.value) else "zext", text, kind, held
             )
@@ -189,7 +229,9 @@ class Lanes:
         """Any instruction that varies, and does not touch memory."""
         op, args, kind = one.op, one.args, self.element(one.value)
         if (verdict := self.ranges.verdict(one)) is not None:
-            result = f"splat (i1 {str(verdict).lower()})"
+            result = self.all if verdict else "zeroinitializer"
+        elif op == "select" and one.type == "i1" and (args[1].text == "true" or args[2].text == "false"):
+            result = self._plain(*(("or", args[::2]) if args[1].text == "true" else ("and", args[:2])), kind)
         elif op == "select":
             test = self.typed(args[0]) if args[0].text in self.varying else args[0]
             result = self.put(f"select {test}, {self.typed(args[1], kind)}, {self.typed(args[2], kind)}")
@@ -205,15 +247,29 @@ class Lanes:
             is_signed, is_unsigned = self._fit(INT32, *args), self._fit(UINT32, *args)
             predicate = one.detail.replace("s", "u") if is_unsigned and not is_signed else one.detail
             result = self._plain(f"{op} {predicate}", args, "i32" if is_signed or is_unsigned else args[0].type)
+            kind = "i1"
         elif op == "advance":
             base = self.typed(args[0]) if args[0].text in self.varying else args[0]
             offset = self.typed(args[1], "i32") if args[1].text in self.varying else args[1]
             result = self.put(f"getelementptr i8, {base}, {offset}")
         elif op == "overflows":
-            result = self._overflows(one)
+            result, kind = self._overflows(one), "i1"
         else:
             result, kind = self._called(one)
         self.define(one, result, kind)
+
+    def _as_mask(self, flags: str) -> str:
+        """Hide where a mask of whole numbers came from, or LLVM would make it flags again, and pack them in bytes."""
+        own, whole = self.vector("i32"), "poison"
+        signs = f"{own} {self.cast('sext', flags, 'i1', 'i32')}"
+        for first in range(0, self.count, 8):
+            part = self.put(
+                self.call("<8 x i32>", f"llvm.vector.extract.v8i32.v{self.count}i32", [signs, f"i64 {first}"])
+            )
+            part = self.put(f'call <8 x i32> asm "", "=x,0"(<8 x i32> {part}) nounwind willreturn memory(none)')
+            given = [f"{own} {whole}", f"<8 x i32> {part}", f"i64 {first}"]
+            whole = self.put(self.call(own, f"llvm.vector.insert.v{self.count}i32.v8i32", given))
+        return whole
 
     def _plain(self, op: str, args: list[Value], kind: str) -> str:
         return self.put(f"{op} {self.vector(kind)} {', '.join([self.get(arg, kind) for arg in args])}")
@@ -225,6 +281,9 @@ class Lanes:
     def _converted(self, one: Instruction, mask: Mask) -> tuple[str, str]:
         op, (given,), kind = one.op, one.args, one.type
         source = given.type
+        if op in ("zext", "sext") and source == "i1" and self.element(one.value) == self.flag:
+            bits = self.get(given, self.flag)
+            return self.put(f"sub {self.masks} zeroinitializer, {bits}") if op == "zext" else bits, self.flag
         if op in ("zext", "sext") and width(source) <= 32:
             kind = self.element(one.value)
         elif op == "trunc" and source == "i64" and width(kind) <= 32:
@@ -246,7 +305,7 @@ class Lanes:
                 )
             )
             beyond = self.put(f"fcmp uge {self.vector(source)} {size}, splat ({source} {float(-SMALL.low)})")
-            self.trap_if(self.any_of(self.blend(mask, self.vector("i1"), beyond)), f"%{TOO_BIG}")
+            self._doubt_where(mask, beyond)
             kind = "i32"
         result = self.cast(op, self.get(given, source), source, kind)
         return self._frozen(result, kind) if op.startswith("fpto") else result, kind

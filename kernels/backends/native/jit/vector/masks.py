@@ -6,48 +6,67 @@ Each phi becomes a variable, which the trials that take an edge set; LLVM turns 
 This is the method of ispc (Pharr and Mark, 2012), with the analysis of Karrenberg and Hack (2011).
 """
 
+from collections import Counter
 from collections.abc import Callable, Mapping
 from functools import partial
 
+from blastodds.kernels.backends.native.jit.chips import Chip
+from blastodds.kernels.backends.native.jit.markers import TOO_BIG
 from blastodds.kernels.backends.native.jit.vector import ssa
 from blastodds.kernels.backends.native.jit.vector.addresses import STACK, Addresses
 from blastodds.kernels.backends.native.jit.vector.flow import Divergence, Flow, Loop
-from blastodds.kernels.backends.native.jit.vector.lanes import EVERY, Lanes, Mask
+from blastodds.kernels.backends.native.jit.vector.lanes import DOUBTS, EVERY, Lanes, Mask
 from blastodds.kernels.backends.native.jit.vector.memory import FIRST, Memory
 from blastodds.kernels.backends.native.jit.vector.ranges import Ranges
-from blastodds.kernels.backends.native.jit.vector.ssa import DIVISIONS, Block, Instruction, Unsupported
-from blastodds.kernels.backends.native.memory import BLOCK
+from blastodds.kernels.backends.native.jit.vector.ssa import DIVISIONS, Block, Instruction, Unsupported, Value, zero
 
+COUNT = "%count"  # the new function's last parameter: how many trials to play, which it rounds up to whole vectors
 _WORTH_SKIPPING = 30  # instructions on vectors. For fewer, a mispredicted branch costs more than it saves.
+_SHORT_STEP = 150  # instructions on vectors
 _MOST_STACK = 1 << 18  # bytes
 
 
+def _registers(flow: Flow, varying: set[str]) -> int:
+    """How many each value takes. With more, the chip has more to do while it waits, until it runs out of them."""
+    values = [one for one in flow.instructions() if one.name in varying]
+    return 4 if len(values) <= _SHORT_STEP and all(one.type != "double" for one in values) else 2
+
+
 class Vectorised:
-    """`body` is the new function's, and `declared` what it calls.
+    """`body` is the new function's, and `declared` what it calls. `readable` is as in `Addresses`.
 
     The first `columns` parameters point to the first trial's cells. `exits` has the code to run in place of each trap,
     by the function that the trap calls. The function gives the sum of the trials' results.
     """
 
-    def __init__(self, text: str, columns: int, lanes: int, exits: Mapping[str, str], *, assuming: bool) -> None:
+    def __init__(self, text: str, columns: int, chip: Chip, exits: Mapping[str, str], *, assuming: bool) -> None:
         self.parameters, blocks = ssa.read(text)
         self._flow = flow = Flow(blocks)
         if blocks[0].label in flow.traps:
             raise Unsupported("it always faults")
         ssa.parse(flow.order)
         addresses = Addresses(flow, self.parameters, {one.text for one in self.parameters[:columns]})
-        if addresses.stack * lanes > _MOST_STACK:
-            raise Unsupported("too much stack")
+        self.readable = addresses.readable
         self._safe, cells = addresses.safe, addresses.whole if assuming else set()
         self._paths = Divergence(flow, {one.name for one in flow.instructions() if one.op == "load" and one.detail})
-        self._out = out = Lanes(lanes, self._paths.varying, Ranges(flow, self._paths.varying, cells, assuming=assuming))
+        lanes = chip.lanes * _registers(flow, self._paths.varying)
+        while addresses.stack * lanes > _MOST_STACK:
+            lanes //= 2
+        if lanes < chip.lanes:
+            raise Unsupported("too much stack")
+        self._out = out = Lanes(
+            chip, lanes, self._paths.varying, Ranges(flow, self._paths.varying, cells, assuming=assuming)
+        )
         self._memory, self._exits = Memory(out, cells), exits
+        self._made_at = {one.name: place for place, block in enumerate(flow.order) for one in block.body}
+        self._starts: dict[Instruction, Value | None] = {}
         self._variables: dict[str, str] = {}
         self._masks: dict[Block, Mask] = {}  # as each block, or its loop, is entered
         self._inside: dict[Block, Mask] = {}
         self._edges: dict[Block, list[tuple[str, Mask]]] = {block: [] for block in flow.order}
         self._endings: list[tuple[int, Callable[[], None]]] = []
         self._store("%total", out.vector("i32"), "zeroinitializer")
+        self._store(DOUBTS, out.masks, "zeroinitializer")
         out.leave("%vectors")
         out.lines.append(f"{FIRST} = phi i64 [0, %entry], [%next, %again]")
         for place, block in enumerate(flow.order, 1):
@@ -65,12 +84,15 @@ class Vectorised:
         out = self._out
         out.leave("%again")
         out.lines.append(f"%next = add nuw nsw i64 {FIRST}, {out.count}")
-        out.trap_if(out.put(f"icmp ult i64 %next, {BLOCK}"), "%vectors")
+        out.trap_if(out.put(f"icmp ult i64 %next, {COUNT}"), "%vectors")
+        out.settle_doubts(always=True)
         counts = f"{out.vector('i32')} {self._load('%total')}"
         total = out.put(out.call("i32", f"llvm.vector.reduce.add.v{out.count}i32", [counts]))
         out.lines.append(f"ret i64 {out.put(f'zext i32 {total} to i64')}")
         for name, code in self._exits.items():
             out.label(f"%{name}")
+            if name != TOO_BIG:
+                out.settle_doubts(always=True)
             out.lines.append(code)
 
     def _store(self, variable: str, kind: str, value: str) -> None:
@@ -92,15 +114,23 @@ class Vectorised:
 
     def _clear(self, block: Block) -> None:
         self._store(f"{block.label}.on", "i1", "false")
-        self._store(f"{block.label}.mask", self._out.vector("i1"), "zeroinitializer")
+        self._store(f"{block.label}.mask", self._out.masks, "zeroinitializer")
 
-    def _expect(self, blocks: list[Block]) -> None:
-        """Clear the variables of blocks that are yet to be reached."""
+    def _expect(self, blocks: list[Block], place: int) -> None:
+        """Clear the variables of blocks that are yet to be reached, after the blocks before this place are written.
+
+        A phi starts with the commonest of its values that are known by then, so those edges need not set it.
+        """
         for block in blocks:
             if self._is_gathered(block):
                 self._clear(block)
             for phi in block.phis if block not in self._flow.loops else ():
-                self._store(f"{phi.name}.is", self._kind(phi), "zeroinitializer")
+                known = Counter(arg for arg in phi.args if self._made_at.get(arg.text, -1) < place)
+                self._starts[phi] = known.most_common(1)[0][0] if known else None
+                self._store(f"{phi.name}.is", self._kind(phi), self._as_phi(phi, self._starts[phi] or zero(phi.type)))
+
+    def _as_phi(self, phi: Instruction, value: Value) -> str:
+        return self._out.get(value, self._out.element(phi.value)) if phi.name in self._out.varying else value.text
 
     def _enter(self, block: Block) -> Mask:
         """Skip the block and its subtree where need be, and give its mask."""
@@ -121,13 +151,12 @@ class Vectorised:
         if condition:
             self._endings.append((flow.end[block], partial(out.leave, out.enter_if(condition))))
         if not mask.occupied and self._is_skipped_if_empty(block):
-            self._endings.append((flow.end[block], partial(out.leave, out.enter_if(out.any_of(mask.text)))))
+            self._endings.append((flow.end[block], partial(out.leave, out.enter_if(out.is_occupied(mask)))))
             mask = Mask(mask.text, occupied=True)
         self._masks[block] = mask
         if loop := flow.loops.get(block):
-            self._expect([child for child in flow.children[block] if child not in loop.blocks])
+            self._expect([child for child in flow.children[block] if child not in loop.blocks], flow.place[block])
             mask = self._begin_loop(loop, mask)
-        self._expect([child for child in flow.children[block] if not loop or child in loop.blocks])
         self._inside[block] = mask
         return mask
 
@@ -146,14 +175,21 @@ class Vectorised:
         out, header = self._out, loop.header
         if len(self._flow.latches[header]) > 1 or len(self._flow.before[header]) > 1:
             raise Unsupported("a loop that has not been simplified")
-        self._store(f"{header.label}.mask", out.vector("i1"), mask.text)
+        self._store(f"{header.label}.mask", out.masks, out.bits(mask))
         out.leave(top := out.fresh())
         if is_ragged := loop in self._paths.ragged:
             mask = Mask(self._load(f"{header.label}.mask"), occupied=True)
         self._clear(header)
+        out.expect_doubts()
 
         def repeat() -> None:
-            again = out.any_of(self._load(f"{header.label}.mask")) if is_ragged else self._load(f"{header.label}.on")
+            if is_ragged:
+                out.settle_doubts()
+            again = (
+                out.is_occupied(Mask(self._load(f"{header.label}.mask")))
+                if is_ragged
+                else self._load(f"{header.label}.on")
+            )
             out.trap_if(again, top)
 
         self._endings.append((loop.end, repeat))
@@ -163,7 +199,7 @@ class Vectorised:
         out = self._out
         for one in block.body[:-1]:
             is_access = one.op in ("load", "store")
-            if (is_access and one not in self._safe) or (one.op in DIVISIONS and one.name not in out.varying):
+            if is_access and one.args[0].text in out.varying:
                 out.settle_doubts()
             if one.op == "phi":
                 out.lines.append(f"{one.name} = load {self._kind(one)}, ptr {one.name}.is")
@@ -173,7 +209,10 @@ class Vectorised:
                 out.uniform(one)
             else:
                 (self._memory.load if is_access else out.compute)(one, mask)
-        out.settle_doubts()
+        flow, loop = self._flow, self._flow.loops.get(block)
+        self._expect(
+            [child for child in flow.children[block] if not loop or child in loop.blocks], flow.place[block] + 1
+        )
         if (last := block.body[-1]).op == "ret":
             own = out.vector("i32")
             result = out.blend(mask, own, out.get(last.args[0], "i32"))
@@ -182,21 +221,24 @@ class Vectorised:
             self._branch(block, mask)
 
     def _branch(self, block: Block, mask: Mask) -> None:
-        out, flow, flags = self._out, self._flow, self._out.vector("i1")
+        out, flow, flags = self._out, self._flow, self._out.masks
         ways = dict.fromkeys(block.targets, ("", mask))
         if len(ways) > 1:
             (test,) = block.body[-1].args
             if test.text in out.varying:
-                tests = test.text, out.put(f"xor {flags} {test.text}, {EVERY.text}")
-                ways = {label: ("", Mask(out.blend(mask, flags, way))) for label, way in zip(ways, tests, strict=True)}
+                tests = test.text, out.put(f"xor {flags} {test.text}, {out.all}")
+                ways = {label: ("", out.both(mask, way)) for label, way in zip(ways, tests, strict=True)}
             else:
                 tests = test.text, out.put(f"xor {test}, true")
                 ways = {label: (way, mask) for label, way in zip(ways, tests, strict=True)}
         for label in (label for label in ways if label in flow.traps):
             condition, trapped = ways[label]
             callee = next((name for name in self._exits if f"@{name}(" in flow.traps[label]), next(iter(self._exits)))
+            if callee == TOO_BIG and not condition and not trapped.occupied:
+                out.too_big_in(trapped)
+                continue
             with out.only_if(condition):
-                out.trap_if("true" if trapped.occupied else out.any_of(trapped.text), f"%{callee}")
+                out.trap_if(out.is_occupied(trapped), f"%{callee}")
         for target in flow.after[block]:
             self._go(block, target, *(ways[target.label] if len(flow.after[block]) > 1 else ("", mask)))
 
@@ -205,23 +247,27 @@ class Vectorised:
         out, flow = self._out, self._flow
         is_back = flow.place[target] <= flow.place[block]
         leaves_loop = any(target not in loop.blocks for loop in flow.loops_round(block))
-        is_blended = target in self._paths.joins and target not in flow.loops and (leaves_loop or self._edges[target])
+        is_join, is_first = (
+            target in self._paths.joins and target not in flow.loops,
+            not (leaves_loop or self._edges[target]),
+        )
         self._edges[target].append((condition, mask))
         with out.only_if(condition if target.phis or is_back or self._is_gathered(target) else ""):
             for phi in target.phis:
                 given, kind = phi.args[phi.sources.index(block.label)], self._kind(phi)
+                if given == (start := self._starts.get(phi)):
+                    continue
                 if phi.name in out.ranges.assumed:
                     out.require_small(given, mask)
-                value = out.get(given, out.element(phi.value)) if phi.name in out.varying else given.text
-                if is_blended:
+                value = self._as_phi(phi, given)
+                if is_join and (start or not is_first):
                     value = out.blend(mask, kind, value, self._load(f"{phi.name}.is"))
                 self._store(f"{phi.name}.is", kind, value)
-            out.settle_doubts()
             if is_back or self._is_gathered(target):
-                flags = out.vector("i1")
+                flags = out.masks
                 self._store(f"{target.label}.on", "i1", "true")
                 self._store(
                     f"{target.label}.mask",
                     flags,
-                    out.put(f"or {flags} {mask.text}, {self._load(f'{target.label}.mask')}"),
+                    out.put(f"or {flags} {out.bits(mask)}, {self._load(f'{target.label}.mask')}"),
                 )

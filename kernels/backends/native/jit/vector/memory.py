@@ -21,7 +21,7 @@ class Memory:
             given = [
                 f"{out.vector('ptr')} {places}",
                 "i32 1",
-                f"{out.vector('i1')} {mask.text}",
+                f"{out.vector('i1')} {out.flags(out.bits(mask))}",
                 f"{own} zeroinitializer",
             ]
             value = out.put(out.call(own, f"llvm.masked.gather.{self._suffix(kind)}", given))
@@ -45,7 +45,7 @@ class Memory:
             out.lines.append(f"store {own} {value}, ptr {row}, align 1")
             return
         places = self._places(one, kind, out.blend(mask, out.vector("i32"), out.get(offset, "i32")))
-        args = [f"{own} {value}", f"{out.vector('ptr')} {places}", "i32 1", f"{out.vector('i1')} {EVERY.text}"]
+        args = [f"{own} {value}", f"{out.vector('ptr')} {places}", "i32 1", f"{out.vector('i1')} splat (i1 true)"]
         out.lines.append(out.call("void", f"llvm.masked.scatter.{self._suffix(kind)}", args))
 
     def _suffix(self, kind: str) -> str:

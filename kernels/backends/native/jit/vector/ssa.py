@@ -97,7 +97,7 @@ def read(text: str) -> tuple[list[Value], list[Block]]:
     blocks: list[Block] = []
     for line in lines:
         if line.startswith("  "):
-            blocks[-1].lines.append(_TRAILER.sub("", line.strip()))
+            blocks[-1].lines.append(line.strip())
         elif ":" in line:
             blocks.append(Block("%" + line.partition(":")[0]))
     return [_value(one) for one in split(head[head.index("(", head.index("@")) + 1 : head.rindex(")")])], blocks
@@ -107,6 +107,7 @@ def parse(blocks: list[Block]) -> None:
     """Fill in the bodies. Flags such as `nsw` are dropped: they do not hold in the trials that a mask leaves out."""
     checked: dict[str, Instruction] = {}
     for block in blocks:
+        block.lines = [_TRAILER.sub("", line) for line in block.lines]
         for line in block.lines:
             if found := _OVERFLOW.search(line):
                 name, arguments = line.partition(" = ")[0], split(line[found.end() + 1 : -1])
