@@ -78,7 +78,7 @@ def per_point(armoury: Armoury, ax: Axes) -> None:
 
 def prices(armoury: Armoury, ax: Axes) -> None:
     """The best value first. Of very many weapons, those at each end."""
-    order = wording.by_value(armoury)
+    order = [weapon for weapon in wording.by_value(armoury) if weapon in armoury.priced]
     most = _MOST_ROWS // 2
     shown = order if len(order) <= most else order[: most // 2] + order[-most // 2 :]
     named_rows(ax, [str(weapon) for weapon in shown], 0.27)
@@ -104,6 +104,7 @@ def prices(armoury: Armoury, ax: Axes) -> None:
 @charts.register
 def _(armoury: Armoury, variant: str | None = None) -> Charts:
     yield "heat_map", partial(effect, armoury)
-    yield "per_point", partial(per_point, armoury)
-    if not math.isnan(armoury.fair[armoury.weapons[0]].value):
+    if not armoury.by_worth:
+        yield "per_point", partial(per_point, armoury)
+    if armoury.priced:
         yield "prices", partial(prices, armoury)

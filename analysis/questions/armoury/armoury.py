@@ -11,9 +11,11 @@ from typing import TYPE_CHECKING, Any, Unpack
 from blastodds.analysis.load.rules import as_rule
 from blastodds.analysis.questions import arguments
 from blastodds.analysis.questions.armoury import pricing, wording
+from blastodds.analysis.questions.armoury.by_worth import ByWorth, terms_of
 from blastodds.analysis.questions.armoury.sheets import Lists, plain_number, read_lists
 from blastodds.analysis.questions.question import question
 from blastodds.analysis.questions.sweep.grid_answer import GridAnswer
+from blastodds.analysis.questions.worth import IN_TERMS_OF, POINTS, price_of
 from blastodds.analysis.results.figure_rows import FigureRow
 from blastodds.analysis.results.listing import Listing
 from blastodds.analysis.results.odds import Result, measures_of
@@ -37,11 +39,13 @@ _NOTHING = Estimate.exact(Fraction(0))
 class Armoury(GridAnswer):
     """`means` and `fair` are by weapon. `outclassed` has, for a weapon, those that beat it for no more points.
 
-    A pairing that the rule forbids has no figure, and counts as doing nothing.
+    A pairing that the rule forbids has no figure, and counts as doing nothing. A list that is priced `by_worth` has
+    how that was done.
     """
 
-    def __init__(self, rule: Rule, lists: Lists, cells: Cells) -> None:
+    def __init__(self, rule: Rule, lists: Lists, cells: Cells, by_worth: ByWorth | None = None) -> None:
         super().__init__(cells)
+        self.by_worth = by_worth
         self.lists, self.rule, self.points = lists, rule, lists.points
         self.weapons, self.targets = lists.weapons.keys, lists.targets.keys
         self._is_in_percent = min(filter(None, self.points.values())) >= 1  # or a chance per point could pass 100%
@@ -51,7 +55,8 @@ class Armoury(GridAnswer):
             for weapon in self.weapons
         }
         self.means = {key: pricing.averaged(row, list(lists.weights.values())) for key, row in effects.items()}
-        self.fair = pricing.fair_prices(self.means, self.points)
+        self.fair = by_worth.fair if by_worth else pricing.fair_prices(self.means, self.points)
+        self.priced = [key for key, fair in self.fair.items() if not math.isnan(fair.value)]
         self.outclassed = pricing.outclassed(effects, self.points)
         self.over_priced, self.under_priced = self._mispriced(1), self._mispriced(-1)
 
@@ -211,6 +216,8 @@ _HOLDS = "the number that a column of the {} holds, or nothing after the = to le
     columns=arguments.Settings(_HOLDS.format("weapons"), "HEADING=NUMBER"),
     target_columns=arguments.Settings(_HOLDS.format("targets"), "HEADING=NUMBER"),
     measure=arguments.Measures(),
+    in_terms_of=IN_TERMS_OF,
+    points=POINTS,
 )
 def armoury(
     rule: Rule | str,
@@ -221,6 +228,8 @@ def armoury(
     columns: Mapping[str, str | None] | None = None,
     target_columns: Mapping[str, str | None] | None = None,
     measure: str | Measure | None = None,
+    in_terms_of: str | None = None,
+    points: float | str | None = None,
     **run: Unpack[RunOptions],
 ) -> Callable[[], Armoury]:
     """Every weapon against every target, with fair prices.
@@ -233,6 +242,8 @@ def armoury(
         cost: The heading of the points. By default it is points, cost, pts or price.
         columns, target_columns: For a heading of either sheet, the number that it holds, or "" to leave it out.
         measure: What a weapon is good for, where more is better. By default, the rule's usual measure.
+        in_terms_of, points: Price each row by its `worth` in this number, of which one more costs so many points. A
+            chance of winning is always priced so, by default in the models of the unit that the rows alter.
         method: With `trials`, `seed`, `threads`, `precision` and `executor`, as for `sweep`.
 
     Returns:
@@ -247,12 +258,16 @@ def armoury(
     if (measures := measures_of(measure, rule))[1:]:
         raise RuleError('An armoury is priced by one measure. Join them, as in "enemy_casualties + enemy_pinned / 2".')
     refuse_words(measures[0], rule)
-    lists = read_lists(rule, weapons, targets, cost, columns, target_columns)
+    played = rule.with_parts(choices=rule.choices.playing_for(measures[0].text))
+    lists = read_lists(played, weapons, targets, cost, columns, target_columns)
     _refuse_the_unusable(lists.rule, lists)
     cells = Cells(lists.rule, [lists.weapons, lists.targets], measures, runner)
+    terms = terms_of(lists, measures[0], in_terms_of, price_of(points))
 
-    def answer() -> Armoury:
+    def answer(runner: Runner) -> Armoury:
+        cells.runner = runner
         cells.fill(cells.grid())
-        return Armoury(as_rule(rule), lists, cells)
+        like = runner.but(trials=cells.run.trials, precision=None)
+        return Armoury(rule, lists, cells, terms and ByWorth(lists, cells, terms, like))
 
-    return answer
+    return lambda: runner.by_one_method(answer, 4 * len(cells.grid())) if terms else answer(runner)

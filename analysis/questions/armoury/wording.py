@@ -12,12 +12,14 @@ from blastodds.analysis.results.wording.events import counted, in_words
 from blastodds.analysis.results.wording.meaning import label
 from blastodds.analysis.stats import phrases
 from blastodds.analysis.stats.estimate import Estimate
+from blastodds.analysis.stats.measure import spoken
 from blastodds.analysis.vary.axis import Key
 from blastodds.analysis.vary.bundles import Bundles
 from blastodds.kernels.errors import listed
 
 if TYPE_CHECKING:
     from blastodds.analysis.questions.armoury.armoury import Armoury
+    from blastodds.analysis.questions.armoury.by_worth import ByWorth
 
 _NAMED = 3  # weapons in one sentence
 _ACROSS = 6  # targets in one table
@@ -56,7 +58,11 @@ def sentences(armoury: "Armoury") -> list[str]:
     is_chance = any(mean.is_chance for mean in armoury.means.values())
     basis = measure.label or ("the chance of " if is_chance else "") + in_words(measure.text, armoury.rule)
     basis = "the average roll" if basis == "total" else basis
-    if math.isnan(armoury.fair[armoury.weapons[0]].value):
+    if armoury.by_worth and not armoury.priced:
+        found = [
+            f"No fair prices can be given, as {basis} does not show what the rows are worth in {_number(armoury)}."
+        ]
+    elif not armoury.priced:
         lacking = [key for key, mean in armoury.means.items() if math.isnan(mean.value)]
         why = (
             f"{basis} has no average for {_some(lacking)}"
@@ -64,7 +70,7 @@ def sentences(armoury: "Armoury") -> list[str]:
             else f"the weapons together score nothing on {basis}"
         )
         found = [f"No fair prices can be given, as {why}."]
-    elif not armoury.weapons[1:]:
+    elif not armoury.weapons[1:] and not (armoury.by_worth and not armoury.by_worth.anchors):
         found = [f"{armoury.weapons[0]} is the only weapon, so there is nothing to price it against."]
     elif over or under:
         faults = [f"{_is(some)} {what}" for some, what in ((under, UNDER), (over, OVER)) if some]
@@ -76,8 +82,31 @@ def sentences(armoury: "Armoury") -> list[str]:
             f"{_is(unsure)} {UNSURE}: more trials may settle it.",
         ]
     else:
-        found = [f"Judged by {basis}, every weapon costs within {_WITHIN} of its fair price."]
-    return found + _outclassed(armoury) + _forbidden(armoury)
+        which = "weapon" if armoury.priced == armoury.weapons else "weapon that can be priced"
+        found = [f"Judged by {basis}, every {which} costs within {_WITHIN} of its fair price."]
+    if armoury.priced and (left := [key for key in armoury.weapons if key not in armoury.priced]):
+        found.append(f"{_is(left)} not priced, as no one value of {_number(armoury)} gives the same figure.")
+    return found + _outclassed(armoury) + ([] if armoury.by_worth else _forbidden(armoury))
+
+
+def _number(armoury: "Armoury") -> str:
+    assert armoury.by_worth
+    name = armoury.by_worth.terms.number
+    return spoken(name) if "." in name else label(armoury.lists.rule, name)
+
+
+def _basis_by_worth(armoury: "Armoury", found: "ByWorth") -> str:
+    rate, anchors = found.terms.rate, found.anchors
+    told = [f"Each row is priced by how far {_number(armoury)} must move to do as well"]
+    told += [f", at {plain_number(rate):,} point{'s' * (rate != 1)} each." if rate else "."]
+    if not found.terms.have_no_zero:
+        told.append(" Its points are taken to be for " + ("the whole unit." if found.whole else "what it adds."))
+    if anchors == found.even and anchors:
+        fight = "each have an even fight, so together they are" if anchors[1:] else "has an even fight, so it is"
+        told.append(f" {_some(anchors)} {fight} taken to be fairly priced.")
+    elif anchors:
+        told.append(f" {_is(anchors)} taken to be fairly priced{' together' * bool(anchors[1:])}.")
+    return "".join(told) + f" A price within {_WITHIN} of the fair one is about right."
 
 
 def _outclassed(armoury: "Armoury") -> list[str]:
@@ -101,6 +130,8 @@ def _forbidden(armoury: "Armoury") -> list[str]:
 
 
 def basis_of_prices(armoury: "Armoury") -> str:
+    if armoury.by_worth:
+        return _basis_by_worth(armoury, armoury.by_worth)
     weights, total = armoury.lists.weights, plain_number(sum(armoury.points.values()))  # type: ignore[arg-type]
     over = " over the targets" if armoury.targets[1:] else ""
     over += ", by their weights" if len(set(weights.values())) > 1 else ""
@@ -112,7 +143,8 @@ def basis_of_prices(armoury: "Armoury") -> str:
 
 def by_value(armoury: "Armoury") -> list[Key]:
     """The weapons that do most for their points first."""
-    values = {key: armoury.per_point(key).value if armoury.points[key] else math.inf for key in armoury.weapons}
+    does = armoury.fair if armoury.by_worth else armoury.means
+    values = {key: does[key].value / points if points else math.inf for key, points in armoury.points.items()}
     return sorted(values, key=lambda key: math.inf if math.isnan(values[key]) else -values[key])
 
 
@@ -167,10 +199,13 @@ def _profiles(bundles: Bundles, what: str, weights: Mapping[Key, Fraction] | Non
 def listings(armoury: "Armoury") -> list[Listing]:
     reasons = list(dict.fromkeys(why.rstrip(".") for why in armoury.forbidden.values()))
     why = f"Forbidden: {'; '.join(reasons[:_NAMED])}." if reasons else ""
+    title, figure = f"{armoury.subject} per point", armoury.per_point
+    if found := armoury.by_worth:
+        title, figure = f"Worth, as a move in {_number(armoury)}", lambda *cell: found.amounts[cell]  # type: ignore[assignment]
     return [
         price_list(armoury),
         *_grids(armoury, f"{armoury.subject}, by weapon and target", armoury.effect, why),
-        *_grids(armoury, f"{armoury.subject} per point", armoury.per_point, ""),
+        *_grids(armoury, title, figure, ""),
         *_profiles(armoury.lists.weapons, "Weapon"),
         *_profiles(armoury.lists.targets, "Target", armoury.lists.weights),
     ]
