@@ -88,7 +88,7 @@ class Exchange:
     def _key(self, move: Fraction) -> Key:
         """None past the number's limits."""
         with suppress(RuleError):
-            return self.axis.know(self.now + move) if move else self.axis.now  # type: ignore[no-any-return]
+            return self.axis.know(self.now + move) if move else self.axis.now
         return None
 
     def label(self, move: Fraction) -> str:
@@ -184,7 +184,7 @@ class Exchange:
         while True:  # until the crossing is between neighbours
             place = _nearest_zero({move: gaps[move].value for move in sorted(gaps)})
             moves = [max(move for move in gaps if move <= place), min(move for move in gaps if move >= place)]
-            if moves[1] - moves[0] <= step or not add(sum(moves) / 2 // step * step):
+            if moves[1] - moves[0] <= step or not add((moves[0] + moves[1]) / 2 // step * step):
                 break
         low = _first_zero([(move, gaps[move].high) for move in sorted(gaps)], lambda gap: gap >= 0)
         high = _first_zero([(move, gaps[move].low) for move in sorted(gaps)[::-1]], lambda gap: gap <= 0)
@@ -220,7 +220,7 @@ def _nearest_zero(line: Mapping[Fraction, Fraction | float]) -> Fraction:
     for (a, before), (b, after) in pairwise(line.items()):
         if before * after < 0:
             zeros.append(a + (b - a) * Fraction(before) / Fraction(before - after))
-    return min(zeros, key=abs) if zeros else min(line, key=lambda move: abs(line[move]))
+    return min(zeros, key=abs) if zeros else min(line, key=lambda move: abs(float(line[move])))
 
 
 def _first_zero(line: Sequence[tuple[Fraction, float]], has_passed: Callable[[float], bool]) -> float | None:

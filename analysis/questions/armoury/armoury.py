@@ -268,6 +268,6 @@ def armoury(
         cells.runner = runner
         cells.fill(cells.grid())
         like = runner.but(trials=cells.run.trials, precision=None)
-        return Armoury(rule, lists, cells, terms and ByWorth(lists, cells, terms, like))
+        return Armoury(rule, lists, cells, ByWorth(lists, cells, terms, like) if terms else None)
 
     return lambda: runner.by_one_method(answer, 4 * len(cells.grid())) if terms else answer(runner)

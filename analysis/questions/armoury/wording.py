@@ -201,7 +201,7 @@ def listings(armoury: "Armoury") -> list[Listing]:
     why = f"Forbidden: {'; '.join(reasons[:_NAMED])}." if reasons else ""
     title, figure = f"{armoury.subject} per point", armoury.per_point
     if found := armoury.by_worth:
-        title, figure = f"Worth, as a move in {_number(armoury)}", lambda *cell: found.amounts[cell]  # type: ignore[assignment]
+        title, figure = f"Worth, as a move in {_number(armoury)}", lambda *cell: found.amounts[cell]
     return [
         price_list(armoury),
         *_grids(armoury, f"{armoury.subject}, by weapon and target", armoury.effect, why),

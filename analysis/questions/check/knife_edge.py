@@ -1,7 +1,7 @@
 """A knife edge, where under a millimetre changes the answer. Halving the move tells a jump from a steep slope."""
 
 import math
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Mapping
 from typing import Any, NamedTuple
 
 from blastodds.analysis.questions.check.probe import KNIFE_EDGE, Changes, Finding, Probe, opening
@@ -90,7 +90,7 @@ def at_the_rim(probe: Probe, setting: Changes, measure: Measure) -> Finding | No
     return None
 
 
-def _pushed(cells: dict[str, Any], x: float, y: float, by: float) -> dict[str, Any]:
+def _pushed(cells: Mapping[str, Any], x: float, y: float, by: float) -> Mapping[str, Any]:
     """A figure moved straight away from (x, y)."""
     if not by:
         return cells

@@ -173,7 +173,8 @@ class Picks:
         cuts &= place == len(self.picks) - 2 and self.rule.choices.are_opposed(side, self.picks[-1].side)
 
         def look(options: Sequence[Option], runner: "Runner") -> dict[Option, Line]:
-            lines, floor = {}, -math.inf
+            lines: dict[Option, Line] = {}
+            floor = -math.inf
             for one in options:
                 refuted = self._refuted((*path, one), runner, is_open, floor) if cuts and lines else None
                 if line := refuted or self._line((*path, one), runner, is_open):

@@ -12,7 +12,8 @@ from typing import TYPE_CHECKING, ParamSpec, TypeVar
 if TYPE_CHECKING:
     from blastodds.kernels.plan import Plan
 
-P, T = ParamSpec("P"), TypeVar("T")
+P = ParamSpec("P")
+T = TypeVar("T")
 
 SMALL = 2**24  # a small number is from -SMALL to SMALL - 1, so that a sum of many still fits 32 bits
 SHORT = 64  # the most items in a short list

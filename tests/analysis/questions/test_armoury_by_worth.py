@@ -50,7 +50,7 @@ def test_a_weapon_costs_what_worth_says():
 def test_a_weapon_that_is_carried_anyway_needs_the_price_of_a_man():
     battle = BATTLE.using(**{"Reds.carries": "smg", "Blues.models": 9})
     rows = [{"name": "Light", "points": 30, "smg.kill": "1/4"}, {"name": "Heavy", "points": 30, "smg.kill": "1/2"}]
-    with pytest.raises(bo.RuleError, match='in_terms_of="Reds.models", points=10'):
+    with pytest.raises(bo.RuleError, match=r'in_terms_of="Reds.models", points=10'):
         bo.armoury(battle, rows, **RUN)
     found = bo.armoury(battle, rows, in_terms_of="Reds.models", points=10, **RUN)
     assert found.fair["Heavy"].value == pytest.approx(30)
