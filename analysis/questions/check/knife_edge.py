@@ -95,7 +95,7 @@ def _pushed(cells: Mapping[str, Any], x: float, y: float, by: float) -> Mapping[
     if not by:
         return cells
     stretch = 1 + by / math.hypot(cells["x"] - x, cells["y"] - y)
-    return cells | {"x": x + (cells["x"] - x) * stretch, "y": y + (cells["y"] - y) * stretch}
+    return dict(cells) | {"x": x + (cells["x"] - x) * stretch, "y": y + (cells["y"] - y) * stretch}
 
 
 def _in_a_length(probe: Probe, measure: Measure) -> Finding | None:
