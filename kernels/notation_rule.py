@@ -17,7 +17,7 @@ from blastodds.kernels.rule import NotationNumbers, Rule
 
 
 class _JointKind(RollKind):
-    layout = Record("JointRoll", (*drawn_layout("int"), ("cells", Many("int"))), Roll)
+    layout = Record("JointRoll", (*drawn_layout("int"), ("is_even", "bool"), ("cells", Many("int"))), Roll)
 
 
 class _Total(NotationNumbers):
