@@ -1,6 +1,7 @@
 """A card: one bare look-up table, in whole percentages or as the nearest roll of one die, to print."""
 
 import math
+from functools import partial
 from os import PathLike
 from pathlib import Path
 
@@ -8,7 +9,7 @@ from blastodds.analysis.questions.sweep.sweep import Sweep
 from blastodds.analysis.results.answer import Answer
 from blastodds.analysis.results.listing import Cell, Listing
 from blastodds.analysis.results.wording import meaning
-from blastodds.analysis.saved.files import write_whole
+from blastodds.analysis.saved.files import check_name, write_whole
 from blastodds.analysis.stats import phrases
 from blastodds.analysis.stats.estimate import Estimate
 from blastodds.analysis.stats.rounding import fixed
@@ -19,14 +20,10 @@ from blastodds.reports.text import tables
 
 SIZES = {"a6": (105, 148), "a5": (148, 210), "playing": (63, 88)}  # mm
 DICE = {"d6": 6, "d10": 10, "d20": 20}
-_KINDS = ".pdf", ".png"
 _NO_ROLL = "–"
 _SHAKY = 0.005  # a margin in a chance that can show in a whole percentage
 
-
-def check_path(path: str | PathLike[str]) -> None:
-    if not isinstance(path, str | PathLike) or Path(path).suffix.lower() not in _KINDS:
-        raise RuleError(f"The card cannot be called {shown(str(path))}. End its name in {listed(_KINDS, 'or')}.")
+check_path = partial(check_name, "The card", [".pdf", ".png"])
 
 
 def card(thing: Answer, path: str | PathLike[str], roll: str | None, size: str, title: str | None) -> Path:

@@ -1,6 +1,7 @@
 """Values as they are typed on a command line: reading them, and writing them back for a rerun line."""
 
 import json
+import re
 from collections.abc import Iterable, Mapping
 from typing import Any
 
@@ -24,6 +25,11 @@ def value(text: str) -> Any:
             return tomllib.loads(f"value = {text}")["value"]
         except (ValueError, RecursionError):
             raise RuleError(f"{shown(text)} cannot be read. Write it like {{ ranks = 10, spacing = 1.5 }}.") from None
+
+
+def is_setting(word: str) -> bool:
+    """Whether it is such as `skill=5` or `Red guard.models=8`, and so no label and no rule."""
+    return bool(re.match(r"\s*([^=]+\.)?\w+\s*=(?!=)", word))
 
 
 def settings(pairs: Iterable[str]) -> dict[str, Any]:

@@ -5,7 +5,7 @@ import json
 import os
 import shutil
 import uuid
-from collections.abc import Callable
+from collections.abc import Callable, Collection
 from os import PathLike
 from pathlib import Path
 from typing import Any
@@ -14,7 +14,7 @@ from blastodds.analysis.results.answer import Answer
 from blastodds.analysis.saved.diff import Changes
 from blastodds.analysis.saved.migration import migrated
 from blastodds.analysis.saved.snapshot import Snapshot
-from blastodds.kernels.errors import DISK_FULL, RuleError, shown
+from blastodds.kernels.errors import DISK_FULL, RuleError, listed, shown
 from blastodds.kernels.inputs import record
 from blastodds.kernels.inputs.files import read_text
 
@@ -55,6 +55,13 @@ def opened(path: str | PathLike[str]) -> dict[str, Any]:
             "Upgrade blastodds."
         )
     return data
+
+
+def check_name(what: str, endings: Collection[str], path: object) -> None:
+    """Call before the work, so that a slip neither wastes it nor puts a PDF in place of a study or a table."""
+    if not isinstance(path, str | PathLike) or Path(path).suffix.lower() not in endings:
+        advice = f"Give it a name that ends in {listed(endings, 'or')}."
+        raise RuleError(f"{what} cannot be called {shown(str(path))}. {advice}")
 
 
 def write_whole(path: str | PathLike[str], data: bytes | Callable[[], bytes], of: Answer | None = None) -> Path:

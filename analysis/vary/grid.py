@@ -19,7 +19,6 @@ from blastodds.analysis.vary.bundles import Bundles
 from blastodds.kernels import limits
 from blastodds.kernels.backends import engines
 from blastodds.kernels.errors import NotExact, RuleError
-from blastodds.kernels.model.variant import Variant
 from blastodds.kernels.progress import Progress
 from blastodds.kernels.rule import Rule
 
@@ -171,4 +170,4 @@ class Cells:
 
 def _without_prepared(rule: Rule) -> Rule:
     """What a big map has prepared is too much to keep for every cell."""
-    return rule.with_parts(variant=Variant(rule.variant.cls, rule.variant.numbers))
+    return rule.with_parts(variant=rule.variant.with_numbers(rule.variant.numbers))

@@ -62,7 +62,7 @@ def _options(words: list[str]) -> argparse.Namespace:
     options, left = parser.parse_known_args(words or ["--help"])
     if "passed_on" in options:  # the command hands what it does not know to another program
         options.passed_on, left = left, []
-    if left and "set" in options and all(re.match(r"\w+=", word) for word in left):
+    if left and "set" in options and all(re.match(r"[\w.]+=", word) for word in left):
         raise RuleError(f"Each number needs a --set of its own. Write --set {' --set '.join(left)}")
     if left:
         parser.error(f"unrecognized arguments: {' '.join(left)}")

@@ -14,12 +14,21 @@ from blastodds.kernels.limits import SWEEP_CELLS
 from blastodds.kernels.rule import Rule
 
 FORMATS = ("table", "json", "csv", "markdown", "bbcode")
+_VARIANT = "the first rule with other numbers, after a label if you like; give it once for each variant"
 
 
 def add_rule(parser: ArgumentParser) -> None:
     parser.add_argument("rule", help='a built-in rule, FILE.py:NAME, or dice notation such as "4d6 <= 14"')
-    parser.add_argument("--set", action="extend", nargs=1, default=[], metavar="NAME=VALUE", help="change a number")
+    add_set(parser)
     add_choices(parser)
+
+
+def add_set(parser: ArgumentParser, about: str = "change a number") -> None:
+    parser.add_argument("--set", action="append", default=[], metavar="NAME=VALUE", help=about)
+
+
+def add_variant(parser: ArgumentParser, about: str = _VARIANT) -> None:
+    parser.add_argument("--variant", action="append", nargs="+", default=[], metavar="NAME=VALUE", help=about)
 
 
 def add_choices(parser: ArgumentParser) -> None:
@@ -52,6 +61,14 @@ def chooses(args: Namespace) -> bool:
     return bool(args.wants or args.picks or args.playing or args.playing_well)
 
 
+def refuse_with_study(args: Namespace, *others: object) -> None:
+    """`others` are any further options that only a rule can take."""
+    if args.set or args.variant or chooses(args) or any(others):
+        raise RuleError(
+            "--set, --variant, --measure and choices are for rules. Give a study alone, and edit them in its file."
+        )
+
+
 def with_choices(rule: Rule, args: Namespace) -> Rule:
     if not chooses(args):
         return rule
@@ -74,10 +91,6 @@ def add_run(parser: ArgumentParser) -> None:
 def add_measure(parser: ArgumentParser) -> None:
     about = 'what to report, such as "enemy_casualties >= 2" or "enemy_hit given on_target == 0"'
     parser.add_argument("--measure", action="append", metavar="EXPRESSION", help=about)
-
-
-def add_ranges(parser: ArgumentParser, flag: str, about: str) -> None:
-    parser.add_argument(flag, action="extend", nargs="+", default=[], metavar="NAME[=VALUES]", help=about)
 
 
 def add_format(parser: ArgumentParser) -> None:

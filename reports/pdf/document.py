@@ -4,6 +4,7 @@ import json
 import re
 import tempfile
 from collections.abc import Callable, Sequence
+from functools import partial
 from importlib.resources import files
 from os import PathLike
 from pathlib import Path
@@ -14,7 +15,7 @@ import typst
 
 from blastodds.analysis.questions.compare import Comparison
 from blastodds.analysis.results.answer import Answer
-from blastodds.analysis.saved.files import write_whole
+from blastodds.analysis.saved.files import check_name, write_whole
 from blastodds.analysis.study.study import Study
 from blastodds.kernels import job, progress
 from blastodds.kernels.errors import RuleError, listed, shown
@@ -37,6 +38,8 @@ from blastodds.reports.text import tables
 from blastodds.reports.text.title import title_of
 
 PAPERS = {"a4": "a4", "letter": "us-letter"}
+
+check_path = partial(check_name, "The report", [".pdf"])
 
 
 @job.unedited()
@@ -83,16 +86,10 @@ def report(
     return write_whole(path, lambda: _typeset(data, {name: file for some in attached for name, file in some.items()}))
 
 
-def is_ours(path: Path) -> bool:
+def is_ours(data: bytes) -> bool:
     """Whether a PDF is a report as we wrote it. One that another program has saved, perhaps with notes, is not."""
-    data, as_typeset = path.read_bytes(), rb"/Keywords\(blastodds [^()\s]+\)/Creator\(Typst [^()\s]+\)>>"
+    as_typeset = rb"/Keywords\(blastodds [^()\s]+\)/Creator\(Typst [^()\s]+\)>>"
     return bool(re.search(as_typeset, data)) and data.count(b"\nstartxref") == 1  # notes may be added at the end
-
-
-def check_path(path: str | PathLike[str]) -> None:
-    """A slip must not put a PDF in place of a study or a table."""
-    if not isinstance(path, str | PathLike) or Path(path).suffix.lower() != ".pdf":
-        raise RuleError(f"The report cannot be called {shown(str(path))}. Give it a name that ends in .pdf.")
 
 
 def _usual_title(thing: Answer) -> str | None:

@@ -9,6 +9,7 @@ import hashlib
 import json
 from collections.abc import Mapping
 from contextlib import nullcontext
+from functools import partial
 from importlib.resources import files
 from os import PathLike
 from pathlib import Path
@@ -17,11 +18,10 @@ from typing import Any
 import jinja2
 
 from blastodds.analysis.results.answer import Answer
-from blastodds.analysis.saved.files import write_whole
+from blastodds.analysis.saved.files import check_name, write_whole
 from blastodds.analysis.study import schema
 from blastodds.analysis.study.study import Study
 from blastodds.kernels import job
-from blastodds.kernels.errors import RuleError, shown
 from blastodds.kernels.progress import Progress
 from blastodds.kernels.version import VERSION
 from blastodds.reports.content import caveats, summary
@@ -33,11 +33,7 @@ from blastodds.reports.share.subjects import subjects_of
 from blastodds.reports.text import tables
 from blastodds.reports.text.title import title_of
 
-
-def check_path(path: str | PathLike[str]) -> None:
-    """A slip must not put a page in place of a study or a table."""
-    if not isinstance(path, str | PathLike) or Path(path).suffix.lower() not in (".html", ".htm"):
-        raise RuleError(f"The page cannot be called {shown(str(path))}. Give it a name that ends in .html.")
+check_path = partial(check_name, "The page", [".html", ".htm"])
 
 
 @job.unedited()

@@ -61,6 +61,14 @@ def test_compare(run):
     assert "4.5" in run("compare dice.toml")
 
 
+@pytest.mark.parametrize("row", ["Reds", "Red guard"])
+def test_a_variant_that_starts_with_a_cell_is_not_labelled_by_it(run, row):
+    figures = f'figures={{line = 2, spacing = 0.1, name = "{row}"}}'
+    line = f"compare generic.blast --set '{figures}' --set hit=1 --variant '{row}.count=4' kill=1 --format csv"
+    means = [float(one["Average or chance"]) for one in csv.DictReader(io.StringIO(run(line)))]
+    assert means == [2 / 2, 4]  # all are under the template, and a hit usually kills half the time
+
+
 def test_explain(run):
     assert run("explain 2d6 --trial 7 --seed 3").strip() == str(bo.explain("2d6", trial=7, seed=3))
 

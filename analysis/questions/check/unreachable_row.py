@@ -7,7 +7,6 @@ from typing import Any
 from blastodds.analysis.questions.check.probe import UNREAD_ROW, Changes, Finding, Probe, near
 from blastodds.kernels.dice.rolls import Band, Table
 from blastodds.kernels.errors import RuleError, listed
-from blastodds.kernels.model.variant import Variant
 
 
 def rows(probe: Probe) -> Iterator[Finding]:
@@ -45,7 +44,7 @@ def _is_read(probe: Probe, changes: Changes, name: str, bands: Sequence[Band], *
     number = rule.numbers[name]
     numbers = {**rule.numbers, name: replace(number, parsed=number.parsed.without(bands))}
     try:
-        probe.run(rule.with_parts(variant=Variant(rule.variant.cls, numbers)), close=close)
+        probe.run(rule.with_parts(variant=rule.variant.with_numbers(numbers)), close=close)
     except RuleError:
         return True
     return False

@@ -136,7 +136,7 @@ def _read_by_prepare(rule: Rule) -> set[str]:
         read.add(name)
         return object.__getattribute__(self, name)
 
-    Variant(Watched, rule.variant.numbers).prepared  # noqa: B018 (run for what it reads)
+    Variant(Watched, rule.variant.numbers, rule.roles).prepared  # noqa: B018 (run for what it reads)
     return read
 
 

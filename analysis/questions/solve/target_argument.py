@@ -1,6 +1,5 @@
 """The target of a search: a figure, or another variant to match."""
 
-import re
 from dataclasses import dataclass, replace
 from fractions import Fraction
 from typing import Any, NamedTuple
@@ -53,7 +52,7 @@ class Target(Argument):
             return target
         if target is not None:
             raise RuleError("Give one of --target and --match.")
-        if re.match(r"\s*[\w. ]+=(?!=)", words[0]):
+        if typed.is_setting(words[0]):
             return Matched(command.rule(changes=typed.settings(words)), measure)
         return Matched(load(words[0]).using(**typed.settings(words[1:])), measure)
 

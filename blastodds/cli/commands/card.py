@@ -1,10 +1,8 @@
 """`blastodds card STUDY -o CARD.pdf`"""
 
 from argparse import ArgumentParser, Namespace
-from pathlib import Path
 
 from blastodds.cli import options, study_or_rule
-from blastodds.kernels.errors import RuleError
 from blastodds.reports import card
 
 
@@ -20,19 +18,13 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def run(args: Namespace) -> None:
-    output = _usual_name(args.study) if args.output is None else args.output
+    output = args.output or study_or_rule.usual_output([args.study], "card", "_card.pdf", _is_ours)
     card.check_path(output)
     found = study_or_rule.asked(args.study, args, options.run_of(args))
     print(f"Wrote {found.card(output, roll=args.roll, size=args.size, title=args.title)}")
 
 
-def _usual_name(study: str) -> str:
-    """A file that is there already is replaced only if it is a card as we wrote it."""
+def _is_ours(data: bytes) -> bool:
     from blastodds.reports.charts.card import MAKER
 
-    name = f"{Path(study).stem}_card.pdf" if study_or_rule.is_study(study) else "card.pdf"
-    if Path(name).is_file():
-        data = Path(name).read_bytes()
-        if f"/Creator ({MAKER})".encode() not in data or data.count(b"startxref") != 1:
-            raise RuleError(f"{name} is here already, and is not one of our cards. Name the file to write with -o.")
-    return name
+    return f"/Creator ({MAKER})".encode() in data and data.count(b"startxref") == 1

@@ -5,6 +5,7 @@ from typing import Any
 
 from blastodds.analysis.results.answer import Answer
 from blastodds.cli import options, study_or_rule
+from blastodds.cli.commands.compare import variants_of
 from blastodds.kernels.errors import RuleError
 from blastodds.reports.text import formats
 
@@ -12,7 +13,7 @@ from blastodds.reports.text import formats
 def add_arguments(parser: ArgumentParser) -> None:
     parser.epilog = "Try: blastodds check burning_terrain.lifetime"
     parser.add_argument("rule", help="a rule, dice notation, a study file or a built-in study")
-    parser.add_argument("--set", action="append", default=[], metavar="NAME=VALUE", help="change a number")
+    options.add_set(parser)
     parser.add_argument("--measure", metavar="EXPRESSION", help="the odds to judge by, in place of the rule's usual")
     instead = parser.add_mutually_exclusive_group()
     instead.add_argument(
@@ -27,14 +28,7 @@ def add_arguments(parser: ArgumentParser) -> None:
         metavar="NAME=VALUES",
         help="instead, see if the verdict survives other values of the assumed numbers, such as armour=4,6",
     )
-    parser.add_argument(
-        "--variant",
-        action="append",
-        nargs="+",
-        default=[],
-        metavar="NAME=VALUE",
-        help="with --guesses: a variant to compare, after a label if you like",
-    )
+    options.add_variant(parser, "with --guesses: a variant to compare, after a label if you like")
     parser.add_argument(
         "--strict", action="store_true", help="exit with status 1 on a warning or an overturned verdict"
     )
@@ -53,11 +47,10 @@ def run(args: Namespace) -> int:
 
 def _of_rule(args: Namespace) -> Answer:
     from blastodds import check, compare, second_guess, sensitivity
-    from blastodds.cli.commands.compare import variants_of
 
     how = options.run_of(args)
     if args.guesses is not None:
-        rules = variants_of(Namespace(**vars(args), rules=[args.rule])) if args.variant else None
+        rules = variants_of([args.rule], args) if args.variant else None
         comparison = compare(rules or {args.rule: options.rule_of(args)}, args.measure, **how)
         return second_guess(comparison, numbers=_rivals(args.guesses, comparison))
     if args.sensitivity is not None:
@@ -71,8 +64,7 @@ def _of_study(args: Namespace) -> Answer:
     from blastodds import second_guess, study
     from blastodds.analysis.study import extras
 
-    if args.set or args.variant or options.chooses(args) or (args.measure and args.guesses is None):
-        raise RuleError("A study has its own variants, numbers and measures. Give it alone, or edit the file.")
+    options.refuse_with_study(args, args.measure and args.guesses is None)
     found = study(args.rule, **options.run_of(args))
     if args.guesses is not None:
         return second_guess(found, args.measure, numbers=_rivals(args.guesses, found))

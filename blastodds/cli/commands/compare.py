@@ -1,10 +1,10 @@
 """`blastodds compare RULE --variant name=value`"""
 
-import re
 from argparse import ArgumentParser, Namespace
 
 from blastodds.analysis.load.rules import load
 from blastodds.analysis.questions.compare import compare
+from blastodds.analysis.questions.typed import is_setting
 from blastodds.cli import options
 from blastodds.kernels.errors import RuleError, shown
 from blastodds.kernels.inputs import record
@@ -15,34 +15,22 @@ from blastodds.reports.text import formats
 def add_arguments(parser: ArgumentParser) -> None:
     parser.epilog = 'Try: blastodds compare warstrike.grenade --variant "Half flip" flip=1.5'
     parser.add_argument("rules", nargs="+", metavar="RULE", help="one or more rules, the baseline first; or a study")
-    parser.add_argument("--set", action="append", default=[], metavar="NAME=VALUE", help="change a number in all")
-    add_variant(parser)
+    options.add_set(parser, "change a number in all")
+    options.add_variant(parser)
     options.add_choices(parser)
     options.add_measure(parser)
     options.add_run(parser)
     options.add_format(parser)
 
 
-def add_variant(parser: ArgumentParser) -> None:
-    parser.add_argument(
-        "--variant",
-        action="append",
-        nargs="+",
-        default=[],
-        metavar="NAME=VALUE",
-        help="the first rule with other numbers, after a label if you like; give it once for each variant",
-    )
-
-
 def run(args: Namespace) -> None:
     if any(name.lower().endswith(".toml") for name in args.rules):
-        if args.rules[1:] or args.set or args.variant or args.measure or options.chooses(args):
-            raise RuleError("A study has its own variants, numbers and measures. Give it alone, or edit the file.")
+        options.refuse_with_study(args, args.measure, args.rules[1:])
         from blastodds.analysis.study.study import study
 
         print(formats.render(study(args.rules[0], **options.run_of(args)), args.format))
     else:
-        print(formats.render(compare(variants_of(args), args.measure, **options.run_of(args)), args.format))
+        print(formats.render(compare(variants_of(args.rules, args), args.measure, **options.run_of(args)), args.format))
 
 
 def _labels(typed: list[str], rules: list[Rule]) -> list[str]:
@@ -60,15 +48,15 @@ def _changed(changes: list[str], taken: list[str]) -> str:
     return f"{label} ({len(taken)})" if label in taken and words != changes else label
 
 
-def variants_of(args: Namespace) -> dict[str, Rule]:
-    common, rules = options.settings(args.set), [options.with_choices(load(name), args) for name in args.rules]
+def variants_of(names: list[str], args: Namespace) -> dict[str, Rule]:
+    common, rules = options.settings(args.set), [options.with_choices(load(name), args) for name in names]
     # Among several rules, a number goes to those that have it. One that none has is refused by the first.
     known = {name for rule in rules for name in rule.numbers}
     shares = [{k: v for k, v in common.items() if k in rule.numbers or k not in known} for rule in rules]
-    labels = _labels(args.rules, rules) if rules[1:] else ["Baseline"]
+    labels = _labels(names, rules) if rules[1:] else ["Baseline"]
     found = [(label, rule.using(**share)) for label, rule, share in zip(labels, rules, shares, strict=True)]
     for words in args.variant:
-        labelled = not re.match(r"\s*\w+\s*=", words[0])
+        labelled = not is_setting(words[0])
         if not (changes := words[labelled:]):
             raise RuleError(f"The variant {shown(words[0])} changes nothing. Follow it with name=value.")
         variant = rules[0].using(**shares[0] | options.settings(changes))

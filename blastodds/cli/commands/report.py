@@ -39,7 +39,7 @@ def run(args: Namespace) -> None:
     from blastodds.reports.pdf import document
 
     names, asked = args.studies or _FIRST_QUESTIONS, options.run_of(args)
-    output = args.output or _usual_name(names)
+    output = args.output or study_or_rule.usual_output(names, "report", ".pdf", document.is_ours)
     document.check_path(output)
     _check_saving(args, len(names))
     if not args.studies and asked.keys() & {"trials", "seed", "precision"}:
@@ -61,16 +61,6 @@ def run(args: Namespace) -> None:
 
 def _sections(typed: str | None) -> list[str] | None:
     return None if typed is None else [name for name in typed.lower().replace(",", " ").split() if name != "none"]
-
-
-def _usual_name(names: list[str]) -> str:
-    """A PDF that is there already is replaced only if blastodds made it."""
-    from blastodds.reports.pdf.document import is_ours
-
-    name = f"{Path(names[0]).stem}.pdf" if len(names) == 1 and study_or_rule.is_study(names[0]) else "report.pdf"
-    if Path(name).is_file() and not is_ours(Path(name)):
-        raise RuleError(f"{name} is here already, and is not one of our reports. Name the file to write with -o.")
-    return name
 
 
 def _check_saving(args: Namespace, count: int) -> None:

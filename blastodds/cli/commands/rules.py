@@ -12,7 +12,7 @@ from blastodds.reports.text import display, formats
 
 def add_arguments(parser: ArgumentParser) -> None:
     parser.add_argument("rule", nargs="?", help="a rule, or a game to list the rules of")
-    parser.add_argument("--set", action="append", default=[], metavar="NAME=VALUE", help="change a number")
+    options.add_set(parser)
     options.add_format(parser)
 
 

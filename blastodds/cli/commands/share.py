@@ -2,11 +2,9 @@
 
 import sys
 from argparse import ArgumentParser, Namespace
-from pathlib import Path
 from typing import Any
 
 from blastodds.cli import options, study_or_rule
-from blastodds.kernels.errors import RuleError
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -16,14 +14,15 @@ def add_arguments(parser: ArgumentParser) -> None:
         "-o", "--output", metavar="PAGE.html", help="where to write it (the study's name, or page.html)"
     )
     parser.add_argument("--title", help="the question that it answers, in place of the study's title")
-    options.add_ranges(parser, "--control", "the numbers that readers may change, such as skill=3..7")
+    about = "the numbers that readers may change, such as skill=3..7"
+    parser.add_argument("--control", action="extend", nargs="+", default=[], metavar="NAME[=VALUES]", help=about)
     study_or_rule.add_arguments(parser)
 
 
 def run(args: Namespace) -> None:
     from blastodds.reports.share import page as share
 
-    output = _usual_name(args.study) if args.output is None else args.output
+    output = args.output or study_or_rule.usual_output([args.study], "page", ".html", _is_ours)
     share.check_path(output)
     asked = options.run_of(args)
     page: dict[str, Any] = {"controls": options.ranges(args.control)} if args.control else {}
@@ -36,9 +35,5 @@ def run(args: Namespace) -> None:
     print(f"Wrote {written}. It opens in any browser, with no need of blastodds or a connection.")
 
 
-def _usual_name(study: str) -> str:
-    """A page that is there already is replaced only if blastodds made it."""
-    name = f"{Path(study).stem}.html" if study_or_rule.is_study(study) else "page.html"
-    if Path(name).is_file() and b'name="generator" content="blastodds' not in Path(name).read_bytes():
-        raise RuleError(f"{name} is here already, and is not one of our pages. Name the file to write with -o.")
-    return name
+def _is_ours(data: bytes) -> bool:
+    return b'name="generator" content="blastodds' in data

@@ -175,7 +175,9 @@ def catch(dice, n, s, figure):
 def test_spacing_is_that_of_the_board_s_figures():
     rule = bo.Rule(Squad, Caught, bo.each("squad", catch), board={"figures": "squad"})
     assert rule.using(spacing=2).numbers["spacing"].value == 2
-    assert bo.sweep(rule, {"spacing": [1, 2]}).frame["mean"].tolist() == [3, 1]
+    swept = bo.sweep(rule, {"spacing": [1, 2]})
+    assert swept.frame["mean"].tolist() == [3, 1]
+    assert mean(swept.at(spacing=2).rule.using(spacing=1), "caught") == 3
 
 
 @pytest.mark.parametrize(

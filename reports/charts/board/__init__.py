@@ -1,1 +1,0 @@
-"""The board to scale: terrain, figures, the template, and where the shot lands."""
