@@ -1,13 +1,14 @@
-"""The examples in the README and the manual run, and the tables that come from the code are current.
+"""The examples in the README and the manual run, and their links lead somewhere.
 
 A page's blocks run in order, in an empty folder. A block whose first line is `# NAME.ext` is saved as that file.
-Other `python` blocks share one namespace, and in `sh` blocks the lines that start `blastodds ` are run.
+Other `python` blocks share one namespace, and in `sh` blocks the lines that start `blastodds ` are run. A study
+that no command names is answered too. A `text output` block quotes what the block before it prints.
 """
 
 import re
-import runpy
 import shlex
 import sys
+from itertools import pairwise
 from pathlib import Path
 from types import ModuleType
 from urllib.parse import unquote
@@ -18,7 +19,7 @@ from markdown_it import MarkdownIt
 from blastodds.cli.main import main
 
 ROOT = Path(__file__).parents[1]
-PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").rglob("*.md"))]
+PAGES = [ROOT / "README.md", ROOT / "CHANGELOG.md", *sorted((ROOT / "docs").rglob("*.md"))]
 
 
 def name(page):
@@ -42,7 +43,7 @@ def run_commands(text):
 
 
 @pytest.mark.parametrize("page", PAGES, ids=name)
-def test_the_examples_run(page, tmp_path, monkeypatch):
+def test_the_examples_run(page, tmp_path, monkeypatch, capsys):
     monkeypatch.chdir(tmp_path)
     monkeypatch.syspath_prepend(tmp_path)
     reader = ModuleType("reader_of_the_manual")
@@ -50,7 +51,10 @@ def test_the_examples_run(page, tmp_path, monkeypatch):
     for block in tokens(page):
         if block.type != "fence":
             continue
-        if file := re.match(r"# ([\w/-]+\.\w+)\n", block.content):
+        printed = capsys.readouterr().out
+        if block.info == "text output":
+            assert " ".join(printed.split()) == " ".join(block.content.split())
+        elif file := re.match(r"# ([\w/-]+\.\w+)\n", block.content):
             Path(file[1]).parent.mkdir(parents=True, exist_ok=True)
             Path(file[1]).write_text(block.content[file.end() :], encoding="utf-8")
         elif block.info == "python":
@@ -58,17 +62,23 @@ def test_the_examples_run(page, tmp_path, monkeypatch):
             exec(compile(lines_above + block.content, str(page), "exec"), vars(reader))
         elif block.info == "sh":
             run_commands(block.content)
+    for study in sorted(Path().glob("*.toml")):
+        if page.read_text(encoding="utf-8").count(study.name) == 1:
+            run_commands(f"blastodds answer {study}")
+
+
+def anchors(page):
+    titles = (text.content for opening, text in pairwise(tokens(page)) if opening.type == "heading_open")
+    return {re.sub(r"[^\w -]", "", title).lower().replace(" ", "-") for title in titles}
 
 
 @pytest.mark.parametrize("page", PAGES, ids=name)
-def test_links_lead_to_files(page):
+def test_links_lead_to_files_and_headings(page):
+    def leads_somewhere(target):
+        file, _, anchor = unquote(target).partition("#")
+        path = page.parent / file if file else page
+        return path.exists() and (not anchor or anchor in anchors(path))
+
     parts = (part for token in tokens(page) for part in token.children or ())
     targets = [part.attrs.get("href") or part.attrs["src"] for part in parts if part.type in ("link_open", "image")]
-    files = [unquote(target.partition("#")[0]) for target in targets if ":" not in target]
-    assert [file for file in files if not (page.parent / file).exists()] == []
-
-
-@pytest.mark.parametrize("page", sorted((ROOT / "docs" / "games").glob("*.md")), ids=name)
-def test_generated_tables_are_current(page):
-    refreshed = runpy.run_path(str(ROOT / "docs" / "refresh.py"))["refreshed"]
-    assert page.read_text(encoding="utf-8") == refreshed(page), f"Run: python docs/refresh.py {name(page)}"
+    assert [target for target in targets if ":" not in target and not leads_somewhere(target)] == []

@@ -78,7 +78,7 @@ def check_morale(dice: bo.Dice, n: Mortar, s: Barrage) -> None:
     s.broken = s.enemy_casualties + s.enemy_pinned > 0 and not holds
 
 
-# Loops go here, round the steps, and not inside them: that is what lets a step run on many trials at once.
+# The steps in order. One inside `each` is run for each shell or figure, and takes that as a further argument.
 mortar = bo.Rule(
     Mortar,
     Barrage,

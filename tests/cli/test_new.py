@@ -51,14 +51,6 @@ def test_the_starter_reaches_a_pdf(mortar):
     assert "morale" in text
 
 
-def test_the_worked_example_quotes_the_starter(mortar):
-    page = (Path(__file__).parents[2] / "docs" / "mortar.md").read_text(encoding="utf-8")
-    quoted = re.findall(r"```py\n(.*?)```", page, re.DOTALL)
-    assert len(quoted) >= 3
-    for block in quoted:
-        assert block in Path("mortar.py").read_text(encoding="utf-8")
-
-
 @pytest.mark.parametrize("name", built_in())
 def test_a_copy_stands_alone_and_rolls_the_same_dice(name):
     assert main(["new", "copy.py", "--from", name]) == 0

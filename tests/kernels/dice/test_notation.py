@@ -232,7 +232,7 @@ def test_any_text_gives_odds_or_a_rule_error(text):
 
 def test_the_manual_s_examples_work():
     manual = (Path(__file__).parents[3] / "docs" / "notation.md").read_text(encoding="utf-8")
-    examples, refusals = manual.split("## Limits")[0].split("## What is refused")
+    examples, refusals = manual.split("## What is refused")
 
     def rolls(section):
         return [roll for cell in re.findall(r"^\| (`.*?) \|", section, re.M) for roll in re.findall("`(.*?)`", cell)]
