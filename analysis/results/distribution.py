@@ -10,7 +10,8 @@ from blastodds.analysis.results.odds import Result
 from blastodds.analysis.results.wording import meaning
 from blastodds.analysis.stats.estimate import Estimate
 from blastodds.analysis.stats.evaluate import UNKNOWN, chance_of
-from blastodds.analysis.stats.measure import Measure, Value
+from blastodds.analysis.stats.measure import Measure
+from blastodds.kernels.model.expressions import Value
 
 _TAIL = 0.001  # of a long distribution, gathered into one range at each end
 

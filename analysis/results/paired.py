@@ -14,7 +14,8 @@ from blastodds.analysis.results.run import Run
 from blastodds.analysis.stats import intervals
 from blastodds.analysis.stats.estimate import Estimate
 from blastodds.analysis.stats.evaluate import Counts, Reader, simulated
-from blastodds.analysis.stats.measure import Measure, Value
+from blastodds.analysis.stats.measure import Measure
+from blastodds.kernels.model.expressions import Value
 
 T = TypeVar("T")
 Side = tuple[Mixture, Reader]  # what to run, and what to read from it

@@ -11,10 +11,10 @@ from typing import Any, TypeVar
 
 from blastodds.analysis.stats import friends, intervals, rounding, tails
 from blastodds.analysis.stats.estimate import Estimate, Reason
-from blastodds.analysis.stats.measure import Measure, Value
+from blastodds.analysis.stats.measure import Measure
 from blastodds.kernels import limits
 from blastodds.kernels.errors import RuleError, shown
-from blastodds.kernels.model.expressions import Expression, Names
+from blastodds.kernels.model.expressions import Expression, Names, Value
 from blastodds.kernels.model.tally import CUT_OFF, NEVER_ENDS, Tally
 from blastodds.kernels.rule import Rule
 

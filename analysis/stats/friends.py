@@ -1,7 +1,7 @@
 """Which outcomes count harm to friends, so that a board without any can be given as the reason for a proved 0."""
 
 from blastodds.kernels.model.figures import Side
-from blastodds.kernels.model.numbers import RowsKind
+from blastodds.kernels.model.kinds.rows import RowsKind
 from blastodds.kernels.rule import Rule
 
 

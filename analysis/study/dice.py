@@ -7,8 +7,9 @@ from typing import Any
 from blastodds.kernels.dice.notation import faces, scripts
 from blastodds.kernels.dice.notation.notation import parse
 from blastodds.kernels.errors import RuleError, shown
-from blastodds.kernels.model.kinds.annotations import Kind, ListKind, OptionalKind
-from blastodds.kernels.model.numbers import RowsKind
+from blastodds.kernels.model.kinds.base import Kind
+from blastodds.kernels.model.kinds.rows import RowsKind
+from blastodds.kernels.model.kinds.simple import ListKind, OptionalKind
 
 _MAY_BE_ROLLED = ("roll", "chance", "whole", "length")
 

@@ -20,10 +20,10 @@ from blastodds.analysis.study.schema import FORMAT, SECTIONS, SET_UP, Entry
 from blastodds.analysis.vary.perturb import as_read
 from blastodds.kernels.errors import RuleError
 from blastodds.kernels.inputs import record
-from blastodds.kernels.inputs.tables.reader import names_file
-from blastodds.kernels.model.kinds.annotations import LargeBase
+from blastodds.kernels.inputs.tables.sources import names_file
 from blastodds.kernels.model.kinds.rolled import RolledChance
-from blastodds.kernels.model.variant import Number
+from blastodds.kernels.model.kinds.simple import LargeBase
+from blastodds.kernels.model.number import Number
 from blastodds.kernels.rule import Rule
 
 NAME = "study.toml"

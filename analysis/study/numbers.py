@@ -11,8 +11,7 @@ from blastodds.analysis.study.schema import at, is_top_key
 from blastodds.analysis.vary.perturb import as_read
 from blastodds.kernels.errors import RuleError, listed, shown, suggestion
 from blastodds.kernels.inputs import record
-from blastodds.kernels.inputs.tables.reader import names_file, path_of
-from blastodds.kernels.inputs.tables.sources import with_file
+from blastodds.kernels.inputs.tables.sources import names_file, path_of, with_file
 from blastodds.kernels.model.declarations import Declared
 from blastodds.kernels.rule import Rule
 

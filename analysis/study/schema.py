@@ -12,7 +12,7 @@ from typing import Any
 from blastodds.analysis.questions.arguments import NUMBER
 from blastodds.analysis.questions.registry import QUESTIONS, declared
 from blastodds.kernels.errors import RuleError, listed, shown, suggestion
-from blastodds.kernels.inputs.tables.reader import read_text
+from blastodds.kernels.inputs.files import read_text
 
 FORMAT = 1
 

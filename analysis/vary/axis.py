@@ -14,7 +14,8 @@ from blastodds.kernels.errors import RuleError, listed, shown
 from blastodds.kernels.geometry.formations import Formation
 from blastodds.kernels.inputs import record, values
 from blastodds.kernels.model.declarations import Missing
-from blastodds.kernels.model.kinds import annotations as kinds
+from blastodds.kernels.model.kinds.base import Context
+from blastodds.kernels.model.kinds.rolled import RolledChance
 from blastodds.kernels.rule import Rule
 
 Key = int | float | bool | str | None
@@ -49,11 +50,11 @@ class Axis:
 
     def _read(self, value: Any) -> Any:
         with values.reading(self.name, value):
-            return self._kind.read(value, kinds.Context(self.name, self.unit))
+            return self._kind.read(value, Context(self.name, self.unit))
 
     def _key(self, read: Any) -> Key:
         if self.kind == "chance" and isinstance(read, Fraction):
-            if isinstance(read, kinds.RolledChance):
+            if isinstance(read, RolledChance):
                 self._checks[float(read)] = read.typed
             return float(read)
         plain = self._kind.plain(read)
@@ -207,7 +208,7 @@ def _unit(text: str) -> str:
 
 
 def _is_file(value: Any) -> bool:
-    from blastodds.kernels.inputs.tables.reader import names_file
+    from blastodds.kernels.inputs.tables.sources import names_file
 
     return isinstance(value, str | PathLike) and bool(names_file(value))
 

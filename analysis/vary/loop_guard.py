@@ -11,7 +11,7 @@ from typing import Any
 
 from blastodds.kernels.backends.replay import Replay
 from blastodds.kernels.errors import RuleError
-from blastodds.kernels.model.bytecode import reach as bytecode
+from blastodds.kernels.model.bytecode.walk import CodeWalk
 from blastodds.kernels.model.plan_nodes import Call, walk
 from blastodds.kernels.rule import Rule
 
@@ -35,7 +35,7 @@ def _has_while(code: CodeType) -> bool:
     return any("JUMP_BACKWARD" in op.opname and op.argval not in heads for op in ops)
 
 
-class _Helpers(bytecode.CodeWalk):
+class _Helpers(CodeWalk):
     has_while = False
 
     def function(self, function: FunctionType) -> None:

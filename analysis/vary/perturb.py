@@ -14,7 +14,7 @@ from blastodds.kernels.backends import engines
 from blastodds.kernels.errors import NotExact, RuleError
 from blastodds.kernels.model.cells import BARE
 from blastodds.kernels.model.declarations import Declared, Missing
-from blastodds.kernels.model.variant import Number
+from blastodds.kernels.model.number import Number
 from blastodds.kernels.rule import Rule
 
 QUANTITIES = ("whole", "decimal", "length", "chance")

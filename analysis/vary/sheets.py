@@ -18,7 +18,7 @@ from blastodds.kernels.inputs.tables import reader
 from blastodds.kernels.inputs.tables.cells import split_unit
 from blastodds.kernels.inputs.tables.keys import DATE, DICE, is_key
 from blastodds.kernels.inputs.tables.sources import with_file
-from blastodds.kernels.model.kinds.annotations import Context
+from blastodds.kernels.model.kinds.base import Context
 from blastodds.kernels.rule import Rule
 
 _NO_FIGURES = re.compile(r"my .*|(?:\w+[ _])?id|no\.?|pages?|pg\.?|ref(?:erence)?")  # headings

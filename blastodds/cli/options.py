@@ -7,8 +7,7 @@ from itertools import islice, product
 from typing import Any
 
 from blastodds.analysis.load.rules import load
-from blastodds.analysis.questions.typed import ranges as ranges
-from blastodds.analysis.questions.typed import settings as settings
+from blastodds.analysis.questions.typed import ranges, settings
 from blastodds.kernels.errors import RuleError
 from blastodds.kernels.limits import SWEEP_CELLS
 from blastodds.kernels.rule import Rule

@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from blastodds.analysis.load.rules import load
+from blastodds.analysis.questions import typed
 from blastodds.analysis.questions.compare import compare
 from blastodds.analysis.questions.odds import odds
 from blastodds.analysis.results.answer import Answer
@@ -37,7 +38,7 @@ def asked(name: str, args: Namespace, run: dict[str, Any]) -> Answer:
         return study(name, **run)
     if args.variant:
         return compare(variants_of([name], args), args.measure, **run)
-    rule = options.with_choices(load(name), args).using(**options.settings(args.set))
+    rule = options.with_choices(load(name), args).using(**typed.settings(args.set))
     if len(args.measure or ()) > 1:
         return compare({rule.name: rule}, args.measure, **run)
     return odds(rule, args.measure, **run)

@@ -9,7 +9,8 @@ from typing import Any
 import numpy as np
 
 from blastodds.kernels import limits
-from blastodds.kernels.backends.exact import Mass, Packing, Walk
+from blastodds.kernels.backends.exact import Walk
+from blastodds.kernels.backends.exact_states import Mass, Packing
 from blastodds.kernels.model.plan_nodes import Passes
 from blastodds.kernels.model.state import Slot
 from blastodds.kernels.plan import Plan

@@ -3,7 +3,8 @@
 from dataclasses import replace
 from operator import attrgetter
 
-from blastodds.kernels.backends.exact import Mass, Packing, Proof, Walk
+from blastodds.kernels.backends.exact import Proof, Walk
+from blastodds.kernels.backends.exact_states import Mass, Packing
 from blastodds.kernels.errors import RuleError
 from blastodds.kernels.limits import PASSES
 from blastodds.kernels.model.plan_nodes import Call, reads

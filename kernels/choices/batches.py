@@ -9,8 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from blastodds.kernels import limits
-from blastodds.kernels.choices.lanes import Ints as Ints
-from blastodds.kernels.choices.lanes import Lanes, Split, lanes_of
+from blastodds.kernels.choices.lanes import Ints, Lanes, Split, lanes_of
 from blastodds.kernels.dice.branching import Branching
 from blastodds.kernels.errors import NotExact, RuleError
 from blastodds.kernels.model.paths import Numbering, on_path

@@ -10,11 +10,9 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from blastodds.kernels.choices.batches import (
-    Columns,
-    Ints,
-)
+from blastodds.kernels.choices.batches import Columns
 from blastodds.kernels.choices.flow import Point
+from blastodds.kernels.choices.lanes import Ints
 
 Floats = NDArray[np.float64]
 

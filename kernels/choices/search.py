@@ -12,7 +12,6 @@ from blastodds.kernels import limits
 from blastodds.kernels.choices.batches import (
     UNSET,
     Columns,
-    Ints,
     Needs,
     Runner,
     SearchTooLarge,
@@ -23,6 +22,7 @@ from blastodds.kernels.choices.batches import (
 from blastodds.kernels.choices.declared import word_of
 from blastodds.kernels.choices.flow import Back, Flow, Head, Point
 from blastodds.kernels.choices.graph import Floats, Graph, Stage
+from blastodds.kernels.choices.lanes import Ints
 from blastodds.kernels.errors import RuleError, listed, shown
 from blastodds.kernels.model.expressions import ENDINGS, Expression
 from blastodds.kernels.model.plan_nodes import Call

@@ -9,8 +9,9 @@ from typing import Any
 
 import numpy as np
 
-from blastodds.kernels.choices.batches import Columns, Ints, Unplannable, distinct
+from blastodds.kernels.choices.batches import Columns, Unplannable, distinct
 from blastodds.kernels.choices.flow import Point
+from blastodds.kernels.choices.lanes import Ints
 from blastodds.kernels.choices.strategy import Strategy
 from blastodds.kernels.errors import listed, shown
 

@@ -16,8 +16,9 @@ from scipy.sparse import csgraph
 from scipy.sparse.linalg import spsolve
 
 from blastodds.kernels.choices import iteration
-from blastodds.kernels.choices.batches import Ints, Unplannable
+from blastodds.kernels.choices.batches import Unplannable
 from blastodds.kernels.choices.graph import Floats, Graph, Stage
+from blastodds.kernels.choices.lanes import Ints
 
 Flags = NDArray[np.bool_]
 Menus = Mapping[Stage, Ints]

@@ -8,8 +8,7 @@ from itertools import accumulate
 from typing import Any, Generic, TypeVar
 
 from blastodds.kernels import limits
-from blastodds.kernels.dice.bands import Band as Band
-from blastodds.kernels.dice.bands import spans, with_zero_on_top
+from blastodds.kernels.dice.bands import Band, spans, with_zero_on_top
 from blastodds.kernels.errors import RuleError, shown
 from blastodds.kernels.inputs import values
 

@@ -14,18 +14,20 @@ from blastodds.kernels.geometry.drawings import Drawing
 from blastodds.kernels.geometry.formations import SHAPES, Formation
 from blastodds.kernels.inputs import values
 from blastodds.kernels.model.declarations import Declared, Missing
-from blastodds.kernels.model.kinds import annotations as kinds
-from blastodds.kernels.model.numbers import Field, RowsKind
+from blastodds.kernels.model.kinds.base import Context
+from blastodds.kernels.model.kinds.rows import RowsKind
+from blastodds.kernels.model.kinds.simple import ChoiceKind, LengthKind, WholeKind
+from blastodds.kernels.model.numbers import Field
 
 _Choice: Any = values.Choice
 _Shape = _Choice("_Shape", {shape.upper(): code for code, shape in enumerate(SHAPES)}, module=__name__)
-SPACING = Field(kinds.LengthKind(), Declared(note="Between the centres of neighbours", low=0))
+SPACING = Field(LengthKind(), Declared(note="Between the centres of neighbours", low=0))
 _OF_FORMATION = {
     "spacing": SPACING,
     "gap": Field(SPACING.kind, Declared(note="Between the bases of neighbours", low=0)),
-    "formation": Field(kinds.ChoiceKind(_Shape), Declared(note="The shape that the figures stand in")),
-    "count": Field(kinds.WholeKind(), Declared(note="Figures in the formation", low=1, high=limits.ROWS)),
-    "wide": Field(kinds.WholeKind(), Declared(note="Figures in a full rank", low=1, high=limits.ROWS)),
+    "formation": Field(ChoiceKind(_Shape), Declared(note="The shape that the figures stand in")),
+    "count": Field(WholeKind(), Declared(note="Figures in the formation", low=1, high=limits.ROWS)),
+    "wide": Field(WholeKind(), Declared(note="Figures in a full rank", low=1, high=limits.ROWS)),
 }
 BARE = "spacing", "gap", "formation"  # those that need no row's name
 
@@ -141,7 +143,7 @@ class Tables:
             entry = entries[place]
             if isinstance(entry, Drawing):
                 text = drawings.with_column(entry, cell.row, cell.column, cell.field.kind.plain(value))
-                (entries[place],) = table.kind.read(text, kinds.Context(cell.table, unit))
+                (entries[place],) = table.kind.read(text, Context(cell.table, unit))
             elif not isinstance(entry, Formation):
                 entries[place] = entry | {cell.column: value}
             elif cell.field is _OF_FORMATION["formation"]:

@@ -12,7 +12,7 @@ from blastodds.kernels.dice.rolls import Roll, shared_roll
 from blastodds.kernels.errors import RuleError, listed
 from blastodds.kernels.inputs import values
 from blastodds.kernels.inputs.values import Unreadable
-from blastodds.kernels.model.kinds.annotations import Context, Kind
+from blastodds.kernels.model.kinds.base import Context, Kind
 
 _NEVER = ("-", "--", "x", "n", "no", "n/a", "na", "never", "none", "cannot", "impossible", "no effect")
 _ALWAYS = ("a", "auto", "automatic", "always", "yes")

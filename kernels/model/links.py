@@ -4,8 +4,9 @@ from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from typing import Any
 
+from blastodds.kernels.model.kinds.rows import RowsKind
 from blastodds.kernels.model.layout import Layout, Link, Many, Maybe, Record
-from blastodds.kernels.model.numbers import LinkKind, Numbers, Row, RowsKind
+from blastodds.kernels.model.numbers import LinkKind, Numbers, Row
 
 
 def tables_of(n: Numbers) -> dict[str, Sequence[Row]]:

@@ -10,11 +10,13 @@ from blastodds.kernels.geometry.drawings import Drawing
 from blastodds.kernels.geometry.formations import Formation
 from blastodds.kernels.inputs import values
 from blastodds.kernels.model.declarations import Declared
-from blastodds.kernels.model.kinds import annotations as kinds
+from blastodds.kernels.model.kinds.base import Kind
 from blastodds.kernels.model.kinds.checks import Check, CheckKind
+from blastodds.kernels.model.kinds.rolled import ChanceKind, chance_of
+from blastodds.kernels.model.kinds.simple import ListKind, OptionalKind, WholeKind
 from blastodds.kernels.model.numbers import Field, Row
 
-OWN = Field(kinds.WholeKind(), Declared(note="A number of your own, named in a roll"))
+OWN = Field(WholeKind(), Declared(note="A number of your own, named in a roll"))
 
 
 def _rolls(value: Any) -> Iterator[Roll]:
@@ -42,7 +44,7 @@ def wholes_of(numbers: Mapping[str, Any]) -> dict[str, int]:
     return {name: number for name, number in numbers.items() if type(number) is int}
 
 
-def resolved(value: Any, kind: kinds.Kind, name: str, wholes: Mapping[str, int]) -> Any:
+def resolved(value: Any, kind: Kind, name: str, wholes: Mapping[str, int]) -> Any:
     """A value whose rolls have their named numbers. A check that stands for a chance becomes that chance."""
     if isinstance(value, tuple):
         return tuple(resolved(item, kind, name, wholes) for item in value)
@@ -55,11 +57,11 @@ def resolved(value: Any, kind: kinds.Kind, name: str, wholes: Mapping[str, int])
         advice = f"{suggestion(wanted, wholes)} If it is a number of your own, set it too, as in {wanted}=3."
         raise RuleError(f"{name} is {shown(str(value))}, but the rule has no whole number {shown(wanted)}. {advice}")
     roll = Roll(str(value), **{**wholes, **value.named}) if value.notation.names else value
-    while isinstance(kind, kinds.OptionalKind | kinds.ListKind):
+    while isinstance(kind, OptionalKind | ListKind):
         kind = kind.of
-    if isinstance(kind, kinds.ChanceKind):
+    if isinstance(kind, ChanceKind):
         with values.reading(name, str(value)):
-            chance = kinds.chance_of(roll)
+            chance = chance_of(roll)
         return Check.rolled(roll) if isinstance(kind, CheckKind) else chance
     roll.totals  # noqa: B018 (a roll past the limits is refused here and now)
     return roll

@@ -10,9 +10,10 @@ from blastodds.kernels.errors import RuleError, possessive, shown, suggestion
 from blastodds.kernels.model import named
 from blastodds.kernels.model.cells import BARE, Cell, Table, Tables
 from blastodds.kernels.model.declarations import Missing, Origin
-from blastodds.kernels.model.kinds import annotations as kinds
-from blastodds.kernels.model.kinds.annotations import Context
-from blastodds.kernels.model.numbers import Field, RowsKind
+from blastodds.kernels.model.kinds.base import Context
+from blastodds.kernels.model.kinds.rows import RowsKind
+from blastodds.kernels.model.kinds.simple import OptionalKind
+from blastodds.kernels.model.numbers import Field
 
 
 @dataclass(frozen=True)
@@ -46,7 +47,7 @@ class Number:
         if isinstance(self.parsed, Roll):  # also a chance that is a check with named numbers
             return "roll"
         kind = self.declaration.kind
-        return (kind.of if isinstance(kind, kinds.OptionalKind) else kind).name
+        return (kind.of if isinstance(kind, OptionalKind) else kind).name
 
     @property
     def choices(self) -> tuple[str, ...]:

@@ -17,11 +17,25 @@ from blastodds.kernels.inputs import values
 from blastodds.kernels.inputs.values import Choice, Unreadable
 from blastodds.kernels.model.chart import Chart, ChartKind
 from blastodds.kernels.model.declarations import Declared, Missing
-from blastodds.kernels.model.kinds import annotations as kinds
-from blastodds.kernels.model.kinds.annotations import Context, Kind
+from blastodds.kernels.model.kinds.annotations import Length
+from blastodds.kernels.model.kinds.base import Context, Kind
 from blastodds.kernels.model.kinds.checks import Check, CheckKind, LengthOrRollKind, WholeOrRollKind
 from blastodds.kernels.model.kinds.decks import DeckKind
-from blastodds.kernels.model.kinds.rows import RowsKind as RowsKind
+from blastodds.kernels.model.kinds.lookups import RangeBandsKind, TableKind
+from blastodds.kernels.model.kinds.rolled import ChanceKind, RollKind
+from blastodds.kernels.model.kinds.rows import RowsKind
+from blastodds.kernels.model.kinds.simple import (
+    BaseKind,
+    ChoiceKind,
+    DecimalKind,
+    FlagKind,
+    HowManyKind,
+    LengthKind,
+    ListKind,
+    OptionalKind,
+    TextKind,
+    WholeKind,
+)
 from blastodds.kernels.model.layout import Layout, Record
 
 
@@ -108,9 +122,9 @@ class Fields:
 
 
 def _for_base(kind: Kind) -> Kind:
-    if isinstance(kind, kinds.OptionalKind):
-        return kinds.OptionalKind(_for_base(kind.of))
-    return kinds.BaseKind() if isinstance(kind, kinds.LengthKind) else kind
+    if isinstance(kind, OptionalKind):
+        return OptionalKind(_for_base(kind.of))
+    return BaseKind() if isinstance(kind, LengthKind) else kind
 
 
 def _is_number(name: str, value: object) -> bool:
@@ -248,20 +262,20 @@ class LinkKind(Kind):
 
 
 _SIMPLE: dict[Any, Kind] = {
-    bool: kinds.FlagKind(),
-    int: kinds.WholeKind(),
-    float: kinds.DecimalKind(),
-    str: kinds.TextKind(),
-    Fraction: kinds.ChanceKind(),
+    bool: FlagKind(),
+    int: WholeKind(),
+    float: DecimalKind(),
+    str: TextKind(),
+    Fraction: ChanceKind(),
     Check: CheckKind(),
-    Roll: kinds.RollKind(),
+    Roll: RollKind(),
     Chart: ChartKind(),
     Deck: DeckKind(),
 }
 _UNIONS: dict[frozenset[Any], Kind] = {
-    frozenset({int, bool}): kinds.HowManyKind(),
+    frozenset({int, bool}): HowManyKind(),
     frozenset({int, Roll}): WholeOrRollKind(),
-    frozenset({kinds.Length, Roll}): LengthOrRollKind(),
+    frozenset({Length, Roll}): LengthOrRollKind(),
 }
 
 
@@ -274,16 +288,16 @@ def kind_of(hint: Any, default: Any = Missing) -> Kind | None:
     if origin in (Union, UnionType):
         some = [part for part in parts if part is not NoneType]
         of = kind_of(some[0], default) if len(some) == 1 else _UNIONS.get(frozenset(some))
-        return kinds.OptionalKind(of) if of and NoneType in parts and not isinstance(of, LinkKind) else of
+        return OptionalKind(of) if of and NoneType in parts and not isinstance(of, LinkKind) else of
     if isinstance(hint, type) and issubclass(hint, Row):
         return LinkKind(hint.__name__, is_list=False)
     if origin is Table:
         results = [band.result for band in default.bands] if isinstance(default, Table) else [0]
         of = kind_of(parts[0] if parts else _widest(results))
-        return of and kinds.TableKind(of, default if isinstance(default, Table) else None)
+        return of and TableKind(of, default if isinstance(default, Table) else None)
     if origin is RangeBands:
         of = kind_of(parts[0] if parts else int)
-        return of and kinds.RangeBandsKind(of)
+        return of and RangeBandsKind(of)
     if origin is list:
         items = list(default) if hasattr(default, "__iter__") else []
         item = parts[0] if parts else _widest(items)
@@ -292,9 +306,9 @@ def kind_of(hint: Any, default: Any = Missing) -> Kind | None:
         if isinstance(item, str):  # list["Unit"], inside the class Unit
             return LinkKind(item, is_list=True)
         of = kind_of(item, items[0] if items and not parts else Missing)
-        return of and kinds.ListKind(of)
+        return of and ListKind(of)
     if isinstance(hint, type) and issubclass(hint, Choice):
-        return kinds.ChoiceKind(hint)
+        return ChoiceKind(hint)
     return _SIMPLE.get(hint) if isinstance(hint, type) else None
 
 

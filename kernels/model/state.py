@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any, ClassVar, Literal, get_args, get_origin
 from blastodds.kernels import limits
 from blastodds.kernels.errors import RuleError, shown, suggestion
 from blastodds.kernels.inputs import values
-from blastodds.kernels.model.kinds import annotations as kinds
+from blastodds.kernels.model.kinds.simple import ChoiceKind, LengthKind
 from blastodds.kernels.model.numbers import annotations, kind_of
 
 _TYPES: dict[str, Any] = {"int": int, "float": float, "bool": bool}
@@ -221,8 +221,8 @@ def _slot(name: str, hint: Any, slot: Slot) -> Slot:
     layout = kind and kind.layout
     if layout != "int" and layout != "float" and layout != "bool":
         raise RuleError(f'The state\'s "{name}" must be an int, float, bool or Choice, or a list of one made by per().')
-    slot = replace(slot, name=name, type=layout, is_length=isinstance(kind, kinds.LengthKind))
-    if isinstance(kind, kinds.ChoiceKind):
+    slot = replace(slot, name=name, type=layout, is_length=isinstance(kind, LengthKind))
+    if isinstance(kind, ChoiceKind):
         members = {int(member): member for member in kind.members}
         slot = replace(slot, words=tuple((value, member.word) for value, member in members.items()), members=members)
     return replace(

@@ -17,7 +17,8 @@ from blastodds.analysis.vary.axis import Key
 from blastodds.reports.charts import style
 from blastodds.reports.charts.catalogue import Charts, charts
 from blastodds.reports.charts.comparison import named_rows
-from blastodds.reports.charts.fonts import inches, letters, wrapped
+from blastodds.reports.charts.fonts import inches, letters
+from blastodds.reports.scene.labels import wrapped
 
 _MOST_ROWS = 40  # that are labelled
 _SMALLEST_TYPE = 5.5

@@ -9,7 +9,8 @@ from blastodds.analysis.questions.compare import Comparison
 from blastodds.analysis.results.wording import meaning
 from blastodds.analysis.stats.measure import Measure
 from blastodds.reports.charts import style
-from blastodds.reports.charts.fonts import letters, wrapped
+from blastodds.reports.charts.fonts import letters
+from blastodds.reports.scene.labels import wrapped
 
 
 def named_rows(ax: Axes, names: Sequence[str], height: float) -> None:

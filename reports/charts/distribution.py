@@ -14,10 +14,12 @@ from blastodds.analysis.results.odds import Result
 from blastodds.analysis.results.wording import meaning
 from blastodds.analysis.stats.estimate import Estimate
 from blastodds.analysis.stats.evaluate import Counts
-from blastodds.analysis.stats.measure import Measure, Value
+from blastodds.analysis.stats.measure import Measure
 from blastodds.kernels.errors import RuleError
+from blastodds.kernels.model.expressions import Value
 from blastodds.reports.charts import style
-from blastodds.reports.charts.fonts import inches, letters, wrapped
+from blastodds.reports.charts.fonts import inches, letters
+from blastodds.reports.scene.labels import wrapped
 
 _FEW, _MOST = 16, 64  # columns: few enough to show them all, and the most before values are grouped
 _TAIL = 0.002  # of a long distribution, gathered into one column at each end

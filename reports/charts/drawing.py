@@ -13,10 +13,6 @@ from matplotlib import style as mpl_style
 from matplotlib.axes import Axes
 
 from blastodds.analysis.questions.compare import Comparison
-from blastodds.analysis.questions.sensitivity.sensitivity import Sensitivity as Sensitivity
-from blastodds.analysis.questions.solve.solution import Solution as Solution
-from blastodds.analysis.questions.sweep.sweep import Sweep as Sweep
-from blastodds.analysis.results import fire_map as fire_map
 from blastodds.analysis.results.answer import Answer
 from blastodds.analysis.results.odds import Result
 from blastodds.analysis.study.study import Study

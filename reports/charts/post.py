@@ -23,10 +23,11 @@ from blastodds.kernels.fire.reference import Fire
 from blastodds.kernels.rule import Rule
 from blastodds.kernels.version import VERSION
 from blastodds.reports.charts import drawing, style
-from blastodds.reports.charts.fonts import fonts_for, letters, wrapped
+from blastodds.reports.charts.fonts import fonts_for, letters
 from blastodds.reports.charts.key_chart import key_chart
 from blastodds.reports.content import caveats, summary
 from blastodds.reports.scene import battle_game, battle_survey
+from blastodds.reports.scene.labels import wrapped
 from blastodds.reports.text import tables
 from blastodds.reports.text.title import title_of
 

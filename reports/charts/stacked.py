@@ -10,7 +10,8 @@ from matplotlib.patches import Patch
 from blastodds.analysis.questions.compare import Comparison
 from blastodds.analysis.results.distribution import Distribution, Range, endings, in_digits
 from blastodds.analysis.stats import phrases
-from blastodds.analysis.stats.measure import Measure, Value
+from blastodds.analysis.stats.measure import Measure
+from blastodds.kernels.model.expressions import Value
 from blastodds.reports.charts import distribution, style
 from blastodds.reports.charts.comparison import named_rows
 from blastodds.reports.charts.fonts import inches

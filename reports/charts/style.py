@@ -22,8 +22,9 @@ from matplotlib.ticker import MaxNLocator, ScalarFormatter
 from matplotlib.transforms import ScaledTranslation
 
 from blastodds.analysis.stats.estimate import Estimate
-from blastodds.reports.charts.fonts import FONT, fonts_for, inches, letters, wrapped
+from blastodds.reports.charts.fonts import FONT, fonts_for, inches, letters
 from blastodds.reports.scene import labels, looks
+from blastodds.reports.scene.labels import wrapped
 
 
 def colours(ramp: looks.Ramp) -> Colormap:

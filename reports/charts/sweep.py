@@ -21,7 +21,8 @@ from blastodds.analysis.stats.measure import Measure
 from blastodds.kernels.errors import RuleError, shown, suggestion
 from blastodds.reports.charts import style
 from blastodds.reports.charts.catalogue import Charts, charts
-from blastodds.reports.charts.fonts import inches, letters, wrapped
+from blastodds.reports.charts.fonts import inches, letters
+from blastodds.reports.scene.labels import wrapped
 
 MOST_LINES = 12
 _FEW_LINES = 4  # with more, a heat map comes first

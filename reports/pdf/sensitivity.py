@@ -3,7 +3,8 @@
 import math
 from collections.abc import Sequence
 
-from blastodds.analysis.questions.second_guess.second_guess import FADED, HOLDS, OVERTURNED, UNCLEAR, Guesses, Retry
+from blastodds.analysis.questions.second_guess.retries import FADED, HOLDS, OVERTURNED, UNCLEAR, Retry
+from blastodds.analysis.questions.second_guess.second_guess import Guesses
 from blastodds.analysis.results.listing import Listing
 from blastodds.analysis.results.wording import meaning
 from blastodds.analysis.stats.estimate import Estimate

@@ -11,7 +11,7 @@ from blastodds.analysis.vary.axis import Axis
 from blastodds.analysis.vary.bundles import refuse_overlap
 from blastodds.analysis.vary.default_ranges import usual_values
 from blastodds.kernels.errors import RuleError, shown, suggestion
-from blastodds.kernels.model.variant import Number
+from blastodds.kernels.model.number import Number
 from blastodds.kernels.rule import Rule
 from blastodds.reports.content import caveats, summary
 from blastodds.reports.share.controls import TABLES, Control, axis_for, check_size, control_of

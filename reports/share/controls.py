@@ -15,7 +15,7 @@ from blastodds.analysis.vary.bundles import Bundles, axes_of
 from blastodds.kernels import limits
 from blastodds.kernels.errors import RuleError, listed
 from blastodds.kernels.model.declarations import Missing
-from blastodds.kernels.model.variant import Number
+from blastodds.kernels.model.number import Number
 from blastodds.kernels.rule import Rule
 from blastodds.reports.share.subjects import Subject
 

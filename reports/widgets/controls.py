@@ -11,7 +11,7 @@ from blastodds.analysis.vary.axis import Axis
 from blastodds.analysis.vary.default_ranges import usual_span, usual_values
 from blastodds.kernels.errors import RuleError, shown
 from blastodds.kernels.model.declarations import Missing
-from blastodds.kernels.model.variant import Number
+from blastodds.kernels.model.number import Number
 from blastodds.kernels.rule import Rule
 
 _STEPS = 24  # of a slider, at most

@@ -10,7 +10,7 @@ from blastodds.kernels.backends import engines
 from blastodds.kernels.backends.replay import Replay
 from blastodds.kernels.board import Board
 from blastodds.kernels.errors import listed
-from blastodds.kernels.model.numbers import RowsKind
+from blastodds.kernels.model.kinds.rows import RowsKind
 from blastodds.kernels.rule import Rule
 
 _THROWS = 4_000

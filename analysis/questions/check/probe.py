@@ -17,7 +17,7 @@ from blastodds.analysis.vary import perturb
 from blastodds.kernels import limits
 from blastodds.kernels.backends import engines
 from blastodds.kernels.errors import NotExact, RuleError
-from blastodds.kernels.model.variant import Number
+from blastodds.kernels.model.number import Number
 from blastodds.kernels.rule import Rule
 
 Changes = Mapping[str, Any]

@@ -5,7 +5,8 @@ from dataclasses import replace
 from typing import Any
 
 from blastodds.analysis.questions.check.probe import UNREAD_ROW, Changes, Finding, Probe, near
-from blastodds.kernels.dice.rolls import Band, Table
+from blastodds.kernels.dice.bands import Band
+from blastodds.kernels.dice.rolls import Table
 from blastodds.kernels.errors import RuleError, listed
 
 

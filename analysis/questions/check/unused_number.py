@@ -9,9 +9,11 @@ from blastodds.analysis.questions.check.probe import NO_EFFECT, Changes, Finding
 from blastodds.analysis.vary import perturb
 from blastodds.kernels.fire.steps import FireCall
 from blastodds.kernels.model.bytecode.reach import reach
-from blastodds.kernels.model.numbers import Numbers, RowsKind
+from blastodds.kernels.model.kinds.rows import RowsKind
+from blastodds.kernels.model.number import Number
+from blastodds.kernels.model.numbers import Numbers
 from blastodds.kernels.model.plan_nodes import Call, Passes, walk
-from blastodds.kernels.model.variant import Number, Variant
+from blastodds.kernels.model.variant import Variant
 from blastodds.kernels.rule import Rule
 
 _TABLES = ("rows", "table", "bands", "map", "list", "text")

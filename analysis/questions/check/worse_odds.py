@@ -7,7 +7,7 @@ from itertools import pairwise
 from blastodds.analysis.questions.check.pointless_throw import moves_landing
 from blastodds.analysis.questions.check.probe import WORSE_ODDS, Finding, Probe
 from blastodds.analysis.stats.measure import Measure
-from blastodds.kernels.model.variant import Number
+from blastodds.kernels.model.number import Number
 
 _EITHER_SIDE = 5
 _SUSPECTS = 3  # steps against the trend that get a close look

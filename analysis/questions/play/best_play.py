@@ -33,7 +33,6 @@ if TYPE_CHECKING:
     import pandas as pd
 
     from blastodds.analysis.questions.play.situations import Situations
-    from blastodds.kernels.choices.strategy import Strategy as Strategy
 
 _REHEARSALS = 16
 _ALL_TRIALS = 20_000_000  # shared among the combinations of picks, unless the trials are given

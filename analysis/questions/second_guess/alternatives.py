@@ -8,7 +8,8 @@ from typing import Any
 from blastodds.analysis.results.wording import meaning
 from blastodds.analysis.vary import perturb
 from blastodds.kernels.errors import RuleError, shown
-from blastodds.kernels.model.variant import Number, Variant
+from blastodds.kernels.model.number import Number
+from blastodds.kernels.model.variant import Variant
 from blastodds.kernels.rule import Rule
 
 _BETWEEN = 12  # the widest range of whole numbers that is tried in full

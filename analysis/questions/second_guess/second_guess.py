@@ -7,21 +7,20 @@ from typing import Any
 
 from blastodds.analysis.questions.compare import Comparison, Entry, compare
 from blastodds.analysis.questions.second_guess import verdict
-from blastodds.analysis.questions.second_guess.alternatives import Rival as Rival
 from blastodds.analysis.questions.second_guess.alternatives import rivals_of, untried
-from blastodds.analysis.questions.second_guess.retries import FADED as FADED
-from blastodds.analysis.questions.second_guess.retries import FORBIDDEN as FORBIDDEN
-from blastodds.analysis.questions.second_guess.retries import HOLDS as HOLDS
-from blastodds.analysis.questions.second_guess.retries import OVERTURNED as OVERTURNED
-from blastodds.analysis.questions.second_guess.retries import UNCLEAR as UNCLEAR
-from blastodds.analysis.questions.second_guess.retries import Retries
-from blastodds.analysis.questions.second_guess.retries import Retry as Retry
+from blastodds.analysis.questions.second_guess.retries import (
+    FADED,
+    FORBIDDEN,
+    OVERTURNED,
+    UNCLEAR,
+    Retries,
+    Retry,
+)
 from blastodds.analysis.questions.second_guess.screening import Screening
 from blastodds.analysis.results.answer import Answer, StudyEntry
 from blastodds.analysis.results.figure_rows import FigureRow
 from blastodds.analysis.results.listing import Listing
 from blastodds.analysis.results.odds import Result
-from blastodds.analysis.results.paired import difference as difference
 from blastodds.analysis.results.wording import meaning
 from blastodds.analysis.stats.measure import Measure
 from blastodds.analysis.vary import perturb

@@ -3,6 +3,7 @@
 from argparse import ArgumentParser, Namespace
 from typing import Any
 
+from blastodds.analysis.questions import typed
 from blastodds.analysis.results.answer import Answer
 from blastodds.cli import options, study_or_rule
 from blastodds.cli.commands.compare import variants_of
@@ -54,7 +55,7 @@ def _of_rule(args: Namespace) -> Answer:
         comparison = compare(rules or {args.rule: options.rule_of(args)}, args.measure, **how)
         return second_guess(comparison, numbers=_rivals(args.guesses, comparison))
     if args.sensitivity is not None:
-        return sensitivity(options.rule_of(args), args.measure, numbers=options.ranges(args.sensitivity) or None, **how)
+        return sensitivity(options.rule_of(args), args.measure, numbers=typed.ranges(args.sensitivity) or None, **how)
     if "precision" in how:
         raise RuleError("--precision goes with --sensitivity or --guesses. Warnings take --trials.")
     return check(options.rule_of(args), args.measure, **how)
@@ -70,7 +71,7 @@ def _of_study(args: Namespace) -> Answer:
         return second_guess(found, args.measure, numbers=_rivals(args.guesses, found))
     if args.sensitivity is None:
         return found.warnings
-    ranked = extras.sensitivity(found, options.ranges(args.sensitivity) or found.wanted.get("sensitivity") or True)
+    ranked = extras.sensitivity(found, typed.ranges(args.sensitivity) or found.wanted.get("sensitivity") or True)
     if ranked is None:
         raise RuleError("This study's first measure has no average to move, or its rule no number to add one to.")
     return ranked
@@ -81,7 +82,7 @@ def _rivals(words: list[str], result: Answer) -> dict[str, Any] | None:
     from blastodds.analysis.vary.bundles import axes_of
 
     rules, found = list(result.rules.values()), {}
-    for name, given in options.ranges(words).items():
+    for name, given in typed.ranges(words).items():
         (axis,) = axes_of(next((rule for rule in rules if name in rule.numbers), rules[0]), {name: given})
         found[name] = [axis.value(key) for key in axis.keys]
     return found or None

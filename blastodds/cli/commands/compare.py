@@ -3,8 +3,8 @@
 from argparse import ArgumentParser, Namespace
 
 from blastodds.analysis.load.rules import load
+from blastodds.analysis.questions import typed
 from blastodds.analysis.questions.compare import compare
-from blastodds.analysis.questions.typed import is_setting
 from blastodds.cli import options
 from blastodds.kernels.errors import RuleError, shown
 from blastodds.kernels.inputs import record
@@ -33,10 +33,10 @@ def run(args: Namespace) -> None:
         print(formats.render(compare(variants_of(args.rules, args), args.measure, **options.run_of(args)), args.format))
 
 
-def _labels(typed: list[str], rules: list[Rule]) -> list[str]:
+def _labels(given: list[str], rules: list[Rule]) -> list[str]:
     """A rule from a Python file is called by the file's own name."""
-    names = record.own_names(name for name, rule in zip(typed, rules, strict=True) if rule.files)
-    return [names.get(name, name) for name in typed]
+    names = record.own_names(name for name, rule in zip(given, rules, strict=True) if rule.files)
+    return [names.get(name, name) for name in given]
 
 
 def _changed(changes: list[str], taken: list[str]) -> str:
@@ -49,17 +49,17 @@ def _changed(changes: list[str], taken: list[str]) -> str:
 
 
 def variants_of(names: list[str], args: Namespace) -> dict[str, Rule]:
-    common, rules = options.settings(args.set), [options.with_choices(load(name), args) for name in names]
+    common, rules = typed.settings(args.set), [options.with_choices(load(name), args) for name in names]
     # Among several rules, a number goes to those that have it. One that none has is refused by the first.
     known = {name for rule in rules for name in rule.numbers}
     shares = [{k: v for k, v in common.items() if k in rule.numbers or k not in known} for rule in rules]
     labels = _labels(names, rules) if rules[1:] else ["Baseline"]
     found = [(label, rule.using(**share)) for label, rule, share in zip(labels, rules, shares, strict=True)]
     for words in args.variant:
-        labelled = not is_setting(words[0])
+        labelled = not typed.is_setting(words[0])
         if not (changes := words[labelled:]):
             raise RuleError(f"The variant {shown(words[0])} changes nothing. Follow it with name=value.")
-        variant = rules[0].using(**shares[0] | options.settings(changes))
+        variant = rules[0].using(**shares[0] | typed.settings(changes))
         label = words[0] if labelled else _changed(changes, [label for label, _ in found])
         found.append((label, variant))
     labels = [label for label, _ in found]

@@ -3,6 +3,7 @@
 from argparse import ArgumentParser, Namespace
 
 from blastodds.analysis.load.rules import built_in, load
+from blastodds.analysis.questions import typed
 from blastodds.analysis.results.listing import Listing
 from blastodds.cli import options
 from blastodds.kernels.errors import RuleError
@@ -22,7 +23,7 @@ def run(args: Namespace) -> None:
         {} if one_rule else {name: rule for name, rule in built_in().items() if args.rule in (None, name.split(".")[0])}
     )
     if not rules:
-        print(formats.render(load(args.rule).using(**options.settings(args.set)), args.format))
+        print(formats.render(load(args.rule).using(**typed.settings(args.set)), args.format))
         return
     if args.set:
         example = command_line("blastodds", "rules", next(iter(rules)), "--set", args.set[0])

@@ -4,6 +4,7 @@ import sys
 from argparse import ArgumentParser, Namespace
 from typing import Any
 
+from blastodds.analysis.questions import typed
 from blastodds.cli import options, study_or_rule
 
 
@@ -25,7 +26,7 @@ def run(args: Namespace) -> None:
     output = args.output or study_or_rule.usual_output([args.study], "page", ".html", _is_ours)
     share.check_path(output)
     asked = options.run_of(args)
-    page: dict[str, Any] = {"controls": options.ranges(args.control)} if args.control else {}
+    page: dict[str, Any] = {"controls": typed.ranges(args.control)} if args.control else {}
     if "trials" in asked and "precision" not in asked:
         page["trials"] = asked["trials"]
     thing = study_or_rule.asked(args.study, args, asked)

@@ -9,7 +9,8 @@ from weakref import WeakKeyDictionary
 from blastodds.kernels.inputs import record
 from blastodds.kernels.model.bytecode import history, opens
 from blastodds.kernels.model.bytecode.walk import CodeWalk, own_members
-from blastodds.kernels.model.numbers import Numbers, RowsKind
+from blastodds.kernels.model.kinds.rows import RowsKind
+from blastodds.kernels.model.numbers import Numbers
 
 _LONGEST_PATH = 260
 

@@ -12,8 +12,6 @@ from blastodds.kernels import job
 from blastodds.kernels.model.bytecode import history
 from blastodds.kernels.model.bytecode.walk import CodeWalk
 
-__all__ = ["CodeWalk", "Reach", "reach"]
-
 
 @dataclass(frozen=True)
 class Reach:

@@ -1,55 +1,13 @@
-"""The kinds of number that a rule can have: how each is read, shown, saved, and laid out for a kernel."""
+"""The annotations that give a plain Python type a kind: `Length`, `Chance`, `Directions` and `Map`."""
 
 from typing import Annotated, TypeAlias
 
-from blastodds.kernels.model.kinds.base import Context, Kind
-from blastodds.kernels.model.kinds.lookups import RangeBandsKind, TableKind
-from blastodds.kernels.model.kinds.rolled import ChanceKind, RolledChance, RollKind, chance_of
+from blastodds.kernels.model.kinds.rolled import ChanceKind
 from blastodds.kernels.model.kinds.simple import (
-    BaseKind,
-    ChoiceKind,
-    DecimalKind,
     DirectionsKind,
-    FlagKind,
-    HowManyKind,
-    LargeBase,
     LengthKind,
-    ListKind,
     MapKind,
-    OptionalKind,
-    TextKind,
-    WholeKind,
-    may_be_millimetres,
 )
-
-__all__ = [
-    "BaseKind",
-    "Chance",
-    "ChanceKind",
-    "ChoiceKind",
-    "Context",
-    "DecimalKind",
-    "Directions",
-    "DirectionsKind",
-    "FlagKind",
-    "HowManyKind",
-    "Kind",
-    "LargeBase",
-    "Length",
-    "LengthKind",
-    "ListKind",
-    "Map",
-    "MapKind",
-    "OptionalKind",
-    "RangeBandsKind",
-    "RollKind",
-    "RolledChance",
-    "TableKind",
-    "TextKind",
-    "WholeKind",
-    "chance_of",
-    "may_be_millimetres",
-]
 
 Length: TypeAlias = Annotated[float, LengthKind()]
 Chance: TypeAlias = Annotated[float, ChanceKind()]

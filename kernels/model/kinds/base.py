@@ -20,7 +20,7 @@ class Context:
     remarks: list[str] = field(default_factory=list)
 
     def opened(self, source: object) -> None:
-        from blastodds.kernels.inputs.tables.reader import names_file, path_of
+        from blastodds.kernels.inputs.tables.sources import names_file, path_of
 
         if names_file(source):
             path = path_of(source)

@@ -28,7 +28,7 @@ _USUAL_DICE |= {(11, 66): "D66", (0, 9): "D10", (0, 99): "D100"}
 
 def _pairs(source: object, results: Kind, context: Context, *, by_distance: bool = False) -> "Pairs":
     """The rows of a two-column table, each with its place and its result read."""
-    from blastodds.kernels.inputs.tables.reader import read_pairs
+    from blastodds.kernels.inputs.tables.lookups import read_pairs
 
     def fits(cell: object, unit: str) -> bool:
         with suppress(Unreadable, RuleError):

@@ -12,8 +12,8 @@ from blastodds.kernels.geometry.formations import Formation
 from blastodds.kernels.inputs import values
 from blastodds.kernels.inputs.values import Unreadable
 from blastodds.kernels.model.declarations import Missing
-from blastodds.kernels.model.kinds import annotations as kinds
-from blastodds.kernels.model.kinds.annotations import Context, Kind
+from blastodds.kernels.model.kinds.base import Context, Kind
+from blastodds.kernels.model.kinds.simple import LengthKind, may_be_millimetres
 from blastodds.kernels.model.layout import Layout, Many, Record
 
 if TYPE_CHECKING:
@@ -123,7 +123,7 @@ class RowsKind(Kind):
             as_typed[name] = value
         if (
             "depth" in cells
-            and kinds.may_be_millimetres(as_typed["depth"], context.unit)
+            and may_be_millimetres(as_typed["depth"], context.unit)
             and "mm" in str(as_typed.get("base"))
         ):
             depth = f"{as_typed['depth']} {context.unit}"
@@ -163,7 +163,7 @@ class RowsKind(Kind):
             if isinstance(entry, Formation):
                 place = f" at ({entry.x:g}, {entry.y:g})" if entry.x or entry.y else ""
                 shape = f"ranks of {entry.wide}" if entry.shape == "ranks" else f"a {entry.shape}"
-                apart = kinds.LengthKind().show(next(iter(entry.apart.values())), unit)
+                apart = LengthKind().show(next(iter(entry.apart.values())), unit)
                 apart += " apart centre to centre" if entry.gap is None else " between bases"
                 words = [f"{entry.count} in {shape}{place}", apart]
                 if entry.count == 1:

@@ -10,7 +10,8 @@ from scipy import stats
 
 import blastodds as bo
 from blastodds.kernels import limits
-from blastodds.kernels.backends.exact import Mass, Packing, Walk
+from blastodds.kernels.backends.exact import Walk
+from blastodds.kernels.backends.exact_states import Mass, Packing
 from blastodds.kernels.dice.branching import Branching
 from blastodds.kernels.dice.stream import Dice
 

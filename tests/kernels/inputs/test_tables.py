@@ -13,7 +13,11 @@ from hypothesis import strategies as st
 
 from blastodds.kernels import limits
 from blastodds.kernels.errors import RuleError
-from blastodds.kernels.inputs.tables.reader import Columns, names_file, read, read_pairs, read_text
+from blastodds.kernels.inputs.files import read_text
+from blastodds.kernels.inputs.tables.headings import Columns
+from blastodds.kernels.inputs.tables.lookups import read_pairs
+from blastodds.kernels.inputs.tables.reader import read
+from blastodds.kernels.inputs.tables.sources import names_file
 
 COLUMNS = ("name", "x", "y", "base", "in_cover")
 CSV = "name,x,in_cover\nRené,1.5,yes\nBig Bob,-2,\n"
