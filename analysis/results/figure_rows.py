@@ -37,7 +37,7 @@ class FigureRow:
         about |= {"of": self.source[1].text} if self.source else {}
         figures = {} if self.mean is None else plain(self.mean, "mean")
         is_chance = any(one.is_chance for one in (self.mean, self.difference) if one is not None)
-        notes = {name: note for name, note in self.notes.items() if note != ""}
+        notes = {name: None if note != note else note for name, note in self.notes.items() if note != ""}  # no NaN
         gap = self.difference and plain(self.difference)
         return about | {"numbers": dict(self.keys), **figures, "is_chance": is_chance, "difference": gap, **notes}
 

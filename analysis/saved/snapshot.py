@@ -3,7 +3,6 @@
 import math
 from collections import Counter
 from fractions import Fraction
-from pathlib import PureWindowsPath
 from typing import Any, NamedTuple
 
 from blastodds.analysis.stats import intervals
@@ -70,10 +69,7 @@ class Snapshot:
         found = {name: value for name, value in data["numbers"].items() if name not in varied}
         found |= {f"the {key.replace('_', ' ')}": data.get(key) for key in ("rule", "unit", "given", "house_rule")}
         found["the readings"] = " ".join(data.get("readings", ()))
-        names = Counter(PureWindowsPath(path).name for path in data["files"])
-        for path, digest in data["files"].items():  # by name, as the same file may be reached from another folder
-            name = PureWindowsPath(path).name
-            found[f"the file {name if names[name] == 1 else path}"] = f"SHA-256 {digest[:12]}"
+        found |= {f"the file {name}": f"SHA-256 {digest[:12]}" for name, digest in data["files"].items()}
         self.inputs |= {Name(name, where): value for name, value in found.items()}
 
     def _outcomes(self, data: Data) -> None:

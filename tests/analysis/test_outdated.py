@@ -93,3 +93,10 @@ def test_a_rule_whose_file_was_edited_says_so(names):
     Path("mine.py").write_text(source.replace("6", "8"))
     assert "mine.py has been edited" in bo.odds(rule).answer()
     assert not bo.odds("mine.py").remarks
+
+
+def test_a_class_that_extends_a_rule_is_outdated_only_once_it_is_defined_again(names):
+    exec("class More(bo.Numbers):\n    extra: int = 1\nmore = plain.extended(More)", names)
+    assert "Outdated" not in bo.odds(names["more"]).answer()
+    exec("class More(bo.Numbers):\n    extra: int = 2", names)
+    assert 'Outdated: the class "More"' in bo.odds(names["more"]).answer()

@@ -31,7 +31,7 @@ def test_a_study(capsys, tmp_path):
     (tmp_path / "s.toml").write_text('rule = "d6 >= need"\n[numbers]\nneed = { value = 4, assumed = [6] }')
     assert checked(capsys, str(tmp_path / "s.toml"))["warnings"] == []
     assert "falls to 17% if need is 6" in checked(capsys, str(tmp_path / "s.toml"), "--guesses")["verdict"]
-    assert checked(capsys, str(tmp_path / "s.toml"), "--sensitivity")["figures"][1]["number"] == "need"
+    assert checked(capsys, str(tmp_path / "s.toml"), "--sensitivity")["figures"][1]["numbers"]["number"] == "need"
 
 
 @pytest.mark.parametrize(

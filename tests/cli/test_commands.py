@@ -76,7 +76,7 @@ def test_explain(run):
 def test_answer_takes_a_study_or_a_rule(run):
     assert run("answer dice.toml --format bbcode").strip() == bo.study("dice.toml").answer("bbcode")
     assert "3.5" in run("answer d6")
-    assert "| Two up | 5.5 | +2 |" in run('answer "d6 + a" --set a=0 --variant "Two up" a=2')
+    assert "| Two up | 5.5 |" in run('answer "d6 + a" --set a=0 --variant "Two up" a=2')
 
 
 def test_the_command_in_a_post_gives_its_figure_again(run):

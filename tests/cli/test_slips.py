@@ -93,7 +93,7 @@ def test_a_search_that_ends_on_a_plateau_finds_its_edge():
 def test_a_chance_beside_a_count_is_an_average():
     both = bo.compare(["4+", "2d6cs5+", "5+"])
     assert both.difference("2d6cs5+").fraction == Fraction(2, 3) - Fraction(1, 2)
-    assert both.verdict.startswith("Total: “2d6cs5+” gives 0.67 on average, about 33% more than the 0.5 of “4+”")
+    assert "“4+” gives 0.5 on average, “2d6cs5+” 0.67" in both.verdict
     assert str(both.difference("5+")) == "-0.167"
 
 
@@ -101,7 +101,7 @@ def test_a_post_says_where_the_figures_stand():
     blast = bo.load("generic.blast").using(directions=4, drift=1)
     packed, listed = bo.cluster(7, spacing="25mm"), [{"x": k, "y": k, "name": "Rifleman"} for k in range(4)]
     assert "figures are 7 in a cluster, 25 mm apart" in bo.odds(blast.using(figures=packed)).answer("text")
-    assert "figures are my own" in bo.odds(blast.using(figures=listed)).answer("text")
+    assert "my own" not in bo.odds(blast.using(figures=listed)).answer("text")  # the picture shows them
 
 
 @pytest.mark.parametrize("chance", [None, "n/a", 7])

@@ -23,7 +23,9 @@ class GridAnswer(Answer):
         return self.cells.remarks
 
     def _files(self) -> dict[str, str]:
-        rules = (found.rule for found in self.cells.found.values() if isinstance(found, Result))
+        """In the order of the cells' names, so that two files of one name are numbered as their cells are."""
+        cells = sorted(self.cells.found, key=lambda cell: [*map(str, cell)])
+        rules = (found.rule for cell in cells if isinstance(found := self.cells.found[cell], Result))
         return {path: digest for rule in rules for one in rule.numbers.values() for path, digest in one.files.items()}
 
     def cell_rows(self, cell: Cell, found: Found, notes: Mapping[str, Any]) -> list[FigureRow]:

@@ -53,7 +53,7 @@ def _is_replaced(old: Any, new: Any) -> bool:
         new = next((getattr(one, WRITTEN_AS) for _, one in functions if hasattr(one, WRITTEN_AS)), old)
     if type(new := unjitted(new)) is not type(old) or new is old or new.__qualname__ != old.__qualname__:
         return False
-    is_built_on_it = isinstance(old, type) and issubclass(new, old)
+    is_built_on_it = isinstance(old, type) and (issubclass(new, old) or issubclass(old, new))
     return not is_built_on_it and _definition(new) != _definition(old)
 
 

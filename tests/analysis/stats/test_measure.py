@@ -77,7 +77,7 @@ def test_a_measure_is_the_mean_worked_by_hand(measure, by_hand):
         ("", "cannot be read"),
         ("a # > 3", "cannot be read"),
         ("a ** 2", "cannot use"),
-        ("a.real", "cannot use"),
+        ("a.real", 'no outcome "a.real"'),
         ("print(a)", "cannot use"),
         ("a" + " * 1e17" * 20, "too large"),
         (3, "as text"),
