@@ -196,9 +196,24 @@ def price_of(points: Any) -> Fraction | None:
 
 
 class _Change(arguments.Settings):
+    """In a study it may be a variant's label."""
+
     def from_study(self, name: str, section: arguments.Section) -> Any:
-        given = section.given[name].items()
-        return {number: section.values(number, {"": value})[""] for number, value in given}
+        if not isinstance(given := section.given[name], str):
+            return {number: section.values(number, {"": value})[""] for number, value in given.items()}
+        base, other = section.rule, section.variant(given)[0]
+        if (other.variant.cls, other.body) != (base.variant.cls, base.body):
+            raise RuleError(f"{shown(given)} has a rule of its own, and a change can only set numbers.")
+        own = {name: one.value for name, one in other.numbers.items() if not one.table}
+        if not (changed := {name: value for name, value in own.items() if value != base.numbers[name].value}):
+            raise RuleError(f"{shown(given)} has the numbers that this section starts from. Name another variant.")
+        return changed
+
+
+class _Label(arguments.Argument):
+    def from_study(self, name: str, section: arguments.Section) -> Any:
+        change = section.given["change"]
+        return section.given.get(name, change if isinstance(change, str) else None)
 
 
 IN_TERMS_OF = arguments.Argument("the number to measure it in, such as Reds.models", "NAME", types=str)
@@ -207,11 +222,11 @@ POINTS = arguments.Argument("what one more of that number costs")
 
 @question(
     leads=True,
-    change=_Change("the numbers that the change sets"),
+    change=_Change("the numbers that the change sets", types=(dict, str)),
     measure=arguments.Measures(),
     in_terms_of=IN_TERMS_OF,
     points=POINTS,
-    label=arguments.Argument("what to call the change", "TEXT", types=str),
+    label=_Label("what to call the change", "TEXT", types=str),
 )
 def worth(
     rule: Rule | str,

@@ -130,6 +130,8 @@ class Runner:
 
     def result_once(self, rule: Rule, *measures: Measure) -> Result:
         """One rule's result. A precision is asked of the `measures`, or else of every outcome."""
+        if measures and rule.choices.well:
+            rule = rule.with_parts(choices=rule.choices.playing_for(measures[0].text))
         rule = rule.watching(*(one.text for one in measures))
         return self.results([rule], (lambda found: map(found[0].mean, measures)) if measures else _every_mean)[0]
 

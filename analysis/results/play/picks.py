@@ -31,6 +31,7 @@ Option = tuple[str | int, ...]  # for each of a pick's numbers, the key of its v
 Path = tuple[Option, ...]  # an option of each pick so far
 Open = Callable[[int, Option], bool]  # whether a pick, by its place, may take an option
 _FIRST_LOOK = 20_000  # trials for every combination; those still in doubt then get ten times as many, and so on
+_HABITS_LOOK = 200_000  # the most trials that go to parting two habits
 _TIE = 1e-9
 _WIDER = 1.4  # than a 95% interval, so that luck parts two equal options about once in 10,000 looks
 
@@ -50,6 +51,7 @@ class Line:
     close: Mapping[int, Sequence[Option]] = field(default_factory=dict)
     idle: frozenset[int] = frozenset()
     moot: frozenset[tuple[int, int]] = frozenset()  # the place of a pick, and of a number in it that changes nothing
+    is_cut: bool = False  # only one reply was followed, so its values are the most that it could give
 
 
 def reaches(figure: float, bar: float) -> bool:
@@ -58,21 +60,25 @@ def reaches(figure: float, bar: float) -> bool:
 
 
 class Picks:
-    """`runner` is the search's own, with other dice than those of the figures that are then reported."""
+    """`runner` is the search's own, with other dice than those of the figures that are then reported.
 
-    def __init__(self, rule: Rule, runner: "Runner") -> None:
-        self.rule, self.picks = rule.unpicked, rule.choices.picks
+    With `best_only`, it does not find out which other options come close.
+    """
+
+    def __init__(self, rule: Rule, runner: "Runner", *, best_only: bool = False) -> None:
+        self.rule, self.picks, self._best_only = rule.unpicked, rule.choices.picks, best_only
         self.sides = rule.choices.sides(self.rule.state)
         rule.choices.aims(rule.variant, self.rule.state, list(dict.fromkeys(pick.side for pick in self.picks)))
         self.sides = [side for side in self.sides if side in rule.choices.wants]
         self.options: list[list[Option]] = [list(product(*pick.values.values())) for pick in self.picks]
-        self.runner = runner.searching.but(precision=None, trials=min(runner.run.trials, 10**6))
+        most = _HABITS_LOOK if best_only else 10**6
+        self.runner = runner.searching.but(precision=None, trials=min(runner.run.trials, most))
         self._variants: dict[Path, Rule | str] = {}
         self._asked = runner.run
         self._figures: dict[tuple[Path, int], dict[str, Estimate]] = {}
         self._habits = frozenset(name for pick in self.picks if pick.is_habit for name in pick.values)
         self._played: dict[frozenset[str], dict[tuple[object, ...], Path]] = {}  # by the habits that are idle in them
-        self._replies: dict[Option, None] = {}  # those of the last pick that have been best so far
+        self._replies: dict[Option, None] = {}  # those of the last pick that have told, the latest last
 
     def paths(self) -> list[Path]:
         limits.at_most("The number of combinations of picks", self.rule.choices.combinations, limits.PICKS)
@@ -143,14 +149,16 @@ class Picks:
             return None
         side = self.picks[place].side
         rivals = _contenders(lines, side)
-        top = max(lines[one].values[side] for one in rivals)
+        top = max(lines[one].values[side] for one in rivals if not lines[one].is_cut)
         tied = [one for one in rivals if reaches(lines[one].values[side], top)]
-        taken = min(tied, key=lambda one: [round(value, 11) for value in lines[one].values.values()][::-1])
+        whole = (one for one in tied if not lines[one].is_cut)
+        taken = min(whole, key=lambda one: [round(value, 11) for value in lines[one].values.values()][::-1])
         best = lines[taken]  # a tie goes against the other sides, so that the order of the options decides no figure
 
         def is_same(one: Option) -> bool:
             after = [({rest[place + 1 :] for rest in line.mix}, line.idle, line.moot) for line in (best, lines[one])]
-            return after[0] == after[1] and all(reaches(best.values[s], lines[one].values[s]) for s in self.sides)
+            is_level = all(reaches(best.values[s], lines[one].values[s]) for s in self.sides)
+            return is_level and (lines[one].is_cut or after[0] == after[1])
 
         same, alike, moot = set(filter(is_same, tied)), {taken}, set(best.moot)
         for column, keys in enumerate(self.picks[place].values.values()):
@@ -161,6 +169,7 @@ class Picks:
         highs = {s: max(lines[one].highs[s] for one in rivals) for s in self.sides}
         is_idle = len(same) == len(lines) > 1
         close = [one for one in (tied if runner.is_exact else rivals) if one not in alike or (is_idle and one != taken)]
+        close = [one for one in close if not lines[one].is_cut]
         idle = best.idle | {place} if is_idle else best.idle
         return Line(best.mix, best.values, lows, highs, {**best.close, place: close}, idle, frozenset(moot))
 
@@ -174,28 +183,33 @@ class Picks:
 
         def look(options: Sequence[Option], runner: "Runner") -> dict[Option, Line]:
             lines: dict[Option, Line] = {}
-            floor = -math.inf
             for one in options:
-                refuted = self._refuted((*path, one), runner, is_open, floor) if cuts and lines else None
+                whole = [line for line in lines.values() if not line.is_cut]
+                refuted = self._refuted((*path, one), runner, is_open, whole) if cuts and whole else None
                 if line := refuted or self._line((*path, one), runner, is_open):
-                    lines[one], floor = line, max(floor, line.lows[side])
-                    self._replies |= dict.fromkeys(taken[-1] for taken in line.mix if cuts)
+                    lines[one] = line
+                    for taken in line.mix if cuts else ():
+                        self._replies[taken[-1]] = self._replies.pop(taken[-1], None)
             return lines
 
         def in_doubt(lines: Mapping[Option, Line]) -> list[Option]:
             options = _contenders(lines, side) if lines else []
-            return [] if _is_decided([lines[one] for one in options], side, self._asked.precision) else options
+            known = {lines[one].values[side] for one in options if not lines[one].is_cut}
+            open_ = [lines[one] for one in options if not (lines[one].is_cut and lines[one].values[side] in known)]
+            options.sort(key=lambda one: self._best_only and lines[one].is_cut)
+            return [] if _is_decided(open_, side, self._asked.precision) else options
 
         rounds = runner.but(trials=self.runner.run.trials).rounds(runner.run.trials)
         return race([one for one in self.options[place] if is_open(place, one)], rounds, look, in_doubt)
 
-    def _refuted(self, path: Path, runner: "Runner", is_open: Open, floor: float) -> Line | None:
-        """Alpha-beta pruning: a reply that was best against another option may show that this one is worse."""
+    def _refuted(self, path: Path, runner: "Runner", is_open: Open, rivals: Sequence[Line]) -> Line | None:
+        """Alpha-beta pruning: a reply may show an option to be worse than a rival, or with `best_only` no better."""
         side = self.picks[-2].side
-        for reply in self._replies:
+        floor, best = max(one.lows[side] for one in rivals), max(one.values[side] for one in rivals)
+        for reply in dict.fromkeys([*reversed(self._replies), *self.options[-1]]):
             line = is_open(len(path), reply) and self._end((*path, reply), runner)
-            if line and not reaches(line.highs[side], floor):
-                return replace(line, lows={**line.lows, side: -math.inf})
+            if line and (reaches(best, line.values[side]) if self._best_only else not reaches(line.highs[side], floor)):
+                return replace(line, lows={**line.lows, side: -math.inf}, is_cut=True)
         return None
 
     def _played_like(self, path: Path) -> Path:
@@ -339,8 +353,16 @@ def settled(rule: Rule, runner: "Runner") -> tuple[Rule, Mixture]:
     if not rule.choices.picks:
         rule = with_any_better_habit(rule, runner.run)
         return rule, Mixture.of(rule.plan())
-    picks = Picks(rule, runner)
-    return picks.played(picks.chosen())
+    picks = Picks(rule, runner, best_only=not rule.choices.own_picks)
+    if rule.choices.own_picks or (cache := job.question_cache()) is None:
+        return picks.played(picks.chosen())
+    # Habits are many, and a study's sections often ask after the same variant.
+    numbers = repr([number.value for number in picks.rule.numbers.values()]), repr(rule.choices.afresh)
+    key = "habits", rule.body, rule.variant.cls, numbers, replace(runner.run, threads=None)
+    if key not in cache:
+        cache[key] = picks.chosen(), picks.runner.run
+    line, picks.runner.run = cache[key]
+    return picks.played(line)
 
 
 def mixture_of(rule: Rule) -> Mixture:

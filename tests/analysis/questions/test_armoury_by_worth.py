@@ -1,6 +1,8 @@
 """An armoury that is judged by wins."""
 
 import math
+from functools import cache
+from itertools import product
 
 import pytest
 
@@ -15,6 +17,24 @@ UNITS = [
 BATTLE = bo.load("generic.battle").using(units=UNITS, weapons=[RIFLE, SMG], turns=12)
 RUN = {"method": "simulate", "trials": 10_000}
 SQUADS = [{"name": f"{count} rifles", "points": 10 * count, "Reds.models": count} for count in (4, 6, 8)]
+
+
+@cache
+def red_wins(red, blue, kills, turns=12):
+    """By a Markov chain. Each of red's shots `kills` so often, and each of blue's 1 time in 8."""
+    if not (red and blue and turns):
+        return float(red > 0 and blue == 0)
+    return sum(
+        math.comb(red, i) * kills**i * (1 - kills) ** (red - i) * math.comb(blue, j) * 7 ** (blue - j) / 8**blue
+        * red_wins(max(red - j, 0), max(blue - i, 0), kills, turns - 1)
+        for i, j in product(range(red + 1), range(blue + 1))
+    )  # fmt: skip
+
+
+def men_who_match(chance, blue, kills):
+    curve = [red_wins(red, blue, kills) for red in range(12)]
+    fewer = max(red for red, wins in enumerate(curve) if wins <= chance)
+    return fewer + (chance - curve[fewer]) / (curve[fewer + 1] - curve[fewer])
 
 
 @pytest.mark.parametrize("sequence", ["together", "red_first"])
@@ -43,7 +63,8 @@ def test_a_weapon_costs_what_worth_says():
     worth = bo.worth(BATTLE, {"Reds.carries": "smg"}, in_terms_of="Reds.models", points=10, **RUN)
     found = bo.armoury(BATTLE.using(**{"Reds.points": 10}), rows, **RUN)
     assert found.fair["SMGs"].value == pytest.approx(worth.points.value, abs=0.1)
-    assert 20 < worth.points.value < 30  # by Lanchester's square law, 6 × (√2 − 1) men
+    more = men_who_match(red_wins(6, 6, 1 / 4), 6, 1 / 8) - 6
+    assert worth.points.value == pytest.approx(10 * more, abs=2 * worth.points.margin)
     assert found.under_priced == ["SMGs"]
 
 
@@ -54,7 +75,8 @@ def test_a_weapon_that_is_carried_anyway_needs_the_price_of_a_man():
         bo.armoury(battle, rows, **RUN)
     found = bo.armoury(battle, rows, in_terms_of="Reds.models", points=10, **RUN)
     assert found.fair["Heavy"].value == pytest.approx(30)
-    assert 8 < found.fair["Light"].value < 16  # 6 / √2 men is 1.8 fewer
+    fewer, light = 6 - men_who_match(red_wins(6, 9, 1 / 8), 9, 1 / 4), found.fair["Light"]
+    assert light.value == pytest.approx(30 - 10 * fewer, abs=2 * light.margin)
     assert found.over_priced == ["Light"]
 
 

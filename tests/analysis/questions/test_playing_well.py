@@ -106,3 +106,24 @@ def test_a_study_says_it_in_one_line(tmp_path):
 def test_a_rule_with_no_habits_says_what_to_do():
     with pytest.raises(bo.RuleError, match="offers no habits"):
         bo.load("2d6").playing_well()
+
+
+STUDY = """
+rule = "generic.battle"
+method = "simulate"
+trials = 4_000
+playing_well = true
+numbers = { can_throw_back = false, tie_break = "points", "Reds.carries" = "rifle" }
+variant = [{ label = "Rifles" }, { label = "Armed", numbers = { "Reds.carries" = "rifle, 4 grenade" } }]
+worth = [{ change = "%s", in_terms_of = "Reds.models" }]
+"""
+
+
+def test_a_variant_s_worth_starts_from_the_figures_that_the_study_compares(tmp_path):
+    (tmp_path / "a.toml").write_text(STUDY % "Armed", encoding="utf-8")
+    compared, found = bo.study(tmp_path / "a.toml").parts
+    assert (found.before.mean(), found.after.mean()) == (compared.mean("Rifles"), compared.mean("Armed"))
+    assert found.label == "Armed"
+    (tmp_path / "a.toml").write_text(STUDY % "Rifles", encoding="utf-8")
+    with pytest.raises(bo.RuleError, match="Name another variant"):
+        bo.study(tmp_path / "a.toml")

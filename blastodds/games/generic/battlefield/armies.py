@@ -95,7 +95,7 @@ class Armies(Table, Defence, Habits, Game):
         for unit in self.units:
             name = f"{unit.side.word}_spares"
             with blaming(name):
-                spared = vars(self)[name] and look_up(vars(self)[name], known, "which no row of weapons defines")
+                spared = getattr(self, name) and look_up(getattr(self, name), known, "which no row of weapons defines")
             self.arm(unit, [kit for kit in carried(unit, known) if kit.weapon is not spared])
         fuses = [marker for marker in self.markers if marker.weapon.fuse and not marker.weapon.smoke]
         self.dropping = bool(fuses) and self.drops != Drops.NEVER and self.sequence == Order.TOGETHER
@@ -130,7 +130,7 @@ class Armies(Table, Defence, Habits, Game):
         for habit in HABITS:
             if vars(unit)[habit] in (None, ""):
                 self.heeded += [f"{unit.side.word}_{habit}"]
-                setattr(unit, habit, vars(self)[self.heeded[-1]])
+                setattr(unit, habit, getattr(self, self.heeded[-1]))
         if unit.on_grenade == OnGrenade.THROW_BACK and not self.can_throw_back:
             raise bo.RuleError(f"{unit}: on_grenade is throw_back, but can_throw_back is no.")
         route = [self.point_named(unit, "waypoints", name) for name in unit.waypoints]
@@ -222,6 +222,11 @@ class Armies(Table, Defence, Habits, Game):
         )
         self.plain_blasts, self.full_blasts = bool(harmful) and is_plain, bool(harmful) and not is_plain
 
+    def kits(self) -> list[tuple[Army, Carried]]:
+        """All that is carried, used or not."""
+        known = by_name(self.weapons)
+        return [(unit.side, kit) for unit in self.units for kit in carried(unit, known)]
+
     def cannot_matter(self) -> Iterator[str]:
         yield from self.idle_on_table(may_burn=self.may_burn)
         yield from self.idle_habits()
@@ -233,6 +238,10 @@ class Armies(Table, Defence, Habits, Game):
             yield "chart_roll"
         if not (self.has_cover or any(unit.cover for unit in self.units)):
             yield from ("cover_save", "cover_stacks")
+        if not (self.has_cover or any(unit.cover or unit.save or unit.invulnerable for unit in self.units)):
+            yield "reroll_save"
+        if all(weapon.damage is None and not weapon.damages for weapon in used):
+            yield "on_save"
         if not self.markers:
             yield from ("spacing", "base", "throwers")
         if not self.has_fuses or self.in_turn:
@@ -261,26 +270,29 @@ class Armies(Table, Defence, Habits, Game):
             throws = any(marker.owner.side == side for marker in self.markers)
             is_threatened = self.dropping or any(unit.fuses for unit in self.units if unit.side != side)
             bears = {
+                "orders": True,
+                "throws": any(kit.weapon.is_blast for owner, kit in self.kits() if owner == side),
                 "on_grenade": is_threatened,
                 "on_fire": self.may_burn,
                 "in_fire": self.may_burn,
                 "throws_at": throws,
             }
-            yield from (f"{side.word}_{habit}" for habit, matters in bears.items() if not matters)
+            for habit, matters in bears.items():
+                if not (matters and f"{side.word}_{habit}" in self.heeded):
+                    yield f"{side.word}_{habit}"
             if not vars(self)[f"{side.word}_spares"] and not throws:
                 yield f"{side.word}_spares"
 
     def sane_habits(self) -> Iterator[tuple[str, str, dict[str, str]]]:
         """By what is carried and what may burn. Orders are the scenario's, and diving only stops a grenade missing."""
-        known = by_name(self.weapons)
-        kits = [(unit.side, kit.weapon) for unit in self.units for kit in carried(unit, known) if kit.weapon.is_blast]
+        kits = [(side, kit.weapon) for side, kit in self.kits() if kit.weapon.is_blast]
         may_burn = any(piece.alight or any(one.incendiary for _, one in kits) for piece in self.pieces)
         for side in Army:
             blasts = list(dict.fromkeys(weapon.name for owner, weapon in kits if owner == side))
             fuses = (one.fuse and not one.smoke for owner, one in kits if owner != side or self.drops != Drops.NEVER)
             moves = any(unit.side == side and (unit.orders != Orders.HOLD or unit.route_x) for unit in self.units)
             offered = {
-                "throws": bool(blasts) * ["always", "when_safe", "never"],
+                "throws": bool(blasts) * ["never", "always", "when_safe"],
                 "throws_at": bool(blasts and self.objective) * ["enemy", "objective"],
                 "on_grenade": any(fuses) * ["stand", "run", "push", *["throw_back"] * self.can_throw_back],
                 "on_fire": (may_burn and moves) * ["through", "round", "wait"],

@@ -71,6 +71,7 @@ class Table(Troops, Spreading):
     def idle_on_table(self, *, may_burn: bool) -> Iterator[str]:
         yield from self.idle_in_spreading()
         yield from self.idle_rolls(piece.terrain for piece in self.pieces if may_burn)
+        yield from (name for name in ("table_width", "table_depth") if getattr(self, name) is None)
         if not self.objective:
             yield "objective_radius"
         if not self.pieces and not self.walls:
