@@ -6,25 +6,16 @@ from collections.abc import Iterable, Mapping
 from typing import Any
 
 from blastodds.kernels.errors import RuleError, shown
+from blastodds.kernels.inputs.files import list_or_table
 
 
 class Unsayable(Exception):
     """The command line has no way to say this."""
 
 
-def value(text: str) -> Any:
+def _value(name: str, text: str) -> Any:
     """Lists and tables are TOML or JSON; anything else is read by its number's kind."""
-    if not text.lstrip().startswith(("[", "{")):
-        return text
-    import tomllib
-
-    try:
-        return json.loads(text)
-    except (ValueError, RecursionError):
-        try:
-            return tomllib.loads(f"value = {text}")["value"]
-        except (ValueError, RecursionError):
-            raise RuleError(f"{shown(text)} cannot be read. Write it like {{ ranks = 10, spacing = 1.5 }}.") from None
+    return list_or_table(name, text) if text.lstrip().startswith(("[", "{")) else text
 
 
 def is_setting(word: str) -> bool:
@@ -38,7 +29,7 @@ def settings(pairs: Iterable[str]) -> dict[str, Any]:
         name, equals, given = pair.partition("=")
         if not equals:
             raise RuleError(f"{shown(pair)} has no value. Write it as name=value.")
-        found[name.strip()] = value(given)
+        found[name.strip()] = _value(name, given)
     return found
 
 
@@ -49,7 +40,7 @@ def ranges(words: Iterable[str]) -> dict[str, Any]:
         name, equals, given = word.partition("=")
         if (name := name.strip()) in found:
             raise RuleError(f"{name} is given two ranges. Join them with a comma, as in {name}=1..3,6.")
-        found[name] = value(given) if equals else None
+        found[name] = _value(name, given) if equals else None
     return found
 
 

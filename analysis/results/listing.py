@@ -5,7 +5,6 @@ from dataclasses import dataclass, replace
 from enum import Enum, auto
 
 from blastodds.analysis.stats.estimate import Estimate
-from blastodds.kernels.rule import Rule
 
 Cell = str | int | float | Estimate | None
 
@@ -40,12 +39,3 @@ class Listing:
             k for k in range(len(self.header)) if not self.rows or any(row[k] not in ("", None) for row in self.rows)
         ]
         return replace(self, header=[self.header[k] for k in kept], rows=[[row[k] for k in kept] for row in self.rows])
-
-
-def numbers_of(rule: Rule) -> Listing:
-    rows = [(number.name, number.text, number.origin, number.note) for number in rule.numbers.values()]
-    return Listing("Numbers", ("Number", "Value", "Origin", "Meaning"), rows)
-
-
-def outcomes_of(rule: Rule) -> Listing:
-    return Listing("Outcomes", ("Outcome", "Meaning"), list(rule.outcomes.items()))

@@ -8,14 +8,13 @@ from typing import Any
 
 from blastodds.analysis.study.dice import NamedDice
 from blastodds.analysis.study.schema import at, is_top_key
-from blastodds.analysis.vary.perturb import as_read
+from blastodds.analysis.vary.perturb import FROM_FILES, as_read
 from blastodds.kernels.errors import RuleError, listed, shown, suggestion
 from blastodds.kernels.inputs import record
 from blastodds.kernels.inputs.tables.sources import names_file, path_of, with_file
 from blastodds.kernels.model.declarations import Declared
 from blastodds.kernels.rule import Rule
 
-_FROM_FILES = ("rows", "table", "bands", "map")
 _GUESS_KEYS = ("value", "assumed", "note")
 
 
@@ -31,7 +30,7 @@ class Folder:
         self.tables: dict[tuple[str, str], dict[str, Any]] = {}
 
     def note(self, rule: Rule, name: str, typed: Any, read: Any) -> None:
-        if name in rule.numbers and rule.numbers[name].kind in _FROM_FILES:
+        if name in rule.numbers and rule.numbers[name].kind in FROM_FILES:
             self.tables.setdefault((name, repr(typed)), {})[repr(read)] = read
 
     def file(self, name: str) -> str:
@@ -44,7 +43,7 @@ class Folder:
         """A number's value, with any file that it names found from here, and any of the study's dice written out."""
         if name in rule.numbers:
             value = self.dice.in_value(rule.numbers[name].declaration.kind, value)
-        if name not in rule.numbers or rule.numbers[name].kind not in _FROM_FILES:
+        if name not in rule.numbers or rule.numbers[name].kind not in FROM_FILES:
             return value
         if isinstance(value, dict) and "rows" in value:
             return value | {"rows": self.value(rule, name, value["rows"])}

@@ -9,6 +9,7 @@ from os import PathLike
 from pathlib import PurePath
 from typing import Any
 
+from blastodds.analysis.vary.perturb import FROM_FILES, QUANTITIES
 from blastodds.kernels import limits
 from blastodds.kernels.errors import RuleError, listed, shown
 from blastodds.kernels.geometry.formations import Formation
@@ -19,7 +20,6 @@ from blastodds.kernels.model.kinds.rolled import RolledChance
 from blastodds.kernels.rule import Rule
 
 Key = int | float | bool | str | None
-_QUANTITIES = ("whole", "decimal", "length", "chance")
 _SPAN = re.compile(r"(.*?[^ .-]) ?(?:\.\.\.?|…| to |(?<![eE])-) ?(.+?)(?: ?(?::| by | step ) ?(.+))?")
 
 
@@ -42,7 +42,7 @@ class Axis:
 
     @property
     def is_quantity(self) -> bool:
-        return self.kind in _QUANTITIES
+        return self.kind in QUANTITIES
 
     @property
     def is_ordered(self) -> bool:
@@ -68,7 +68,7 @@ class Axis:
     def know(self, value: Any, label: str | None = None) -> Key:
         """A key for a value. One that cannot be read is refused; whether the rule allows it is found out later."""
         read = self._read(value)
-        is_file = label is None and self.kind in ("rows", "map", "table", "bands") and _is_file(value)
+        is_file = label is None and self.kind in FROM_FILES and _is_file(value)
         if is_file:
             label = record.own_name(value)
         elif label is None and self.kind == "text" and record.without_folder(read) != read:

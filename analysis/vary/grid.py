@@ -16,6 +16,7 @@ from blastodds.analysis.stats.evaluate import Reader
 from blastodds.analysis.stats.measure import Measure
 from blastodds.analysis.vary.axis import Axis, Key, setting_of
 from blastodds.analysis.vary.bundles import Bundles
+from blastodds.analysis.vary.perturb import runnable
 from blastodds.kernels import limits
 from blastodds.kernels.backends import engines
 from blastodds.kernels.errors import NotExact, RuleError
@@ -75,12 +76,7 @@ class Cells:
         return self.rule.name if measure == Measure("total") and len(self.rule.outcomes) == 1 else measure.heading
 
     def variant(self, cell: Cell) -> Rule | str:
-        try:
-            rule = self.rule.using(**setting_of(self.axes, cell))
-            rule.variant.prepared  # noqa: B018 (a number that is still unset is an error too)
-        except RuleError as error:
-            return str(error)
-        return rule
+        return runnable(self.rule, **setting_of(self.axes, cell))
 
     def result(self, cell: Cell) -> Result:
         if not isinstance(found := self.found.get(cell, "The sweep was stopped before it."), Result):

@@ -19,6 +19,7 @@ from blastodds.kernels.rule import Rule
 
 QUANTITIES = ("whole", "decimal", "length", "chance")
 OPTIONS = ("choice", "flag")
+FROM_FILES = ("rows", "table", "bands", "map")
 _ROUNDING = 1e-9  # of an exact figure whose far tail was cut off
 _ALL_EXACT_WORK = 2_000_000  # about what it is worth to start up the compiler
 _ONE_SIMULATION = 8_000  # and, in exact work, to set up one short simulation
@@ -36,6 +37,16 @@ def changed(rule: Rule, /, **numbers: Any) -> Rule | None:
         return varied(rule, **numbers)
     except RuleError:
         return None
+
+
+def runnable(rule: Rule, /, **numbers: Any) -> Rule | str:
+    """The variant, or why it cannot be run: the rule forbids it, or some number is still unset."""
+    try:
+        rule = rule.using(**numbers)
+        rule.variant.prepared  # noqa: B018 (which refuses an unset number)
+    except RuleError as error:
+        return str(error)
+    return rule
 
 
 def adjustable(rule: Rule) -> dict[str, Number]:
@@ -98,8 +109,8 @@ def is_quick_to_count(rules: Iterable[Rule], runs: int) -> bool:
     """Whether so many exact answers, of rules like these, should take less time than simulating them would."""
     try:
         for rule in rules:
-            combinations = math.prod(len(tried) for pick in rule.choices.picks for tried in pick.values.values())
-            engines.exact_tally(rule.unpicked.plan(), max(_ALL_EXACT_WORK // (runs * combinations), _ONE_SIMULATION))
+            work = _ALL_EXACT_WORK // (runs * rule.choices.combinations)
+            engines.exact_tally(rule.unpicked.plan(), max(work, _ONE_SIMULATION))
     except NotExact:
         return False
     return True

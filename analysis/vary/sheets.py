@@ -2,17 +2,16 @@
 
 import json
 import re
-import tomllib
 from collections.abc import Collection, Mapping, Sequence
-from contextlib import suppress
 from dataclasses import dataclass
 from difflib import SequenceMatcher
 from pathlib import Path
 from typing import Any
 
-from blastodds.analysis.vary.perturb import as_read, changed
+from blastodds.analysis.vary.perturb import FROM_FILES, as_read, changed
 from blastodds.kernels.errors import RuleError, listed, shown
 from blastodds.kernels.inputs import values
+from blastodds.kernels.inputs.files import list_or_table
 from blastodds.kernels.inputs.profiles import split_length
 from blastodds.kernels.inputs.tables import reader
 from blastodds.kernels.inputs.tables.cells import split_unit
@@ -22,7 +21,6 @@ from blastodds.kernels.model.kinds.base import Context
 from blastodds.kernels.rule import Rule
 
 _NO_FIGURES = re.compile(r"my .*|(?:\w+[ _])?id|no\.?|pages?|pg\.?|ref(?:erence)?")  # headings
-_FROM_FILES = ("rows", "table", "bands", "map")
 
 
 @dataclass(frozen=True)
@@ -115,15 +113,10 @@ def checked(rule: Rule, name: str, value: Any) -> Any:
 def _unpacked(rule: Rule, name: str, cell: Any, folder: Path) -> Any:
     """A cell may name a file, or hold a formation or a list as a study would write it."""
     kind = rule.numbers[name].kind
-    if kind in _FROM_FILES and reader.names_file(cell):
+    if kind in FROM_FILES and reader.names_file(cell):
         return with_file(cell, lambda name: folder / reader.path_of(name))
-    if kind in (*_FROM_FILES, "list") and isinstance(cell, str) and cell.startswith(("{", "[")):
-        with suppress(ValueError, RecursionError):
-            return json.loads(cell)
-        try:
-            return tomllib.loads(f"value = {cell}")["value"]
-        except (ValueError, RecursionError):
-            raise RuleError(f"{name} is {shown(cell)}. Write it like {{ ranks = 10, spacing = 1.5 }}.") from None
+    if kind in (*FROM_FILES, "list") and isinstance(cell, str) and cell.startswith(("{", "[")):
+        return list_or_table(name, cell)
     return cell
 
 

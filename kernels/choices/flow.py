@@ -108,17 +108,8 @@ class Flow:
         allowed = may and plan.test(may, items if may.__code__.co_argcount > 3 else (), "option")
         if isinstance(habit, FunctionType):
             habit = plan.test(habit, items if habit.__code__.co_argcount > 2 else ())
-        return Point(
-            decision,
-            options_of(decision, plan.state),
-            tuple(sides),
-            None if sides == [decision.by] else decision.by,
-            allowed,
-            plan.test(habit, items if habit.__code__.co_argcount > 2 else ())
-            if isinstance(habit, FunctionType)
-            else habit,
-            loops,
-        )
+        by_field = None if sides == [decision.by] else decision.by
+        return Point(decision, options_of(decision, plan.state), tuple(sides), by_field, allowed, habit, loops)
 
     def scores(self, aims: Mapping[str, Expression]) -> list[str]:
         """The running scores: whole numbers that are only ever added to, and on which every aim depends linearly."""

@@ -2,10 +2,12 @@
 
 import json
 import re
+from contextlib import suppress
 from pathlib import Path
+from typing import Any
 
 from blastodds.kernels import limits
-from blastodds.kernels.errors import RuleError
+from blastodds.kernels.errors import RuleError, shown
 from blastodds.kernels.inputs import record
 
 _CONTROL = re.compile(r"[\x00-\x08\x0e-\x1f]")
@@ -47,3 +49,15 @@ def read_text(path: Path, *, is_input: bool = True) -> str:
 
 def plain_lines(text: str) -> str:
     return _LINE_END.sub("\n", text)
+
+
+def list_or_table(name: str, text: str) -> Any:
+    """A value that is typed on one line, in JSON or in TOML."""
+    with suppress(ValueError, RecursionError):
+        return json.loads(text)
+    import tomllib
+
+    try:
+        return tomllib.loads(f"value = {text}")["value"]
+    except (ValueError, RecursionError):
+        raise RuleError(f"{name} is {shown(text)}. Write it like {{ ranks = 10, spacing = 1.5 }}.") from None

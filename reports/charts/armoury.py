@@ -4,10 +4,8 @@ import math
 from collections.abc import Callable
 from functools import partial
 
-import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.lines import Line2D
-from matplotlib.patches import Patch, Rectangle
 
 from blastodds.analysis.questions.armoury import wording
 from blastodds.analysis.questions.armoury.armoury import Armoury
@@ -18,10 +16,10 @@ from blastodds.reports.charts import style
 from blastodds.reports.charts.catalogue import Charts, charts
 from blastodds.reports.charts.comparison import named_rows
 from blastodds.reports.charts.fonts import inches, letters
+from blastodds.reports.charts.heat_map import hatch, shade
 from blastodds.reports.scene.labels import wrapped
 
 _MOST_ROWS = 40  # that are labelled
-_SMALLEST_TYPE = 5.5
 _COLOURS = {wording.OVER: style.RED, wording.UNDER: style.BLUE}
 
 
@@ -32,24 +30,12 @@ def _brief(figure: Estimate) -> str:
 def _heat_map(armoury: Armoury, ax: Axes, figure: Callable[[Key, Key], Estimate], name: str) -> None:
     weapons, targets = armoury.weapons, armoury.targets
     means = [[figure(weapon, target) for target in targets] for weapon in weapons]
-    grid = np.ma.masked_invalid([[mean.value for mean in row] for row in means])
     style.fit(ax, 1.5 + min(max(0.32 * len(weapons), 1.2), 7.5))
     room = letters(style.room(ax) / 3.5, style.TEXT)
     labels = [f"{wrapped(weapon, room, 1)} ({float(armoury.points[weapon]):g})" for weapon in weapons]
     across = (style.room(ax) - 1.5 - max(inches(label, style.TEXT) for label in labels)) / len(targets)
-    edges = np.arange(len(targets) + 1) - 0.5, np.arange(len(weapons) + 1) - 0.5
-    floor = min(grid.min(), 0) if grid.count() else 0
-    mesh = ax.pcolormesh(*edges, grid, cmap=style.BLUES, vmin=floor, edgecolors="white", lw=0.6)
-    texts, colours = [[_brief(mean) for mean in row] for row in means], mesh.to_rgba(grid)
-    known = np.argwhere(~np.ma.getmaskarray(grid)).tolist()
-    widest = max((inches(texts[row][column], 1) for row, column in known), default=1)
-    size = min(style.TEXT, across / widest / 1.2, 55 * (style.headroom(ax) - 1.4) / len(weapons))
-    for row, column in known if size >= _SMALLEST_TYPE else ():
-        ink = style.ink_on(colours[row, column])
-        style.write(ax, texts[row][column], (column, row), ha="center", va="center_baseline", color=ink, fontsize=size)
-    hatched = {"facecolor": "white", "edgecolor": style.RULE, "hatch": "xxx", "linewidth": 0.6}
-    for row, column in np.argwhere(np.ma.getmaskarray(grid)).tolist():
-        ax.add_patch(Rectangle((column - 0.5, row - 0.5), 1, 1, **hatched))  # type: ignore[arg-type]
+    size = min(style.TEXT, 55 * (style.headroom(ax) - 1.4) / len(weapons))
+    gaps = shade(ax, means, name, _brief, across, size, from_zero=True)
     longest = max(inches(word, style.TEXT) for target in targets for word in str(target).split())
     if longest < across:
         ax.set_xticks(range(len(targets)), [wrapped(one, letters(across, style.TEXT), 3) for one in targets])
@@ -58,14 +44,9 @@ def _heat_map(armoury: Armoury, ax: Axes, figure: Callable[[Key, Key], Estimate]
         ax.set_xticks(range(len(targets)), [wrapped(one, 18, 1) for one in targets], **slant)  # type: ignore[arg-type]
     every = math.ceil(len(weapons) / min(_MOST_ROWS, max((style.headroom(ax) - 1.3) / 0.13, 1)))
     ax.set_yticks(range(0, len(weapons), every), labels[::every])
-    ax.set(xlim=(-0.5, len(targets) - 0.5), ylim=(len(weapons) - 0.5, -0.5))
-    ax.spines[:].set_visible(False)
-    ax.tick_params(length=0)
-    if known:
-        style.scale(ax, mesh, name, means[known[0][0]][known[0][1]])
-    if len(known) < grid.size:
-        why = "Forbidden by the rules" if len(known) + len(armoury.forbidden) == grid.size else "No figure"
-        style.key_below(ax, [(Patch(**hatched), why)], drop=0.45 if longest < across else 0.9)  # type: ignore[arg-type]
+    if gaps:
+        why = "Forbidden by the rules" if len(gaps) == len(armoury.forbidden) else "No figure"
+        style.key_below(ax, [(hatch(ax, gaps, "xxx"), why)], drop=0.45 if longest < across else 0.9)
     style.heading(ax, name, f"Points are in brackets. {style.method(armoury.run)}")
 
 

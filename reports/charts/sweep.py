@@ -6,12 +6,9 @@ from functools import partial
 from itertools import product
 from typing import Any
 
-import numpy as np
 from matplotlib.artist import Artist
 from matplotlib.axes import Axes
-from matplotlib.collections import PatchCollection
 from matplotlib.lines import Line2D
-from matplotlib.patches import Patch, Rectangle
 from matplotlib.ticker import MaxNLocator
 
 from blastodds.analysis.questions.sweep.sweep import Sweep
@@ -22,6 +19,7 @@ from blastodds.kernels.errors import RuleError, shown, suggestion
 from blastodds.reports.charts import style
 from blastodds.reports.charts.catalogue import Charts, charts
 from blastodds.reports.charts.fonts import inches, letters
+from blastodds.reports.charts.heat_map import hatch, shade
 from blastodds.reports.scene.labels import wrapped
 
 MOST_LINES = 12
@@ -176,55 +174,34 @@ def squares(sweep: Sweep, ax: Axes, measure: str | Measure | None, x: str) -> li
     labels = [wrapped(label, letters(style.room(ax) / 4, style.TEXT), 2) for label, _ in groups]
     style.fit(ax, 1.4 + min(max(0.34 * len(groups), 1.3), 5))
     width = style.room(ax) - 1.6 - max(inches(label, style.TEXT) for label in labels)
-    grid = np.ma.masked_invalid([[mean.value for mean in row] for row in means])
-    edges = np.arange(len(values) + 1) - 0.5, np.arange(len(groups) + 1) - 0.5
-    mesh = ax.pcolormesh(*edges, grid, cmap=style.BLUES, edgecolors="white" if grid.size <= 900 else "face", lw=0.6)
-    texts = [[style.terse(mean) for mean in row] for row in means]
-    known = [(row, column) for row, column in np.argwhere(~np.ma.getmaskarray(grid)).tolist()]
-    widest = max((inches(texts[row][column], 1) for row, column in known), default=1)
-    size = min(style.SMALL, width / len(values) / widest / 1.2, 50 * (style.headroom(ax) - 1.3) / len(groups))
-    colours = mesh.to_rgba(grid)
-    for row, column in known if size >= 5.5 else ():
-        ink = style.ink_on(colours[row, column])
-        style.write(ax, texts[row][column], (column, row), ha="center", va="center_baseline", color=ink, fontsize=size)
-    gaps: dict[str, list[Rectangle]] = {}
-    for row, column in np.argwhere(np.ma.getmaskarray(grid)).tolist():
-        why = _why(sweep, cells[row][column], means[row][column])
-        gaps.setdefault(why, []).append(Rectangle((column - 0.5, row - 0.5), 1, 1))
-    entries: list[tuple[Artist, str]] = []
-    for why, boxes in gaps.items():
-        look: dict[str, Any] = {"facecolor": "white", "edgecolor": style.RULE, "hatch": _HATCHES.get(why, "...")}
-        ax.add_collection(PatchCollection(boxes, linewidth=0.6, **look))
-        entries.append((Patch(**look), why))
+    size = min(style.SMALL, 50 * (style.headroom(ax) - 1.3) / len(groups))
+    gaps: dict[str, list[tuple[int, int]]] = {}
+    for column, row in shade(ax, means, heading(sweep, measure), style.terse, width / len(values), size):
+        gaps.setdefault(_why(sweep, cells[row][column], means[row][column]), []).append((column, row))
     _label_ticks(ax, [sweep.label(x, value) for value in values], width)
     ax.set_yticks(range(0, len(groups), every), labels[::every])
-    ax.set(xlim=(-0.5, len(values) - 0.5), ylim=(len(groups) - 0.5, -0.5))
-    if list(sweep.over)[-2:] in (["aim_x", "aim_y"], ["aim_y", "aim_x"]) and x == "aim_x":
+    if {*list(sweep.over)[-2:]} == {*_aim(sweep)} and x == _aim(sweep)[0]:
         ax.invert_yaxis()  # north is up
-    ax.spines[:].set_visible(False)
-    ax.tick_params(length=0)
     style.name_axis(ax.xaxis, _title(sweep, x, unit=False))
     style.name_axis(ax.yaxis, other_names(sweep, x))
-    if known:
-        style.scale(ax, mesh, heading(sweep, measure), _like([mean for row in means for mean in row]))
-    return entries
+    return [(hatch(ax, places, _HATCHES.get(why, "...")), why) for why, places in gaps.items()]
+
+
+def _aim(sweep: Sweep) -> tuple[str, str]:
+    return sweep.rule.roles["aim_x"], sweep.rule.roles["aim_y"]
 
 
 def across(sweep: Sweep) -> str:
     """The number along the bottom of a heat map: the last, as in the table."""
-    return "aim_x" if sweep.over.keys() == {"aim_x", "aim_y"} else list(sweep.over)[-1]
-
-
-def margins(sweep: Sweep, measure: str | Measure | None) -> str:
-    """Small print for a heat map, which cannot show intervals."""
-    return small_print(sweep, "") + " The last digit of each may be a little out." * (sweep.method != "exact")
+    return _aim(sweep)[0] if sweep.over.keys() == {*_aim(sweep)} else list(sweep.over)[-1]
 
 
 def heat_map(sweep: Sweep, ax: Axes, *, measure: str | Measure | None = None, x: str | None = None) -> None:
     """`x` is the number along the bottom. Each combination of the others has a row."""
     if entries := squares(sweep, ax, measure, _named(sweep, x or across(sweep))):
         style.key_below(ax, entries)
-    style.heading(ax, _by(sweep, measure), margins(sweep, measure))
+    doubt = " The last digit of each may be a little out." * (sweep.method != "exact")  # it cannot show intervals
+    style.heading(ax, _by(sweep, measure), small_print(sweep, "") + doubt)
 
 
 @charts.register

@@ -24,7 +24,7 @@ from blastodds.kernels.model.plan_nodes import writes
 from blastodds.kernels.model.tally import FINISHED, Tally
 from blastodds.kernels.plan import Plan
 from blastodds.reports.scene.labels import terse
-from blastodds.reports.scene.looks import BLUES, Look, Ramp, hexed
+from blastodds.reports.scene.looks import BLUES, Look, hexed
 from blastodds.reports.scene.shapes import Box, Scene
 
 _TRIALS, _MOST_TRIALS = 200_000, 1_000_000  # for an exact result, and for a simulated one
@@ -150,7 +150,7 @@ class Landings:
             scene.explain("area", Look(), f"{self._chance(outside).short} land elsewhere")
 
 
-def add_density(scene: Scene, points: NDArray[Any], shares: NDArray[Any], box: Box, ramp: Ramp = BLUES) -> None:
+def add_density(scene: Scene, points: NDArray[Any], shares: NDArray[Any], box: Box) -> None:
     """Bands of the density of points, given as complex numbers, blurred so that noise does not show as detail."""
     from contourpy import contour_generator
     from scipy.ndimage import gaussian_filter
@@ -163,4 +163,4 @@ def add_density(scene: Scene, points: NDArray[Any], shares: NDArray[Any], box: B
     for least, shade in _BANDS.items():
         regions = zip(*contours.filled(least * density.max(), math.inf), strict=True)
         rings = [ring for corners, starts in regions for ring in np.split(corners, starts[1:-1])]
-        scene.paths(rings, Look(hexed(ramp(shade)), level=0))
+        scene.paths(rings, Look(hexed(BLUES(shade)), level=0))

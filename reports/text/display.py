@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from blastodds.analysis.results.answer import Answer
-from blastodds.analysis.results.listing import Listing, outcomes_of
+from blastodds.analysis.results.listing import Listing
 from blastodds.analysis.results.play.words import how_played
 from blastodds.analysis.results.wording.own import paragraphs
 from blastodds.kernels.rule import Rule
@@ -21,7 +21,8 @@ def blocks(thing: Answer | Rule) -> list[Block]:
     if isinstance(thing, Rule):
         found: list[Block] = [thing.name, thing.about, thing.credit and f"Credit: {thing.credit}.", thing.house_rule]
         found += [*how_played({thing.name: thing}), *thing.remarks]
-        found += [caveats.numbers(thing), outcomes_of(thing), *(f"Reading: {one}" for one in thing.readings)]
+        found += [caveats.numbers(thing), Listing("Outcomes", ("Outcome", "Meaning"), list(thing.outcomes.items()))]
+        found += [f"Reading: {one}" for one in thing.readings]
     else:
         told = [" ".join(map(str, paragraph)) for paragraph in paragraphs(thing.own_words.all)]
         found = [thing.title, *told, thing.verdict, caveats.rolls_in_words(thing)]

@@ -25,7 +25,7 @@ from blastodds.analysis.stats.estimate import Estimate
 from blastodds.analysis.stats.measure import Measure
 from blastodds.analysis.vary.axis import Key, setting_of
 from blastodds.analysis.vary.grid import Cells
-from blastodds.analysis.vary.perturb import refuse_words
+from blastodds.analysis.vary.perturb import refuse_words, runnable
 from blastodds.kernels.errors import RuleError, shown
 from blastodds.kernels.rule import Rule
 
@@ -42,6 +42,8 @@ class Armoury(GridAnswer):
     A pairing that the rule forbids has no figure, and counts as doing nothing. A list that is priced `by_worth` has
     how that was done.
     """
+
+    heading = "The armoury"
 
     def __init__(self, rule: Rule, lists: Lists, cells: Cells, by_worth: ByWorth | None = None) -> None:
         super().__init__(cells)
@@ -135,10 +137,6 @@ class Armoury(GridAnswer):
         """The measure, as a heading."""
         return self.cells.heading(self.measure)
 
-    @property
-    def heading(self) -> str:
-        return "The armoury"
-
     @cached_property
     def rules(self) -> dict[str, Rule]:
         """One pairing stands for them all, since which guesses matter depends on what the sheets set."""
@@ -188,11 +186,8 @@ def _refuse_the_unusable(rule: Rule, lists: Lists) -> None:
     """A row that the rule allows in no pairing at all is a mistake in the sheet."""
 
     def refusal(weapon: Key, target: Key) -> str:
-        try:
-            rule.using(**lists.weapons.setting(weapon), **lists.targets.setting(target)).variant.prepared  # noqa: B018
-        except RuleError as error:
-            return str(error)
-        return ""
+        found = runnable(rule, **lists.weapons.setting(weapon), **lists.targets.setting(target))
+        return found if isinstance(found, str) else ""
 
     weapons, targets = lists.weapons, lists.targets
     idle = [(weapons.place(w), w, targets.keys[0]) for w in weapons.keys if all(refusal(w, t) for t in targets.keys)]

@@ -41,6 +41,8 @@ _ALL_TRIALS = 20_000_000  # shared among the combinations of picks, unless the t
 class BestPlay(Answer):
     """`side` is the first side, and `rule` has the best picks made. The plan's tables are worked out when asked for."""
 
+    heading = "What good players do"
+
     def __init__(self, rule: Rule, run: Run) -> None:
         self._asked, self.picks = run, Picks(rule, Runner(run))
         self._results: dict[object, Result] = {}
@@ -158,10 +160,6 @@ class BestPlay(Answer):
     @property
     def frame(self) -> "pd.DataFrame":
         return self.options
-
-    @property
-    def heading(self) -> str:
-        return "What good players do"
 
     @property
     def varied(self) -> list[str]:

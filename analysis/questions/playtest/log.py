@@ -14,6 +14,7 @@ from blastodds.analysis.stats.convolution import Exact, Point, Term
 from blastodds.analysis.stats.joint_totals import can_add_up_to
 from blastodds.analysis.vary.axis import Key
 from blastodds.analysis.vary.bundles import Bundles
+from blastodds.analysis.vary.perturb import runnable
 from blastodds.analysis.vary.sheets import read_sheet
 from blastodds.kernels import limits
 from blastodds.kernels.errors import RuleError, listed, shown
@@ -67,10 +68,8 @@ class Log:
         limits.at_most("The number of trials in the log", self.trials, MOST_TRIALS)
         self.settings = Bundles(rule, "numbers", {f"those of {place}": one for place, one in bundles.items()})
         for place, numbers in bundles.items():
-            try:
-                rule.using(**numbers).variant.prepared  # noqa: B018 (a number that is still unset is an error too)
-            except RuleError as error:
-                raise RuleError(f"{place}: {error}") from None
+            if isinstance(why := runnable(rule, **numbers), str):
+                raise RuleError(f"{place}: {why}")
 
     def _count(self, line: reader.Line) -> int:
         given = line.cells.get(COUNT, 1) if self._has_counts else 1

@@ -36,6 +36,8 @@ _AT_THE_EDGE = 5  # times as many
 class Playtest(Answer):
     """A log set against a rule. `fits` is true if it is within the rule's luck, at 95%."""
 
+    heading = "The playtest log"
+
     def __init__(
         self, log: Log, run: Run, fit: Mapping[str, Any] | None, executor: Any = None, *, thrifty: bool = False
     ) -> None:
@@ -107,10 +109,6 @@ class Playtest(Answer):
 
     def listings(self) -> list[Listing]:
         return wording.listings(self)
-
-    @property
-    def heading(self) -> str:
-        return "The playtest log"
 
     def _remarks(self) -> list[str]:
         return list(self.log.sheet.remarks)

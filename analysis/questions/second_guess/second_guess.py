@@ -15,6 +15,7 @@ from blastodds.analysis.questions.second_guess.retries import (
     UNCLEAR,
     Retries,
     Retry,
+    share,
 )
 from blastodds.analysis.questions.second_guess.screening import Screening
 from blastodds.analysis.results.answer import Answer, StudyEntry
@@ -54,9 +55,7 @@ class Guesses(Answer):
     def share_kept(self, retry: Retry) -> float:
         """The share of a real difference that is left with these guesses."""
         was = self.comparison.difference(retry.variant, self.measure)
-        if retry.difference is None or math.isnan(retry.difference.value - was.value) or not perturb.direction(was):
-            return 1
-        return retry.difference.value / was.value
+        return share(retry, was) if perturb.direction(was) else 1
 
     @property
     def heading(self) -> str:

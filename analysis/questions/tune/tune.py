@@ -39,6 +39,8 @@ class Tuning(Answer):
     `settings` in all, `tried` were tried, and `complete` is true if none of the rest could be the answer.
     """
 
+    heading = "Tuning the numbers"
+
     def __init__(self, race: Race) -> None:
         self.race, self.rule, self.goals, self.as_read = race, race.rule, race.goals, {"goals": race.goals}
         self.complete, self.settings = run_search(race), size_of(race)
@@ -96,10 +98,6 @@ class Tuning(Answer):
 
     def listings(self) -> list[Listing]:
         return wording.listings(self)
-
-    @property
-    def heading(self) -> str:
-        return "Tuning the numbers"
 
     def _remarks(self) -> list[str]:
         return [*sheet_remarks(self.race.axes), *self.rule.using(**self.race.numbers(self.chosen.setting)).remarks]
