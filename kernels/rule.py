@@ -336,7 +336,9 @@ class Rule:
         for more in classes:
             if not (base := next((one for one in joined if isinstance(more, type) and issubclass(more, one)), None)):
                 raise RuleError(f"extended needs subclasses of Numbers or State, not {shown(more)}.")
-            joined[base] = type(more.__name__, (more, joined[base]), {"__module__": more.__module__})
+            # Under the designer's own qualified name, it would be taken for an old definition of their class.
+            names = {"__module__": more.__module__, "__qualname__": f"extended.{more.__name__}"}
+            joined[base] = type(more.__name__, (more, joined[base]), names)
         new = Variant(joined[Numbers], roles=old.roles)
         numbers = dict(new.numbers)
         for name, number in old.numbers.items():

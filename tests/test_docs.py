@@ -42,6 +42,7 @@ def run_commands(text):
             assert status == 0, line
 
 
+@pytest.mark.filterwarnings("error:Outdated", "error::blastodds.SlowStepWarning")
 @pytest.mark.parametrize("page", PAGES, ids=name)
 def test_the_examples_run(page, tmp_path, monkeypatch, capsys):
     monkeypatch.chdir(tmp_path)

@@ -55,6 +55,9 @@ class Changes(Answer):
         self._result, self.run = result, Run() if result is None else result.run
         changed = _changed(old.inputs, new.inputs)
         self.inputs, self._changed = [one for some in changed.values() for one in some], list(changed)
+        self._added = {
+            what for what, some in changed.items() if all((one.name, one.was) == (what, _ABSENT) for one in some)
+        }
         self._other_dice = bool(old.streams and new.streams and old.streams != new.streams)
         self._answers = [
             Change(name.what, name.where, _words(old.answers.get(name, "no")), _words(new.answers.get(name, "no")))
@@ -86,9 +89,13 @@ class Changes(Answer):
     @property
     def sentences(self) -> list[str]:
         rule = next(iter(self.rules.values()), None)
-        names = [meaning.label(rule, name) if rule and name in rule.numbers else name for name in self._changed]
-        some = names if len(names) <= _NAMED else [*names[:_NAMED], f"{len(names) - _NAMED} more"]
-        sentences = [f"Changed since the saved result: {listed(some)}." if names else "No input has changed."]
+        numbers = {name: meaning.label(rule, name) for name in self._changed if rule and name in rule.numbers}
+        added = {name: label for name, label in numbers.items() if name in self._added}
+        names = [numbers.get(name, name) for name in self._changed if name not in added]
+        sentences = [f"Changed since the saved result: {_some(names)}."] if names else []
+        if added:
+            sentences.append(f"New in the rule since it was saved: {_some(list(added.values()))}.")
+        sentences = sentences or ["No input has changed."]
         count = len(self.figures)
         noise = " by more than noise" if any(move.difference.margin > 0 for move in self.figures) else ""
         if self.moved:
@@ -137,6 +144,10 @@ class Changes(Answer):
         changes = {"inputs": [one._asdict() for one in self.inputs], "answers": [a._asdict() for a in self._answers]}
         house_rule = " ".join(dict.fromkeys(rule.house_rule for rule in self.rules.values() if rule.house_rule))
         return {"house_rule": house_rule or None, **changes, "moved": moved}
+
+
+def _some(names: list[str]) -> str:
+    return listed(names if len(names) <= _NAMED else [*names[:_NAMED], f"{len(names) - _NAMED} more"])
 
 
 def _move(name: Name, was: Estimate, now: Estimate, count: int) -> Move:

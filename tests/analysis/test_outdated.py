@@ -63,6 +63,13 @@ def test_every_answer_names_the_part_that_was_defined_again(names, part):
         assert len(answer.remarks) == 1 and f'"{part}"' in answer.remarks[0]
 
 
+def test_a_rule_that_is_extended_is_outdated_only_once_its_class_is_edited(names):
+    exec("class More(bo.Numbers):\n    luck: int = 1\nmore = plain.extended(More)", names)
+    assert not bo.odds(names["more"]).remarks
+    exec("class More(bo.Numbers):\n    luck: int = 2", names)
+    assert ['"More"' in remark for remark in bo.odds(names["more"]).remarks] == [True]
+
+
 def test_the_pdf_the_page_the_table_and_the_sliders_say_so(names):
     exec(AGAIN["first"], names)
     result = bo.odds(names["plain"])

@@ -54,6 +54,14 @@ def test_a_result_from_before_the_dice_changed_is_said_to_differ_by_luck(tmp_pat
     assert ("other dice from the same seed" in " ".join(bo.against(result, file).sentences)) == said
 
 
+def test_a_number_that_the_rule_has_gained_is_not_called_a_change(saved):
+    old = saved(bo.odds(CHECK.using(need=7)))
+    verdict = bo.against(bo.odds(bo.load("2d6 + edge >= need").using(need=8, edge=1)), old).verdict
+    changed, gained = verdict.split(". ")[:2]
+    assert "need" in changed and "edge" not in changed
+    assert gained == "New in the rule since it was saved: edge"
+
+
 def test_only_the_changed_variant_moves(saved):
     def compared(need):
         return bo.compare({"easy": CHECK.using(need=5), "hard": CHECK.using(need=need)})

@@ -156,9 +156,11 @@ def _refuse_unread(lists: Lists, rows: Bundles, option: str, told: Told, own: st
         typed = json.dumps(line, ensure_ascii=False)
         entries = ", ".join(f'{json.dumps(heading, ensure_ascii=False)} = "{name}"' for heading, name in line.items())
         flag = command_line(f"--{option.replace('_', '-')}", *(f"{heading}={name}" for heading, name in line.items()))
+        cure = "To use a column, give it the name of one of the rule's numbers there."
+        if read := [name for name in unsure if name in idle and not _counts_dice(sheet, name)]:
+            cure += f" If it is rightly read as {listed(read, 'or')}, also set whatever that number acts on."
         raise RuleError(
-            f"{unread(lists.rule, sheet, headings)} To leave them out, add one of these lines. To use a column, "
-            "give it the name of one of the rule's numbers there.\n"
+            f"{unread(lists.rule, sheet, headings)} To leave them out, add one of these lines. {cure}\n"
             f"  In Python:    {option}={typed}\n  In a command: {flag}\n  In a study:   {option} = {{ {entries} }}"
         )
 

@@ -104,7 +104,7 @@ def test_a_cell_that_may_mean_something_else():
 @pytest.mark.parametrize("heading", ["S", "Strength"])
 def test_a_column_that_the_rule_would_not_use_stops_the_run(heading):
     sheet = f"Name,Cost,{heading}\nSling,4,3\nMaul,8,5\n"
-    with pytest.raises(bo.RuleError, match=f'column "{heading}"'):
+    with pytest.raises(bo.RuleError, match=f'column "{heading}".* read as strength, also set'):
         means(sheet)
     assert means(sheet, SURE.using(damage="d6 + strength")) == {"Sling": 6.5, "Maul": 8.5}
 
