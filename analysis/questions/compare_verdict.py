@@ -30,7 +30,7 @@ def sentences(comparison: "Comparison") -> list[str]:
         measure, heading = Measure(f"({measure.of}) == {word}", measure.given), f"{heading} is {word.replace('_', ' ')}"
     means = {label: comparison.mean(label, measure) for label in comparison.results}
     if not others and not math.isnan(means[base].value):
-        return [f"{heading}: {means[base].stated}."]
+        return [f"{heading}: {phrases.stated(means[base])}."]
     known = {label: mean for label, mean in means.items() if not math.isnan(mean.value)}
     told = _without_average(comparison, means) + _compared(comparison, measure, known)
     return [f"{heading}: {told[0]}", *map(meaning.capital, told[1:]), *_swing(comparison, measure, means)]
@@ -86,14 +86,13 @@ def _compared(comparison: "Comparison", measure: Measure, means: dict[str, Estim
     apart = [label for label in shown if label not in unnoticed]
     was, *now = phrases.side_by_side(old, *(means[label] for label in apart))
     texts = {
-        label: f"{text} (within the noise)" if is_within_noise(comparison, label, measure) else text
+        label: f"{text} with “{label}”{' (within the noise)' * is_within_noise(comparison, label, measure)}"
         for label, text in zip(apart, now, strict=True)
     }
-    texts |= {
-        label: f"much the same as “{base}”" if old.margin or means[label].value != old.value else was
-        for label in unnoticed
-    }
-    told = [f"{listed([f'“{base}” gives {was}{unit}', *(f'“{label}” {texts[label]}' for label in shown)])}."]
+    for label in unnoticed:
+        is_same = not old.margin and means[label].value == old.value
+        texts[label] = f"{'' if is_same else 'about '}{was} with “{label}”"
+    told = [f"{was}{unit} with “{base}”, against {listed(texts[label] for label in shown)}."]
     if len(shown) < len(others):
         told.append(f"The other {len(others) - len(shown):,} {'lie between' if shown[1:] else 'give the same'}.")
     return told
@@ -116,9 +115,10 @@ def _against_baseline(comparison: "Comparison", label: str, measure: Measure, un
     base = comparison.baseline
     mean, old = comparison.mean(label, measure), comparison.mean(base, measure)
     if _is_unnoticed(comparison, label, measure):
-        what = " that a player would notice" if mean.margin or mean.value != old.value else ""
-        gives = f"Both give {'about ' * bool(what)}{phrases.rough(old)}"
-        return f"“{label}” makes no difference{unit}{what}. {gives}."
+        if mean.margin or mean.value != old.value:
+            both = f"Both give about {phrases.rough(old)}."
+            return f"“{label}” makes no difference{unit} that a player would notice. {both}"
+        return f"“{base}” and “{label}” both give {phrases.rough(old)}{unit}."
     now, was = phrases.side_by_side(mean, old)
     gives = f"“{label}” gives {now}{unit}"
     if is_within_noise(comparison, label, measure):

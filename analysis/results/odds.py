@@ -16,6 +16,7 @@ from blastodds.analysis.results.play.picks import mixture_of
 from blastodds.analysis.results.run import Run
 from blastodds.analysis.results.wording import meaning
 from blastodds.analysis.results.wording.figures import MEASURE, NamedFigure
+from blastodds.analysis.stats import phrases
 from blastodds.analysis.stats.estimate import Estimate, Reason
 from blastodds.analysis.stats.evaluate import NEGLIGIBLE, UNKNOWN, Reader, chance_of
 from blastodds.analysis.stats.measure import Measure, Value, both
@@ -248,7 +249,7 @@ class Result(Answer):
         elif mean.reason is Reason.ENDLESS and self.never_ends == 1:
             return [f"{name}: it never ends{'' if self.tally.exact else ', in any trial'}.", *self.run.shortfall]
         else:
-            sentences = [f"{name}: {mean.stated}."]
+            sentences = [f"{name}: {phrases.stated(mean)}."]
         if self.never_ends:
             sentences.append(f"The chance that it never ends is {self.chance('never_ends').stated}.")
         if self.cut_off > NEGLIGIBLE:

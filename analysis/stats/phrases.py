@@ -30,6 +30,11 @@ def rough(figure: Estimate) -> str:
     return f"{sign}{fixed(value, places)}{'%' if percent else ''}{figure.suffix}"
 
 
+def stated(figure: Estimate) -> str:
+    """A figure that is the whole finding, with its word: "1.6 on average". An exact one keeps three digits."""
+    return figure.stated.replace(figure.short, rough(figure), 1) if figure.margin > 0 else figure.stated
+
+
 def side_by_side(*figures: Estimate) -> list[str]:
     """Each one roughly, unless that would make figures that differ look the same."""
     texts, fuller = [rough(one) for one in figures], [one.short for one in figures]

@@ -29,12 +29,17 @@ def exact_number(number: float) -> str:
     """Three significant digits, or all the whole ones and an exact half. Trailing zeros go only where exact."""
     if number and abs(number) < 10**-_FINEST:
         return f"{number:.2g}"
-    text = fixed(number, max(places_for(number, DIGITS), int(number % 1 == 0.5)))
-    return (
-        text.rstrip("0").rstrip(".")
-        if "." in text and abs(float(text.replace(",", "")) - number) < 1e-9 * abs(number)
-        else text
-    )
+    text = fixed(number, _places(number))
+    return text.rstrip("0").rstrip(".") if "." in text and is_shown_whole(number) else text
+
+
+def _places(number: float) -> int:
+    return max(places_for(number, DIGITS), int(number % 1 == 0.5))
+
+
+def is_shown_whole(number: float) -> bool:
+    """Whether `exact_number` loses nothing of it."""
+    return math.isclose(round(number, _places(number)), number, rel_tol=1e-9)
 
 
 def exact_percent(chance: float, *, certain: bool = True) -> str:

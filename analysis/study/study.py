@@ -49,6 +49,8 @@ class Study(Answer):
 
     def __init__(self, parts: Sequence[Answer], title: str, note: str, wanted: Mapping[str, Any]) -> None:
         self.parts, self.title, self.note = list(parts), title, note
+        self.as_written = self.parts  # the same, with the sections in the file's order
+        self.typed: Sequence[str] = ()  # the baseline's numbers, in the file's order
         self.path: Path | None = None
         self.run, self.wanted = parts[0].run, wanted
         self.subject: Answer | None = None
@@ -88,7 +90,7 @@ class Study(Answer):
     def of_setting(cls, parts: Sequence[Comparison], title: str) -> "Study":
         """One setting of a page, with a comparison for each rule. No guesses are tried: the reader has the controls."""
         made = cls.of(parts[0], title=title)
-        made.parts, made.wanted = list(parts), _NO_EXTRAS
+        made.parts, made.as_written, made.wanted = list(parts), list(parts), _NO_EXTRAS
         made.is_runnable &= len(parts) == 1  # the command would give only the first rule's figures
         return made
 
@@ -283,6 +285,9 @@ def study(
     made.measures_numbers = questions.measures_numbers
     sections = [(key, number) for key in QUESTIONS for number in range(1, len(top[key]) + 1)]
     made.sections = dict(enumerate(sections, len(questions.comparisons)))
+    places = {place: list(top).index(key) for place, (key, _) in made.sections.items()}
+    made.as_written = [parts[place] for place in sorted(range(len(parts)), key=lambda place: places.get(place, -1))]
+    made.typed = [name for entry in (top, *top["variant"][:1]) for name in entry.get("numbers", ())]
     if written:
         with schema.at(file.name):
             made.own_words = own.fill(written, made.named_figures())

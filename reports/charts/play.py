@@ -56,7 +56,7 @@ def _option_map(
 
 
 def _real(play: BestPlay) -> list[Situations]:
-    return [some for every in play.situations if (some := every.real).seen]
+    return [some for every in play.situations if (some := every.telling).seen]
 
 
 def plan(play: BestPlay, ax: Axes, *, x: str | None = None, y: str | None = None, side: str | None = None) -> None:

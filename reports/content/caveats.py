@@ -107,15 +107,15 @@ def assumed_in(thing: Answer) -> list[tuple[Rule, str]]:
         if name not in thing.varied
         and all(rule.numbers[name].origin == "assumed" for rule in rules)
         and not all(name in idle[id(rule)] for rule in rules)
-        and not _is_off(rules[0], name)
+        and not is_off(rules[0], name)
         and all(rule.numbers[name].value == rules[0].numbers[name].value for rule in rules)
     ]
 
 
-def _is_off(rule: Rule, name: str) -> bool:
+def is_off(rule: Rule, name: str) -> bool:
     """Whether it is an option of the set-up that nobody has turned on."""
     number = rule.numbers[name]
-    return (number.value is None or number.value is False or number.value == []) and sets_the_scene(rule, number)
+    return (not number.value or number.value == "none") and sets_the_scene(rule, number)
 
 
 def guessed_in(thing: Answer) -> list[tuple[Rule, str]]:
@@ -139,14 +139,14 @@ def play(thing: Answer) -> list[str]:
     return play_of(thing.parts)
 
 
-def play_of(parts: Sequence[Answer], *, picks: bool = True) -> list[str]:
+def play_of(parts: Sequence[Answer], *, picks: bool = True, who: bool = True) -> list[str]:
     """Only the first part's picks are told, and only with `picks`: those of several could not be told apart."""
     told = []
     for place, part in enumerate(parts):
         rules = part.rules
         if place or not picks:
             rules = {label: rule.with_parts(choices=replace(rule.choices, picked=())) for label, rule in rules.items()}
-        told += how_played(rules)
+        told += how_played(rules, who=who)
     return list(dict.fromkeys(told))
 
 

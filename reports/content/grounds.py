@@ -4,11 +4,10 @@ from blastodds.analysis.load.rules import is_built_in
 from blastodds.analysis.questions.compare import Comparison
 from blastodds.analysis.questions.second_guess import verdict
 from blastodds.analysis.questions.second_guess.alternatives import sets_the_scene
-from blastodds.analysis.results.answer import Answer
-from blastodds.analysis.results.wording import meaning
+from blastodds.analysis.questions.tune.tune import Tuning
+from blastodds.analysis.results.wording import meaning, rolls
 from blastodds.analysis.study.study import Study
 from blastodds.analysis.study.sway import WEIGHTY
-from blastodds.analysis.vary import perturb
 from blastodds.kernels.errors import listed
 from blastodds.kernels.rule import Rule, is_notation
 from blastodds.reports.content import caveats
@@ -28,81 +27,86 @@ def house_rules(study: Study) -> list[str]:
 def set_up(study: Study) -> str:
     """The designer's note, or else what the rules model; then the numbers that decide the answer, and the variants."""
     part = focus(study)
+    if study.note:
+        return " ".join(filter(None, [study.note, numbers(study)]))
     about = list(dict.fromkeys(filter(None, (_about(rule, study) for rule in part.rules.values()))))
-    about = [study.note] if study.note else about if len(about) <= _READINGS else []
-    return " ".join(filter(None, [*about, numbers(study), *([] if study.note else _variants(part))]))
+    return " ".join(filter(None, [*(about if len(about) <= _READINGS else []), variants(study, _VARIANTS)]))
 
 
-def numbers(study: Study) -> str:
-    """Those that every variant shares."""
+def numbers(study: Study, *, of_baseline: bool = False) -> str:
+    """Those that every variant shares, or all the baseline's, in the order in which the designer gave them."""
     part = focus(study)
     rule = next(iter(part.rules.values()))
     if study.note and study.path and not study.needs:  # a built-in study's note says it all
         return ""
-    names = [name for name in caveats.unvaried(part) if _sets_up(rule, name, described=bool(study.note))]
+    names = caveats.unvaried(part)
+    if isinstance(part, Tuning):  # and those that it leaves as they are
+        names += [axis.name for axis in part.axes if part.best[axis.name] == axis.now]
+    apart = [name for name in rule.numbers if of_baseline and name not in (*names, *rule.choices.numbers)]
+    names = [name for name in names if _sets_up(rule, name, described=bool(study.note))]
+    apart = [name for name in apart if _can_be_told(rule, name) and rule.numbers[name].kind not in ("table", "bands")]
+    names += [name for name in apart if not caveats.is_off(rule, name)]
+    names = [name for name in dict.fromkeys([*study.typed, *rule.numbers]) if name in names]
     moving = {rule.numbers[name].table for name in (*part.varied, *rule.choices.numbers) if name in rule.numbers}
     clauses = list(dict.fromkeys(meaning.clause(rule, name) for name in names if name not in moving))
     for name in moving.intersection(names):  # a formation whose spacing or shape is being varied
         if len(entries := rule.numbers[name].parsed) == 1:
             clauses.append(f"there are {entries[0].count} {meaning.label(rule, name)}")
-    stated = f"{'Also,' if study.note else 'Here'} {meaning.joined(clauses[:_STATED])}." if clauses else ""
+    opening = "Also," if study.note else f"In “{next(iter(part.rules))}”," if of_baseline else "Here"
+    stated = f"{opening} {meaning.joined(clauses[:_STATED])}." if clauses else ""
     return f"{stated} Other numbers are set too." if clauses[_STATED:] else stated
 
 
-def _variants(part: Answer) -> list[str]:
-    """What the baseline has of the numbers that are varied, and then only what each other variant changes."""
-    rules = part.rules
-    if not isinstance(part, Comparison) or not 1 < len(rules) <= _VARIANTS:
-        return []
-    base, same = rules[part.baseline], caveats.unvaried(part)
-    varied = [name for name in base.numbers if name not in (*same, *base.choices.numbers)]
-    is_one_rule = len({rule.name for rule in rules.values()}) == 1
-    if is_one_rule and len(varied) == 1 and base.numbers[name := varied[0]].kind in perturb.QUANTITIES:
-        values = listed(f"{meaning.value(rule, name)} for “{label}”" for label, rule in rules.items())
-        return [f"The variants differ in {meaning.label(base, name)}: {values}."]
-    own = {label: rule for label, rule in rules.items() if rule is base or rule.name != base.name}
-    rolls = [f"“{label}” is {rule.name}" for label, rule in own.items() if is_notation(rule) and label != rule.name]
-    told = [f"{meaning.joined(rolls)}."] if rolls and not is_one_rule else []
-    for label, rule in rules.items():
-        if rule is base:
-            clauses = [meaning.clause(base, name) for name in varied if _sets_up(base, name, described=True)]
-        else:
-            clauses = caveats.differing(base, rule) if rule.name == base.name or is_notation(rule) else []
-        if 0 < len(clauses) <= _STATED:
-            told.append(f"In “{label}”, {meaning.joined(clauses)}.")
-    return told
+def variants(study: Study, most: int) -> str:
+    """The baseline in full, and then only what each other variant changes. Of over `most`, only what they share."""
+    part = focus(study)
+    if not isinstance(part, Comparison) or not 1 < len(rules := part.rules) <= most:
+        return numbers(study)
+    base, *others = rules
+    told = []
+    if len({rule.name for rule in rules.values()}) > 1:
+        own = {label: rule for label, rule in rules.items() if label == base or rule.name != rules[base].name}
+        told = [f"“{k}” is {rolls.told(one)}." for k, one in own.items() if is_notation(one) and k != rolls.told(one)]
+    told.append(numbers(study, of_baseline=True))
+    for label in others:
+        is_alike = rules[label].name == rules[base].name or is_notation(rules[label])
+        if is_alike and 0 < len(clauses := caveats.differing(rules[base], rules[label])) <= _STATED:
+            told.append(f"“{label}” differs in that {meaning.joined(clauses)}.")
+    return " ".join(filter(None, told))
 
 
 def the_roll(study: Study) -> str:
-    """In words, or as it was typed if it names numbers. Nothing if the finding has that, or there are several."""
+    """Nothing if there are several, or if the finding has it and it needs no telling."""
     rule, *others = (part := focus(study)).rules.values()
     if not is_notation(rule) or any(other.name != rule.name for other in others):
         return ""
-    if not rule.numbers:
-        return f"The roll: {rule.about}."
-    return "" if rule.name in part.sentences[0] else f"The roll is {rule.name}."
+    is_heading = any(meaning.is_whole_result(measure, rule) and not measure.label for measure in part.measures[:1])
+    return "" if is_heading and rolls.is_plain(rule) and lead(study) else f"The roll is {rolls.told(rule)}."
 
 
 def _about(rule: Rule, study: Study) -> str:
-    """Under the designer's own question, a rule for any game needs no introduction."""
+    """A rule for any game needs no introduction, once it has the designer's own question or numbers."""
     if is_notation(rule):
         return the_roll(study)
     text = " ".join(rule.about.partition("\n\n")[0].split())
-    if not text or (study.has_title and not rule.credit and is_built_in(rule)):
+    is_own = study.has_title or any(number.origin == "yours" for number in rule.numbers.values())
+    if not text or (is_own and not rule.credit and is_built_in(rule)):
         return ""
     return meaning.capital(text) + ("" if text[-1] in ".!?" else ".")
+
+
+def _can_be_told(rule: Rule, name: str) -> bool:
+    return name not in caveats.unused(rule) and meaning.is_quotable(rule.numbers[name])
 
 
 def _sets_up(rule: Rule, name: str, *, described: bool) -> bool:
     """Readers know a published game's own numbers, and the designer's note is trusted to describe the board."""
     number = rule.numbers[name]
-    if name in caveats.unused(rule) or number.kind == "map" or not meaning.is_quotable(number):
-        return False
-    if described and number.kind in ("rows", "text", "table", "bands", "list"):
+    if not _can_be_told(rule, name) or (described and number.kind in ("rows", "text", "table", "bands", "list")):
         return False
     if number.origin == "assumed":
         return name == rule.roles["figures"] and bool(number.value) and sets_the_scene(rule, number)
-    return number.origin == "yours" or not rule.credit
+    return number.origin == "yours" or not (rule.credit or is_built_in(rule))
 
 
 def sway(study: Study) -> dict[str, float]:

@@ -1,7 +1,6 @@
 """A line of arithmetic, taken from an exact result, that a reader can check with a pencil."""
 
 import math
-import re
 from collections import Counter
 from fractions import Fraction
 from itertools import islice
@@ -10,13 +9,14 @@ from typing import TypeVar
 from blastodds.analysis.results.odds import Result
 from blastodds.analysis.stats.estimate import Estimate
 from blastodds.analysis.stats.measure import Measure
+from blastodds.analysis.stats.rounding import is_shown_whole
 from blastodds.kernels.dice.branching import Branching
 from blastodds.kernels.dice.deck import Deck
 from blastodds.kernels.dice.notation import terms
-from blastodds.kernels.dice.rolls import Drawn, Roll, Table
+from blastodds.kernels.dice.rolls import Drawn, Roll, Table, shared_roll
 from blastodds.kernels.errors import listed
 from blastodds.kernels.model.plan_nodes import Call
-from blastodds.kernels.rule import Rule
+from blastodds.kernels.rule import Rule, is_notation
 
 T = TypeVar("T")
 
@@ -39,19 +39,32 @@ def _has_working(result: Result, measure: Measure) -> bool:
 
 def _summed(result: Result, measure: Measure) -> str:
     """Plain dice and numbers added together average the sum of their averages."""
-    text = result.rule.name.replace(" ", "").lower()
-    if result.reader(measure).measure.text != "total" or not re.fullmatch(r"\d*d\d+([+-](\d*d)?\d+)*", text):
+    rule = result.rule
+    if not is_notation(rule) or result.reader(measure).measure.text != "total":
         return ""
-    parts, dice, total = [], dict[str, None](), 0.0
-    for sign, count, is_die, number in re.findall(r"([+-]?)(?:(\d*)(d))?(\d+)", text):
-        each = (int(number) + 1) / 2 if is_die else int(number)
-        dice |= {f"a D{number} averages {each:g}": None} if is_die else {}
-        parts += [sign.replace("-", "−"), f"{count} × {each:g}" if count else f"{each:g}"]
-        total += int(sign + (count or "1")) * each
-    if len(parts) == 2 and "×" not in parts[1]:
+    parts, dice = list[str](), dict[str, None]()
+    for sign, term in _signed(shared_roll(rule.name).notation.term, "+"):
+        if isinstance(term, int):
+            parts += [sign, str(term)]
+        elif isinstance(term, terms.Dice) and term.kind == "plain" and not term.suffixes:
+            if not (isinstance(term.count, int) and isinstance(sides := term.runs[0][1], int)):
+                return ""
+            dice[f"a D{sides} averages {(sides + 1) / 2:g}"] = None
+            parts += [sign, f"{term.count} × " * (term.count != 1) + f"{(sides + 1) / 2:g}"]
+        else:
+            return ""
+    if not dice or (len(parts) == 2 and "×" not in parts[1]):
         return ""
-    answer = result.mean(measure)
-    return f"{listed(dice)}, and {' '.join(parts).strip()} {_equals(answer)}" if answer.value == total else ""
+    return f"{listed(dice)}, and {' '.join(parts).removeprefix('+ ')} {_equals(result.mean(measure))}"
+
+
+def _signed(term: terms.Term, sign: str) -> list[tuple[str, terms.Term]]:
+    """What a sum adds and takes away."""
+    if not (isinstance(term, terms.Operation) and term.verb in ("+", "-")):
+        return [(sign, term)]
+    first, *rest = term.terms
+    later = sign if term.verb == "+" else "+−"[sign == "+"]
+    return _signed(first, sign) + [pair for part in rest for pair in _signed(part, later)]
 
 
 def _counted(result: Result, measure: Measure) -> str:
@@ -65,7 +78,7 @@ def _counted(result: Result, measure: Measure) -> str:
     named = listed(f"{count if count > 1 else ''}D{sides}" for sides, count in dice.items())
     among = f"the {rolls:,} ways to roll {named}"
     if answer.is_chance:
-        return f"{int(ways):,} of {among}, and {ways}/{rolls} {_equals(answer)}"
+        return f"{int(ways):,} of {among} do it, and {ways}/{rolls} {_equals(answer)}"
     return f"the results of {among} add up to {int(ways):,}, and {ways}/{rolls} {_equals(answer)}"
 
 
@@ -84,8 +97,7 @@ def _waiting(result: Result, measure: Measure) -> str:
 
 
 def _equals(answer: Estimate) -> str:
-    digits = re.fullmatch(r"(-?[\d.]+)(%?)( \w+)?", answer.short.replace(",", ""))
-    exact = digits and math.isclose(float(digits[1]) / (100 if digits[2] else 1), answer.value, rel_tol=1e-9)
+    exact = is_shown_whole(answer.value * (100 if answer.is_chance else 1))
     return f"{'=' if exact else '≈'} {answer.short}"
 
 

@@ -7,6 +7,7 @@ from typing import TypeVar
 
 from blastodds.analysis.questions.compare import Comparison
 from blastodds.analysis.questions.compare_verdict import is_within_noise
+from blastodds.analysis.questions.sweep.sweep import Sweep
 from blastodds.analysis.results import distribution
 from blastodds.analysis.results.answer import Answer
 from blastodds.analysis.results.listing import Cell, Kind, Listing
@@ -28,7 +29,7 @@ _COLUMNS = 7  # of any other table
 
 def focus(study: Study) -> Answer:
     """The part that a post is about: the first, unless that has one figure and other questions follow it."""
-    first, *rest = study.parts
+    first, *rest = study.as_written
     is_bare = isinstance(first, Comparison) and len(first.results) == 1 and len(measured(study)) == 1
     return rest[0] if is_bare and rest else first
 
@@ -75,7 +76,9 @@ def figure(comparison: Comparison, label: str, measure: Measure) -> Cell:
 def key_table(study: Study, rows: int = ROWS) -> Listing:
     """The one table to show, of at most so many rows. Its note says what was left out."""
     if (comparison := lead(study)) is None:
-        return cut(whole_table(focus(study)), rows)
+        table = whole_table(part := focus(study))
+        is_headed = isinstance(part, Sweep) and len(part.over) == 1 and not part.partial  # its columns say it all
+        return cut(replace(table, title="") if is_headed else table, rows)
     if len(measured(study)) > 1:
         return cut(of_measures(study, list(comparison.results)), rows)
     if len(comparison.results) == 1:
@@ -120,7 +123,12 @@ def of_measures(study: Study, labels: Sequence[str]) -> Listing:
             notes.append(f"For {named}, {listed(differs)}.")
     if len(labels) <= _SIDE_BY_SIDE:
         cells = [(headings[k], *(figure(part, label, one) for label in labels)) for k, (part, one) in enumerate(pairs)]
-        return Listing("", ("Average or chance", *(labels if labels[1:] else [""])), cells, " ".join(notes))
+        return Listing(
+            "",
+            ("Average or chance", *labels) if labels[1:] else ("Measure", "Average or chance"),
+            cells,
+            " ".join(notes),
+        )
     if left := headings[len(shown) :]:
         notes.append(f"Not shown: {listed(f'“{heading}”' for heading in left)}.")
     cells = [(label, *(figure(part, label, measure) for part, measure in shown)) for label in labels]

@@ -18,7 +18,17 @@ from blastodds.analysis.study.study import Study
 from blastodds.kernels.errors import listed
 from blastodds.reports.content import caveats, hand_check
 from blastodds.reports.content.edges import by_spacing, knife_edge
-from blastodds.reports.content.grounds import assumed, doubt, house_rules, numbers, set_up, small_print, sway, the_roll
+from blastodds.reports.content.grounds import (
+    assumed,
+    doubt,
+    house_rules,
+    numbers,
+    set_up,
+    small_print,
+    sway,
+    the_roll,
+    variants,
+)
 from blastodds.reports.content.key_table import ROWS, few, figure, focus, in_table, in_words, key_table, lead, measured
 
 __all__ = [
@@ -76,19 +86,24 @@ def brief(study: Study, rows: int = ROWS) -> Brief:
     grounds = {
         REMARKS: study.remarks,
         "Not the game's own:": house_rules(study),
-        "The set-up:": [
-            set_up(study),
-            *caveats.play_of(told_of, picks=not (own.headline or isinstance(focus(study), BestPlay))),
-        ],
+        "The set-up:": [set_up(study), *_play(study, told_of)],
         "What it rests on:": [assumed(study), doubt(study), by_spacing(study), small_print(study)],
     }
     rests_on = [Said(" ".join(filter(None, texts)), lead) for lead, texts in grounds.items() if any(texts)]
     return Brief(headline, findings, advice, key_table(study, rows), rests_on)
 
 
+def _play(study: Study, parts: Sequence[Answer]) -> list[str]:
+    """Who plays how, unless that is the question."""
+    if isinstance(focus(study), BestPlay) and not study.own_words.headline:
+        return caveats.play_of(parts, picks=False, who=False)
+    return caveats.play_of(parts, picks=not study.own_words.headline)
+
+
 def reply(study: Study) -> list[str]:
     """The finding, what it is a finding about, and any knife edge."""
-    own, about = study.own_words, [*house_rules(study), study.note or the_roll(study), numbers(study)]
+    own, about = study.own_words, [study.note, numbers(study)] if study.note else [the_roll(study), variants(study, 2)]
+    about = [*house_rules(study), *about, *_play(study, [focus(study)])]
     finding, *more = [own.headline.flagged] if own.headline else verdicts(study)
     for sentence in more:
         if len(finding) + len(sentence) > _LINE:
@@ -110,15 +125,18 @@ def verdicts(study: Study) -> list[str]:
 
 
 def _other_sections(study: Study) -> list[Answer]:
-    return [part for part in study.parts if part is not focus(study) and not isinstance(part, Comparison)][:_SECTIONS]
+    return [part for part in study.as_written if part is not focus(study) and not isinstance(part, Comparison)][
+        :_SECTIONS
+    ]
 
 
 def _of_other_sections(study: Study) -> list[Said]:
     """Each says which variant it is about, and does not name the headline's measure again."""
-    heading = f"{focus(study).sentences[0].partition(': ')[0]}: "
+    part = focus(study)
+    heading = "".join(f"{meaning.heading(one, *part.rules.values())}: " for one in part.measures[:1])
     return [
-        Said(part.sentences[0].removeprefix(heading), f"{meaning.capital(caveats.whose(part, study) or 'also')}:")
-        for part in _other_sections(study)
+        Said(other.sentences[0].removeprefix(heading), f"{meaning.capital(caveats.whose(other, study) or 'also')}:")
+        for other in _other_sections(study)
     ]
 
 
@@ -130,7 +148,7 @@ def _as_a_chance(comparison: Comparison) -> list[str]:
     if len(spread.values) < 2 or not spread.is_ordered or math.inf in spread.counts or comparison.measures[0].inside_sd:
         return []
     if spread.values[:2] == [0, 1] and (chance := spread.chance(1)):
-        return [f"It is 1 or more {phrases.times(chance)}."]
+        return [f"The chance of 1 or more is {phrases.rough(chance)}."]
     rival, likeliest = sorted(spread.values, key=spread.counts.__getitem__)[-2:]
     second, top = spread.chance(rival, rival), spread.chance(likeliest, likeliest)
     if not (second and top and second.high < top.low):

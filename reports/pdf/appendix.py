@@ -40,7 +40,7 @@ def _method(study: Study) -> list[Block]:
     header = "Method", "Trials for each case", "Seed", "Version of blastodds"
     return [
         *blocks.words("lead", *(words for method, words in told.items() if method in methods)),
-        *blocks.table(Listing("", header, list(dict.fromkeys(rows)))),
+        *blocks.table(Listing("", header, list(dict.fromkeys(rows)) if "simulate" in methods else [])),
     ]
 
 

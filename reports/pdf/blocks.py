@@ -114,7 +114,9 @@ def _table(listing: Listing, look: Look) -> Block:
         for place, name in enumerate(header)
     ]
     usual = [sum(_letters(row[place]) for row in rows) / len(rows) for place in range(len(header))]
-    wrapped = [None if most <= _WORDY else min(size, 60) + 12 for most, size in zip(letters, usual, strict=True)]
+    wrapped = [
+        None if most <= _WORDY else min(max(size, most / 4), 60) + 12 for most, size in zip(letters, usual, strict=True)
+    ]
     right = tables.figure_columns(listing)
     return {
         "kind": "table",

@@ -34,7 +34,7 @@ def section(study: Study, chart: KeyChart | None) -> list[Block]:
     parts = blocks.table(_extremes(found))
     is_stacked = chart is not None and chart.kind == "stacked" and chart.options.get("measure") == measure
     if not base.reader.is_event and len({value for spread in found.values() for value in spread.counts}) > 1:
-        if len(found) <= _SIDE_BY_SIDE or not stacked.suits(comparison, measure):
+        if (len(found) <= _SIDE_BY_SIDE and not is_stacked) or not stacked.suits(comparison, measure):
             parts += blocks.chart(comparison, "at_least" if is_drawn else "distribution", measure=measure, height=2.7)
         elif not is_stacked:
             parts += blocks.chart(comparison, "stacked", measure=measure, height=1.25 + 0.45 * len(found))
@@ -94,24 +94,21 @@ def _extremes(found: dict[str, Distribution]) -> Listing:
 
 
 def _ends(every: list[Distribution]) -> tuple[list[Range], str]:
-    """Nothing, and the extremes; and what the high one is called, if it is rare.
-
-    Of a count of harm, much is a disaster. Of gains less losses, a loss is.
-    """
+    """Of a count of harm: nothing, and a disaster, with its name if it is rare. Of gains less losses, a loss."""
     base, values = every[0], sorted({value for spread in every for value in spread.values})
-    if len(values) < 2 or not base.values or not all(spread.is_ordered for spread in every):
-        return [], ""
-    least, word = 0 if 0 in values else values[0], "The high extreme"
-    ends = [Range(f"The least: {base.label(least)}" if least else "Nothing: 0", least, least)]
     harm, counted = Board(base.result.rule).harm, set(base.reader.expression.outcomes)
-    if counted & set(harm.names) and values[0] < 0:
-        ends.append(Range("A net loss: below 0", values[0], max(value for value in values if value < 0)))
-    elif counted and counted <= set(harm.enemy):
-        word = "Disaster for the enemy"
-    elif len(counted) == 1 and counted <= {*harm.friendly, *harm.unsided}:
-        word = "Disaster"
-    rare = base.above(_RARE)
-    if math.inf in base.counts or (high := min(rare, default=values[-1])) <= least:
+    if len(values) < 2 or not base.values or not all(one.is_ordered for one in every) or not counted & set(harm.names):
+        return [], ""
+    ends = [Range("Nothing: 0", 0, 0)] if 0 in values else []
+    if values[0] < 0:
+        return [*ends, Range("A net loss: below 0", values[0], max(value for value in values if value < 0))], ""
+    is_theirs, rare = counted <= set(harm.enemy), base.above(_RARE)
+    if (
+        math.inf in base.counts
+        or (high := min(rare, default=values[-1])) <= values[0]
+        or (len(counted) > 1 and not is_theirs)
+    ):
         return ends, ""
+    word = "Disaster for the enemy" if is_theirs else "Disaster"
     ends.append(Range(f"{word}: {base.label(high)}{' or more' if high < values[-1] else ''}", high, math.inf))
     return ends, word if rare else ""

@@ -22,6 +22,8 @@ def section(study: Study) -> list[Block]:
     """The baseline's numbers, and then those that only the other rules have."""
     rules = [rule for part in study.parts for rule in part.rules.values()]
     used = {name for part in study.parts for name in _used(part)}
+    varied = {name for part in study.parts for name in part.varied}
+    used -= {name for name in used - varied if all(caveats.is_off(one, name) for one in rules if name in one.numbers)}
     rows: dict[str, tuple[str, ...]] = {}
     for rule in rules:
         for name in rule.numbers:
@@ -32,7 +34,7 @@ def section(study: Study) -> list[Block]:
     if guesses := sum(row[2] == caveats.ORIGINS["assumed"] for row in ordered):
         notes.append(f"Assumed: {guesses} of {len(rows)}. An assumed number is a stand-in, and not the game's own.")
     if left := len({name for rule in rules for name in rule.numbers} - used):
-        notes.append(f"Left out: {left} that cannot matter here.")
+        notes.append(f"Left out: {left} that are not in use here.")
     title = f"In “{next(iter(study.rules))}”" if len(study.rules) > 1 else ""
     table = replace(caveats.numbers(rules[0]), title=title, rows=ordered, note=" ".join(notes))
     return blocks.section("The numbers", blocks.table(table, "dense"))

@@ -62,6 +62,8 @@ def _usual(study: Study) -> list[str]:
     working = ["questions", *([] if has_casualties or not study.sweeps else ["table"])] if is_told else []
     if is_told and len(study.rules) <= _ON_PAGE_ONE and len(summary.measured(study)) <= summary.ROWS:
         working.append("variants")
+    if study.comparison and not summary.lead(study):  # these would be about a case that nobody asked after
+        working += ["guesses", "sensitivity", "distributions"]
     return [name for name in SECTIONS if name not in working]
 
 

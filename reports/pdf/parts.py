@@ -69,7 +69,7 @@ def _undrawn(part: Answer, options: Options) -> list[str]:
 
 
 def _opening(part: Answer, study: Study, aim: str = "") -> list[Block]:
-    if part is study.parts[0] and not study.own_words.headline:  # its verdict is the first page's
+    if part is summary.focus(study) and not study.own_words.headline:  # its verdict is the first page's
         return []
     return blocks.words("heading", part.heading) + blocks.words("lead", caveats.set_up(part, study), aim, part.verdict)
 

@@ -29,7 +29,11 @@ def section(study: Study) -> list[Block]:
 
 def _at_least(study: Study) -> list[Listing]:
     comparison = distributions.subject(study)
-    return at_least(comparison, distributions.counted(comparison), odds=True) if comparison else []
+    if comparison is None or (study.comparison and not summary.lead(study)):
+        return []
+    measure = distributions.counted(comparison)
+    is_ordered = comparison.distributions(measure)[comparison.baseline].is_ordered  # words have no "or more"
+    return at_least(comparison, measure, odds=True) if is_ordered else []
 
 
 def _rounded(listing: Listing) -> Listing:

@@ -13,21 +13,16 @@ def section(study: Study) -> list[Block]:
     rules: dict[str, Rule] = {}
     for rule in everything:
         rules.setdefault(rule.name, rule)
-    found = blocks.words("section", "The rule as read")
     if len(rules) == 1:
-        found += blocks.words("paragraph", caveats.rolls_in_words(study) or _about(everything[0]))
+        found = blocks.words("paragraph", caveats.rolls_in_words(study) or everything[0].about)
     else:
-        found += blocks.table(Listing("", ("Rule", "What it models"), [(n, _about(r)) for n, r in rules.items()]))
+        found = blocks.table(Listing("", ("Rule", "What it models"), [(n, r.about) for n, r in rules.items()]))
     found += blocks.remark("house rule", *summary.house_rules(study), marked=True)
     if readings := caveats.readings(everything):
         found += blocks.words("lead", "Where the text is silent or unclear, it was read like this. These are assumed.")
         found += blocks.bullets(readings)
     found += blocks.table(caveats.changes(study.rules), "dense")
-    return found + blocks.table(_set_ups(study), "dense")
-
-
-def _about(rule: Rule) -> str:
-    return rule.about or "The designer's own rule, which has no description."
+    return blocks.section("The rule as read", found + blocks.table(_set_ups(study), "dense"))
 
 
 def _set_ups(study: Study) -> Listing:

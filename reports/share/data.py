@@ -17,7 +17,7 @@ from blastodds.reports.content import caveats, summary
 from blastodds.reports.scene.labels import terse
 from blastodds.reports.share.board import Boards
 from blastodds.reports.share.controls import Control
-from blastodds.reports.share.grid import Setting
+from blastodds.reports.share.grid import AS_STARTED, Setting
 from blastodds.reports.share.idle import idle_controls
 from blastodds.reports.share.subjects import Subject
 from blastodds.reports.text import forum, tables
@@ -40,7 +40,10 @@ def data_of(
         id(setting): [setting.parts[p].distributions(setting.parts[p].measures[k])[setting.name] for p, k in measures]
         for setting in allowed
     }
-    ranges = [distribution.ranges(every, _BARS) for every in zip(*spreads.values(), strict=True)]
+    ranges = [  # a yes or no has nothing to add to its chance
+        [] if all(one.reader.is_event for one in every) else distribution.ranges(every, _BARS)
+        for every in zip(*spreads.values(), strict=True)
+    ]
     boards, idle = Boards(), idle_controls(settings, [len(control.axis.keys) for control in controls])
     scene = cache(boards.of)
 
@@ -48,9 +51,11 @@ def data_of(
         if setting.refusal:
             return {"name": setting.name, "refusal": setting.refusal}, {}
         study = Study.of_setting(setting.parts, setting.name)
-        study.note = shared.note
-        if shared.has_title and shared.title != setting.name:
-            study.title = f"{shared.title} — {setting.name}"
+        study.note, study.typed = shared.note, shared.typed
+        if shared.has_title:
+            study.title = (
+                shared.title if setting.name in (shared.title, AS_STARTED) else f"{shared.title} — {setting.name}"
+            )
         cells = [summary.figure(setting.parts[p], setting.name, setting.parts[p].measures[k]) for p, k in measures]
         bars = [
             [_bar(spread.chance(low, high)) for _, low, high in some]

@@ -20,6 +20,7 @@ from blastodds.reports.share.options import Options
 from blastodds.reports.share.subjects import Subject, grids_of
 
 _ALL_TRIALS = 5_000_000  # shared among the settings, unless the designer gives each a number
+AS_STARTED = "The starting numbers"
 _FEWEST_TRIALS = 20_000
 
 
@@ -125,6 +126,6 @@ def _name(title: str, variant: str, controls: Sequence[Control], keys: Sequence[
     changes = "; ".join(
         f"{control.label}: {control.words(key)}"
         for control, key in zip(controls, keys, strict=True)
-        if control.starts.get(variant, key) != key
+        if control.starts.get(variant, key) != key or isinstance(control.axis, Bundles)
     )
-    return f"{title} ({changes})" if title and changes else title or changes or "The starting numbers"
+    return f"{title} ({changes})" if title and changes else title or changes or AS_STARTED

@@ -191,8 +191,8 @@ function drawTrend() {
 function drawSpread(setting, pinned) {
   const { name, results } = data.measures[state.measure];
   const other = pinned?.figures ? pinned : null;
-  byId("spread").hidden = Boolean(setting.refusal);
-  if (setting.refusal) {
+  byId("spread").hidden = Boolean(setting.refusal) || results.length === 0;
+  if (byId("spread").hidden) {
     return;
   }
   const shown = other ? [setting, other] : [setting];

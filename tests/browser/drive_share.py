@@ -122,7 +122,7 @@ def test_a_link_carries_the_setting_the_pin_and_the_chart(opened, grenades):
     page.locator("#pin").click()
     control(page, "Flip").fill("0")
     page.locator("#measure").select_option(index=1)
-    page.get_by_role("link", name="What it rests on").click()
+    page.get_by_role("link", name="Behind the figures").click()
     again = opened(page.url)
     assert (column(again, 1), column(again, 2)) == (expected(flip=0), expected(flip=1.5))
     assert again.locator("#along").input_value() == page.locator("#along").input_value() != "Variant"

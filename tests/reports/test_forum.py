@@ -79,7 +79,7 @@ def test_a_guess_is_told_by_its_meaning_and_its_resolved_value_unless_it_cannot_
 
 def test_the_number_that_the_question_varies_is_not_called_assumed():
     post = bo.compare({"Open": SHOT, "Wall": SHOT.using(own_cover="behind_wall")}).answer("text")
-    assert "In “Wall”, it is dug in." in post and "in the open" not in post.partition("I assumed")[2]
+    assert "“Wall” differs in that it is dug in." in post and "in the open" not in post.partition("I assumed")[2]
 
 
 def test_a_comparison_opens_with_its_finding_in_two_digits():
@@ -100,7 +100,7 @@ def test_a_sweep_is_told_from_the_rules_own_values_and_not_from_its_corners():
 
 def test_a_peak_is_not_called_a_rise():
     found = bo.sweep("2d6 == need", {"need": "3..9"})
-    assert "highest with need at 7, at 17%, and lowest with need at 3, at 5.6%" in found.verdict
+    assert "highest (17%) with need at 7, and lowest (5.6%) with need at 3" in found.verdict
 
 
 def test_of_many_variants_the_ends_are_kept_and_the_rest_accounted_for():
@@ -108,7 +108,7 @@ def test_of_many_variants_the_ends_are_kept_and_the_rest_accounted_for():
     post = bo.compare([f"d{count}" for count in sides]).answer()
     assert {cells[0] for cells in table_of(post)} == {f"d{count}" for count in (10, 2, 3, 4, 5, 25, 26, 27, 28, 29)}
     assert "Left out: 18 of 28 rows, which run from 3.5 to 12.5." in post
-    assert "“d29”" in post and "“d2” 1.5" in post and "“d17”" not in post
+    assert "“d29”" in post and "1.5 with “d2”" in post and "“d17”" not in post
 
 
 def test_a_cut_grid_keeps_its_ends_and_the_rules_own_row():
@@ -222,7 +222,7 @@ def test_a_partial_result_replaces_no_file_and_starts_no_work(tmp_path):
 
 def test_a_result_takes_a_question_and_a_note_and_says_how_its_variants_differ():
     both = bo.compare({"Raw": SHOT, "Veteran": SHOT.using(gun_skill=4)})
-    assert "The variants differ in skill: 3 for “Raw” and 4 for “Veteran”." in both.answer("text")
+    assert "In “Raw”, skill is 3. “Veteran” differs in that skill is 4." in both.answer("text")
     post = both.answer("text", title="Is training worth it?", note="One shot each.")
     assert post.startswith("Is training worth it?") and "The set-up: One shot each." in post
 

@@ -168,8 +168,8 @@ def test_only_harm_is_a_disaster():
         spreads = bo.compare({"a": bo.Rule(Nothing, Gains, gain, board=board)}).distributions()
         return [row[0] for row in distributions._extremes(spreads).rows]
 
-    assert rows() == ["The least: 1", "The high extreme: 20"]
-    assert rows(harm=["skill_points"]) == ["The least: 1", "Disaster: 20"]
+    assert rows() == []
+    assert rows(harm=["skill_points"]) == ["Disaster: 20"]
 
 
 def test_the_parts_come_in_order(path):

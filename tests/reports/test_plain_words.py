@@ -44,14 +44,17 @@ def test_an_outcome_in_words_has_a_finding():
     assert bo.odds(WAR).answer("text").startswith("Winner: red 42%, draw 17% and blue 42%.")
     both = bo.compare({"Even": WAR, "Ahead": WAR.using(a_bonus=1)})
     assert both.verdict == "Winner is red: “Ahead” gives 58%, up from 42% with “Even”."
-    assert "The variants differ in a_bonus" in both.answer("text")
+    assert "differs in that a_bonus is 1" in both.answer("text")
 
 
 @pytest.mark.parametrize(
     ("numbers", "told"),
     [
-        ({"Reds.models": 3}, "In “New”, Reds’ models is 3."),
-        ({"luck": {"roll": "d6", "rows": {"1-3": 0, "4-6": 2}}}, "In “New”, the entry for 4-6 in the luck is 2."),
+        ({"Reds.models": 3}, "“New” differs in that the number of Reds’ models is 3."),
+        (
+            {"luck": {"roll": "d6", "rows": {"1-3": 0, "4-6": 2}}},
+            "“New” differs in that the entry for 4-6 in the luck is 2.",
+        ),
     ],
 )
 def test_a_change_to_one_cell_is_told_as_that_cell(numbers, told):
@@ -89,7 +92,7 @@ def test_each_section_says_which_variant_it_is_about(tmp_path):
 def test_a_short_reply_gives_the_knife_edge():
     """A 3 in template touches 25 mm bases out to 1.99 in. A gap of 1 in puts centres 1.98 in apart."""
     lines = bo.odds(FIVE.using(spacing=1.5), "enemy_hit").answer("text", short=True).split("\n\n")
-    assert lines[0].startswith("Enemy hit: 3 on average") and "1.5 in apart centre to centre" in lines[1]
+    assert lines[0].startswith("Enemies hit: 3 on average") and "1.5 in apart centre to centre" in lines[1]
     assert lines[2] == "If the 1.5 in is between bases, it is 1. At 2 in apart centre to centre it drops to 1."
     assert "between bases" not in bo.odds(FIVE, "enemy_hit").answer("text", short=True)
 

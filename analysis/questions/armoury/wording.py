@@ -133,7 +133,7 @@ def basis_of_prices(armoury: "Armoury") -> str:
     if armoury.by_worth:
         return _basis_by_worth(armoury, armoury.by_worth)
     weights, total = armoury.lists.weights, plain_number(sum(armoury.points.values()))  # type: ignore[arg-type]
-    over = " over the targets" if armoury.targets[1:] else ""
+    over = f" against {_some(armoury.targets)}" if armoury.targets[1:] else ""
     over += ", by their weights" if len(set(weights.values())) > 1 else ""
     return (
         f"Fair prices share the list's {total:,} points in proportion to each weapon's average{over}. "

@@ -6,7 +6,9 @@ from typing import Any, NamedTuple
 
 from blastodds.analysis.questions.check.probe import KNIFE_EDGE, Changes, Finding, Probe, opening
 from blastodds.analysis.results.odds import Result
+from blastodds.analysis.results.wording.meaning import heading
 from blastodds.analysis.stats.measure import Measure
+from blastodds.analysis.stats.phrases import side_by_side
 from blastodds.analysis.vary import perturb
 from blastodds.kernels.board import Board
 from blastodds.kernels.geometry.drawings import Drawing
@@ -114,6 +116,9 @@ def _in_a_length(probe: Probe, measure: Measure) -> Finding | None:
     amount = "the least bit" if jump.millimetres < _TOUCHING else _mm(jump.millimetres)
     now = rule.numbers[name].text
     sentence = f"{name} is {now}, on a knife edge: with {amount} {'more' if sign > 0 else 'less'}, {jump.effect}."
+    if name in aim:
+        way = (("west", "east"), ("south", "north"))[aim.index(name)][sign > 0]
+        sentence = f"The aim is on a knife edge: {amount} further {way}, {jump.effect}."
     return Finding(KNIFE_EDGE, name, sentence, {})
 
 
@@ -133,7 +138,8 @@ def _jump(probe: Probe, shifted: Callable[[float], Changes], measure: Measure) -
         else:
             sign, before, after = probe.gap(shifted(low), shifted(high), outcome)
             if sign and _leap(probe.result(shifted(low)), probe.result(shifted(high)), outcome):
-                return _Jump(low, outcome.text, f"“{outcome}” goes from {before.short} to {after.short}")
+                was, now = side_by_side(before, after)
+                return _Jump(low, outcome.text, f"“{heading(outcome, start.rule)}” goes from {was} to {now}")
     return None
 
 

@@ -26,7 +26,7 @@ def listings(play: "BestPlay") -> list[Listing]:
     found = [matrix(play)] if len(play.picks.picks) > 1 else []
     found += [_options(play)] if play.standings else []
     found += [matrix(play)] if len(play.picks.picks) == 1 else []
-    return found + [_plan(play, some) for every in play.situations if len((some := every.real).often)]
+    return found + [_plan(play, some) for every in play.situations if len((some := every.telling).often)]
 
 
 def grid(play: "BestPlay", side: str) -> tuple[list[Path], list[Path], list[list[Estimate]]]:
@@ -74,9 +74,8 @@ def _options(play: "BestPlay") -> Listing:
         for one in play.standings
     ]
     header = "Side", "Choice", "Option", "How often it is best", "Cost of always taking it", "Cost of never taking it"
-    note = (
-        "A cost is in what that side wants, with everything else played as well as it can be. A tie is best for both."
-    )
+    cost = f"Costs are in {aim_words(play.rule, play.standings[0].side)}" if one_side else "A cost is to that side"
+    note = f"{cost}, with all else played well. A tie counts as best for both."
     return Listing("The options", header, rows, note).trimmed()
 
 

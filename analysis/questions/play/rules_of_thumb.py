@@ -115,7 +115,8 @@ def _split(some: Situations, leaf: _Leaf, seen: Seen) -> tuple[float, NDArray[An
         return 0, values[:0]
     weights = np.zeros((len(values), len(some.options)))
     best = some.best[leaf.rows]
-    np.add.at(weights, which, best * (some.often[leaf.rows] / best.sum(axis=1))[:, None])
+    often = some.often[leaf.rows] * ~best.all(axis=1)  # where all do alike, any advice is right
+    np.add.at(weights, which, best * (often / best.sum(axis=1))[:, None])
     whole = weights.sum(axis=0)
     left = weights.cumsum(axis=0)[:-1] if seen.is_ordered else weights
 

@@ -1,5 +1,6 @@
 """The situations in which a side decides under best play: what it sees, how often, and what each option is worth."""
 
+import re
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from itertools import compress
@@ -76,6 +77,12 @@ class Situations:
         """Those with more than one option open."""
         return self.only(self.is_open.sum(axis=1) > 1)
 
+    @property
+    def telling(self) -> "Situations":
+        """Those in which it matters which option is taken; or if there are none, the real ones."""
+        matters = (self.is_open & ~self.best).any(axis=1)
+        return self.only(matters) if matters.any() else self.real
+
     def frame(self) -> "pd.DataFrame":
         import pandas as pd
 
@@ -143,7 +150,7 @@ def _seen(strategy: "Strategy", point: Point, worths: NDArray[np.float64]) -> di
     seen = {}
     for depth, loop in enumerate(point.loops):
         if str(depth) in columns:
-            name = (loop.over or loop.counts or "round").removesuffix("s")
+            name = re.sub(r"^(max|most|num|n)_|s$", "", loop.over or loop.counts or "round")
             seen[f"{name} number" if name in slots or name in seen else name] = Seen(columns[str(depth)], Slot())
     for name, codes in columns.items():
         if name in slots and (slots[name].per or slots[name].type == "float"):

@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING
 
 from blastodds.analysis.questions.play.options import Standing, cost_of
 from blastodds.analysis.results.play.words import aim_words, few, habit_words, mix_words, side_words, subject_words
-from blastodds.analysis.results.wording.meaning import capital, label
+from blastodds.analysis.results.wording.meaning import capital, is_plural, label
 from blastodds.analysis.stats import phrases
 from blastodds.analysis.stats.estimate import Estimate
 from blastodds.kernels.errors import listed
@@ -40,7 +40,10 @@ def sentences(play: "BestPlay") -> list[str]:
         rest += _habit(play, strategy, told | moot)
     if strategy and strategy.is_rounded:
         rest.append("The options were weighed with fixed scatter directions, so a close call may go the other way.")
-    value = f"Best play gets {side_words(play.side)} {gets} ({aim_words(play.rule, play.side)})."
+    aim = aim_words(play.rule, play.side)
+    is_count = is_plural(aim) and not play.value.is_chance
+    gets = f"{phrases.rough(play.value)} {aim} on average" if is_count else f"{gets} ({aim})"
+    value = f"Best play gets {side_words(play.side)} {gets}."
     return [*plans, value, *_replies(play), *rest]
 
 

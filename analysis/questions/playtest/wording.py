@@ -168,7 +168,7 @@ def listings(test: "Playtest") -> list[Listing]:
         count for count in luck.counts if count.band is None or count is luck.worst or log.slots[count.outcome].words
     ]
     note = "The usual range holds 19 logs in 20, or more."
-    if luck.counts[1:]:
+    if main[1:]:
         note += " One of several counts may well fall outside its range, and the verdict allows for that."
     found = [Listing("The log against the rule", header, list(map(row, main)), note)]
     if rest := [count for count in luck.counts if count not in main and not count.minor]:

@@ -21,7 +21,8 @@ def sentences(guesses: "Guesses", measure: str = "") -> list[str]:
     if not (ran := [retry for retry in guesses.retries if retry.outcome != FORBIDDEN]):
         return ["I tried no other values, as no guess has any to try."]
     if len(guesses.comparison.results) == 1:
-        return [_range(guesses, ran, f"“{measure}”" if measure else "The figure")]
+        what = "The chance" if ran[0].mean.is_chance else "The swing" if ran[0].mean.is_sd else "The average"
+        return [_range(guesses, ran, f"“{measure}”" if measure else what)]
     gap = f"The gap in “{measure}”" if measure else "The gap"
     worst: dict[frozenset[str], Retry] = {}
     for retry in sorted(guesses.overturning, key=lambda retry: (len(retry.numbers), guesses.share_kept(retry))):

@@ -7,6 +7,7 @@ from typing import Any, Literal
 
 from blastodds.analysis.load.rules import as_rule
 from blastodds.analysis.questions.compare import Comparison
+from blastodds.analysis.questions.second_guess.alternatives import sets_the_scene
 from blastodds.analysis.questions.sensitivity.nudges import Nudge, Numbers, nudges, steppable
 from blastodds.analysis.results.answer import AS_WRITTEN, Answer, StudyEntry
 from blastodds.analysis.results.figure_rows import FigureRow
@@ -76,13 +77,13 @@ class Sensitivity(Answer):
             return [f"{self.heading}: no step of any number moves it{noise}.", *self.run.shortfall]
         first, *rest = weighty
         rivals = [self._label(worth) for worth in rest if _reach(worth)[1] >= _reach(first)[0]]
-        down, up = ("is not allowed" if isinstance(gap, str) else _told(gap) for gap in first.gaps)
+        ways = zip(("more", "less"), first.gaps[::-1], strict=True)
+        moves = [f"{first.nudge.size} {way} {_told(gap)}" for way, gap in ways if not isinstance(gap, str)]
         about = "" if self.method == "exact" else "about "
         as_much = f", and {about}as much with {listed(rivals)}" if rivals else ""
-        size, start = first.nudge.size, phrases.rough(self.baseline)
         return [
             f"{self.heading}: it moves most with {self._label(first)}{as_much}.",
-            f"From {start}, {size} more {up}, and {size} less {down}.",
+            f"From {phrases.rough(self.baseline)}, {', and '.join(moves)}.",
             *self.run.shortfall,
         ]
 
@@ -176,6 +177,13 @@ def of_baseline(comparison: Comparison, wanted: Numbers | Literal[True], *, quic
     if wanted is None and run.method != "exact":
         run = replace(run, trials=perturb.affordable(base.rule, run.trials, _STUDY_STEPS))
     steps = nudges(base.rule, None if wanted is True else wanted)
+    if quick and wanted is None and not base.rule.credit:  # what the designer left alone is no part of their game
+        steps = [
+            one
+            for one in steps
+            if not sets_the_scene(base.rule, base.rule.numbers[one.name])
+            or base.rule.numbers[one.name].origin == "yours"
+        ]
     if (
         quick
         and wanted is None

@@ -132,8 +132,6 @@ class Solution(GridAnswer):
             values = [meaning.capital(option_clause(cells, *one)) or value_words(cells, *one) for one in each]
             rows.append([*values, *map(result.mean, cells.measures), note])
         tried = f"{len(cells.found):,} tried: {range_words(cells)}."
-        if self.method != "exact":
-            tried += " These were then run again with fresh dice, so that luck in the search does not flatter them."
         best = [place for place, row in enumerate(found) if row[0] == self.findings.best]
         return [Listing("The best, and those near it", [*header, "Note"], rows, tried, vital=best)]
 

@@ -163,11 +163,11 @@ class _Solver:
             end = "least" if search.miss(mean) > 0 else "most"
             return [f"{heading}: {aim} is out of reach with {range_words(cells)}.", f"The {end} is {text}, {where}."]
         if cells.method == "exact" and not search.miss(mean):
-            sentences = [f"{heading}: {where} it meets {aim} exactly."]
+            sentences = [f"{heading}: {aim} is met exactly {where}."]
         elif any(search.gap(other.mean(self.measure)) < search.gap(mean) for other in found.values()):
-            sentences = [f"{heading}: {where} it came nearest to {aim} in the search, and is {text} with fresh dice."]
+            sentences = [f"{heading}: {text} {where}, about as near as any to {aim}."]
         else:
-            sentences = [f"{heading}: {where} it is {text}, the nearest to {aim}."]
+            sentences = [f"{heading}: {text} {where}, the nearest to {aim}."]
         if beside:
             told = (f"{figure} {circumstances(cells, cell)}" for cell, figure in zip(beside, others, strict=True))
             sentences.append(f"It is {', and '.join(told)}.")

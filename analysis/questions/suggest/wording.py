@@ -189,7 +189,8 @@ def before(found: "Suggestions") -> list[Estimate | str]:
 
 
 def listing(found: "Suggestions") -> Listing:
-    present, has_gap = found.present, not found.goals
+    present = found.present
+    has_gap = not found.goals and not (len(found.before) == 1 and found.before[0].is_chance)  # which shows its own
     header = [
         "Rule",
         "Roll",

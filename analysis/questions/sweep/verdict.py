@@ -103,4 +103,4 @@ def _along(cells: Cells, place: int, line: Mapping[Cell, Estimate]) -> str:
     )
     if max(map(sum, rivals)) > 1:  # an end is shared, or may be
         return f"{what} runs from {bottom} {worst} to {top} {best}"
-    return f"{what} is highest {best}, at {top}, and lowest {worst}, at {bottom}"
+    return f"{what} is highest ({top}) {best}, and lowest ({bottom}) {worst}"

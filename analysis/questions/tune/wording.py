@@ -98,7 +98,7 @@ def sentences(found: "Tuning") -> list[str]:
     as_it_stands = zip(found.goals, found.before or (), strict=False)
     if moves and not pushed and found.before and all(status(goal, figure) == MET for goal, figure in as_it_stands):
         told.append(f"The rule already meets {goals} as it stands, with values that were not on offer.")
-    return [*told, *_rivals(found), _coverage(found)]
+    return [*told, *_rivals(found), *_coverage(found)]
 
 
 def _conflicts(found: "Tuning") -> list[str]:
@@ -128,16 +128,12 @@ def _rivals(found: "Tuning") -> list[str]:
     return [f"{what} may do as well, but is {CLOSE}."]
 
 
-def _coverage(found: "Tuning") -> str:
-    if found.tried == found.settings:
-        return (
-            f"I tried all {found.settings:,} settings." if found.settings > 1 else "There was only one setting to try."
-        )
+def _coverage(found: "Tuning") -> list[str]:
     if found.complete:
-        return f"I tried the nearest {found.tried:,} of {found.settings:,} settings; the rest are bigger changes."
+        return []
     percent = 100 * found.coverage
     share = "under 0.01" if percent < 0.01 else rounding.fixed(percent, max(rounding.places_for(percent), 0))
-    return f"I searched {found.tried:,} of {found.settings:,} settings ({share}%), so there may be a better one."
+    return [f"I searched {found.tried:,} of {found.settings:,} settings ({share}%), so there may be a better one."]
 
 
 def listings(found: "Tuning") -> list[Listing]:
@@ -146,7 +142,6 @@ def listings(found: "Tuning") -> list[Listing]:
         (title(found, goal), str(goal), was, figure, status(goal, figure))
         for goal, was, figure in zip(found.goals, before, found.figures, strict=True)
     ]
-    fresh = "" if found.method == "exact" else "These figures are from fresh dice, which the search did not see."
     header = "Measure", "Goal", "As it stands", "Tuned" if found.reached else "Nearest", "Met"
     axes = found.race.axes
     names = [capital(label(found.rule, axis.name)) for axis in axes]
@@ -161,7 +156,7 @@ def listings(found: "Tuning") -> list[Listing]:
         else ""
     )
     told = [
-        Listing("The goals", header, goals, fresh),
+        Listing("The goals", header, goals),
         Listing("The numbers", ("Number", "As it stands", header[3], "Values tried"), numbers, why),
     ]
     rows: list[Sequence[Cell]] = [

@@ -98,15 +98,15 @@ def pick_words(picked: Picked) -> str:
     return f"“{next(iter(picked.shares))}” for {side_words(picked.side)}{close}"
 
 
-def how_played(rules: Mapping[str, Rule]) -> list[str]:
+def how_played(rules: Mapping[str, Rule], *, who: bool = True) -> list[str]:
     """What every output says of rules that hold choices, given by label. It is empty for any others."""
     played = {label: rule for label, rule in rules.items() if rule.choices}
     if not played:
         return []
     sides = list(dict.fromkeys(side for rule in played.values() for side in _free_sides(rule)))
     well = [rule for rule in played.values() if rule.choices.picks != rule.choices.own_picks]
-    who = side_words(sides[0]) if len(sides) == 1 else "both sides" if len(sides) == 2 else "all sides"
-    sentences = [f"This is with best play by {who}."] if sides else []
+    players = side_words(sides[0]) if len(sides) == 1 else "both sides" if len(sides) == 2 else "all sides"
+    sentences = [f"This is with best play by {players}."] if sides and who else []
     if well:
         sentences = [_playing_well(well[0])]
     for told, alone, several in (

@@ -9,6 +9,7 @@ from blastodds.kernels.rule import Rule
 _COMPARED = re.compile(
     r"(?<![^\s(])([A-Za-z_]\w*) *(<=|>=|==|!=|<|>|=|≤|≥) *(-?\d+(?:\.\d+)?)(?=\)|$| and | or | given )"
 )
+_PEOPLE = {"enemy_hit": "enemies hit", "friendly_hit": "friends hit"}
 _AMOUNTS = {
     "<=": "at most {}",
     "≤": "at most {}",
@@ -28,7 +29,7 @@ def counted(count: int, noun: str) -> str:
 
 def in_words(measure: str, rule: Rule, called: Mapping[str, str] | None = None) -> str:
     """Each plain comparison of an outcome with a number is put in words. `called` gives some outcomes other names."""
-    names = {name: name.replace("_", " ") for name in rule.outcomes} | dict(called or {})
+    names = {name: _PEOPLE.get(name, name.replace("_", " ")) for name in rule.outcomes} | dict(called or {})
 
     def said(found: re.Match[str]) -> str:
         name, symbol, number = found.groups()
@@ -36,7 +37,7 @@ def in_words(measure: str, rule: Rule, called: Mapping[str, str] | None = None) 
             return found[0]
         amount = _AMOUNTS[symbol].format(number)
         if names[name] in ("total", "result"):
-            return f"a {names[name]} of {amount}"
+            return f"a {names[name]} of {amount.removeprefix('exactly ')}"
         return f"{'no' if amount == 'exactly 0' else amount} {names[name]}"
 
-    return spoken(_COMPARED.sub(said, measure))
+    return _PEOPLE.get(measure) or spoken(_COMPARED.sub(said, measure))

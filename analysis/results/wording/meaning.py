@@ -18,7 +18,7 @@ from blastodds.kernels.rule import Rule, is_notation
 
 _LONGEST = 60  # characters of a value that a sentence quotes
 _CELLS = 3  # of a table, whose changes are told one by one
-_PLURAL = re.compile(r"^[a-z]+[^isu]s$")  # "shots", but not "toughness" or "bonus"
+_PLURAL = re.compile(r"(^|’s? )([a-z]+[^isu]s|dice|men)$")  # "shots", but not "toughness" or "bonus"
 _SIGNS = {
     r">=|≥|=>": " at least ",
     r"<=|≤|=<": " at most ",
@@ -135,7 +135,7 @@ def cell_changes(old: Rule, new: Rule, name: str) -> list[tuple[str, str]]:
 def changes(old: Rule, new: Rule, name: str) -> list[str]:
     """Clauses for how one number differs from another rule's."""
     if cells := cell_changes(old, new, name):
-        return [f"{cell} is {text}" for cell, text in cells]
+        return [_is(cell, text) for cell, text in cells]
     return [clause(new, name) if is_quotable(new.numbers[name]) else f"there is a change to the {label(new, name)}"]
 
 
@@ -160,13 +160,22 @@ def _clause(rule: Rule, number: Number, plain: Any, text: str) -> str:
         return said
     if number.kind == "flag" and plain is not None:
         return f"“{name}” is {'on' if plain else 'off'}"
-    if number.kind in ("whole", "directions") and _PLURAL.search(name):
-        return f"the number of {name} is {text}"
+    if number.kind in ("whole", "directions"):
+        return _is(name, text)
     if number.kind == "rows" and plain == [] and name.endswith("s"):
         return f"there are no {name}"
     if number.kind == "rows":
         return f"the {name} {'are' if name.endswith('s') else 'is'} {text if is_quotable(number) else 'my own'}"
     return f"{name} is {text if is_quotable(number) else 'my own'}"
+
+
+def is_plural(name: str) -> bool:
+    """Whether a label is a plural, such as "shots" or "Reds’ models"."""
+    return bool(_PLURAL.search(name))
+
+
+def _is(name: str, text: str) -> str:
+    return f"the number of {name} is {text}" if is_plural(name) and text.isdigit() else f"{name} is {text}"
 
 
 def joined(clauses: Sequence[str]) -> str:

@@ -9,13 +9,15 @@ from blastodds.games.generic.barrage import TURNS
 from blastodds.games.generic.casualties import Barrage, Counting
 from blastodds.games.generic.harm import PROFILE, refuse_own
 from blastodds.games.generic.targets import Target
-from blastodds.games.generic.volley import ATTACKS, MOST_MODELS, READINGS, Shooting, Volley, in_order
+from blastodds.games.generic.volley import ATTACKS, MOST_MODELS, Shooting, Volley, in_order
 
 AIMING = {*Aim.__annotations__, "template_facing", "base", "spacing", "walls"} - {"turns", "distance"}
 
 
 class Numbers(Arms, Shooting, Counting):
-    models: int = bo.set_up(10, "Models in the unit attacked", low=1, high=MOST_MODELS, says="the unit has {} model{s}")
+    models: int = bo.set_up(
+        10, "Models in the unit attacked", low=1, high=MOST_MODELS, says="the target has {} model{s}"
+    )
     spacing: bo.Length | None = bo.set_up(
         None, "Between their centres, in ranks of five; with none, 1.5", low=0, says="centres are {} apart"
     )
@@ -69,5 +71,4 @@ weapon = bo.Rule(
     bo.when("is_gun", *ATTACKS),
     name="generic.weapon",
     about="Any game's weapon: generic.blast if it has a template, and otherwise generic.attack.",
-    readings=READINGS,
 )

@@ -18,7 +18,11 @@ class OnCritical(bo.Choice):
 
 class Gun(Harm):
     attacks: int | bo.Roll = bo.set_up(
-        1, "Attacks by each attacker; a number or a roll", low=0, high=MOST_ATTACKS, says="it makes {} attack{s}"
+        1,
+        "Attacks by each attacker; a number or a roll",
+        low=0,
+        high=MOST_ATTACKS,
+        says="each attacker makes {} attack{s}",
     )
     range: bo.Length | None = bo.set_up(None, "The furthest that it reaches", low=0, says="the range is {}")
     hit: bo.Check = bo.assumed(
@@ -26,7 +30,7 @@ class Gun(Harm):
         "The check that an attack passes to hit",
         plausible=["3+", "5+"],
         label="roll to hit",
-        says="it hits on {}",
+        says="attacks hit on {}",
     )
     reroll_hit: RerollHit = bo.set_up(
         "none",

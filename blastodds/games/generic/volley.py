@@ -35,7 +35,9 @@ class Shooting(Gun):
 
 
 class Numbers(Defence, Shooting):
-    models: int = bo.set_up(10, "Models in the unit attacked", low=1, high=MOST_MODELS, says="the unit has {} model{s}")
+    models: int = bo.set_up(
+        10, "Models in the unit attacked", low=1, high=MOST_MODELS, says="the target has {} model{s}"
+    )
     distance: bo.Length | None = bo.set_up(None, "To the unit; with none, it is in range", low=0)
     figures: list[Target] = bo.set_up([], "In place of models, who falls in what order; friends are passed over")
 
@@ -121,13 +123,12 @@ ATTACKS = (
     ),
     bo.each("figures", count_fallen),
 )
-READINGS = ["A gun finishes one model before it hits the next."]
 
 attack = bo.Rule(
     Numbers,
     Volley,
     *ATTACKS,
     name="generic.attack",
-    about="Any game's attacks on a unit: the rolls to hit, to wound and to save, and then the damage.",
-    readings=READINGS,
+    about="Any game's attacks on a unit: the rolls to hit, to wound and to save, and then the damage.\n\n"
+    "One model is finished before the next is hit.",
 )

@@ -20,6 +20,8 @@ from blastodds.kernels.dice.notation.terms import (
 )
 from blastodds.kernels.errors import listed
 
+Values = Mapping[str, int | str]  # of named numbers; text stands in place of the name
+
 _PHRASES = {
     "+": "{} plus {}",
     "-": "{} minus {}",
@@ -63,11 +65,12 @@ _SUFFIXES = {
 }
 
 
-def words(term: Term, values: Mapping[str, int]) -> str:
+def words(term: Term, values: Values) -> str:
     if isinstance(term, int):
         return str(term)
     if isinstance(term, str):
-        return f"{term} ({values[term]})" if term in values else term
+        value = values.get(term, term)
+        return value if isinstance(value, str) else f"{term} ({value})"
     if isinstance(term, Group):
         return _group(term, values)
     if isinstance(term, Script):
@@ -76,7 +79,7 @@ def words(term: Term, values: Mapping[str, int]) -> str:
     return _dice(term, values) if isinstance(term, Dice) else _operation(term, values)
 
 
-def _part(term: Term, values: Mapping[str, int], loose: tuple[str, ...] = ()) -> str:
+def _part(term: Term, values: Values, loose: tuple[str, ...] = ()) -> str:
     """A term inside another, in brackets unless it is simple or one of the `loose` operations."""
     text = words(term, values)
     if isinstance(term, Operation) and term.verb in (*COMPARISONS, *LOGIC):
@@ -87,7 +90,7 @@ def _part(term: Term, values: Mapping[str, int], loose: tuple[str, ...] = ()) ->
     return f"({text})" if is_long else text
 
 
-def _condition(term: Term, values: Mapping[str, int], within: str = "") -> str:
+def _condition(term: Term, values: Values, within: str = "") -> str:
     if not (isinstance(term, Operation) and term.verb != "if" and is_check(term)):
         return f"{_part(term, values)} is not 0"
     text = words(term, values).removeprefix("whether ")
@@ -95,7 +98,7 @@ def _condition(term: Term, values: Mapping[str, int], within: str = "") -> str:
     return f"({text})" if within and term.verb in LOGIC and term.verb != within and not is_bare else text
 
 
-def _operation(operation: Operation, values: Mapping[str, int]) -> str:
+def _operation(operation: Operation, values: Values) -> str:
     verb, terms = operation.verb, operation.terms
     if verb == "if":
         passed, failed = (
@@ -116,7 +119,7 @@ def _operation(operation: Operation, values: Mapping[str, int]) -> str:
     return _PHRASES[verb].format(first, *[_part(term, values) for term in terms[1:]])
 
 
-def _group(group: Group, values: Mapping[str, int]) -> str:
+def _group(group: Group, values: Values) -> str:
     members = [_part(member, values) for member in group.members]
     if group.of_dice:
         lead = f"the dice of {listed(member.replace('the total of ', '') for member in members)} together"
@@ -128,13 +131,13 @@ def _group(group: Group, values: Mapping[str, int]) -> str:
     return ", ".join([lead, *suffixes])
 
 
-def _face(run: tuple[Term, Term], face: Face, values: Mapping[str, int]) -> str:
+def _face(run: tuple[Term, Term], face: Face, values: Values) -> str:
     number = " to ".join(_part(end, values) for end in dict.fromkeys(run))
     symbols = [name if count == 1 else f"{count} {name}" for name, count in face.symbols]
     return " & ".join([number] * face.numbered + symbols)
 
 
-def _listed(dice: Dice, values: Mapping[str, int]) -> str:
+def _listed(dice: Dice, values: Values) -> str:
     """Symbol dice or cards, with each kind of face once."""
     kinds = Counter[str]()
     for run, face in zip(dice.runs, dice.faces, strict=True):
@@ -177,7 +180,7 @@ def _of_cards(suffix: str) -> str:
     return suffix.replace("rolling an extra die, without limit,", "dealing another").replace("the dice", "the cards")
 
 
-def _dice(dice: Dice, values: Mapping[str, int]) -> str:
+def _dice(dice: Dice, values: Values) -> str:
     if dice.faces:
         return _listed(dice, values)
     one, noun, detail = dice.count == 1, "die" if dice.count == 1 else "dice", ""
@@ -202,7 +205,7 @@ def _dice(dice: Dice, values: Mapping[str, int]) -> str:
     return ", ".join([f"{lead}{count}{gap}{noun}{detail}", *(_suffix(each, dice, values) for each in dice.suffixes)])
 
 
-def _suffix(suffix: Suffix, dice: Dice, values: Mapping[str, int]) -> str:
+def _suffix(suffix: Suffix, dice: Dice, values: Values) -> str:
     verb = "!!" if suffix.verb == "!" and dice.has(*KEEPS) and not dice.keeps_first else suffix.verb
     text = _phrase(verb, suffix, values)
     if verb in EXPLOSIONS and dice.keeps_first:
@@ -212,7 +215,7 @@ def _suffix(suffix: Suffix, dice: Dice, values: Mapping[str, int]) -> str:
     return text
 
 
-def _phrase(verb: str, suffix: Suffix, values: Mapping[str, int]) -> str:
+def _phrase(verb: str, suffix: Suffix, values: Values) -> str:
     if suffix.symbols:
         return _SUFFIXES[verb].format(("no " if suffix.sign == "!=" else "") + listed(suffix.symbols, "or"))
     amount = "its highest face" if suffix.amount is None else _part(suffix.amount, values)

@@ -13,7 +13,7 @@ def test_exact_differences_are_fractions_and_each_is_from_the_baseline():
     found = bo.compare(VARIANTS)
     assert [found.difference(label).fraction for label in VARIANTS] == [0, Fraction(1, 20), Fraction(-1, 4)]
     assert found.frame["difference"][1:].tolist() == [0.05, -0.25]
-    assert "“ten” gives 50%, “eleven” 55% and “five” 25%." in found.verdict
+    assert "50% with “ten”, against 55% with “eleven” and 25% with “five”." in found.verdict
 
 
 def test_shared_dice_give_a_difference_the_interval_of_the_one_face_that_differs():

@@ -1,0 +1,29 @@
+"""Dice notation as a reader who has never seen it should be told it."""
+
+from blastodds.kernels.dice.notation import describe, terms
+from blastodds.kernels.dice.rolls import shared_roll
+from blastodds.kernels.rule import Rule
+
+_NEEDS = {">=": "{} or more", "<=": "{} or less", ">": "more than {}", "<": "less than {}", "==": "exactly {}"}
+
+
+def is_plain(rule: Rule) -> bool:
+    """Whether any player can read it as it was typed, as they can 2d6 + bonus >= 9."""
+
+    def plain(part: terms.Term) -> bool:
+        if isinstance(part, terms.Dice):
+            return part.kind == "plain" and not part.suffixes and not terms.names_in(part)
+        return isinstance(part, int | str) or (isinstance(part, terms.Operation) and part.verb in ("+", "-", *_NEEDS))
+
+    return all(map(plain, terms.walk(shared_roll(rule.name).notation.term)))
+
+
+def told(rule: Rule) -> str:
+    """As in "5D6, counting the dice that show 5 or more, which needs 2 or more". Named numbers are in quotes."""
+    if is_plain(rule):
+        return rule.name
+    term, names = shared_roll(rule.name).notation.term, {name: f"“{name}”" for name in rule.numbers}
+    if isinstance(term, terms.Operation) and term.verb in _NEEDS:
+        roll, need = (describe.words(side, names) for side in term.terms)
+        return f"{roll}, which needs {_NEEDS[term.verb].format(need)}"
+    return describe.words(term, names)
