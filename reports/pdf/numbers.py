@@ -23,7 +23,8 @@ def section(study: Study) -> list[Block]:
     rules = [rule for part in study.parts for rule in part.rules.values()]
     used = {name for part in study.parts for name in _used(part)}
     varied = {name for part in study.parts for name in part.varied}
-    used -= {name for name in used - varied if all(caveats.is_off(one, name) for one in rules if name in one.numbers)}
+    on = {name for one in rules for name in one.numbers if one.credit or not caveats.is_off(one, name)}
+    used &= varied | on  # a rule for any game has many options that this game lacks
     rows: dict[str, tuple[str, ...]] = {}
     for rule in rules:
         for name in rule.numbers:

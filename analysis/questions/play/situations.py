@@ -80,8 +80,8 @@ class Situations:
     @property
     def telling(self) -> "Situations":
         """Those in which it matters which option is taken; or if there are none, the real ones."""
-        matters = (self.is_open & ~self.best).any(axis=1)
-        return self.only(matters) if matters.any() else self.real
+        matters = np.flatnonzero((self.is_open & ~self.best).any(axis=1))
+        return self.only(matters) if len(matters) else self.real
 
     def frame(self) -> "pd.DataFrame":
         import pandas as pd

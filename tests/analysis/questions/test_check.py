@@ -138,7 +138,7 @@ def smoothly(dice, n, s):
 
 def test_a_knife_edge_is_a_jump_and_not_a_slope():
     (warning,) = found(bo.Rule(Charge, Arrival, by_a_die), "knife edge")
-    assert "with 0.6 mm less, “arrives” goes from 33.3% to 50%" in str(warning)
+    assert "with 0.6 mm less, “Arrives” goes from 33% to 50%" in str(warning)
     assert not found(bo.Rule(Charge, Arrival, by_a_die).using(gap=4.11), "knife edge")
     assert not found(bo.Rule(Charge, Arrival, smoothly), "knife edge", trials=20_000)
 
