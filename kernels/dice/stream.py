@@ -97,18 +97,19 @@ def check_tries(count: int, chance: float) -> None:
 
 def _binomial_quantile(count: int, chance: float, drawn: float) -> int:
     """The least number of successes whose cumulative chance reaches `drawn`. `chance` is at most a half."""
-    term, square, bits = 1.0, 1.0 - chance, count
-    while bits:  # (1 - chance) ** count by squaring, which every chip rounds alike
-        term *= square if bits & 1 else 1.0
-        square *= square
-        bits >>= 1
-    failing, odds, passing = float(count), chance / (1.0 - chance), 0.0
-    while (drawn > term) & (failing > 0):
+    term, square = 1.0, 1.0 - chance
+    for bit in range(4):  # (1 - chance) ** count by squaring, which every chip rounds alike. Most counts end here.
+        term, square = term * square if count >> bit & 1 else term, square * square
+    bits = count >> 4
+    while bits:
+        term, square, bits = term * square if bits & 1 else term, square * square, bits >> 1
+    odds, passing = chance / (1.0 - chance), 0
+    top = (count + 1) * odds
+    while (drawn > term) & (passing < count):
         passing += 1  # the same in every trial that is still here, so one division serves them all
         drawn -= term
-        term *= failing * odds * (1.0 / passing)
-        failing -= 1
-    return count - int(failing)
+        term *= top * (1.0 / passing) - odds
+    return passing
 
 
 def check_drawn(results: int) -> None:
@@ -293,7 +294,7 @@ class Dice:
             1/8
         """
         check_chance(chance)
-        return self.uniform() < chance
+        return self._bits() - 2**31 < chance * 2**32 - (2**31 + 0.5)  # `uniform() < chance`, in a signed 32 bits
 
     def binomial(self, count: int, chance: float) -> int:
         """How many of several tries succeed, each with this chance. It is one draw, however many there are.

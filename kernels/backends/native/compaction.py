@@ -9,7 +9,7 @@ from typing import Any
 
 import numpy as np
 
-from blastodds.kernels.backends.native.driver import INTS
+from blastodds.kernels.backends.native.driver import FLAGS, INTS
 from blastodds.kernels.backends.native.memory import BLOCK, IN_PLAY, Packed
 from blastodds.kernels.model.layout import Many, Record
 from blastodds.kernels.model.plan_nodes import Passes, reads, writes
@@ -24,7 +24,8 @@ BLOCK_ORDER = Record(
     "BlockOrder",
     (
         ("columns", Many(Record("Column", (("slots", INTS), ("is_narrow", "int"))))),
-        ("live", INTS),
+        ("live", FLAGS),
+        ("in_play", INTS),
         ("outside", "int"),  # what the IN_PLAY cell held before this loop narrowed it, or else 0
         ("swaps", "int"),  # made so far: each of a place in `fronts` with one in `backs`
         ("fronts", INTS),
@@ -50,14 +51,14 @@ def block_order(live: Any, columns: Sequence[Any]) -> Packed:
     """A thread's record for one loop. Each column has a cell for each trial, of 32 or 64 bits."""
     laid = [{"slots": cells.view(np.int64), "is_narrow": cells.itemsize == 4} for cells in columns]
     places = {name: np.zeros(2 * BLOCK, np.int64) for name in ("fronts", "backs")}
-    return Packed(BLOCK_ORDER, {"columns": laid, "live": live, **places})
+    return Packed(BLOCK_ORDER, {"columns": laid, "live": live.view(np.int32), "in_play": live[IN_PLAY:], **places})
 
 
 def run(m: Any, key: int, task: Any) -> int:
     """Compacting waits until the trials in play fit into half of the room, so each block is moved only a few times."""
-    live, width, first, last, way = m.live, m.live[IN_PLAY], m.swaps, m.swaps, 1
+    live, width, first, last, way = m.live, m.in_play[0], m.swaps, m.swaps, 1
     if task[0] == RESTORE:
-        live[IN_PLAY] = m.outside if m.outside else width
+        m.in_play[0] = m.outside if m.outside else width
         first, last, way, m.outside, m.swaps = last - 1, -1, -1, 0, 0
     elif width > _NARROWEST:
         count, narrower = 0, width
@@ -73,7 +74,7 @@ def run(m: Any, key: int, task: Any) -> int:
             for i in range(narrower, width):
                 backs[last] = i
                 last += live[i]
-            live[IN_PLAY], m.outside, m.swaps = narrower, m.outside if m.outside else width, last
+            m.in_play[0], m.outside, m.swaps = narrower, m.outside if m.outside else width, last
     if first != last:
         for column in m.columns:
             _swap(column.slots, column.is_narrow, m.fronts, m.backs, first, last, way)

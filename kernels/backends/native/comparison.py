@@ -65,7 +65,7 @@ class _Comparer:
 
         def is_alike() -> bool:
             ours, theirs = (fields_in(plan, self._narrow, *at) for at in ((columns_at, rows_at), map(address, copies)))
-            live = np.array_equal(columns[LIVE, played], copies[0][LIVE, played])
+            live = np.array_equal(*(one[LIVE].view(np.int32)[played] for one in (columns, copies[0])))
             return live and all(_alike(ours[name][played], theirs[name][played], plan.slots[name]) for name in ours)
 
         try:

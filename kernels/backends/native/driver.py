@@ -9,12 +9,13 @@ from blastodds.kernels.backends.native.memory import BLOCK, BLOCK_KEY, FAULT, in
 from blastodds.kernels.dice.stream import mix, path_into, stream
 from blastodds.kernels.model.layout import Many, Record
 
-KEYS, FILL, CALL, ENTER, PASS, JUMP, TEST, GIVE_UP, ADD, UNLESS, ONLY_IF, ROUND, WIDEN = range(13)
+KEYS, FILL, CALL, ENTER, PASS, JUMP, TEST, GIVE_UP, ADD, UNLESS, ONLY_IF, ROUND, WIDEN, COPY, DROP = range(15)
 DONE, FAULTED, STOPPED, FULL = range(4)
 _HUGE = 2.0**60
 
 INTS = Many("int", writable=True)
 WORDS = Many("word", writable=True)
+FLAGS = Many("bool", writable=True, narrow=True)
 OP = Record(
     "Op",
     (
@@ -26,6 +27,7 @@ OP = Record(
         ("source", INTS),
         ("floats", Many("float")),
         ("narrow", Many("int", narrow=True)),
+        ("live", FLAGS),
         ("mask", INTS),
     ),
 )
@@ -98,7 +100,7 @@ def _play(m: Any) -> int:
             _on_columns(m, op)
         elif m.index[depth] == m.passes:
             for i in range(len(op.to)):
-                op.to[i] += op.mask[i] * (op.value + op.count * m.place[depth])
+                op.to[i] += op.live[i] * (op.value + op.count * m.place[depth])
             at = op.jump
     return DONE
 
@@ -114,10 +116,17 @@ def _on_columns(m: Any, op: Any) -> None:
         start = op.jump * (m.trial - m.first) + op.count * m.index[op.depth]
         for i in range(len(source)):
             to[start + i] += value * source[i]
-    elif code == WIDEN:
+    elif code == COPY:
+        for i in range(len(source)):
+            to[i] = source[i]
+    elif code == WIDEN:  # with a `value` of -1, it adds to what is there
         narrow = op.narrow
         for i in range(len(narrow)):
-            to[i] = narrow[i]
+            to[i] = (to[i] & value) + narrow[i]
+    elif code == DROP:
+        live = op.live
+        for i in range(len(live)):
+            live[i] &= mask[i] == 0
     elif code == ROUND:
         floats, scale = op.floats, op.scale
         for i in range(len(floats)):

@@ -68,14 +68,14 @@ def step_in_python(plan: Plan, call: Call, shape: Shape, guard: Guard) -> Callab
                 known[name] = [
                     list(map(slot.checked, cell)) if slot.per else slot.checked(cell) for cell in known[name]
                 ]
-        places, live = columns[KEY].view(np.int32).tolist(), columns[LIVE].tolist()
+        places, live = columns[KEY].view(np.int32).tolist(), columns[LIVE].view(np.int32)[:BLOCK]
         key += int(columns[KEY, BLOCK_KEY])
         for lane in lanes:
             if shape.masked and not live[lane]:
                 continue
             fields = {name: cells[lane] for name, cells in known.items()}
             if shape.is_test:
-                columns[LIVE, lane] = guard.tested(plan, call, fields, items) == shape.stays_if
+                live[lane] = guard.tested(plan, call, fields, items) == shape.stays_if
                 continue
             after = run(fields, items, key, places[lane])
             if call in guard.foreign:
@@ -88,6 +88,6 @@ def step_in_python(plan: Plan, call: Call, shape: Shape, guard: Guard) -> Callab
                 outgrow(NUMBERS)
                 return FAULT
             arrays[name][:] = cells
-        return int(columns[LIVE, :BLOCK].sum()) if shape.is_test else 0
+        return int(live.sum()) if shape.is_test else 0
 
     return play

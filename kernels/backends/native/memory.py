@@ -13,9 +13,10 @@ from blastodds.kernels.errors import RuleError
 from blastodds.kernels.model.layout import Layout, Many, Maybe, Record, size
 
 STRIDE = BLOCK + 16  # slots from one column to the next; not a power of two, which would crowd the cache
-KEY, LIVE, STUCK, FIELDS = range(4)  # columns: the trial's place, whether it is in play, the loop it is stuck in
-BLOCK_KEY = BLOCK  # the slot of the KEY column that has the block's key. The places before it take 32 bits each.
-IN_PLAY = BLOCK  # the cell of the LIVE column that says how many trials, from the front, may be in play
+# Columns: the trial's place and whether it is in play, both in 32 bits, and the loop that it is stuck in.
+KEY, LIVE, STUCK, FIELDS = range(4)
+BLOCK_KEY = BLOCK  # the slot of the KEY column that has the block's key
+IN_PLAY = BLOCK  # the slot of the LIVE column that says how many trials, from the front, may be in play
 FAULT = 1 << 32  # what a fault adds to a function's result
 CALLED_OFF = "blastodds_called_off"
 

@@ -26,6 +26,8 @@ from blastodds.kernels.fire.steps import FireCall
 from blastodds.kernels.model.plan_nodes import Call, Passes, Planned, walk, writes
 from blastodds.kernels.model.state import Slot
 
+_EVERY_TRIAL = np.ones(BLOCK, np.int32)
+
 
 class Program:
     """A subclass may add operations round the passes of a loop, to watch them."""
@@ -37,7 +39,7 @@ class Program:
         self.endless = [node for node in walk(self.plan.body) if isinstance(node, Passes) and node.endless]
         self._columns = aligned((FIELDS + len(self.plan.slots)) * STRIDE).reshape(-1, STRIDE)
         self._rows = aligned(sum(self.plan.rows.values()) * STRIDE)
-        self.live, self.stuck = self._columns[LIVE, :BLOCK], self._columns[STUCK, :BLOCK]
+        self.live, self.stuck = self._columns[LIVE].view(np.int32)[:BLOCK], self._columns[STUCK, :BLOCK]
         # The index in each `each`; and before those, counting back, where each per-row field begins and its length.
         header = np.zeros(2 * len(self.plan.slots) + limits.NESTING + 1, np.int64)
         self._indices = header[2 * len(self.plan.slots) :]
@@ -50,7 +52,8 @@ class Program:
         self._columns[LIVE, IN_PLAY] = BLOCK
         self.op(driver.KEYS, to=self._columns[KEY])
         if kernel.masks:
-            self.op(driver.FILL, to=self.live, value=1)
+            self._copy_flags(self.live, _EVERY_TRIAL)
+        if self.endless:
             self.op(driver.FILL, to=self.stuck)
         start, changed = 0, writes(self.plan.body)
         for place, (name, slot) in enumerate(self.plan.slots.items()):
@@ -67,7 +70,7 @@ class Program:
             if name in changed:
                 self.op(driver.FILL, to=self.fields[name], value=value)
         self.fire_memory = self._allocate_fire_memory() if self.plan.fire else None
-        self._add_ops(self.plan.body, 0, 0, np.ones(BLOCK, np.int64))
+        self._add_ops(self.plan.body, 0, 0, _EVERY_TRIAL)
 
     def renumber(self, kernel: Kernel) -> None:
         """Play another kernel of the same `form`."""
@@ -121,15 +124,15 @@ class Program:
             exits.append(self._call(driver.TEST, loop.until, depth))
         if loop.endless:
             which = {"value": self.endless.index(loop) + 1, "count": len(self.endless)}
-            exits.append(self.op(driver.GIVE_UP, depth=depth, to=self.stuck, mask=self.live, **which))
+            exits.append(self.op(driver.GIVE_UP, depth=depth, to=self.stuck, live=self.live, **which))
         order = self._block_order(loop) if self.compacts and compaction.is_worth_it(loop, self.plan) else None
         if order:
             self._reorder(order, compaction.COMPACT)
         self.round_pass(loop, -1)
         if loop.counts:
-            self.op(driver.ADD, to=self.fields[loop.counts], source=self.live, value=1)
+            self.op(driver.WIDEN, to=self.fields[loop.counts], narrow=self.live, value=-1)
         has_tests = any(isinstance(node, Passes) and node.count and node.until for node in walk(loop.body))
-        inside = self.copy(self.live) if loop.until and has_tests else in_play
+        inside = self._copy_flags(aligned(BLOCK, np.int32), self.live) if loop.until and has_tests else in_play
         self._add_ops(loop.body, depth + 1, items + (loop.items is not None), inside)
         self.round_pass(loop, 1)
         self.op(driver.JUMP, jump=top)
@@ -138,7 +141,13 @@ class Program:
         if order:
             self._reorder(order, compaction.RESTORE)
         if loop.until:
-            self.op(driver.UNLESS, to=self.live, source=in_play, mask=self.stuck)
+            self._copy_flags(self.live, in_play)
+            if self.endless:
+                self.op(driver.DROP, live=self.live, mask=self.stuck)
+
+    def _copy_flags(self, to: Any, source: Any) -> Any:
+        self.op(driver.COPY, to=to.view(np.int64), source=source.view(np.int64))
+        return to
 
     def _block_order(self, loop: Passes) -> Packed:
         columns = [self._columns[KEY].view(np.int32)[:BLOCK], self.live, *[self.stuck] * bool(self.endless)]

@@ -63,9 +63,11 @@ class Lower(lowering.Lower):
             if self.flags.boundscheck and function in _TO_WHOLE and is_decimal:
                 self._fault_if(self._too_big(self.loadvar(expr.args[0].name)))
             if function is math.sqrt and is_decimal:  # Numba calls the C library, which takes one trial at a time
-                root = self.builder.module.declare_intrinsic("llvm.sqrt", [llvm.DoubleType()])
-                result = self._finite(types.float64, self.builder.call(root, [self.loadvar(expr.args[0].name)]))
-                return self.context.cast(self.builder, result, types.float64, kind)
+                b, square = self.builder, self.loadvar(expr.args[0].name)
+                if self.flags.boundscheck:
+                    self._fault_if(b.fcmp_ordered("<", square, square.type(0)))
+                root = b.call(b.module.declare_intrinsic("llvm.sqrt", [square.type]), [square])
+                return self.context.cast(b, root, types.float64, kind)
             result = super().lower_call(kind, expr)
             return self._finite(kind, result) if getattr(function, "__module__", "") == "math" else result
         sig = self.fndesc.calltypes[expr]

@@ -43,10 +43,10 @@ def over_trials(function: FunctionType, shape: Shape) -> Callable[[Frame], None]
         trial = Trial(
             frame, shape.outgrown, [*wide, *(frame.builder.bitcast(one, I32.as_pointer()) for one in wide)], shared
         )
-        b, (columns, _, narrow, _), (word, indices, numbers, *items) = trial.builder, trial.columns, trial.shared
-        numbers.name, in_play = THE_NUMBERS, at(b, columns, LIVE * STRIDE)
+        b, (_, _, narrow, _), (word, indices, numbers, *items) = trial.builder, trial.columns, trial.shared
+        numbers.name, in_play = THE_NUMBERS, at(b, narrow, 2 * LIVE * STRIDE)
         if shape.masked:
-            with b.if_then(b.icmp_signed("==", b.load(in_play), I64(0))):
+            with b.if_then(b.icmp_signed("==", b.load(in_play), I32(0))):
                 b.ret(I64(0))
         kinds, state = handed_types(shape.numbers, shape.state, layouts), _state(trial, shape, indices)
         kinds.insert(1, StateType(shape.state, shape.narrow))
@@ -54,8 +54,8 @@ def over_trials(function: FunctionType, shape: Shape) -> Callable[[Frame], None]
         if shape.is_test:
             ended, kind = trial.call(function, kinds, [numbers, state, *items])
             holds = frame.context.cast(b, ended, kind, types.boolean)
-            b.store(stays := b.zext(holds if shape.stays_if else b.not_(holds), I64), in_play)
-            b.ret(stays)
+            b.store(stays := b.zext(holds if shape.stays_if else b.not_(holds), I32), in_play)
+            b.ret(b.zext(stays, I64))
         else:
             trial.call(function, [DICE, *kinds], [dice_of(trial, word, narrow), numbers, state, *items])
             b.ret(I64(0))

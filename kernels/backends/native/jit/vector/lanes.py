@@ -9,6 +9,7 @@ from typing import NamedTuple
 
 from blastodds.kernels.backends.native.jit.chips import Chip
 from blastodds.kernels.backends.native.jit.markers import TOO_BIG
+from blastodds.kernels.backends.native.jit.vector.addresses import size_of
 from blastodds.kernels.backends.native.jit.vector.ranges import (
     INT32,
     LOW_BITS_ALONE,
@@ -28,6 +29,11 @@ _IN_VECTORS = re.compile(
 _SCALAR_LAST = {"abs": "i1 false", "ctlz": "i1 false", "cttz": "i1 false"}
 _SHIFTS = {"shl", "lshr", "ashr"}
 _MAGIC = 1.5 * 2**52  # the low bits of a decimal near this count in ones
+
+
+def mangled(kind: str) -> str:
+    """A type as an intrinsic's name has it."""
+    return {"double": "f64", "float": "f32", "ptr": "p0"}.get(kind, kind)
 
 
 class Mask(NamedTuple):
@@ -53,6 +59,7 @@ class Lanes:
         self._has_doubts = False  # since they were last settled
         self._doubts_before: dict[str, bool] = {}  # as each `if` began
         self._compared: dict[str, str] = {}  # the single bits from which a wider mask was made
+        self._from_whole: dict[str, str] = {}  # the 32-bit whole numbers from which decimals were made
 
     def vector(self, kind: str) -> str:
         return f"<{self.count} x {kind}>"
@@ -193,7 +200,7 @@ class Lanes:
         """Give an instruction its result, from a vector of this type."""
         held = self.element(one.value)
         if kind == "i1" != held:
-            self._compared[one.name], text = text, self._as_mask(text)
+            self._compared[one.name], text = text, self.opaque(self.cast("sext", text, "i1", held), held)
         elif kind != held:
             text = self.cast(
                 "trunc" if held == "i32" else "sext" if self._fit(INT32, one.value) else "zext", text, kind, held
@@ -235,6 +242,8 @@ class Lanes:
         elif op == "select":
             test = self.typed(args[0]) if args[0].text in self.varying else args[0]
             result = self.put(f"select {test}, {self.typed(args[1], kind)}, {self.typed(args[2], kind)}")
+        elif op == "mul" and one.name in self.ranges.assumed:
+            result = self._small_product(args, mask)
         elif op in LOW_BITS_ALONE or (op[0] == "f" and op not in CASTS and op != "fcmp"):
             result = self._plain(op, args, kind)
         elif op in CASTS:
@@ -243,6 +252,8 @@ class Lanes:
             result, kind = self._shifted(one)
         elif op in DIVISIONS:
             result, kind = self._divided(one, mask)
+        elif op == "fcmp" and (result := self._compared_as_whole(one)):
+            kind = "i1"
         elif op in ("icmp", "fcmp"):
             is_signed, is_unsigned = self._fit(INT32, *args), self._fit(UINT32, *args)
             predicate = one.detail.replace("s", "u") if is_unsigned and not is_signed else one.detail
@@ -258,18 +269,42 @@ class Lanes:
             result, kind = self._called(one)
         self.define(one, result, kind)
 
-    def _as_mask(self, flags: str) -> str:
-        """Hide where a mask of whole numbers came from, or LLVM would make it flags again, and pack them in bytes."""
-        own, whole = self.vector("i32"), "poison"
-        signs = f"{own} {self.cast('sext', flags, 'i1', 'i32')}"
-        for first in range(0, self.count, 8):
-            part = self.put(
-                self.call("<8 x i32>", f"llvm.vector.extract.v8i32.v{self.count}i32", [signs, f"i64 {first}"])
-            )
-            part = self.put(f'call <8 x i32> asm "", "=x,0"(<8 x i32> {part}) nounwind willreturn memory(none)')
-            given = [f"{own} {whole}", f"<8 x i32> {part}", f"i64 {first}"]
-            whole = self.put(self.call(own, f"llvm.vector.insert.v{self.count}i32.v8i32", given))
+    def opaque(self, text: str, kind: str) -> str:
+        """On AVX2, hide from LLVM where a vector came from. It would make a mask of whole numbers into flags again,
+        packed in bytes, and a blend that is stored into a masked store, which is several times slower on AMD's chips.
+        """
+        if self.flag == "i1" or size_of(kind) < 4:
+            return text
+        each, whole = 32 // size_of(kind), "poison"
+        own, part_of = self.vector(kind), f"<{each} x {kind}>"
+        all_named, part_named = f"v{self.count}{mangled(kind)}", f"v{each}{mangled(kind)}"
+        for first in range(0, self.count, each):
+            given = [f"{own} {text}", f"i64 {first}"]
+            part = self.put(self.call(part_of, f"llvm.vector.extract.{part_named}.{all_named}", given))
+            part = self.put(f'call {part_of} asm "", "=x,0"({part_of} {part}) nounwind willreturn memory(none)')
+            given = [f"{own} {whole}", f"{part_of} {part}", f"i64 {first}"]
+            whole = self.put(self.call(own, f"llvm.vector.insert.{all_named}.{part_named}", given))
         return whole
+
+    def _compared_as_whole(self, one: Instruction) -> str:
+        """A whole number against a uniform decimal needs no decimals in the vectors: it is below some cut, or not."""
+        (whole, limit), test = one.args, one.detail[1:]
+        if limit.text in self._from_whole:
+            whole, limit, test = limit, whole, test.translate(str.maketrans("lg", "gl"))
+        if whole.text not in self._from_whole or limit.text in self.varying or test not in ("lt", "le", "gt", "ge"):
+            return ""
+        cut = self.put(self.call("double", f"llvm.{'ceil' if test in ('lt', 'ge') else 'floor'}.f64", [str(limit)]))
+        cut = cut if test in ("lt", "ge") else self.put(f"fadd double {cut}, 1.0")
+        is_nan_above = (one.detail[0] == "u") == (test[0] == "l")
+        for pick, end in [("max", -(2.0**31)), ("min", 2.0**31)][:: -1 if is_nan_above else 1]:  # the first takes a NaN
+            cut = self.put(self.call("double", f"llvm.{pick}num.f64", [f"double {cut}", f"double {end}"]))
+        last = self.put(self.call("i32", "llvm.fptosi.sat.i32.f64", [f"double {cut}"]))
+        below = self.put(
+            f"icmp slt {self.vector('i32')} {self._from_whole[whole.text]}, {self.splat(Value('i32', last))}"
+        )
+        all_below = self.splat(Value("i1", self.put(f"fcmp oeq double {cut}, {2.0**31}")))
+        below = self.put(f"or {self.vector('i1')} {below}, {all_below}")
+        return below if test[0] == "l" else self.put(f"xor {self.vector('i1')} {below}, splat (i1 true)")
 
     def _plain(self, op: str, args: list[Value], kind: str) -> str:
         return self.put(f"{op} {self.vector(kind)} {', '.join([self.get(arg, kind) for arg in args])}")
@@ -299,15 +334,11 @@ class Lanes:
             moved = self.cast("bitcast", self._plain("add", [given, Value("i64", str(bits))], "i64"), "i64", kind)
             return self.put(f"fsub {self.vector(kind)} {moved}, splat (double {_MAGIC})"), kind
         elif one.name in self.ranges.assumed:
-            size = self.put(
-                self.call(
-                    self.vector(source), f"llvm.fabs.v{self.count}f{64 >> (source == 'float')}", [self.typed(given)]
-                )
-            )
-            beyond = self.put(f"fcmp uge {self.vector(source)} {size}, splat ({source} {float(-SMALL.low)})")
-            self._doubt_where(mask, beyond)
+            self._doubt_decimal(self.get(given), source, mask)
             kind = "i32"
-        result = self.cast(op, self.get(given, source), source, kind)
+        result = self.cast(op, held := self.get(given, source), source, kind)
+        if (op, source, kind) == ("sitofp", "i32", "double"):
+            self._from_whole[one.name] = held
         return self._frozen(result, kind) if op.startswith("fpto") else result, kind
 
     def _shifted(self, one: Instruction) -> tuple[str, str]:
@@ -345,6 +376,20 @@ class Lanes:
         if op.endswith("div"):
             return quotient, kind
         return self.put(f"sub {own} {top}, {self.put(f'mul {own} {quotient}, {bottom}')}"), kind
+
+    def _small_product(self, args: list[Value], mask: Mask) -> str:
+        """Single-precision decimals say whether it is SMALL, since they are exact up to there."""
+        for arg in args:
+            if not self.ranges[arg].within(INT32):  # its range grew after the product was assumed
+                self.require_small(arg, mask)
+        own, sides = self.vector("float"), [self.cast("sitofp", self.get(a, "i32"), "i32", "float") for a in args]
+        self._doubt_decimal(self.put(f"fmul {own} {', '.join(sides)}"), "float", mask)
+        return self._plain("mul", args, "i32")
+
+    def _doubt_decimal(self, text: str, kind: str, mask: Mask) -> None:
+        own = self.vector(kind)
+        size = self.put(self.call(own, f"llvm.fabs.v{self.count}{mangled(kind)}", [f"{own} {text}"]))
+        self._doubt_where(mask, self.put(f"fcmp uge {own} {size}, splat ({kind} {float(-SMALL.low)})"))
 
     def _overflows(self, one: Instruction) -> str:
         both = f"{{{self.vector('i64')}, {self.vector('i1')}}}"

@@ -1,7 +1,7 @@
 """Loads and stores for a vector of trials."""
 
 from blastodds.kernels.backends.native.jit.vector.addresses import STACK, size_of
-from blastodds.kernels.backends.native.jit.vector.lanes import EVERY, Lanes, Mask
+from blastodds.kernels.backends.native.jit.vector.lanes import EVERY, Lanes, Mask, mangled
 from blastodds.kernels.backends.native.jit.vector.ssa import Instruction, Value
 
 FIRST = "%first"  # the place in its block of the vector's first trial
@@ -41,6 +41,7 @@ class Memory:
         value = out.get(given, kind)
         if mask != EVERY:
             value = out.blend(mask, own, value, out.put(f"load {own}, ptr {row}, align 1"))
+            value = value if is_scattered else out.opaque(value, kind)
         if not is_scattered:
             out.lines.append(f"store {own} {value}, ptr {row}, align 1")
             return
@@ -50,7 +51,7 @@ class Memory:
 
     def _suffix(self, kind: str) -> str:
         count = self._lanes.count
-        return f"v{count}{({'double': 'f64', 'float': 'f32', 'ptr': 'p0'}).get(kind, kind)}.v{count}p0"
+        return f"v{count}{mangled(kind)}.v{count}p0"
 
     def _row(self, one: Instruction, kind: str, offset: Value) -> str:
         """The address of the first lane's cell."""

@@ -35,6 +35,7 @@ SMALL = Range(-sizes.SMALL, sizes.SMALL - 1)
 INT32, UINT32, INT64 = _signed(32), Range(0, 2**32 - 1), _signed(64)
 LOW_BITS_ALONE = {"add", "sub", "mul", "and", "or", "xor", "select", "phi", "freeze"}  # decide their result's low bits
 _ARITHMETIC = {"add": operator.add, "sub": operator.sub, "mul": operator.mul}
+_FACTOR = Range(2 * SMALL.low, 2 * SMALL.high)  # of a product that may be assumed small. A die's bits are more.
 _GROWTHS = 3  # of the range of a loop's variable, before it is taken to grow without end
 
 
@@ -115,6 +116,8 @@ class Ranges:
         before = dict(self._ranges)
         for one in self._all:
             is_field = one.op == "load" and one.type == "i32" and one.detail not in ("", STACK)  # checked when stored
+            if one.op == "mul" and self._is_worth_checking(one):
+                self.assumed.add(one.name)
             if is_field or one.name in self.assumed or (one.name and one in self._cells):
                 self._ranges[one.name] = SMALL
             elif one in self._carried and width(one.type):
@@ -123,6 +126,12 @@ class Ranges:
                 found = self._of(one)
                 self._ranges[one.name] = found if found and found.within(_signed(bits)) else _signed(bits)
         return before != self._ranges
+
+    def _is_worth_checking(self, product: Instruction) -> bool:
+        """Whether it is of two small numbers that are not constants, and would still make all that follows it wide."""
+        are_small = all(arg.number is None and self[arg].within(_FACTOR) for arg in product.args)
+        is_wide = are_small and not self.unwrapped("mul", product.args).within(INT32)
+        return is_wide and product.name in self._wanted & self._varying
 
     def _of_carried(self, phi: Instruction) -> Range:
         first = self[phi.args[phi.sources.index(self._carried[phi])]]
