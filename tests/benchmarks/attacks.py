@@ -5,6 +5,7 @@ import math
 import icepool
 import numba
 import numpy as np
+from hand_loops import die
 from measuring import at_least, at_most, milliseconds, rates, rounded, simulating, typical_times
 
 import blastodds as bo
@@ -37,26 +38,19 @@ def by_icepool():
     return icepool.map(take, 0, damage, repeat=ATTACKS)
 
 
-@numba.njit(inline="always")
-def die(state, sides):
-    """From SplitMix64, which is quicker than NumPy's generator."""
-    state += np.uint64(0x9E3779B97F4A7C15)
-    z = (state ^ (state >> np.uint64(30))) * np.uint64(0xBF58476D1CE4E5B9)
-    z = (z ^ (z >> np.uint64(27))) * np.uint64(0x94D049BB133111EB)
-    return state, np.int64((z >> np.uint64(32)) * np.uint64(sides) >> np.uint64(32)) + 1
-
-
 @numba.njit
 def by_hand(trials):
-    state, tally = np.uint64(1), np.zeros(MODELS + 1)
+    state, tally = np.ones(1, np.uint64), np.zeros(MODELS + 1)
     for _ in range(trials):
         fallen = lost = 0
         for _ in range(ATTACKS):
-            state, face = die(state, 6)
-            state, again = die(state, 6)
-            state, to_wound = die(state, 6)
-            state, save = die(state, 6)
-            state, damage = die(state, 3)
+            face, again, to_wound, save, damage = (
+                die(state, 6),
+                die(state, 6),
+                die(state, 6),
+                die(state, 6),
+                die(state, 3),
+            )
             face = again if face == 1 else face
             lost += damage * ((face >= 3) & ((face == 6) | (to_wound >= 4)) & (save < 5))
             fallen, lost = fallen + (lost >= WOUNDS), lost * (lost < WOUNDS)

@@ -1,41 +1,9 @@
-"""Rules as designers write them, each beside the Numba loop that an expert would write for the same question."""
+"""Rules of dice, loops and short lists, each beside one trial of it as an expert would write that for Numba."""
 
-import numpy as np
+from hand_loops import by_hand, die
 from numba import njit
 
 import blastodds as bo
-
-RULES = {}  # by name: the rule, and the loop that gives the mean of its result over so many trials
-
-
-@njit(_nrt=False)
-def die(state, sides):
-    """SplitMix64."""
-    state[0] += np.uint64(0x9E3779B97F4A7C15)
-    z = state[0]
-    z = (z ^ (z >> np.uint64(30))) * np.uint64(0xBF58476D1CE4E5B9)
-    z = (z ^ (z >> np.uint64(27))) * np.uint64(0x94D049BB133111EB)
-    z ^= z >> np.uint64(31)
-    return np.int64((z >> np.uint64(32)) * np.uint64(sides) >> np.uint64(32)) + 1
-
-
-def by_hand(rule):
-    """Pairs a rule with one trial of it, which is handed the generator's state and an array to work in."""
-
-    def pair(trial):
-        trial = njit(_nrt=False, forceinline=True)(trial)
-
-        @njit
-        def loop(trials):
-            state, work, tally = np.ones(1, np.uint64), np.zeros(64, np.int64), np.zeros(256, np.int64)
-            for _ in range(trials):
-                tally[trial(state, work) & 255] += 1
-            return (tally * np.arange(256)).sum() / trials
-
-        RULES[trial.__name__.removesuffix("_by_hand")] = rule, loop
-        return trial
-
-    return pair
 
 
 @bo.rule
@@ -47,7 +15,7 @@ def volley(dice, shots=20):
     return wounds
 
 
-@by_hand(volley)
+@by_hand(volley, target=2)
 def volley_by_hand(state, work, shots=20):
     wounds = 0
     for _ in range(shots):

@@ -15,6 +15,7 @@ import every_rule
 import exact_answers
 import growth
 import memory
+import own_rules
 import simulations
 import starting
 import symbols_and_cards
@@ -25,6 +26,8 @@ from blastodds.kernels.job import cores
 
 # A section yields a table's header and then its rows. Its docstring is the table's title.
 SECTIONS = {
+    "own": own_rules.designers,
+    "games": own_rules.games,
     "peers": simulations.native,
     "laptop": simulations.laptop,
     "threads": simulations.threads,

@@ -6,6 +6,7 @@ from multiprocessing import get_context
 
 import generator
 import numpy as np
+from llvmlite import binding
 from measuring import LAPTOP, at_least, enough, in_a_process, rates, rounded, simulating, times, typical_times
 from workloads import WORKLOADS
 
@@ -14,8 +15,12 @@ import blastodds as bo
 HEADER = "Workload", "Played by", "Trials a second", "Ours is", "Target"
 ROUNDS = 20
 WHOLE = "NumPy, rolling every die"
-TARGETS = {"grenade": 9, "fire": 12, "spread": 55}  # with AVX-512
-LAPTOP_TARGETS = {"grenade": 5, "fire": 6, "spread": 35}
+WIDE_TARGETS = {"grenade": 12, "fire": 16, "spread": 60}  # with AVX-512
+LAPTOP_TARGETS = {"grenade": 8, "fire": 10, "spread": 40}
+
+
+def has_avx_512():
+    return binding.get_host_cpu_features().get("avx512f", False)
 
 
 def ours(workload):
@@ -64,13 +69,13 @@ def race(targets):
 def native():
     """Simulating on one thread, tallying included"""
     yield HEADER
-    yield from race(TARGETS)
+    yield from race(WIDE_TARGETS if has_avx_512() else LAPTOP_TARGETS)
 
 
 def laptop():
-    """The same, with Numba held to a laptop's instructions (AVX2). NumPy still uses all that the machine has"""
+    """The same, with Numba held to a laptop's instructions (AVX2), if this chip has more. NumPy still uses them all"""
     yield HEADER
-    yield from in_a_process(race, LAPTOP_TARGETS, **LAPTOP)
+    yield from in_a_process(race, LAPTOP_TARGETS, **LAPTOP) if has_avx_512() else ()
 
 
 def _rate(workload, trials):
