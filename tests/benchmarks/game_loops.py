@@ -105,8 +105,9 @@ def explode(state, units, pieces, places, x, y):
                 unit.hit |= (die(state, 3) == 1) << model
     for index in range(len(pieces)):
         piece = pieces[index]
-        if piece.heat <= 0 and holds(piece, x, y) and (roll := burn_roll(state, piece)) > 0:
-            piece.heat = roll
+        if piece.heat <= 0 and holds(piece, x, y):
+            roll = burn_roll(state, piece)
+            piece.heat = roll if roll > 0 else piece.heat
 
 
 @inlined

@@ -1,4 +1,4 @@
-"""What the hand-written Numba loops share: a quick generator, and a list of the loops with the rules that they match."""
+"""What the hand-written Numba loops share: a quick generator, and a list of the loops with their rules."""
 
 from collections.abc import Callable
 from typing import NamedTuple
