@@ -12,7 +12,8 @@ _DICE = r"(?<![^\W\dx])[dw](?:\d|[%{(]|(?<=\dd)f)"
 # Dice, a bare number, arithmetic, or a number to beat.
 _NOTATION = re.compile(
     rf"{_DICE}|^\W*\d+\W*$|(?<!\w)[-+*/x]\s*\d|^\s*[+*]|\s\+\s|[<>=≤≥]\s*\d|\d\+(?!\w)|\b(?:vs|versus|against)\W+\d"
-    r"|\b(?:plus|minus|times)\s+\d|^\s*(?:k[hl]?|d[hl]|r[or]?|cs|e|t)\d+\s*$|^\s*!+\s*$",
+    r"|\b(?:plus|minus|times|add\w*|subtract\w*|(?:multipl|divid)\w+ by|m(?:in|ax)(?:imum)?(?: of)?)\s+\d"
+    r"|\b(?:doubled?|tripled?|halved?|twice)\s*$|^\s*(?:k[hl]?|d[hl]|r[or]?|cs|e|t)\d+\s*$|^\s*!+\s*$",
     re.IGNORECASE,
 )
 _SUFFIX_WORDS = (
@@ -56,6 +57,8 @@ _PHRASES: tuple[tuple[str, str | Callable[[re.Match[str]], str]], ...] = (
         _keeping,
     ),
     (rf"[\s,]+(?:vs\.?|versus|against|dc|tn)\s*{_TARGET}(?:\+(?!\s*\w)| or more\b|(?=\s*$))", r" >= \1"),
+    (r"^(.+?)[\s,]+(?:to a |with a )?min(?:imum)?\.?(?: of)?\s+(\d+)\s*$", r"max(\1, \2)"),
+    (r"^(.+?)[\s,]+(?:to a |with a )?max(?:imum)?\.?(?: of)?\s+(\d+)\s*$", r"min(\1, \2)"),
     (r"\s+plus\s+", " + "),
     (r"\s+minus\s+", " - "),
     (r"\s+times\s+", " * "),

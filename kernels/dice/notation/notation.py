@@ -8,7 +8,7 @@ from numbers import Real
 from types import MappingProxyType
 
 from blastodds.kernels import limits
-from blastodds.kernels.dice.notation import scripts
+from blastodds.kernels.dice.notation import decks, scripts
 from blastodds.kernels.dice.notation.describe import words
 from blastodds.kernels.dice.notation.joint import Joint
 from blastodds.kernels.dice.notation.odds import Roller
@@ -47,7 +47,8 @@ class Notation:
         """The exact weight of each combination of its outcomes, and what the weights are out of."""
         with _blaming(self.text):
             roller, outcomes = Roller({name: _whole(name, values) for name in self.names}), list(self.outcomes)
-            return Joint.following(roller, self.term, outcomes).rows(self.term, outcomes, scripts.TOTAL)
+            term = decks.sharing(self.term, roller)
+            return Joint.following(roller, term, outcomes).rows(term, outcomes, scripts.TOTAL)
 
     def words(self, values: Mapping[str, int] = _NO_VALUES) -> str:
         """The roll as a phrase. A named number with no value appears by its name alone."""
@@ -57,7 +58,8 @@ class Notation:
         """The exact odds of each total, lowest first."""
         with _blaming(self.text):
             scripts.check_total(self.term)
-            odds = Roller({name: _whole(name, values) for name in self.names}).odds(self.term)
+            roller = Roller({name: _whole(name, values) for name in self.names})
+            odds = roller.odds(decks.sharing(self.term, roller))
         return Odds(dict(odds.weights), odds.total)
 
     def __str__(self) -> str:

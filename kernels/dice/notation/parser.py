@@ -10,7 +10,7 @@ from lark import Lark, UnexpectedInput
 
 from blastodds.kernels import limits
 from blastodds.kernels.cache_dir import cache_folder
-from blastodds.kernels.dice.notation import chat, comments, differences, faces, refusals, scripts
+from blastodds.kernels.dice.notation import chat, comments, decks, differences, faces, refusals, scripts
 from blastodds.kernels.dice.notation.builder import Builder
 from blastodds.kernels.dice.notation.odds import Roller
 from blastodds.kernels.dice.notation.terms import Dice, Face, Operation, Term, edited, names_in, parts_of, walk
@@ -74,6 +74,7 @@ def read(typed: str) -> tuple[Term, tuple[str, ...]]:
     """The roll, and any remarks on how it was read."""
     if len(typed) > limits.NOTATION_LENGTH:
         raise RuleError(f"it is {len(typed):,} characters long, and the limit is {limits.NOTATION_LENGTH:,}.")
+    dealt_from = scripts.decks_named(typed := scripts.on_one_line(typed))
     typed, defined = scripts.written_out(typed)
     limits.at_most("its length with each named die written out", len(typed), 2 * limits.NOTATION_LENGTH)
     roll = chat.cleaned(typed)
@@ -90,7 +91,8 @@ def read(typed: str) -> tuple[Term, tuple[str, ...]]:
     if _repeats_deep(term) > limits.REPEATS:
         raise RuleError(f"its repeats are nested more than {limits.REPEATS} deep.")
     scripts.check(term)
-    return _with_names(term, defined), (*remarks, *scripts.remarks(term))
+    term = _with_names(term, defined, dealt_from)
+    return term, (*remarks, *decks.remarks(term), *scripts.remarks(term))
 
 
 def _repeats_deep(term: Term) -> int:
@@ -98,13 +100,16 @@ def _repeats_deep(term: Term) -> int:
     return inside + (isinstance(term, Operation) and term.verb == "repeat")
 
 
-def _with_names(term: Term, defined: dict[str, str]) -> Term:
-    """The dice and decks that were defined by name, each with that name, for the roll in words."""
+def _with_names(term: Term, defined: dict[str, str], dealt_from: list[str]) -> Term:
+    """The dice and decks that were defined by name, each with that name. Two decks may hold the same cards."""
     names = {_sides(_parsed(chat.cleaned(f"d{listed}"))[0]): name for name, listed in defined.items()}
 
+    deck = iter(dealt_from)
+
     def named(part: Term) -> Term:
-        is_named = isinstance(part, Dice) and part.kind in ("custom", "cards") and _sides(part) in names
-        return replace(part, name=names[_sides(part)]) if is_named and isinstance(part, Dice) else part
+        if not isinstance(part, Dice) or part.kind not in ("custom", "cards"):
+            return part
+        return replace(part, name=next(deck, "") if part.kind == "cards" else names.get(_sides(part), ""))
 
     return edited(term, named) if names else term
 

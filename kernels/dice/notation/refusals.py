@@ -201,6 +201,16 @@ _FOREIGN = (
         (r"repeat(\1, \2)", r"\1 * (\2)", r"(\2)"),
     ),
     Form(
+        r"^(.+?)\s*\((?:to a )?(min|max)(?:imum)?\.?(?: of)?\s*(\d+)\)\s*$",
+        "a limit in brackets is not notation. If it is on the total, write {0}.",
+        (lambda found: f"{'max' if found[2].lower() == 'min' else 'min'}({found[1]}, {found[3]})",),
+    ),
+    Form(
+        r"\b(?:draw|pull|flip)(?=\s*\(\w+,\s*\{).*",
+        "cards are dealt with deal. Write {0}.",
+        (lambda found: f"deal{found[0][4:]}",),
+    ),
+    Form(
         r"(?<=[\d)])\s*\((\d*\s?[^\W\d]{2}[^\d()]*)\)",
         "{it} has no sign before it. If it is a label, write {0}. Otherwise put + or * before it.",
         (r" [\1]",),

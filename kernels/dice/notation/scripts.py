@@ -25,6 +25,7 @@ from blastodds.kernels.errors import RuleError, listed
 NAMES = "≔"  # what the grammar sees in place of the = that names a roll
 TOTAL = "total"
 _DEFINITION = re.compile(rf"(?:^|(?<=[;(,]))\s*({WORD})\s*=\s*(\{{[^{{}}]*\}})\s*;")
+_DEAL = r"\bdeal\s*\((?:[^(),]|\([^()]*\))*,\s*"  # up to its deck
 _TAKEN = {
     TOTAL,
     "prepare",
@@ -62,6 +63,13 @@ def marked(text: str) -> str:
                 letters[starts[-1] + found.end() - 1] = NAMES
             starts[-1] = place + 1
     return "".join(letters)
+
+
+def on_one_line(text: str) -> str:
+    """A roll that starts by naming something may have a part on each line. A sign carries a part over."""
+    if not re.match(rf"\s*{WORD}\s*=(?![=<>])", text):
+        return text
+    return re.sub(r"(?<=[\w)}!%])\s*\n\s*(?!(?:and|or)\b)(?=[\w(])", "; ", text)
 
 
 def _outside_braces(text: str) -> Iterator[tuple[str, bool]]:
@@ -104,9 +112,14 @@ def written_out(text: str) -> tuple[str, dict[str, str]]:
     if unused := [name for name in defined if not uses(rest, name)]:
         raise RuleError(f"{unused[0]} is listed, and never used. Roll it, as in 3 {unused[0]}, or leave it out.")
     for name, faces in defined.items():
-        pattern = rf"(\bdeal\s*\((?:[^(),]|\([^()]*\))*,\s*)?{_uses(name)}"
+        pattern = rf"({_DEAL})?{_uses(name)}"
         rest = _replaced(rest, pattern, lambda found, faces=faces: f"{found[1] or 'd'}{faces}")  # type: ignore[misc]
     return rest.strip(), defined
+
+
+def decks_named(text: str) -> list[str]:
+    """The name of each deal's deck, in order, or "" where the deal lists its own cards."""
+    return re.findall(rf"{_DEAL}({WORD})?", text, re.IGNORECASE)
 
 
 def outcomes(term: Term) -> dict[str, bool]:
@@ -155,12 +168,7 @@ def check(term: Term) -> None:
 
 
 def remarks(term: Term) -> Iterator[str]:
-    """On deals that may be meant to share a deck, and on each named number that may be a misspelt symbol."""
-    repeated = (part.terms[1] for part in walk(term) if isinstance(part, Operation) and part.verb == "repeat")
-    rolls = (part for whole in (term, *repeated) for part in walk(whole) if isinstance(part, Dice))
-    decks = [(dice.runs, dice.faces) for dice in rolls if dice.kind == "cards"]
-    if len(set(decks)) < len(decks):
-        yield "Each deal is from a whole deck, shuffled afresh. For cards that are not put back, make them one deal."
+    """On each named number that may be a misspelt symbol."""
     named = [name for part in walk(term) if isinstance(part, Script) for name, _ in part.parts]
     for name in names_in(term):
         for near in get_close_matches(name.lower(), [*symbols_in(term), *named], 1, 0.75):

@@ -263,8 +263,8 @@ def test_a_name_may_be_a_word_of_pythons():
 
 
 def test_says_that_two_deals_do_not_share_a_deck():
-    for text in "bag = {1..4}; a = deal(1, bag); b = deal(1, bag); a == b", "repeat(2, deal(1, {1..4}))":
-        assert "shuffled afresh" in parse(text).remarks[0]
+    for text in "deal(1, {1..4}) == deal(1, {1..4})", "repeat(2, deal(1, {1..4}))":
+        assert "from a whole deck" in parse(text).remarks[0]
     assert not parse("deal(2, {1..4}) + deal(1, {1..6})").remarks
 
 
