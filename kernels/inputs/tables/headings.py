@@ -25,6 +25,8 @@ _WEAPON_HEADINGS = {
     "radius": ("blast radius",),
     "range": ("rng", "max range"),
     "kill": ("to kill", "kill chance"),
+    "chain": ("to wound", "wound on", "wounds on", "wound roll", "to wound roll"),
+    "ap": ("rend", "armour piercing", "armor piercing", "armour penetration", "armor penetration"),
 }
 _TARGET_HEADINGS = {
     "wounds": ("hit points", "hp", "health", "w"),

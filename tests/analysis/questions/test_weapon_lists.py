@@ -109,6 +109,13 @@ def test_a_column_that_the_rule_would_not_use_stops_the_run(heading):
     assert means(sheet, SURE.using(damage="d6 + strength")) == {"Sling": 6.5, "Maul": 8.5}
 
 
+def test_a_roll_to_wound_is_made_before_the_damage():
+    """Six attacks that hit on 4+ and do 2 damage, against a 4+ save."""
+    sheet = "Name,Cost,Attacks,To hit,To wound,Rend,Damage\nSpear,4,6,4+,4+,-,2\nAxe,8,6,4+,3+,-1,2\n"
+    found = means(sheet, bo.load("generic.attack").using(wounds=100, save="4+"))
+    assert found == pytest.approx({"Spear": 6 / 2 * (1 / 2) * (1 / 2) * 2, "Axe": 6 / 2 * (2 / 3) * (2 / 3) * 2})
+
+
 def test_each_sheet_has_its_own_columns():
     weapons, targets = "Name,Cost,Dmg,Weight\nA,1,9,2\nB,1,9,5\n", "Name,HP,Weight\nImp,1,3\nOgre,5,1\n"
     found = means(weapons, BLAST.using(hit=1), targets=targets, columns={"Weight": None})
