@@ -18,9 +18,9 @@ from blastodds.analysis.results.run import RunOptions
 from blastodds.analysis.results.runner import Runner
 from blastodds.analysis.results.wording import meaning
 from blastodds.analysis.results.wording.figures import SECTION, NamedFigure
-from blastodds.analysis.search.exchange import Exchange, Reach, bound_words, scaled, yardstick
+from blastodds.analysis.search.exchange import Exchange, Reach, bound_words, yardstick
 from blastodds.analysis.stats import phrases
-from blastodds.analysis.stats.estimate import Estimate
+from blastodds.analysis.stats.estimate import Estimate, scaled
 from blastodds.analysis.stats.measure import Measure, spoken
 from blastodds.analysis.vary.perturb import refuse_words
 from blastodds.kernels.errors import RuleError, listed, shown

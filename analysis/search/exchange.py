@@ -18,7 +18,7 @@ from blastodds.analysis.results.paired import difference
 from blastodds.analysis.results.runner import Runner
 from blastodds.analysis.search.target import Freedom, Search
 from blastodds.analysis.stats import rounding
-from blastodds.analysis.stats.estimate import Estimate
+from blastodds.analysis.stats.estimate import Estimate, scaled
 from blastodds.analysis.stats.measure import Measure
 from blastodds.analysis.vary.axis import Axis, Key, round_step
 from blastodds.analysis.vary.default_ranges import usual_span, usual_values
@@ -196,13 +196,6 @@ class Exchange:
         least = low if 0 < low < math.inf else high if high < 0 else 0
         note = _bound(least, least > 0) if least else "cannot be told"
         return Match(Estimate.missing(note), Reach.LEVEL, moves, least)
-
-
-def scaled(figure: Estimate, factor: Fraction) -> Estimate:
-    if figure.fraction is not None:
-        return Estimate.exact(figure.fraction * factor)
-    low, high = sorted([figure.low * factor, figure.high * factor])
-    return figure if math.isnan(figure.value) else Estimate(figure.value * factor, low, high)
 
 
 def bound_words(least: float) -> str:

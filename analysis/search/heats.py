@@ -54,7 +54,7 @@ class Heats(Race):
                 Runner(replace(runner.run, method="exact"), work=limits.QUICK_WORK // _TINY).result_once(rule)
                 self.runner.work = limits.QUICK_WORK if runner.run.method == "auto" else None
 
-    def _hopeful_heats(self) -> list[Race]:
+    def _feasible_heats(self) -> list[Race]:
         """Each as a race of its own."""
         heats: dict[Hashable, Race] = {}
         for setting, look in sorted(self.looks.items()):
@@ -65,14 +65,14 @@ class Heats(Race):
         return [heat for heat in heats.values() if heat.any_feasible]
 
     def contenders(self) -> list[Look]:
-        by_turns = zip_longest(*map(Race.contenders, self._hopeful_heats()))
+        by_turns = zip_longest(*map(Race.contenders, self._feasible_heats()))
         return [look for looks in by_turns for look in looks if look] or super().contenders()
 
     def winners(self) -> list[Placed]:
         """Run the race. Each heat's winner still meets the goals on fresh dice; if it does not, the next is tried."""
         self.enter((place,) for place in range(len(self.entrants)))
         self.run()
-        waiting = [[look for look in heat.finalists() if not look.miss[1]] for heat in self._hopeful_heats()]
+        waiting = [[look for look in heat.finalists() if not look.miss[1]] for heat in self._feasible_heats()]
         won: list[Placed] = []
         for _ in range(_CHANCES):
             waiting = [looks for looks in waiting if looks]

@@ -158,9 +158,9 @@ class Race:
         if not self.any_feasible:
             nearest = min((look.miss[2] for look in looks), default=0)
             return sorted((look for look in looks if look.miss[0] <= nearest), key=lambda look: look.rank)
-        bar = self.best_feasible_score
-        hopeful = [look for look in looks if not look.miss[0] and look.score[0] <= bar]
-        return sorted(hopeful, key=lambda look: (look.miss[1], look.score[1], look.change, look.setting))
+        to_beat = self.best_feasible_score
+        feasible = [look for look in looks if not look.miss[0] and look.score[0] <= to_beat]
+        return sorted(feasible, key=lambda look: (look.miss[1], look.score[1], look.change, look.setting))
 
     def run(self, *, for_nearest: bool = True) -> None:
         """Take the contenders through the rounds. Any that find no room in one pass may in the next."""

@@ -1,6 +1,7 @@
 """One figure, with its interval."""
 
 import math
+from collections.abc import Iterable
 from dataclasses import dataclass
 from enum import Enum, auto
 from fractions import Fraction
@@ -170,3 +171,19 @@ class Estimate:
 
     def __format__(self, spec: str) -> str:
         return format(self.value, spec) if spec else str(self)
+
+
+def combined(parts: Iterable[tuple[Fraction, Estimate]]) -> Estimate:
+    """The sum of some figures, each times its factor. Margins are added in full, which errs wide."""
+    terms = [(factor, figure) for factor, figure in parts if factor]
+    if missing := [figure for _, figure in terms if math.isnan(figure.value)]:
+        return missing[0]
+    if all(figure.fraction is not None for _, figure in terms):
+        return Estimate.exact(sum((factor * (figure.fraction or 0) for factor, figure in terms), Fraction(0)))
+    ends = [sorted([factor * figure.low, factor * figure.high]) for factor, figure in terms]
+    value = math.fsum(factor * figure.value for factor, figure in terms)
+    return Estimate(value, math.fsum(low for low, _ in ends), math.fsum(high for _, high in ends))
+
+
+def scaled(figure: Estimate, factor: Fraction) -> Estimate:
+    return combined([(factor, figure)])

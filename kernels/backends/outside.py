@@ -59,7 +59,7 @@ class Guard:
                     raise RuleError(words)
                 if reached.foreign:
                     self.foreign.add(call)
-                    opens.listen()
+                    opens.add_audit_hook()
 
     def _reached(self, call: Call) -> CodeWalk:
         """What the step reaches, by itself or through the methods and objects that the numbers and the state hold."""

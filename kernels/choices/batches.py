@@ -70,7 +70,7 @@ class Moves(NamedTuple):
     codes: Ints
 
 
-class Runner:
+class BatchRunner:
     """Runs a plan's steps and tests on columns of codes. A whole number is its own code, and anything else is listed.
 
     `rounded` says whether a scatter in any direction has been met.

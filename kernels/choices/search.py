@@ -11,9 +11,9 @@ from scipy.sparse import csr_array
 from blastodds.kernels import limits
 from blastodds.kernels.choices.batches import (
     UNSET,
+    BatchRunner,
     Columns,
     Needs,
-    Runner,
     SearchTooLarge,
     Unplannable,
     distinct,
@@ -46,7 +46,7 @@ class Search:
 
     def __init__(self, flow: Flow, aims: Mapping[str, Expression], overwritten: dict[Call, frozenset[str]]) -> None:
         self.flow, self.plan, self.aims, self._overwritten = flow, flow.plan, aims, overwritten
-        self.runner, self._scores = Runner(flow.plan), flow.scores(aims)
+        self.runner, self._scores = BatchRunner(flow.plan), flow.scores(aims)
         self._slopes = {name: np.array([float(aim.slope(name) or 0) for aim in aims.values()]) for name in self._scores}
         counted = {name for aim in aims.values() for name in aim.outcomes} - {*self._scores, *ENDINGS}
         self.live = flow.live(frozenset(counted), overwritten)

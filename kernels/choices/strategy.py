@@ -11,7 +11,7 @@ import numpy as np
 
 from blastodds.kernels import limits
 from blastodds.kernels.choices import values
-from blastodds.kernels.choices.batches import Columns, Needs, Runner
+from blastodds.kernels.choices.batches import BatchRunner, Columns, Needs
 from blastodds.kernels.choices.flow import Flow, Point
 from blastodds.kernels.choices.graph import Graph, Stage
 from blastodds.kernels.choices.search import Search
@@ -29,7 +29,7 @@ class Strategy:
 
     flow: Flow
     aims: Mapping[str, Expression]
-    runner: Runner
+    runner: BatchRunner
     solved: Solved
 
     @property

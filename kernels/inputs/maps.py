@@ -16,14 +16,14 @@ OPEN = "."
 _WRAPPING = re.compile(r"\s*```\w*\s*|sep=.")  # a Markdown fence, or the line that tells Excel the separator
 
 
-class Drawing(NamedTuple):
+class MapText(NamedTuple):
     """A map as text, one row a line, in which white space means nothing; and what a result must say about it."""
 
     text: str
     remarks: tuple[str, ...] = ()
 
 
-def read(source: object, name: str) -> Drawing:
+def read(source: object, name: str) -> MapText:
     """The map in a file, in text, in a list of lines or in a list of rows of cells."""
     if names_file(source):
         path = path_of(source)
@@ -38,7 +38,7 @@ def read(source: object, name: str) -> Drawing:
     return of_text(source, name)
 
 
-def of_text(text: str, name: str) -> Drawing:
+def of_text(text: str, name: str) -> MapText:
     if len(text) > 8 * limits.MAP_PIECES:  # too long to look through, however its cells are spaced
         raise RuleError(f"{name} has {len(text):,} characters, and a map's limit is {limits.MAP_PIECES:,} cells.")
     lines = [line for line in plain_lines(text).lstrip("\ufeff").split("\n") if not _WRAPPING.fullmatch(line)]
@@ -47,7 +47,7 @@ def of_text(text: str, name: str) -> Drawing:
             return _of_cells(rows, name)
     text = "\n".join(lines) if "```" in text else text
     _check_gaps(text, name)
-    return Drawing(text)
+    return MapText(text)
 
 
 def _split(lines: list[str], separator: str) -> list[list[str]] | None:
@@ -63,7 +63,7 @@ def _filled(row: Sequence[str]) -> int:
     return sum(map(bool, row))
 
 
-def _of_cells(rows: list[list[str]], name: str) -> Drawing:
+def _of_cells(rows: list[list[str]], name: str) -> MapText:
     wide = max(map(len, rows), default=0)
     limits.at_most("The longer side of the map", wide, limits.MAP_SIDE)
     limits.at_most("The number of cells in the map", sum(map(_filled, rows)), limits.MAP_PIECES)
@@ -73,7 +73,7 @@ def _of_cells(rows: list[list[str]], name: str) -> Drawing:
                 raise RuleError(f"{name}, row {number}, column {column} is {shown(cell)}. Put one letter in each cell.")
     drawn = [at for at, row in enumerate(rows) if row]
     if not any(map(_filled, rows)):
-        return Drawing("")
+        return MapText("")
     rows, remarks = rows[drawn[0] : drawn[-1] + 1], []
     if any(OPEN in row for row in rows):
         # Whoever marks open ground means nothing by a blank line, or by a blank margin.
@@ -88,10 +88,10 @@ def _of_cells(rows: list[list[str]], name: str) -> Drawing:
     text = "\n".join("".join(cell or OPEN for cell in row).ljust(wide, OPEN) for row in rows)
     if sum(map(_filled, rows)) < wide * len(rows):
         remarks.append(f"In {name}, blank cells are read as open ground: it is {wide} wide and {len(rows)} deep.")
-    return Drawing(text, tuple(remarks))
+    return MapText(text, tuple(remarks))
 
 
-def _of_workbook(source: object) -> Drawing:
+def _of_workbook(source: object) -> MapText:
     """The map starts at cell A1, as it does when the sheet is saved as CSV."""
     sheets = grids(source, "map")
     one_sheet(sheets, source)
@@ -106,7 +106,7 @@ def _of_workbook(source: object) -> Drawing:
                 raise RuleError(f"{grid.where(row)}: a cell {cell.complaint}")
     rows = [["" if cell is None else str(cell) for cell in [*row.cells, *[None] * wide][:wide]] for row in drawn]
     text, own = _of_cells(rows, grid.name)
-    return Drawing(text, (*own, *remarks))
+    return MapText(text, (*own, *remarks))
 
 
 def _check_gaps(text: str, name: str) -> None:

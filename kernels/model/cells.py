@@ -34,7 +34,7 @@ BARE = "spacing", "gap", "formation"  # those that need no row's name
 Entries = Sequence[Any]  # of a table: formations, drawings and dicts of cells
 
 
-class Table(NamedTuple):
+class RowTable(NamedTuple):
     kind: RowsKind
     entries: Entries
 
@@ -77,7 +77,7 @@ def _split(name: str) -> tuple[str, str]:
 class Tables:
     """A variant's tables of rows by name. `figures` is the one that stands on the board, or nothing."""
 
-    def __init__(self, tables: Mapping[str, Table], figures: str) -> None:
+    def __init__(self, tables: Mapping[str, RowTable], figures: str) -> None:
         self.by_name = tables
         self.figures = figures if figures in tables and "x" in tables[figures].kind.columns else ""
 

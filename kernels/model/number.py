@@ -8,7 +8,7 @@ from typing import Any
 from blastodds.kernels.dice.rolls import Roll
 from blastodds.kernels.errors import RuleError, possessive, shown, suggestion
 from blastodds.kernels.model import named
-from blastodds.kernels.model.cells import BARE, Cell, Table, Tables
+from blastodds.kernels.model.cells import BARE, Cell, RowTable, Tables
 from blastodds.kernels.model.declarations import Missing, Origin
 from blastodds.kernels.model.kinds.base import Context
 from blastodds.kernels.model.kinds.rows import RowsKind
@@ -77,7 +77,7 @@ class NumberMap(dict[str, Number]):
     @property
     def tables(self) -> Tables:
         found = {
-            name: Table(number.declaration.kind, () if number.parsed is Missing else number.parsed)
+            name: RowTable(number.declaration.kind, () if number.parsed is Missing else number.parsed)
             for name, number in self.items()
             if isinstance(number.declaration.kind, RowsKind)
         }

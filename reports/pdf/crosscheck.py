@@ -8,14 +8,15 @@ from blastodds.analysis.results import fire_map
 from blastodds.analysis.results.first_trials import simulated_again
 from blastodds.analysis.results.listing import Cell, Listing
 from blastodds.analysis.results.odds import Result
+from blastodds.analysis.results.play.mixture import Mixture
 from blastodds.analysis.results.run import Run
+from blastodds.analysis.results.runner import Runner
 from blastodds.analysis.results.wording import meaning
 from blastodds.analysis.stats.estimate import Estimate
 from blastodds.analysis.stats.measure import Measure
 from blastodds.analysis.stats.rounding import fixed, places_for
 from blastodds.analysis.vary import perturb
 from blastodds.kernels import limits
-from blastodds.kernels.backends import engines
 from blastodds.kernels.errors import NotExact
 from blastodds.kernels.rule import Rule
 
@@ -70,9 +71,8 @@ def _both_ways(result: Result) -> tuple[Result, Result] | None:
 
 
 def _exact(rule: Rule) -> Result | None:
-    plan = rule.plan()
     try:
-        return Result(rule, engines.exact_tally(plan, limits.QUICK_WORK), Run("exact"), plan.fingerprint)
+        return Runner(Run("exact"), work=limits.QUICK_WORK).played([(rule, Mixture.of(rule.plan()))])[0]
     except NotExact:
         return None
 
@@ -83,12 +83,12 @@ def _continuous(rule: Rule) -> list[str]:
 
 def _stand_in(rule: Rule) -> Rule | None:
     """The rule with a scatter that can be counted, and one turn. None if it has those already."""
-    changes = dict.fromkeys(_continuous(rule), _DIRECTIONS) | ({"turns": 1} if _turns(rule) > 1 else {})
+    changes = dict.fromkeys(_continuous(rule), _DIRECTIONS) | ({rule.roles["turns"]: 1} if _turns(rule) > 1 else {})
     return perturb.changed(rule, **changes) if changes else None
 
 
 def _turns(rule: Rule) -> int:
-    number = rule.numbers.get("turns")
+    number = rule.numbers.get(rule.roles["turns"])
     return int(number.value or 0) if number and number.kind == "whole" else 0
 
 

@@ -5,7 +5,7 @@ import pytest
 from PIL import Image
 
 import blastodds as bo
-from blastodds.analysis.study.study import Study
+from blastodds import Study
 from blastodds.cli.main import main
 from blastodds.reports.charts import post
 

@@ -21,7 +21,7 @@ from blastodds.analysis.results.listing import Listing
 from blastodds.analysis.results.odds import Result, measures_of
 from blastodds.analysis.results.run import RunOptions
 from blastodds.analysis.results.runner import Runner
-from blastodds.analysis.stats.estimate import Estimate
+from blastodds.analysis.stats.estimate import Estimate, combined
 from blastodds.analysis.stats.measure import Measure
 from blastodds.analysis.vary.axis import Key, setting_of
 from blastodds.analysis.vary.grid import Cells
@@ -76,7 +76,7 @@ class Armoury(GridAnswer):
         if not self.points[weapon]:
             return Estimate.missing("free")
         effect = self.means[weapon] if target is None else self.effect(weapon, target)
-        share = pricing.combined([(1 / self.points[weapon], effect)])
+        share = combined([(1 / self.points[weapon], effect)])
         return replace(share, is_chance=effect.is_chance and self._is_in_percent, unit=effect.unit)
 
     def at(self, weapon: str, target: str | None = None) -> Result:

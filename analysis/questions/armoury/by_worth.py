@@ -14,7 +14,7 @@ from blastodds.analysis.questions.armoury.sheets import Lists
 from blastodds.analysis.results.odds import Result
 from blastodds.analysis.results.runner import Runner
 from blastodds.analysis.search.exchange import Exchange, Reach, yardstick
-from blastodds.analysis.stats.estimate import Estimate
+from blastodds.analysis.stats.estimate import Estimate, combined
 from blastodds.analysis.stats.evaluate import Reader
 from blastodds.analysis.stats.measure import Measure
 from blastodds.analysis.vary.axis import Key
@@ -107,9 +107,7 @@ class ByWorth:
             any(terms.number in lists.weapons.setting(key) for key in weapons) or any(points[key] for key in plain)
         )
         start = pricing.averaged(list(starts.values()), weights)
-        worths = {
-            key: pricing.combined([(Fraction(1), gain), (Fraction(self.whole), start)]) for key, gain in gains.items()
-        }
+        worths = {key: combined([(Fraction(1), gain), (Fraction(self.whole), start)]) for key, gain in gains.items()}
         self.even = [key for key in gains if any(self._is_even(key, aim) for aim in targets if lists.weights[aim])]
         self.anchors = self.even or plain or (list(gains) if terms.have_no_zero else [])
         if terms.rate is None and not (any(points[key] for key in self.anchors) and _total(worths, self.anchors) > 0):
@@ -127,7 +125,7 @@ class ByWorth:
         if len(wins) == 2:
             lead = result.mean(f"({wins[0]}) - ({wins[1]})")
         else:
-            lead = pricing.combined([(Fraction(1), self.cells.estimate((weapon, target))), (Fraction(-1), _HALF)])
+            lead = combined([(Fraction(1), self.cells.estimate((weapon, target))), (Fraction(-1), _HALF)])
         return abs(lead.value) <= 2 * lead.margin + 1e-9 or self._faces_its_image(result.rule)
 
     def _faces_its_image(self, rule: Rule) -> bool:

@@ -5,26 +5,14 @@ in full, which errs wide whatever the correlation.
 """
 
 import math
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from fractions import Fraction
 
-from blastodds.analysis.stats.estimate import Estimate
+from blastodds.analysis.stats.estimate import Estimate, combined
 from blastodds.analysis.vary.axis import Key
 
 TOLERANCE = Fraction(1, 10)  # of the fair price, within which a price is about right
-
-
-def combined(parts: Iterable[tuple[Fraction, Estimate]]) -> Estimate:
-    """The sum of some figures, each times its factor."""
-    terms = [(factor, figure) for factor, figure in parts if factor]
-    if missing := [figure for _, figure in terms if math.isnan(figure.value)]:
-        return missing[0]
-    if all(figure.fraction is not None for _, figure in terms):
-        return Estimate.exact(sum((factor * (figure.fraction or 0) for factor, figure in terms), Fraction(0)))
-    ends = [sorted([factor * figure.low, factor * figure.high]) for factor, figure in terms]
-    value = math.fsum(factor * figure.value for factor, figure in terms)
-    return Estimate(value, math.fsum(low for low, _ in ends), math.fsum(high for _, high in ends))
 
 
 def averaged(figures: Sequence[Estimate], weights: Sequence[Fraction]) -> Estimate:

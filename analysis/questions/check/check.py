@@ -96,7 +96,7 @@ def _look(probe: Probe, measure: Measure) -> tuple[list[Finding], list[str]]:
         searches["a number with no effect"] = lambda: idle(probe)
     found, cut_short = [], []
     for name, search in searches.items():
-        probe.allow()
+        probe.reset_budget()
         try:
             for finding in search():
                 found.append(finding)

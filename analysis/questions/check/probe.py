@@ -30,11 +30,11 @@ _EXACT_WORK = 300_000  # shared among a rule's numbers; one that takes more is q
 _PICKING = 20_000  # trials
 _GLANCE = 4_000, 400_000  # the trials of a first look, and the most steps that they may run
 _CLOSE_LOOK = 400_000, 20_000_000  # the same, to confirm a warning
-_ALLOWANCE = 400_000_000  # steps, for all the runs of one search
+_BUDGET = 400_000_000  # steps, for all the runs of one search
 _EACH_RUN = 100_000  # what it is worth to start a run
 _EACH_LETTER, _FREE_LETTERS = 100, 5_000  # and to read a long map or table again, for each variant
 _EXACT_STEPS = 20  # what a unit of exact work is worth
-_LOOK_ELSEWHERE = 100  # about how many differences a check looks at
+_COMPARISONS = 100  # about how many differences a check looks at
 
 
 @dataclass(frozen=True)
@@ -74,15 +74,15 @@ class Probe:
         self._trials: tuple[int, int] | None = None
         letters = sum(len(str(number.value)) for number in rule.numbers.values())
         self._each_variant = _EACH_LETTER * max(letters - _FREE_LETTERS, 0)
-        self.allow()
+        self.reset_budget()
         self.base = self._runner.by_one_method(lambda _: self.run(rule))
 
     @property
     def is_exact(self) -> bool:
         return self._runner.is_exact
 
-    def allow(self) -> None:
-        self._left = _ALLOWANCE
+    def reset_budget(self) -> None:
+        self._budget = _BUDGET
 
     @property
     def how(self) -> Run:
@@ -104,27 +104,27 @@ class Probe:
 
     def run(self, rule: Rule, *, close: bool = False) -> Result:
         """The rule's result, or the error that it raises."""
-        if self._left < 0:
+        if self._budget < 0:
             raise OutOfWork
         plan = rule.plan()
-        self._left -= _EACH_RUN
+        self._budget -= _EACH_RUN
         ready = [(rule, Mixture.of(plan))]
         if self.is_exact:
             work = _EXACT_WORK // max(len(rule.numbers), 5) if rule is self.rule else _EXACT_WORK
             try:
                 return Runner(self.how, work=None if self._runner.run.method == "exact" else work).played(ready)[0]
             except NotExact:
-                self._left -= work * _EXACT_STEPS
+                self._budget -= work * _EXACT_STEPS
                 raise
         (result,) = self._simulating(close=close).played(ready)
-        self._left -= int(result.run.trials * engines.cost(plan) * (1 + result.cut_off * limits.PASSES / 8))
+        self._budget -= int(result.run.trials * engines.cost(plan) * (1 + result.cut_off * limits.PASSES / 8))
         return result
 
     def variant(self, changes: Changes) -> Rule | None:
         if (key := repr(sorted(changes.items()))) not in self._variants:
-            if self._left < 0:
+            if self._budget < 0:
                 raise OutOfWork
-            self._left -= self._each_variant
+            self._budget -= self._each_variant
             self._variants[key] = perturb.changed(self.rule, **changes) if changes else self.rule
         return self._variants[key]
 
@@ -144,7 +144,7 @@ class Probe:
         old, new = self.result(before, close=True), self.result(after, close=True)
         if old is None or new is None:
             return 0, Estimate.missing(""), Estimate.missing("")
-        return perturb.direction(difference(old, new, measure), _LOOK_ELSEWHERE), old.mean(measure), new.mean(measure)
+        return perturb.direction(difference(old, new, measure), _COMPARISONS), old.mean(measure), new.mean(measure)
 
     def options(self) -> Iterator[Changes]:
         """Each other value of each choice and flag."""

@@ -24,7 +24,7 @@ def idle(probe: Probe) -> Iterator[Finding]:
     rule = probe.rule
     in_steps, in_any_step = _named_by_steps(rule)
     in_prepare, read = _named_by_prepare(rule), _read_by_prepare(rule)
-    asleep: dict[str, list[Any]] = {}
+    suspects: dict[str, list[Any]] = {}
     played = probe.played.unpicked
     sides = [side for side in played.choices.sides(played.state) if side in played.choices.wants]
     aims = played.choices.aims(played.variant, played.state, sides)
@@ -39,19 +39,19 @@ def idle(probe: Probe) -> Iterator[Finding]:
         if name in in_any_step - in_steps or _is_column(rule, name, in_steps):
             continue
         if number.kind not in _TABLES:
-            asleep[name] = [value for value in (*far(number), *near(number)) if _is_in_limits(rule, number, value)]
+            suspects[name] = [value for value in (*far(number), *near(number)) if _is_in_limits(rule, number, value)]
         elif name not in in_steps | in_prepare | read:
             yield Finding(NO_EFFECT, name, f"{name} has no effect: nothing in the rule reads it.", {})
-    asleep = {name: values for name, values in asleep.items() if values}
+    suspects = {name: values for name, values in suspects.items() if values}
     for switch in _switches(probe):
-        others = {name: values for name, values in asleep.items() if name not in switch}
-        # One run with them all changed usually shows that this switch wakes none.
+        others = {name: values for name, values in suspects.items() if name not in switch}
+        # One run with them all changed usually shows that none matters with this switch.
         together = ({name: values[k % len(values)] for name, values in others.items()} for k in range(2))
         if others and (not switch or any(_matters(probe, switch, changes) for changes in together)):
             for name, values in others.items():
                 if any(_matters(probe, switch, {name: value}) for value in values):
-                    del asleep[name]
-    for name, values in asleep.items():
+                    del suspects[name]
+    for name, values in suspects.items():
         if not any(_matters(probe, {}, {name: value}, close=True) for value in values[:2]):
             others_too = ", even with other numbers changed" * (len(rule.numbers) > 1)
             sentence = f"{name} has no effect: no value tried changes any outcome{probe.evidence}{others_too}."
@@ -78,7 +78,7 @@ def _is_in_limits(rule: Rule, number: Number, value: Any) -> bool:
 
 
 def _switches(probe: Probe) -> list[Changes]:
-    """The settings that might wake a number: none, each option, all flags, other amounts, and two options at once."""
+    """Settings in which a number might matter: none, each option, all flags, other amounts, and pairs of options."""
     numbers = probe.rule.numbers
     flags = {name: number.value for name, number in numbers.items() if number.kind == "flag"}
     together = [dict.fromkeys(flags, True), {name: not value for name, value in flags.items()}] * (len(flags) > 1)

@@ -30,7 +30,7 @@ if TYPE_CHECKING:
     import pandas as pd
 
 _ALL_TRIALS, _FEWEST_TRIALS = 10_000_000, 20_000  # shared by a log's settings; and the least for one
-_AT_THE_EDGE = 5  # times as many
+_IF_IN_DOUBT = 5  # times as many trials, for a verdict that is too close to call
 
 
 class Playtest(Answer):
@@ -39,12 +39,12 @@ class Playtest(Answer):
     heading = "The playtest log"
 
     def __init__(
-        self, log: Log, run: Run, fit: Mapping[str, Any] | None, executor: Any = None, *, thrifty: bool = False
+        self, log: Log, run: Run, fit: Mapping[str, Any] | None, executor: Any = None, *, shares_trials: bool = False
     ) -> None:
-        """If `thrifty`, many settings share the trials, and get more only if the verdict hangs on it."""
+        """If it `shares_trials` among the log's settings, they get more only if the verdict hangs on it."""
         self.log, self.rule, self._asked = log, log.rule, fit
-        shared = max(_ALL_TRIALS // len(log.settings.keys), _FEWEST_TRIALS) if thrifty else run.trials
-        for trials in sorted({min(shared, run.trials), min(_AT_THE_EDGE * shared, run.trials)}):
+        shared = max(_ALL_TRIALS // len(log.settings.keys), _FEWEST_TRIALS) if shares_trials else run.trials
+        for trials in sorted({min(shared, run.trials), min(_IF_IN_DOUBT * shared, run.trials)}):
             results, self.run = results_of(log, log.rule, Runner(replace(run, trials=trials), executor))
             self._terms = log.one_trial(results)
             log.refuse_impossible(self._terms)
@@ -189,5 +189,5 @@ def playtest(
     """
     runner, read, wanted = Runner.asked(**run), Log(as_rule(rule), log), None if fit is None else named(fit, "fit")
     candidates(read, wanted or {})
-    thrifty = run.get("trials") is None and runner.run.precision is None
-    return lambda: Playtest(read, runner.run, wanted, runner.executor, thrifty=thrifty)
+    shares_trials = run.get("trials") is None and runner.run.precision is None
+    return lambda: Playtest(read, runner.run, wanted, runner.executor, shares_trials=shares_trials)

@@ -10,6 +10,7 @@ from blastodds.analysis.results.odds import Result
 from blastodds.analysis.results.wording import meaning
 from blastodds.analysis.stats.measure import Measure
 from blastodds.kernels.errors import listed
+from blastodds.kernels.model.roles import Roles
 
 if TYPE_CHECKING:
     from blastodds.analysis.questions.sweep.sweep import Sweep
@@ -41,9 +42,9 @@ def _none_in(results: Sequence[Result], measure: Measure) -> str:
     return f"{meaning.heading(measure)}: none{'' if results[0].tally.exact else ' seen'} in any cell."
 
 
-def _brief(measure: Measure, among: Sequence[Measure]) -> str:
+def _brief(measure: Measure, among: Sequence[Measure], roles: Roles) -> str:
     """The title has the pair's full names, so their columns need only say whose they are."""
-    if [one.text for one in among] == ["enemy_casualties", "friendly_casualties"] and not measure.label:
+    if [one.text for one in among] == [roles["enemy_casualties"], roles["friendly_casualties"]] and not measure.label:
         return "enemies" if measure == among[0] else "friends"
     return measure.label or meaning.heading(measure).lower()
 
@@ -73,7 +74,7 @@ def _blocks(sweep: "Sweep", measures: Sequence[Measure], note: str) -> list[List
         header = [meaning.capital(names.axis_label(cells, axis)) for axis in down]
         for head, measure in columns:
             words = [names.setting(cells, axis, key) for axis, key in zip(across, head, strict=True)]
-            words += [_brief(measure, measures)] if words and measures[1:] else []
+            words += [_brief(measure, measures, sweep.rule.roles)] if words and measures[1:] else []
             header.append(meaning.capital(": ".join(words)) or meaning.heading(measure, sweep.rule))
         lines: list[list[Cell]] = [
             [*start, *(sweep.estimate((*row, *head), measure) for head, measure in columns)]

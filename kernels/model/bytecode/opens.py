@@ -18,15 +18,15 @@ _opened: ContextVar[dict[Path, bool] | None] = ContextVar("opened", default=None
 
 
 @cache
-def listen() -> None:
+def add_audit_hook() -> None:
     """A hook cannot be removed and costs a little, so it is added only once a designer's code may open a file."""
-    sys.addaudithook(_heard)
+    sys.addaudithook(_on_audit_event)
 
 
 @contextmanager
 def watching() -> Iterator[dict[Path, bool]]:
     """Gathers each file that is opened or looked for meanwhile, and whether it was only read."""
-    listen()
+    add_audit_hook()
     opened: dict[Path, bool] = {}
     token = _opened.set(opened)
     try:
@@ -35,7 +35,7 @@ def watching() -> Iterator[dict[Path, bool]]:
         _opened.reset(token)
 
 
-def _heard(event: str, arguments: tuple[Any, ...]) -> None:
+def _on_audit_event(event: str, arguments: tuple[Any, ...]) -> None:
     if event != "open" or isinstance(arguments[0], int) or not _is_by_designer():
         return
     with suppress(OSError, TypeError, ValueError):  # the call itself reports a bad name

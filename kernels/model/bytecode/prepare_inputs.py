@@ -15,7 +15,7 @@ from blastodds.kernels.model.numbers import Numbers
 _LONGEST_PATH = 260
 
 # What `prepare` itself changes, such as a memo or a log, is no edit.
-_own_doing: WeakKeyDictionary[type, set[str]] = WeakKeyDictionary()
+_changed_by_prepare: WeakKeyDictionary[type, set[str]] = WeakKeyDictionary()
 _read: WeakKeyDictionary[type, dict[Path, None]] = WeakKeyDictionary()
 
 
@@ -52,17 +52,19 @@ class PrepareInputs:
             yield
         own = self._differences() | {str(file) for file, is_only_read in opened.items() if not is_only_read}
         if own:
-            _own_doing.setdefault(self._cls, set()).update(own)
+            _changed_by_prepare.setdefault(self._cls, set()).update(own)
         if read := [file for file, is_only_read in opened.items() if is_only_read]:
             _read.setdefault(self._cls, {}).update(dict.fromkeys(read))
             self._files += read
             self._found |= _digests(read, {})
-        kept = {name: digest for name, digest in self._found.items() if name not in _own_doing.get(self._cls, ())}
+        kept = {
+            name: digest for name, digest in self._found.items() if name not in _changed_by_prepare.get(self._cls, ())
+        }
         history.saw(self._cls, kept)
         self.fingerprint = hashlib.sha256(repr(list(kept.items())).encode()).hexdigest()
 
     def edited(self) -> bool:
-        if self._differences().difference(_own_doing.get(self._cls, ())):
+        if self._differences().difference(_changed_by_prepare.get(self._cls, ())):
             return True
         history.saw(self._cls, self._found)
         return False
@@ -75,7 +77,7 @@ class PrepareInputs:
 
 def is_edited_since(moment: int, cls: type[Numbers]) -> bool:
     """Whether `prepare` would now read other code or files than it had by then, for any variant."""
-    then = {name: was for name, was in history.at(cls, moment).items() if name not in _own_doing.get(cls, ())}
+    then = {name: was for name, was in history.at(cls, moment).items() if name not in _changed_by_prepare.get(cls, ())}
     if not then or not (walk := _walk(cls)):
         return False
     now = walk.digests() | _digests((file for file in map(Path, then) if file.is_absolute()), then)

@@ -8,7 +8,7 @@ import pytest
 from games_of_choice import BLIND, IN_TURN, ODD_FIRST, REROLLING, fingers
 
 import blastodds as bo
-from blastodds.analysis.study.study import Study
+from blastodds import Study
 from blastodds.cli.main import main
 from blastodds.reports.charts import drawing
 

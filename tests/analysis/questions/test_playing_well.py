@@ -5,7 +5,7 @@ from itertools import product
 import pytest
 
 import blastodds as bo
-from blastodds.analysis.study.study import Study
+from blastodds import Study
 from blastodds.kernels.backends import engines
 
 RIFLE = {"name": "rifle", "range": 24, "hit": "1/2", "kill": "1/4"}

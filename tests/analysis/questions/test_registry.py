@@ -10,10 +10,9 @@ import pytest
 from pypdf import PdfReader
 
 import blastodds as bo
+from blastodds import Estimate, Study
 from blastodds.analysis.questions.registry import QUESTIONS
 from blastodds.analysis.results.answer import Answer
-from blastodds.analysis.stats.estimate import Estimate
-from blastodds.analysis.study.study import Study
 from blastodds.cli.main import main
 from blastodds.reports.charts import drawing
 

@@ -6,10 +6,9 @@ from fractions import Fraction
 import pytest
 
 import blastodds as bo
+from blastodds import Estimate, Study
 from blastodds.analysis.results.listing import Listing
 from blastodds.analysis.results.wording import figures, own
-from blastodds.analysis.stats.estimate import Estimate
-from blastodds.analysis.study.study import Study
 
 STUDY = """
 rule = "d6 + bonus"

@@ -13,8 +13,8 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from blastodds import RuleError
 from blastodds.kernels.dice.notation.notation import parse
-from blastodds.kernels.errors import RuleError
 
 D3, D4, D6, D8 = (range(1, sides + 1) for sides in (3, 4, 6, 8))
 quick = settings(max_examples=150, derandomize=True, deadline=None, database=None)

@@ -8,8 +8,8 @@ from itertools import product
 import icepool
 import pytest
 
+from blastodds import RuleError
 from blastodds.kernels.dice.notation.notation import parse
-from blastodds.kernels.errors import RuleError
 
 D3, D4, D6, FUDGE = range(1, 4), range(1, 5), range(1, 7), (-1, 0, 1)
 

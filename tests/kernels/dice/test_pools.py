@@ -9,11 +9,11 @@ import pytest
 from scipy import stats
 
 import blastodds as bo
+from blastodds import Dice
 from blastodds.kernels import limits
 from blastodds.kernels.backends.exact import Walk
 from blastodds.kernels.backends.exact_states import Mass, Packing
 from blastodds.kernels.dice.branching import Branching
-from blastodds.kernels.dice.stream import Dice
 
 
 def exactly(play):

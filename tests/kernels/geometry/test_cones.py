@@ -5,7 +5,7 @@ import pytest
 import shapely
 from footprints import Figure, any_figure, any_point, bearing, hull, outline
 
-from blastodds.kernels.geometry.cones import caught_in_cone
+from blastodds import caught_in_cone
 from blastodds.kernels.geometry.templates import CENTRE, TOUCH, WHOLE
 
 HAIR = 1e-7

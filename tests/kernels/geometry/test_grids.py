@@ -4,8 +4,8 @@ import math
 import pytest
 import shapely
 
-from blastodds.kernels.errors import RuleError
-from blastodds.kernels.geometry.grids import Hexes, Squares, grid_named
+from blastodds import Hexes, RuleError, Squares
+from blastodds.kernels.geometry.grids import grid_named
 
 HEXES = [Hexes("odd_rows"), Hexes("odd_columns"), Hexes("even_columns")]
 GRIDS = [Squares(), Squares(diagonals=True), *HEXES]

@@ -7,14 +7,7 @@ import pytest
 import shapely
 from footprints import Figure, any_figure, any_point, any_template, bearing, circle, hull, outline, square, teardrop
 
-from blastodds.kernels.geometry.sight import (
-    crosses,
-    free_path,
-    through_circle,
-    through_square,
-    through_teardrop,
-    within,
-)
+from blastodds import crosses, free_path, through_circle, through_square, through_teardrop, within
 
 Wall = namedtuple("Wall", "x1 y1 x2 y2")
 HAIR = 1e-7

@@ -5,15 +5,8 @@ import pytest
 import shapely
 from footprints import Figure, any_figure, any_template, bearing, circle, hull, outline, square, teardrop
 
-from blastodds.kernels.geometry.templates import (
-    CENTRE,
-    TOUCH,
-    WHOLE,
-    caught,
-    caught_in_square,
-    caught_in_teardrop,
-    heading,
-)
+from blastodds import caught, caught_in_square, caught_in_teardrop, heading
+from blastodds.kernels.geometry.templates import CENTRE, TOUCH, WHOLE
 
 HAIR = 1e-7
 

@@ -11,8 +11,8 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from blastodds import RuleError
 from blastodds.kernels import limits
-from blastodds.kernels.errors import RuleError
 from blastodds.kernels.inputs.files import read_text
 from blastodds.kernels.inputs.tables.headings import Columns
 from blastodds.kernels.inputs.tables.lookups import read_pairs
