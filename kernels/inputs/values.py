@@ -208,6 +208,10 @@ def chance(value: object) -> Fraction:
     if isinstance(value, str):
         if re.fullmatch(r"\+ ?\d+", tidy(value)):
             raise Unreadable(f'That is a modifier. Write the whole check, such as "d20 {tidy(value)} >= 15".')
+        if tidy(value) in ("auto", "automatic", "always"):
+            return Fraction(1)
+        if tidy(value) == "n/a":
+            raise Unreadable("Write auto if it needs no roll, or 0 if it cannot pass.")
         text = re.sub(r"per ?cent$", "%", re.sub(" in | out of ", "/", tidy(value)))
         number = fraction(text[:-1], advice) / 100 if text.endswith("%") else fraction(text, advice)
     else:

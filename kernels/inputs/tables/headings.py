@@ -15,7 +15,9 @@ _OTHER_HEADINGS = {
 }
 COSTS = "points", "cost", "pts", "price", "points cost", "point cost", "pts cost", "points value", "credits"
 _WEAPON_HEADINGS = {
-    "hit": ("to hit", "hit on", "hits on", "hit roll", "to hit roll", "hit chance", "chance to hit", "bs"),
+    "hit": ("to hit", "hit on", "hits on", "hit roll", "to hit roll", "hit chance", "chance to hit", "bs", "ws"),
+    "chain": ("to wound", "wound roll", "to wound roll", "wounds on", "wound on", "wound", "wnd"),
+    "ap": ("armour piercing", "armor piercing", "armour penetration", "armor penetration", "rend"),
     "damage": ("dmg", "dam", "damage roll", "damage dice", "dmg dice", "base damage", "d"),
     "strength": ("str", "s"),
     "shots": ("rate of fire", "rof"),
@@ -25,14 +27,14 @@ _WEAPON_HEADINGS = {
     "radius": ("blast radius",),
     "range": ("rng", "max range"),
     "kill": ("to kill", "kill chance"),
-    "chain": ("to wound", "wound on", "wounds on", "wound roll", "to wound roll"),
-    "ap": ("rend", "armour piercing", "armor piercing", "armour penetration", "armor penetration"),
 }
 _TARGET_HEADINGS = {
     "wounds": ("hit points", "hp", "health", "w"),
     "hp": ("hit points", "health"),
     "toughness": ("tough", "t"),
     "save": ("sv", "armour save", "armor save", "saving throw"),
+    "invulnerable": ("invulnerable save", "invuln", "invul", "inv"),
+    "ward": ("ward save", "feel no pain", "fnp"),
 }
 STAT_LINES = {"weapons": _WEAPON_HEADINGS, "units": _TARGET_HEADINGS}
 

@@ -300,3 +300,11 @@ def test_a_piece_may_be_called_west():
         [bo.Piece(x=-9, y=0, size=2, name="Barn"), bo.Piece(x=0, y=0, size=2, name="West")], 1, 20, 20
     )
     assert (ground.find("West"), ground.find("west edge")) == ([1], [0])
+
+
+def test_a_stat_line_with_a_roll_to_wound():
+    sheet = "Weapon,Pts,Atk,WS,To Wound,Rend,Dmg\nSword,10,2,3+,4+,-1,1\nBreath,12,1,Auto,3+,-,2\n"
+    rule = bo.load("generic.attack").using(wounds=9)
+    found = bo.armoury(rule, sheet, "Name,Sv,FNP\nOgre,4+,5+\nImp,4+,6+", measure="enemy_damage")
+    assert found.at("Sword", "Ogre").mean("enemy_damage").value == pytest.approx(2 * 4 / 6 * 3 / 6 * 4 / 6 * 4 / 6)
+    assert found.at("Breath", "Imp").mean("enemy_damage").value == pytest.approx(4 / 6 * 3 / 6 * 2 * 5 / 6)
