@@ -2,13 +2,15 @@
 
 import math
 from collections.abc import Mapping
-from itertools import accumulate
+from itertools import accumulate, pairwise
 from typing import Any
 
 _SHELL = 32  # each shell of the tail is this many times as likely as the one outside it
 _RANKS = 1_000  # of a sample's results, the farthest from the middle, that are looked at
 _FEWEST = 100
 _DECADE = math.log(10) / 2  # growth of the log, for a tenth of the chance, from which the variance is infinite
+_STEEP = 2.75 * _DECADE  # over two tenfold drops in the chance
+_ONE_JUMP = 0.6  # the most of that rise that one step may make
 _SHARE = 0.05  # of the sample's variance, that its few farthest results must hold to matter
 
 
@@ -48,7 +50,8 @@ def is_heavy(counts: Mapping[Any, int]) -> bool:
     """Whether a sample's far results keep growing so fast that no interval from its variance would hold.
 
     Of its farthest results, the top hundredth must stand as far above the top tenth, and that above the rest, as in a
-    power law with no variance. One rare prize is a single jump, and so is not taken for such a tail.
+    power law with no variance. Results that go up in big steps do so unevenly, so a steeper rise over both will do.
+    A rare prize is mostly a single jump, and so is not taken for such a tail.
     """
     if len(counts) < 4:
         return False
@@ -63,4 +66,6 @@ def is_heavy(counts: Mapping[Any, int]) -> bool:
     bands = logs[:few], logs[few : len(logs) // 10], logs[len(logs) // 10 :]
     top, middle, rest = (band[len(band) // 2] for band in bands)
     held = sum(math.exp(2 * one) for one in bands[0]) / sum(distance**2 * count for distance, count in rows)
-    return min(top - middle, middle - rest) >= _DECADE and held >= _SHARE
+    jump = max((above - below for above, below in pairwise(logs) if top >= above > below >= rest), default=0)
+    keeps_rising = min(top - middle, middle - rest) >= _DECADE or top - rest >= _STEEP
+    return keeps_rising and jump <= _ONE_JUMP * (top - rest) and held >= _SHARE

@@ -100,3 +100,12 @@ def test_an_ordinary_tail_or_one_rare_prize_keeps_its_figure(draw, trials):
 
 def test_a_heavy_tail_is_nearly_always_noticed():
     assert withheld(lambda random, n: 2 ** random.geometric(0.5, n), 5_000) >= 38
+
+
+def test_so_is_one_that_goes_up_in_big_steps():
+    """A pot that trebles 3 times in 10 averages 7, and most samples say about 5."""
+    assert withheld(lambda random, n: 3 ** (random.geometric(0.7, n) - 1), 100_000) >= 38
+
+
+def test_a_rare_prize_that_is_rolled_is_no_heavy_tail():
+    assert not withheld(lambda random, n: random.integers(1, 7, n) * np.where(random.random(n) < 6e-4, 100, 1), 100_000)
