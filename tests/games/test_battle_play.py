@@ -178,3 +178,16 @@ def test_a_unit_can_walk_up_to_a_fire_that_stops_it():
 def test_a_dash_for_drift_is_no_scatter():
     weapons = [LASER | {"drift": "-"}, BOMB | {"hit": 0, "drift": "-", "fuse": 0}]
     agrees(battle(red(carries="1 bomb"), blue(), weapons=weapons, stand_off=1, walk_up=True), {"blue_lost": 3})
+
+
+def test_a_unit_that_terrain_will_slow_does_not_wait_for_a_grenade():
+    """From 8" short, with one move left after the wait, it needs 5", and a wood stops it after 4"."""
+    rule = battle(
+        red(-14, carries="1 bomb", orders="advance"),
+        blue(),
+        objective={"x": 0, "y": 0},
+        turns=3,
+        walk_up=True,
+    )
+    assert exactly(rule, "blue_lost") == 3
+    assert exactly(rule.using(pieces=[{"x": 0, "y": 0, "size": 8}]), "blue_lost") == 0

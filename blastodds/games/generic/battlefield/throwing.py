@@ -3,6 +3,7 @@
 import blastodds as bo
 from blastodds.games.generic.battlefield.armies import Armies
 from blastodds.games.generic.battlefield.game import Drops
+from blastodds.games.generic.battlefield.movement import open_ground
 from blastodds.games.generic.battlefield.rows import NOBODY, SLACK, Marker, Orders, Pouch, Throws, Unit, Weapon
 from blastodds.games.generic.battlefield.state import Battle
 from blastodds.games.generic.battlefield.table import holds, length, nearest_model, toward
@@ -20,8 +21,19 @@ def has_time(n: Armies, s: Battle, unit: Unit, weapon: Weapon) -> bool:
     if n.in_turn or weapon.smoke:
         return (s.turns_played < n.turns) | (n.in_turn & (not s.is_second))
     to_go = length(unit.post_x - unit.east, unit.post_y - unit.north) - unit.post_reach
-    is_late = (unit.orders == Orders.ADVANCE) & (to_go > unit.move * (n.turns - s.turns_played - 1) + SLACK)
+    moves = n.turns - s.turns_played - 1
+    far = way_in(n, unit, moves) if n.walk_up and unit.orders == Orders.ADVANCE else unit.move * moves
+    is_late = (unit.orders == Orders.ADVANCE) & (to_go > far + SLACK)
     return (s.turns_played < n.turns) & (not is_late)
+
+
+def way_in(n: Armies, unit: Unit, moves: int) -> float:
+    """How far so many moves take it toward its post, if it is slowed from the first terrain on."""
+    clear = length(unit.post_x - unit.east, unit.post_y - unit.north) * open_ground(n, unit, unit.post_x, unit.post_y)
+    far = 0.0
+    for _ in range(moves):
+        far += max(min(unit.move, clear - far), unit.move * min(n.factor, 1.0))
+    return far
 
 
 def can_throw(n: Armies, s: Battle, pouch: Pouch) -> bool:
