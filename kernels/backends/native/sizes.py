@@ -16,8 +16,8 @@ P = ParamSpec("P")
 T = TypeVar("T")
 
 SMALL = 2**24  # a small number is from -SMALL to SMALL - 1, so that a sum of many still fits 32 bits
-SHORT = 64  # the most items in a short list
-NUMBERS, LISTS = 1, 2  # what can be outgrown, each a bit
+SHORT, LONG = 64, 256  # the most items in a list on the stack: at first, and once a list has outgrown that
+NUMBERS, SHORT_LISTS, LONG_LISTS = 1, 2, 4  # what can be outgrown, each a bit
 OUTGROW = "blastodds_outgrow"  # the symbol by which a kernel calls `outgrow`
 
 _outgrown: dict[str, int] = {}
@@ -26,6 +26,11 @@ _thread = threading.local()
 
 class Outgrown(Exception):
     """A step met a value too big for its code."""
+
+
+def list_room(outgrown: int) -> int:
+    """0 if lists must go on the heap."""
+    return 0 if outgrown & LONG_LISTS else LONG if outgrown & SHORT_LISTS else SHORT
 
 
 def outgrown_by(plan: "Plan") -> int:

@@ -82,6 +82,7 @@ OUTSIDE |= {
     "GRID": [[0, 0.5], [1, 1]],
 }
 OUTSIDE |= {"SHARE": Fraction(7, 10), "HITS": {1: 0, 2: 1.5, 3: 2}, "LUCKY": {1, 6}, "ARRAY": np.arange(7)}
+OUTSIDE |= {"RESULTS": {1: "miss", 2: "hit", 3: "crit"}, "WORTH": {"miss": 0, "hit": 1, "crit": 3}}
 OUTSIDE |= {"BYTES": np.full(7, 100, np.int8), "SWORD": namedtuple("Sword", "edge fate")(2, Effect.KILLED)}
 
 
@@ -118,6 +119,22 @@ COMPILES = {
         "aim = dice.d(6)\ns.other = min((k for k in n.sizes if k > dice.d(4)), key=lambda k: abs(k - aim), default=9)",
         "best = max((k for k in range(3) if dice.d(2) == 1), key=lambda k: (dice.d(2), -k), default=None)\n"
         "s.x = -1 if best is None else best",
+    ],
+    "sorting by a key": [
+        "rolls = [dice.d(3) for _ in range(5)]\norder = sorted(range(5), key=lambda k: rolls[k], reverse=True)\n"
+        "s.total = order[0] + 5 * order[2] + sorted(PAIR, key=twice)[0]",
+        "pairs = [(k, dice.d(2)) for k in n.sizes]\npairs.sort(key=lambda pair: (pair[1], dice.d(2)))\n"
+        "s.other = pairs[0][0] + sorted((dice.d(9) for _ in range(4)), key=lambda k: k % dice.d(3))[1]",
+    ],
+    "text": [
+        "word = 'miss' if dice.d(2) == 1 else ('hit', 'crit')[dice.d(2) - 1]\n"
+        "words = [word, RESULTS[dice.d(3)]]\nwords.insert(1, 'hit')\n"
+        "s.total = words.count('hit') + 4 * (word != 'crit') + 8 * (word in ('a', 'miss')) + 16 * WORTH[word]",
+        "word = RESULTS[dice.d(3)]\ns.other = len(word) + 8 * (word < 'i') + 16 * (RESULTS.get(dice.d(4)) == 'hit')",
+    ],
+    "distances": [
+        "s.x = math.hypot(dice.d(99) / 7, 9 * dice.uniform()) * (math.hypot(dice.d(2) - 1, 0) + 1)",
+        "s.total = math.hypot(3 * 10.0 ** (100 * dice.d(7) - 400), 0) > 0\ns.other = math.hypot(dice.d(12), 5) <= 13",
     ],
     "comprehensions": [
         "k = dice.d(4)\nrolls = [twice(dice.d(6)) + k for k in range(3)]\ns.total += k + sum(rolls) + min(rolls)",
@@ -189,7 +206,7 @@ DIFFERS = [
     ("s.total = list(set([dice.d(20), dice.d(20)]))[0]", "order of a set"),
     ("s.total = (ARRAY[dice.d(6)] > 1) + (ARRAY[dice.d(6)] > 1)", "NumPy's True and False"),
     ("s.total = BYTES[dice.d(6)] // 2 + 1", "int8"),
-    ("s.total = sorted(PAIR, key=lambda k: -k)[0]", "key="),
+    ("s.total = max(dice.d(6), 2, key=lambda k: -k)", "key="),
     ("rolls = (dice.d(6) for _ in range(2))\ns.other = dice.d(6)\ns.total = sum(rolls)", "square brackets"),
     ("s.total = factorial(dice.d(4))", "calls itself"),
     ("try:\n    s.total = 6 // (dice.d(2) - 1)\nexcept ZeroDivisionError:\n    pass", "`try`"),

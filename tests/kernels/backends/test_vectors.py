@@ -65,6 +65,16 @@ SHAPES = {
         "pairs = sorted([(dice.d(3), 0.5 * dice.d(9)) for _ in range(4)], reverse=True)\n"
         "s.x = pairs[1][0] + pairs[2][1]\nflags = [face > 3 for face in dice.pool(4, 6)[::-2]]\ns.other += flags[0]",
     ],
+    "tables and words": [
+        "rows = ((1, 0.5), (2, 1.5), (4, -1.0))\ncount, share = rows[dice.d(6) - 4]\ns.x = count * share\n"
+        "for count, share in rows:\n    if dice.d(3) == 1:\n        break\n    s.x += count * dice.d(6) * share",
+        "words = ['hit' if dice.d(6) > 3 else 'miss' for _ in n.sizes]\ns.total = words.count('hit')",
+    ],
+    "whole numbers against decimals": [
+        "k = dice.d(7) - 4\nfor limit in (n.models / 2, n.models * 1.0, n.big * 1e10, n.big * 1e200 * 1e200 * 0):\n"
+        "    for edge in (limit, -limit):\n"
+        "        s.x = 3 * s.x + (k < edge) + 2 * (k <= edge) - (edge < k) / 4 - (not k >= edge) / 2",
+    ],
     "lists that outlive a pass": [
         "now, before = [1], [2]\nfor _ in range(dice.d(5)):\n"
         "    now, before = [k + dice.d(6) for k in before + now][:3], now\n"
@@ -107,7 +117,8 @@ OUTGROWING = {
     "a number": "s.down[0] = n.big > dice.d(6)",
     "a decimal made whole": "s.down[0] = int(1.5 ** dice.d(70)) % 7 > dice.d(6)",
     "a list's item": "rolls = [dice.d(6) << dice.d(40) for _ in n.sizes]\ns.down[0] = sorted(rolls)[1] % 5 > 1",
-    "a list's length": "s.total = sum(dice.pool(60 + 5 * (dice.d(200) == 1), 6)[30:])",
+    "a product": "s.total = dice.d(9)\ns.down[0] = s.marks[0] * dice.d(9) * (n.big % 7) * (s.total << 20) % 7 > 2",
+    "a list's length": "s.total = sum(dice.pool(60 + 5 * (dice.d(200) == 1) + 200 * (dice.d(300) == 1), 6)[30:])",
 }
 
 

@@ -13,7 +13,7 @@ from blastodds.kernels.backends.native.jit.markers import FAULTS, mark
 from blastodds.kernels.backends.native.jit.numba_types import I64, at, type_of
 from blastodds.kernels.backends.native.jit.pipeline import attempt, lists_on_stack
 from blastodds.kernels.backends.native.memory import FAULT
-from blastodds.kernels.backends.native.sizes import LISTS
+from blastodds.kernels.backends.native.sizes import list_room
 from blastodds.kernels.model.layout import Layout, Record, size
 
 TRIAL, ONE_TRIAL, ALL_TRIALS = "trial", "one_trial", "all_trials"  # the last two are made from the first
@@ -65,12 +65,12 @@ class Trial:
         self.builder = ir.IRBuilder(function.append_basic_block())
         self.library = library = frame.context.active_code_library
         library.outgrown, library.cells = outgrown, [str(one.type.pointee) for one in columns]
-        self._is_short = library.may_be_short and not outgrown & LISTS
+        self._room = list_room(outgrown) if library.may_be_short else 0
 
     def call(self, function: FunctionType, layouts: Sequence[Any], values: Sequence[Any]) -> tuple[Any, Any]:
         """Call a function with arguments of these layouts or types. Give its result and its type."""
         kinds = [one if isinstance(one, types.Type) else type_of(one) for one in layouts]
-        with lists_on_stack(self._is_short):
+        with lists_on_stack(self._room):
             status, result, kind = attempt(self.context, self.builder, function, kinds, values)
         self.fault_if(status.is_error)
         return result, kind

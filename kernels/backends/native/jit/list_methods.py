@@ -13,17 +13,26 @@ def is_on_stack() -> bool:
     return False
 
 
+def _itself(item: Any) -> Any:
+    return item
+
+
+def sort_stably(items: Any, key: Any, reverse: bool) -> None:
+    """A network of insertions."""
+    for start in range(1, len(items)):
+        item = items[start]
+        for place in range(start, 0, -1):
+            other = items[place - 1]
+            goes_before = key(other) < key(item) if reverse else key(item) < key(other)
+            items[place] = other if goes_before else item
+            item = item if goes_before else other
+        items[0] = item
+
+
 def sort(items: Any, *, reverse: bool = False) -> None:
-    """A network of insertions; or for a long list, Shell's sort. Numba's own sort takes seconds to compile."""
+    """For a long list on the heap, Shell's sort. Numba's own sort takes seconds to compile."""
     if is_on_stack() or len(items) <= SHORT:
-        for start in range(1, len(items)):
-            item = items[start]
-            for place in range(start, 0, -1):
-                other = items[place - 1]
-                goes_before = other < item if reverse else item < other
-                items[place] = other if goes_before else item
-                item = item if goes_before else other
-            items[0] = item
+        sort_stably(items, _itself, reverse)
         return
     gap = len(items)
     while gap > 1:

@@ -15,7 +15,7 @@ from blastodds.kernels.backends.native.jit.markers import FAULTS, NEW_ROOM, THE_
 from blastodds.kernels.backends.native.jit.vector import ssa
 from blastodds.kernels.backends.native.jit.vector.masks import COUNT, Vectorised
 from blastodds.kernels.backends.native.memory import FAULT
-from blastodds.kernels.backends.native.sizes import LISTS, NUMBERS, OUTGROW
+from blastodds.kernels.backends.native.sizes import LONG_LISTS, NUMBERS, OUTGROW, SHORT_LISTS
 
 _TRIAL = re.compile(rf"^define [^\n]*@{TRIAL}\(.*?^}}$", re.M | re.S)
 _ACCESS = re.compile(r"(= load|^  store)( (?:i64|i32|i8|double)\b.*)(, align \d)", re.M)
@@ -67,7 +67,7 @@ def _with_block(text: str, chip: Chip, cells: list[str], outgrown: int) -> tuple
     before, trial, after = text.partition(_TRIAL.findall(text)[0])
     parameters = ssa.read(trial)[0]
     exits = {FAULTS: f"ret i64 {FAULT}"}
-    for name, what in (TOO_LONG, LISTS), (TOO_BIG, NUMBERS):
+    for name, what in (TOO_LONG, LONG_LISTS if outgrown & SHORT_LISTS else SHORT_LISTS), (TOO_BIG, NUMBERS):
         exits[name] = f"call void @{OUTGROW}(i64 {what})\n{exits[FAULTS]}"
     one_trial = re.sub(
         rf"(?:tail )?call void @({FAULTS}|{TOO_BIG}|{TOO_LONG})\(\).*\n *unreachable",

@@ -12,7 +12,7 @@ from types import FunctionType
 from typing import Any
 
 from cachetools import LRUCache
-from numba.core import codegen, compiler, errors, ir, typed_passes, untyped_passes
+from numba.core import codegen, compiler, errors, ir, typed_passes, types, untyped_passes
 from numba.core.compiler_machinery import FunctionPass, register_pass
 from numba.core.registry import cpu_target
 
@@ -21,6 +21,7 @@ from blastodds.kernels.backends.native.jit.frontend.audit import Audit, Differen
 from blastodds.kernels.backends.native.jit.frontend.ir_tools import assignments, cannot, is_expr
 from blastodds.kernels.backends.native.jit.helper_types import in_kernel, is_engines
 from blastodds.kernels.backends.native.jit.lowering import Lower
+from blastodds.kernels.backends.native.jit.markers import NeedsHeap
 from blastodds.kernels.backends.native.jit.short_lists import short_list_context
 from blastodds.kernels.backends.native.uncompilable import Fractions, Uncompilable
 from blastodds.kernels.model.bytecode.facts import facts_of
@@ -131,24 +132,24 @@ class _Unoptimised(codegen.JITCodeLibrary):
 
 _BIG = "blastodds.kernels.backends.native.fire.kernel"  # too big to inline: that would only slow compiling
 # Enough for a rule's steps to share their helpers. Without a limit, each edit of a rule would leave its IR behind.
-_compiled: LRUCache[tuple[object, tuple[Any, ...], bool], Any] = LRUCache(256)
+_compiled: LRUCache[tuple[object, tuple[Any, ...], int], Any] = LRUCache(256)
 _under_way: set[FunctionType] = set()
-_on_stack = ContextVar("on_stack", default=False)
+_room = ContextVar("room", default=0)
 
 
 @contextmanager
-def lists_on_stack(is_so: bool) -> Iterator[None]:
-    """Say where the functions that are compiled meanwhile keep their lists."""
-    token = _on_stack.set(is_so)
+def lists_on_stack(room: int) -> Iterator[None]:
+    """Say how many items a list may have in the functions that are compiled meanwhile. With 0, it is on the heap."""
+    token = _room.set(room)
     try:
         yield
     finally:
-        _on_stack.reset(token)
+        _room.reset(token)
 
 
 def compiled(function: FunctionType, kinds: Sequence[Any]) -> Any:
     """Numba's result for this function, as it and its helpers stand now, with arguments of these types."""
-    key = function if is_engines(function) else reach(function).fingerprint, tuple(kinds), _on_stack.get()
+    key = function if is_engines(function) else reach(function).fingerprint, tuple(kinds), _room.get()
     if key not in _compiled:
         code = function.__code__
         place = code.co_filename, code.co_firstlineno
@@ -168,7 +169,7 @@ def compiled(function: FunctionType, kinds: Sequence[Any]) -> Any:
         library = _Unoptimised(cpu_target.target_context.codegen(), function.__name__)
         _under_way.add(function)
         try:
-            contexts = cpu_target.typing_context, short_list_context() if key[2] else cpu_target.target_context
+            contexts = cpu_target.typing_context, short_list_context(key[2]) if key[2] else cpu_target.target_context
             _compiled[key] = compiler.compile_extra(*contexts, function, key[1], None, flags, {}, library, _Pipeline)
         except Uncompilable as error:
             if is_engines(function):
@@ -224,6 +225,10 @@ def attempt(
         kinds = [*kinds, cpu_target.typing_context.resolve_value_type(default)]
         values = [*values, context.get_constant_generic(builder, kinds[-1], default)]
     result = compiled(function, kinds)
+    if (room := _room.get()) and short_list_context(room).holds(
+        (*kinds, result.signature.return_type), types.UnicodeType
+    ):
+        raise NeedsHeap  # the caller has Numba's own text
     context.add_linking_libs([result.library])
     return *context.call_internal_no_propagate(
         builder, result.fndesc, result.signature, values

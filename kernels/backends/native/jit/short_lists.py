@@ -13,18 +13,19 @@ from typing import Any, NoReturn
 
 from llvmlite import ir
 from numba.core import cgutils, cpu, imputils, types
+from numba.core.datamodel import DataModelManager
 from numba.core.registry import cpu_target
 from numba.cpython import slicing
 
-from blastodds.kernels.backends.native.jit import list_methods
+from blastodds.kernels.backends.native.jit import list_methods, plain_values
 from blastodds.kernels.backends.native.jit.markers import NEW_ROOM, TOO_LONG, NeedsHeap, mark
 from blastodds.kernels.backends.native.jit.numba_types import I64, ListType, at, fault_if
-from blastodds.kernels.backends.native.sizes import SHORT
+from blastodds.kernels.backends.native.jit.plain_values import TEXT
 
 _POINTER = cgutils.voidptr_t
 _PLACE = ir.LiteralStructType([I64, _POINTER])  # of an iterator: its index, and the items
 _LISTS = types.List, types.Set
-_ITERATORS = types.ListIter, types.SetIter
+_OURS = types.List | types.Set | types.ListIter | types.SetIter
 
 
 class _List:
@@ -35,7 +36,7 @@ class _List:
         if is_new := pointers is None:
             if context.data_model_manager[kind.dtype].contains_nrt_meminfo():
                 raise NeedsHeap
-            sizes = 8, SHORT * context.get_abi_sizeof(stored)
+            sizes = 8, context.room * context.get_abi_sizeof(stored)
             pointers = [mark(b, NEW_ROOM, _POINTER, I64(size)) for size in sizes]
         self.value = cgutils.make_anonymous_struct(b, pointers)
         self._length, self._items = (
@@ -49,7 +50,7 @@ class _List:
         return self.b.load(self._length)
 
     def resize(self, length: Any) -> None:
-        with cgutils.if_unlikely(self.b, self.b.icmp_unsigned(">", length, I64(SHORT))):
+        with cgutils.if_unlikely(self.b, self.b.icmp_unsigned(">", length, I64(self.context.room))):
             mark(self.b, TOO_LONG)
         self.b.store(length, self._length)
 
@@ -74,6 +75,8 @@ class _List:
         self.put(length, item, given)
 
     def extend(self, items: Any, kind: Any) -> None:
+        if isinstance(kind, TEXT):
+            raise NeedsHeap
         if isinstance(kind, _LISTS):  # it may be this very list
             with cgutils.for_range(self.b, (other := _of(self.context, self.b, kind, items)).length()) as loop:
                 self.append(other[loop.index], kind.dtype)
@@ -158,6 +161,10 @@ def _in_python(function: FunctionType, context: Any, b: Any, sig: Any, args: Any
     from blastodds.kernels.backends.native.jit.pipeline import call
 
     kinds = [types.List(kind.dtype) if isinstance(kind, _LISTS) else types.unliteral(kind) for kind in sig.args]
+    args = [
+        context.cast(b, arg, kind, types.unicode_type) if isinstance(kind, TEXT) else arg
+        for arg, kind in zip(args, sig.args, strict=True)
+    ]
     return call(context, b, function, kinds, args)
 
 
@@ -214,7 +221,27 @@ class _NoHeap:
         raise NeedsHeap
 
 
+def _plain_lowering(key: Any, kinds: Any) -> Callable[..., Any] | None:
+    if key in (operator.eq, operator.ne) and all(isinstance(kind, TEXT) for kind in kinds):
+        return partial(plain_values.texts_compared, "==" if key is operator.eq else "!=")
+    if key is operator.getitem and plain_values.is_table(kinds[0]) and isinstance(kinds[1], types.Integer):
+        return plain_values.row_at
+    if key == "iternext" and isinstance(kinds[0], types.UniTupleIter) and plain_values.is_table(kinds[0].container):
+        return plain_values.next_row
+    return None
+
+
 class _Context(cpu.CPUContext):
+    room: int  # the most items in a list
+
+    def get_constant_generic(self, builder: Any, ty: Any, val: Any) -> Any:
+        return plain_values.code_of(val) if ty == types.unicode_type else super().get_constant_generic(builder, ty, val)
+
+    def cast(self, builder: Any, val: Any, fromty: Any, toty: Any) -> Any:
+        if isinstance(fromty, types.StringLiteral) and toty == types.unicode_type:
+            return plain_values.code_of(fromty.literal_value)
+        return super().cast(builder, val, fromty, toty)
+
     def subtarget(self, **options: Any) -> Any:
         return super().subtarget(**options | {"enable_nrt": False})
 
@@ -232,29 +259,32 @@ class _Context(cpu.CPUContext):
         key, whole = getattr(fn, "typing_key", fn), sig.as_function()
         key = key[1] if isinstance(key, tuple) else key.rpartition(".")[2] if isinstance(key, str) else key
         is_picked = key in _HANDED_ON and isinstance(whole.args[0], types.BaseTuple | ListType)
-        if not is_picked and any(
-            isinstance(kind, _LISTS + _ITERATORS) for kind in (*whole.args[:1], whole.return_type)
-        ):
-            if lowering := _LOWERINGS.get((key, len(whole.args))):
-                return lambda builder, args, loc=None: lowering(self, builder, whole, args)
-            if key in ("static_getitem", "static_setitem"):
-                raise NotImplementedError  # Numba then asks for the plain one
-        is_handed_on = key in _HANDED_ON or (key in (operator.is_, operator.is_not) and types.none in whole.args)
-        makes_array = isinstance(whole.return_type, types.Array | types.UnicodeType)
-        if makes_array or (not is_handed_on and any(map(self._holds_list, (*whole.args, whole.return_type)))):
+        is_listed = not is_picked and any(isinstance(kind, _OURS) for kind in (*whole.args[:1], whole.return_type))
+        if lowering := _LOWERINGS.get((key, len(whole.args))) if is_listed else _plain_lowering(key, whole.args):
+            return lambda builder, args, loc=None: lowering(self, builder, whole, args)
+        if is_listed and key in ("static_getitem", "static_setitem"):
+            raise NotImplementedError  # Numba then asks for the plain one
+        if key in _HANDED_ON:
+            is_foreign = any(isinstance(kind, TEXT) for kind in whole.args)
+        else:
+            is_none_test = key in (operator.is_, operator.is_not) and types.none in whole.args
+            is_foreign = not is_none_test and self.holds((*whole.args, whole.return_type), _OURS | TEXT)
+        if is_foreign or isinstance(whole.return_type, types.Array):
             raise NeedsHeap
         return super().get_function(fn, sig, _firstcall)
 
-    def _holds_list(self, kind: Any) -> bool:
-        return kind is not None and any(
-            isinstance(part, _LISTS + _ITERATORS) for part in self.data_model_manager[kind].traverse_types()
-        )
+    def holds(self, kinds: Any, wanted: Any) -> bool:
+        """Whether any of these types is or contains one of those wanted."""
+        models = (self.data_model_manager[kind] for kind in kinds if kind is not None)
+        return any(isinstance(part, wanted) for model in models for part in model.traverse_types())
 
 
 @cache
-def short_list_context() -> Any:
-    """Numba's target context, but for its lists. It raises NeedsHeap for whatever it cannot keep on the stack."""
+def short_list_context(room: int) -> Any:
+    """Numba's target context, but for its lists and text. It raises NeedsHeap for what it cannot keep on the stack."""
     context = copy.copy(cpu_target.target_context)
     context.__class__ = _Context
-    vars(context).update(nrt=_NoHeap(), enable_nrt=False, cached_internal_func={})
+    own = DataModelManager({types.UnicodeType: plain_values.TextModel}).chain(context.data_model_manager)
+    vars(context).update(room=room, data_model_manager=own, nrt=_NoHeap(), enable_nrt=False, cached_internal_func={})
+    vars(context).pop("call_conv", None)  # it belongs to the original
     return context

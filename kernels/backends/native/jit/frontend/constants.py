@@ -139,7 +139,9 @@ def _replace_call(new: Writer, assign: Any, sources: Sources) -> None:
     if function is zip and [sources.constant(value) for _, value in call.kws] == [False]:
         call.kws = ()  # strict=False
     if "key" in dict(call.kws) and not is_helper(function):
-        raise cannot("It uses key= other than in min or max of one list. Write a loop.", assign)
+        raise cannot("It uses key= other than to sort, or in min or max of one list. Write a loop.", assign)
+    if function is math.hypot and len(call.args) == 2:
+        call.func = new.calling(stand_ins.hypot).func
     if any(function is known for known in (*_STAND_INS, *_OF_ONE_LIST, list, enumerate, zip)):
         call.args = [_uniform(new, sources, argument) for argument in call.args]
         stand_in = _STAND_INS.get(function) or (_OF_ONE_LIST.get(function) if len(call.args) == 1 else None)

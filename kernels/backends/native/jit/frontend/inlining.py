@@ -33,7 +33,15 @@ def _each(items: Any) -> Any:
         yield item
 
 
+def _keyed(items: Any, key: Any) -> Any:
+    pairs = []
+    for item in items:
+        pairs.append((key(item), item))  # a comprehension would make `key` a cell
+    return pairs
+
+
 def inline(func_ir: Any) -> None:
+    _pair_with_keys(func_ir)
     _pick_from_generators(func_ir)
     for _ in range(_MOST):
         if not any(is_expr(assign.value, "make_function") for _, assign in assignments(func_ir)):
@@ -45,7 +53,33 @@ def inline(func_ir: Any) -> None:
         if site is None:
             return
         _write_out(func_ir, *site, sources)
+        _pair_with_keys(func_ir)
     raise cannot("It has an inner function that calls itself.", func_ir)
+
+
+def _pair_with_keys(func_ir: Any) -> None:
+    """Make `sorted(items, key=…)` and `items.sort(key=…)` sort a list of each item with its key."""
+    sources = Sources(func_ir)
+    for block, assign in assignments(func_ir):
+        if is_expr(call := assign.value, "call") and "key" in (named := dict(call.kws)) and not call.vararg:
+            new, method = Writer(block.scope, assign.loc), sources.assignment(call.func)
+            if sources.constant(call.func) is sorted and len(call.args) == 1:
+                function, items, before = stand_ins.sorted_by_keys, call.args[0], []
+                if is_expr(made := sources[items], "call") and _is_generator(sources[made.func]):
+                    items = new.call(list, items)
+            elif method and is_expr(method.value, "getattr") and method.value.attr == "sort" and not call.args:
+                method.value = method.value.value
+                function, items, before = stand_ins.sort_by_keys, call.func, [call.func]
+            else:
+                continue
+            keyed = new.temp(ir.Expr.make_function(None, _keyed.__code__, None, None, assign.loc))
+            pairs = new.temp(ir.Expr.call(keyed, [items, named.pop("key")], (), assign.loc))
+            call.func, call.args, call.kws = new.calling(function).func, [*before, pairs], list(named.items())
+            new.insert(block, assign)
+
+
+def _is_generator(made: Any) -> bool:
+    return is_expr(made, "make_function") and bool(made.code.co_flags & inspect.CO_GENERATOR)
 
 
 def _pick_from_generators(func_ir: Any) -> None:
@@ -55,7 +89,7 @@ def _pick_from_generators(func_ir: Any) -> None:
         call = assign.value
         if is_expr(call, "call") and _picks(sources.constant(call.func), call) and "key" in dict(call.kws):
             made: Any = sources[given.func] if is_expr(given := sources[call.args[0]], "call") else None
-            if not (is_expr(made, "make_function") and made.code.co_flags & inspect.CO_GENERATOR):
+            if not _is_generator(made):
                 new = Writer(block.scope, assign.loc)
                 each = new.temp(ir.Expr.make_function(None, _each.__code__, None, None, assign.loc))
                 call.args = [new.temp(ir.Expr.call(each, call.args, (), assign.loc))]

@@ -1,12 +1,14 @@
 """Plain functions that are compiled in place of Python's own, where Numba has none or its own means something else."""
 
+import math
 import sys
 from typing import Any
 
-from blastodds.kernels.backends.native.jit.list_methods import sort
+from blastodds.kernels.backends.native.jit.list_methods import sort, sort_stably
 from blastodds.kernels.backends.native.memory import called_off
 
 _COMPENSATED = sys.version_info >= (3, 12)  # from then on, `sum` adds decimals by Neumaier's method
+_TINY, _HUGE = 2.0**-600, 2.0**600
 _PACE = 0xFFFF  # passes of a `while` between looks at the stop flag
 
 
@@ -97,6 +99,40 @@ def sorted_list(items: Any, *, reverse: bool = False) -> Any:
     ordered = [item for item in items]  # noqa: C416 (`list` may not be given a set)
     sort(ordered, reverse=reverse)
     return ordered
+
+
+def _key_of(pair: Any) -> Any:
+    return pair[0]
+
+
+def sorted_by_keys(pairs: Any, *, reverse: bool = False) -> Any:
+    """The items of pairs of a key and an item."""
+    sort_stably(pairs, _key_of, reverse)
+    return [item for _, item in pairs]
+
+
+def sort_by_keys(items: Any, pairs: Any, *, reverse: bool = False) -> None:
+    for place, item in enumerate(sorted_by_keys(pairs, reverse=reverse)):
+        items[place] = item
+
+
+def _lost(x: float) -> float:
+    """What rounding takes from `x * x`, by Dekker's method."""
+    spread = x * (2.0**27 + 1)
+    high = spread - (spread - x)
+    return high * high - x * x + 2 * high * (x - high) + (x - high) * (x - high)
+
+
+def hypot(x: float, y: float) -> float:
+    """A square root with one of Newton's corrections, so that it rounds as Python's own does. This one vectorises."""
+    big, small = max(abs(float(x)), abs(float(y))), min(abs(float(x)), abs(float(y)))
+    if not abs(x) + abs(float(y)) < math.inf:
+        raise OverflowError
+    scale, back = (_TINY, _HUGE) if big > 1e100 else (_HUGE, _TINY) if big < 1e-100 else (1.0, 1.0)
+    big, small = big * scale, small * scale
+    root = math.sqrt(big * big + small * small)
+    error = (root * root - big * big - small * small) + (_lost(root) - _lost(big) - _lost(small))
+    return (root - error / max(2 * root, _TINY)) * back
 
 
 def power(base: Any, exponent: Any) -> Any:

@@ -16,7 +16,7 @@ from blastodds.kernels.backends.native.jit.vector import ssa
 from blastodds.kernels.backends.native.jit.vector.addresses import STACK, Addresses
 from blastodds.kernels.backends.native.jit.vector.flow import Divergence, Flow, Loop
 from blastodds.kernels.backends.native.jit.vector.lanes import DOUBTS, EVERY, Lanes, Mask
-from blastodds.kernels.backends.native.jit.vector.memory import FIRST, Memory
+from blastodds.kernels.backends.native.jit.vector.memory import FIRST, SPILLS, Memory
 from blastodds.kernels.backends.native.jit.vector.ranges import Ranges
 from blastodds.kernels.backends.native.jit.vector.ssa import DIVISIONS, Block, Instruction, Unsupported, Value, zero
 
@@ -57,7 +57,7 @@ class Vectorised:
         self._out = out = Lanes(
             chip, lanes, self._paths.varying, Ranges(flow, self._paths.varying, cells, assuming=assuming)
         )
-        self._memory, self._exits = Memory(out, cells), exits
+        self._memory, self._exits = Memory(out, cells, can_scatter=chip.has_avx_512), exits
         self._made_at = {one.name: place for place, block in enumerate(flow.order) for one in block.body}
         self._starts: dict[Instruction, Value | None] = {}
         self._variables: dict[str, str] = {}
@@ -75,6 +75,7 @@ class Vectorised:
                 self._endings.pop()[1]()
         self._finish()
         slots = [f"{name} = alloca {kind}" for name, kind in self._variables.items()]
+        slots += [f"{name} = alloca [{lanes} x i64], align 64" for name in SPILLS]
         self.body = "\n".join(
             ["entry:", f"{STACK} = alloca [{addresses.stack * lanes} x i8], align 64", *slots, *out.lines]
         )

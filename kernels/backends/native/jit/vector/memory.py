@@ -5,13 +5,14 @@ from blastodds.kernels.backends.native.jit.vector.lanes import EVERY, Lanes, Mas
 from blastodds.kernels.backends.native.jit.vector.ssa import Instruction, Value
 
 FIRST = "%first"  # the place in its block of the vector's first trial
+SPILLS = "%offsets", "%values"  # each has 8 bytes for each lane
 
 
 class Memory:
     """`cells` are the accesses to memory that keeps its whole numbers in 32 bits."""
 
-    def __init__(self, lanes: Lanes, cells: set[Instruction]) -> None:
-        self._lanes, self._cells = lanes, cells
+    def __init__(self, lanes: Lanes, cells: set[Instruction], *, can_scatter: bool) -> None:
+        self._lanes, self._cells, self._can_scatter = lanes, cells, can_scatter
 
     def load(self, one: Instruction, mask: Mask) -> None:
         out, kind = self._lanes, "i32" if one in self._cells else one.type
@@ -45,9 +46,30 @@ class Memory:
         if not is_scattered:
             out.lines.append(f"store {own} {value}, ptr {row}, align 1")
             return
-        places = self._places(one, kind, out.blend(mask, out.vector("i32"), out.get(offset, "i32")))
+        offsets = out.blend(mask, out.vector("i32"), out.get(offset, "i32"))
+        if not self._can_scatter:
+            self._store_each(one, kind, value, offsets)
+            return
+        places = self._places(one, kind, offsets)
         args = [f"{own} {value}", f"{out.vector('ptr')} {places}", "i32 1", f"{out.vector('i1')} splat (i1 true)"]
         out.lines.append(out.call("void", f"llvm.masked.scatter.{self._suffix(kind)}", args))
+
+    def _store_each(self, one: Instruction, kind: str, values: str, offsets: str) -> None:
+        """To read the lanes back from memory is quicker than to pick them out of registers, which LLVM would do."""
+        out, first = self._lanes, self._row(one, kind, Value("i64", "0"))
+        if one.detail == STACK:
+            offsets = out.put(f"mul {out.vector('i32')} {offsets}, splat (i32 {out.count})")
+        out.lines.append(f"store {out.vector('i32')} {offsets}, ptr {SPILLS[0]}, align 16")
+        out.lines.append(f"store {out.vector(kind)} {values}, ptr {SPILLS[1]}, align 16")
+        for lane in range(out.count):
+            offset, value = (
+                out.put(f"load volatile {its}, ptr {out.put(f'getelementptr {its}, ptr {spill}, i64 {lane}')}")
+                for its, spill in zip(("i32", kind), SPILLS, strict=True)
+            )
+            row = out.put(f"getelementptr i8, ptr {first}, i32 {offset}")
+            out.lines.append(
+                f"store {kind} {value}, ptr {out.put(f'getelementptr {kind}, ptr {row}, i64 {lane}')}, align 1"
+            )
 
     def _suffix(self, kind: str) -> str:
         count = self._lanes.count
