@@ -221,7 +221,7 @@ class _NoHeap:
         raise NeedsHeap
 
 
-def _plain_lowering(key: Any, kinds: Any) -> Callable[..., Any] | None:
+def _plain_lowering(key: Any, kinds: Any) -> Any:
     if key in (operator.eq, operator.ne) and all(isinstance(kind, TEXT) for kind in kinds):
         return partial(plain_values.texts_compared, "==" if key is operator.eq else "!=")
     if key is operator.getitem and plain_values.is_table(kinds[0]) and isinstance(kinds[1], types.Integer):

@@ -59,6 +59,7 @@ def inline(func_ir: Any) -> None:
 
 def _pair_with_keys(func_ir: Any) -> None:
     """Make `sorted(items, key=…)` and `items.sort(key=…)` sort a list of each item with its key."""
+    function: Any
     sources = Sources(func_ir)
     for block, assign in assignments(func_ir):
         if is_expr(call := assign.value, "call") and "key" in (named := dict(call.kws)) and not call.vararg:
