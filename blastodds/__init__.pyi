@@ -36,6 +36,7 @@ from .kernels.errors import SlowStepWarning as SlowStepWarning
 from .kernels.fire.ground import Ground as Ground
 from .kernels.fire.pieces import Blaze as Blaze
 from .kernels.fire.pieces import Piece as Piece
+from .kernels.function_rule import rule as rule
 from .kernels.geometry.cones import caught_in_cone as caught_in_cone
 from .kernels.geometry.formations import cluster as cluster
 from .kernels.geometry.formations import line as line
@@ -83,5 +84,4 @@ from .kernels.model.steps import repeat as repeat
 from .kernels.model.steps import spread as spread
 from .kernels.model.steps import when as when
 from .kernels.rule import Rule as Rule
-from .kernels.rule import rule as rule
 from .reports.widgets.explore import explore as explore

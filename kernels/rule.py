@@ -1,17 +1,16 @@
 """A rule: numbers, a state and steps, with what a reader should be told about it."""
 
 import copy
-import inspect
 import re
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
 from itertools import chain
 from types import MappingProxyType
-from typing import Any, overload
+from typing import Any
 
 from blastodds.kernels import job, stopping
 from blastodds.kernels.choices.declared import Choices, Well, options_of, pick_of
-from blastodds.kernels.dice.rolls import Roll, shared_roll
+from blastodds.kernels.dice.rolls import shared_roll
 from blastodds.kernels.errors import RuleError, listed, shown, suggestion
 from blastodds.kernels.inputs import record
 from blastodds.kernels.model import row_outcomes
@@ -23,7 +22,7 @@ from blastodds.kernels.model.expressions import names_in
 from blastodds.kernels.model.number import Number
 from blastodds.kernels.model.numbers import Numbers
 from blastodds.kernels.model.roles import Roles, checked_roles
-from blastodds.kernels.model.state import State, outcome
+from blastodds.kernels.model.state import State
 from blastodds.kernels.model.step_errors import warn_designer
 from blastodds.kernels.model.steps import Loop, Node, Part, Step
 from blastodds.kernels.model.variant import Variant
@@ -69,9 +68,7 @@ class Rule:
     roles: Roles
     choices: Choices
     watched: tuple[str, ...] = ()  # the outcomes of named rows that measures have asked after, such as "Reds.left"
-    files: Mapping[str, str] = MappingProxyType(
-        {}
-    )  # the Python files that it was loaded from and what they read, hashed
+    files: Mapping[str, str] = MappingProxyType({})  # hashes of the Python that it came from, and what that read
 
     def __init__(
         self,
@@ -100,8 +97,7 @@ class Rule:
         vars(self)["variant"] = Variant(numbers, roles=self.roles)
         choices = Choices().winning({} if wins is None else wins).wanting({} if wants is None else wants)
         vars(self)["choices"] = _with_decisions(choices, self.state, body)
-        usual = [outcome for outcome in self.outcomes if outcome.endswith("casualties")] or list(self.outcomes)
-        vars(self)["measure"] = measure or usual[0]
+        vars(self)["measure"] = measure or self.roles.usual_measure(list(self.outcomes))
         vars(self).update(vars(self.watching(self.measure, *self.choices.wants.values())))
 
     def __setattr__(self, name: str, value: object) -> None:
@@ -213,6 +209,10 @@ class Rule:
             return self
         state = self.state.__mro__[1] if self.choices.mix else self.state
         return self.with_parts(state=state, choices=self.choices.afresh)
+
+    def with_picks_fixed(self) -> "Rule":
+        """The rule with its picked numbers as they now are, and no longer anyone's to pick."""
+        return self.unpicked.with_parts(choices=self.choices.without(dict.fromkeys(self.choices.numbers)))
 
     def wanting(self, /, **wants: str) -> "Rule":
         """A variant in which these sides want other things.
@@ -419,60 +419,6 @@ def _counting(numbers: type[Numbers], state: type[State], body: tuple[Node, ...]
         if name in numbers._fields and numbers._fields[name].settable:
             raise RuleError(f'"{name}" is both a number and an outcome. Rename one; a loop takes counts="…".')
     return state
-
-
-@overload
-def rule(function: Callable[..., Any], /) -> Rule: ...
-@overload
-def rule(*, resolution: float) -> Callable[[Callable[..., Any]], Rule]: ...
-def rule(function: Callable[..., Any] | None = None, /, *, resolution: float | None = None) -> Any:
-    """Make a rule of one function of `dice`. Use it as a decorator.
-
-    Args:
-        function: Its keyword defaults are the rule's numbers, and what it returns is the outcome `result`: a whole
-            number, or yes and no if annotated as bool.
-        resolution: For a result with fractions, the step to which it is rounded.
-
-    Returns:
-        The rule.
-
-    Example:
-        >>> @bo.rule
-        ... def best_of_two(dice, bonus=0):
-        ...     return max(dice.d(6), dice.d(6)) + bonus
-        >>> print(bo.odds(best_of_two.using(bonus=1)).mean())
-        5.47
-    """
-    if function is None:
-        return lambda function: _of_function(shapes.function(function, "A rule"), resolution)
-    return _of_function(shapes.function(function, "A rule"), resolution)
-
-
-def _of_function(function: Any, resolution: float | None) -> Rule:
-    signature = inspect.signature(function, eval_str=True)
-    if not signature.parameters or any("VAR" in p.kind.name for p in signature.parameters.values()):
-        raise RuleError(f"{function.__name__} must take dice and then named numbers, as in (dice, bonus=1).")
-    numbers = list(signature.parameters.values())[1:]
-    defaults = {p.name: Missing if p.default is p.empty else p.default for p in numbers}
-    hints = {p.name: p.annotation for p in numbers if p.annotation is not p.empty}
-    hints |= {name: int for name in defaults if defaults[name] is Missing and name not in hints}
-    hints |= {name: Roll for name in defaults if isinstance(defaults[name], str) and name not in hints}
-    returns = signature.return_annotation
-    result = float if resolution else int if returns is signature.empty else returns
-    # Numba cannot pass **numbers, so the step is written out. Its only variable parts are parameter names.
-    arguments = "".join(f", {'' if p.kind is p.POSITIONAL_ONLY else p.name + '='}n.{p.name}" for p in numbers)
-    scope = {"function": function}
-    exec(compile(f"def step(dice, n, s):\n    s.result = function(dice{arguments})", "<blastodds>", "exec"), scope)
-    scope["step"].__name__ = function.__name__
-    setattr(scope["step"], outdated.WRITTEN_AS, function)
-    fields = {"__annotations__": {"result": result}, "result": outcome(0, resolution=resolution or 0.001)}
-    return Rule(
-        type("Numbers", (Numbers,), {"__annotations__": hints, **defaults}),
-        type("Result", (State,), fields),
-        scope["step"],
-        name=function.__name__,
-        about=inspect.getdoc(function) or "",
-    )
 
 
 class NotationNumbers(Numbers):

@@ -9,7 +9,7 @@ from blastodds.analysis.questions.sweep.sweep import Sweep
 from blastodds.analysis.results.answer import Answer
 from blastodds.analysis.results.listing import Cell, Listing
 from blastodds.analysis.results.wording import meaning
-from blastodds.analysis.saved.files import check_name, write_whole
+from blastodds.analysis.saved.writing import check_name, write_whole
 from blastodds.analysis.stats import phrases
 from blastodds.analysis.stats.estimate import Estimate
 from blastodds.analysis.stats.rounding import fixed

@@ -6,7 +6,8 @@ from os import PathLike
 from pathlib import Path
 
 from blastodds.analysis.results.answer import Answer
-from blastodds.analysis.saved.files import as_json, check_name, write_whole
+from blastodds.analysis.saved.files import as_json
+from blastodds.analysis.saved.writing import check_name, write_whole
 from blastodds.reports.text.formats import csv_text
 from blastodds.reports.workbook import as_xlsx
 

@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 from blastodds.analysis.results.answer import Answer
 from blastodds.analysis.results.as_json import plain
 from blastodds.analysis.results.listing import Listing
+from blastodds.analysis.results.paired import unpaired
 from blastodds.analysis.results.run import Run
 from blastodds.analysis.results.wording import meaning
 from blastodds.analysis.saved.snapshot import Name, Snapshot
@@ -155,10 +156,7 @@ def _move(name: Name, was: Estimate, now: Estimate, count: int) -> Move:
     if math.isnan(was.value) or math.isnan(now.value):
         return Move(name.what, name.where, was, now, Estimate.missing(""), was.note != now.note)
     was, now = (replace(one, is_chance=was.is_chance or now.is_chance) for one in (was, now))
-    gap = now.value - was.value
-    below = math.hypot(now.value - now.low, was.high - was.value)
-    above = math.hypot(now.high - now.value, was.value - was.low)
-    difference = Estimate(gap, gap - below, gap + above, is_chance=now.is_chance, is_difference=True)
+    difference = unpaired(was, now)
     return Move(name.what, name.where, was, now, difference, bool(perturb.direction(difference, count)))
 
 

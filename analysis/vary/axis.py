@@ -197,6 +197,10 @@ class Axis:
             return self._kind.show(key, self.unit)
         return self._checks.get(key) or f"{100 * key:.4g}%"
 
+    def spoken(self, key: Key) -> str:
+        """Its label as a sentence has it: "throw back" for the choice throw_back."""
+        return self.label(key).replace("_", " ") if self.kind == "choice" else self.label(key)
+
 
 def setting_of(axes: Iterable[Axis], keys: Iterable[Key]) -> dict[str, Any]:
     """The keywords that `using` takes for one key of each axis."""

@@ -83,6 +83,10 @@ class Roles:
         sides = (tuple(name for name in side if name in found) for side in (enemy, friendly))
         return Harm(next(sides), next(sides), tuple(name for name in found if name not in enemy + friendly))
 
+    def usual_measure(self, outcomes: Sequence[str]) -> str:
+        """What a rule reports if it declares no `measure`: its first count of casualties, or else its first outcome."""
+        return next((name for name in outcomes if name.endswith("casualties")), outcomes[0])
+
     def casualties(self, outcomes: Collection[str], otherwise: str) -> tuple[str, str | None]:
         """What the rule does to the enemy, and the same outcome for friends if it has one."""
         pairs = self.pairs(outcomes).values()

@@ -15,7 +15,7 @@ import typst
 
 from blastodds.analysis.questions.compare import Comparison
 from blastodds.analysis.results.answer import Answer
-from blastodds.analysis.saved.files import check_name, write_whole
+from blastodds.analysis.saved.writing import check_name, write_whole
 from blastodds.analysis.study.study import Study
 from blastodds.kernels import job, progress
 from blastodds.kernels.errors import RuleError, listed, shown

@@ -40,7 +40,7 @@ class Control:
     def words(self, key: Key) -> str:
         if key is None and any(map(self.resolved, self.home.values())):
             return "automatic"
-        return _words(self.axis, key)
+        return self.axis.spoken(key)
 
     def resolved(self, rule: Rule) -> str:
         """What the rule makes of the number: the side's pick, or the value that it works out for "none"."""
@@ -56,10 +56,6 @@ class Control:
         if variant not in self.home or not any(rule is one for one in self.fitting):
             return False
         return all(_now(rule, name) == _now(self.home[variant], name) for name in _sets(self.axis))
-
-
-def _words(axis: Axis, key: Key) -> str:
-    return axis.label(key).replace("_", " ") if axis.kind == "choice" else axis.label(key)
 
 
 def _sets(axis: Axis) -> set[str]:
@@ -115,7 +111,7 @@ def _with_no_change(offered: Axis, home: Mapping[str, Rule], *, has_results: boo
 
     A sweep of bundles has no result for that, and starts from its first.
     """
-    bundles = {_words(offered, key): offered.setting(key) for key in offered.keys}
+    bundles = {offered.spoken(key): offered.setting(key) for key in offered.keys}
     if has_results or not isinstance(offered, Bundles):
         picked = all(offered.name in rule.choices.numbers for rule in home.values())
         bundles = {_BEST if picked else _OWN: {}} | bundles

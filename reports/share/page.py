@@ -18,7 +18,7 @@ from typing import Any
 import jinja2
 
 from blastodds.analysis.results.answer import Answer
-from blastodds.analysis.saved.files import check_name, write_whole
+from blastodds.analysis.saved.writing import check_name, write_whole
 from blastodds.analysis.study import schema
 from blastodds.analysis.study.study import Study
 from blastodds.kernels import job

@@ -8,7 +8,7 @@ from pathlib import Path
 import pytest
 
 import blastodds as bo
-from blastodds.analysis.saved.files import write_whole
+from blastodds.analysis.saved.writing import write_whole
 
 FROZEN = Path(__file__).parent / "frozen"
 CHECK = bo.load("2d6 >= need")

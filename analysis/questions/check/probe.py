@@ -67,7 +67,7 @@ class Probe:
         self.played = rule
         if rule.choices.picks:
             best = rule if rule.choices.picked else settled(rule, Runner(run).but(trials=min(run.trials, _PICKING)))[0]
-            rule = best.unpicked.with_parts(choices=rule.choices.without(dict.fromkeys(rule.choices.numbers)))
+            rule = best.with_picks_fixed()
         self.rule, self.nearby, self._runner = rule, nearby, Runner(run)
         self._variants: dict[str, Rule | None] = {}
         self._results: dict[tuple[Rule, bool], Result | None] = {}

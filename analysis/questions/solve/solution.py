@@ -13,7 +13,6 @@ from blastodds.analysis.questions.sweep.names import (
     figure_at,
     option_clause,
     range_words,
-    value_words,
 )
 from blastodds.analysis.questions.sweep.sweep import Sweep
 from blastodds.analysis.results.as_json import described, plain
@@ -129,7 +128,7 @@ class Solution(GridAnswer):
         rows: list[list[Any]] = []
         for cell, result, note in found:
             each = zip(cells.axes, cell, strict=True)
-            values = [meaning.capital(option_clause(cells, *one)) or value_words(cells, *one) for one in each]
+            values = [meaning.capital(option_clause(cells, axis, key)) or axis.spoken(key) for axis, key in each]
             rows.append([*values, *map(result.mean, cells.measures), note])
         tried = f"{len(cells.found):,} tried: {range_words(cells)}."
         best = [place for place, row in enumerate(found) if row[0] == self.findings.best]

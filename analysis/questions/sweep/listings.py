@@ -62,7 +62,7 @@ def _blocks(sweep: "Sweep", measures: Sequence[Measure], note: str) -> list[List
     title += f", by {listed(names.axis_label(cells, axis) for axis in cells.axes)}"
     opening = [
         [
-            meaning.capital(names.option_clause(cells, axis, key)) or names.value_words(cells, axis, key)
+            meaning.capital(names.option_clause(cells, axis, key)) or axis.spoken(key)
             for axis, key in zip(down, row, strict=True)
         ]
         for row in rows

@@ -18,20 +18,16 @@ def axis_label(cells: Cells, axis: Axis) -> str:
     return meaning.label(cells.rule, axis.name)
 
 
-def value_words(cells: Cells, axis: Axis, key: Key) -> str:
-    return axis.label(key).replace("_", " ") if axis.kind == "choice" else axis.label(key)
-
-
 def option_clause(cells: Cells, axis: Axis, key: Key) -> str:
     """The rule's own words for this value of a choice or a flag, such as "friends throw it back"."""
     is_option = axis.kind in ("choice", "flag")
-    return meaning.declared_clause(cells.rule, axis.name, key, value_words(cells, axis, key)) if is_option else ""
+    return meaning.declared_clause(cells.rule, axis.name, key, axis.spoken(key)) if is_option else ""
 
 
 def setting(cells: Cells, axis: Axis, key: Key) -> str:
     """One number's value, for the head of a column: "skill 5", or "friends throw it back"."""
     mark = " " if axis.is_quantity else ": "
-    return option_clause(cells, axis, key) or f"{axis_label(cells, axis)}{mark}{value_words(cells, axis, key)}"
+    return option_clause(cells, axis, key) or f"{axis_label(cells, axis)}{mark}{axis.spoken(key)}"
 
 
 def circumstances(cells: Cells, cell: Cell, places: Sequence[int] | None = None) -> str:
@@ -39,7 +35,7 @@ def circumstances(cells: Cells, cell: Cell, places: Sequence[int] | None = None)
     values, clauses = [], []
     for place in range(len(cell)) if places is None else places:
         axis, key = cells.axes[place], cell[place]
-        name, text = axis_label(cells, axis), value_words(cells, axis, key)
+        name, text = axis_label(cells, axis), axis.spoken(key)
         if clause := option_clause(cells, axis, key):
             clauses.append(clause)
         elif isinstance(key, bool) and axis.kind == "flag":
@@ -53,7 +49,7 @@ def range_words(cells: Cells) -> str:
     """All the values that were tried."""
 
     def of(axis: Axis) -> str:
-        texts = [value_words(cells, axis, key) for key in axis.keys]
+        texts = [axis.spoken(key) for key in axis.keys]
         span = f"{'at' if axis.is_quantity else 'set to'} {listed(texts, 'or')}"
         if axis.is_ordered and texts[2:]:
             span = f"from {texts[0]} to {texts[-1]}"

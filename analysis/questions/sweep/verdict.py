@@ -7,7 +7,7 @@ import math
 from collections.abc import Mapping, Sequence
 from itertools import pairwise
 
-from blastodds.analysis.questions.sweep.names import axis_label, circumstances, value_words
+from blastodds.analysis.questions.sweep.names import axis_label, circumstances
 from blastodds.analysis.results.odds import Result
 from blastodds.analysis.results.wording import meaning
 from blastodds.analysis.stats import phrases
@@ -90,7 +90,7 @@ def _along(cells: Cells, place: int, line: Mapping[Cell, Estimate]) -> str:
     )
     if spans_all and not (rises and falls):
         first, last = phrases.side_by_side(line[order[0]], line[order[-1]])
-        start, end = (value_words(cells, axis, cell[place]) for cell in (order[0], order[-1]))
+        start, end = (axis.spoken(cell[place]) for cell in (order[0], order[-1]))
         way = "rises" if line[order[-1]].value > line[order[0]].value else "falls"
         return f"{what} {way} from {first} to {last} as {name} goes from {start} to {end}"
     top, bottom = phrases.side_by_side(line[high], line[low])

@@ -13,7 +13,7 @@ from blastodds.analysis.search.goals import Goal
 from blastodds.analysis.search.race import Look
 from blastodds.analysis.stats import phrases, rounding
 from blastodds.analysis.stats.estimate import Estimate
-from blastodds.analysis.vary.axis import Axis, Key
+from blastodds.analysis.vary.axis import Axis
 from blastodds.kernels.errors import listed
 
 if TYPE_CHECKING:
@@ -49,19 +49,15 @@ def status(goal: Goal, figure: Estimate) -> str:
     return MET if not most else MISSED if least else CLOSE
 
 
-def _value(axis: Axis, key: Key) -> str:
-    return axis.label(key).replace("_", " ") if axis.kind == "choice" else axis.label(key)
-
-
 def _moves(found: "Tuning", look: Look, *, before: bool = True) -> list[str]:
     """Each number that changes, as in "skill from 5 to 6". One that followed from others may no longer do so."""
     moves, pinned = [], []
     for axis, key in zip(found.race.axes, found.race.keys(look.setting), strict=True):
         if key != axis.now:
-            was = f" from {_value(axis, axis.now)}" if before and axis.now is not None else ""
-            moves.append(f"{label(found.rule, axis.name)}{was} to {_value(axis, key)}")
+            was = f" from {axis.spoken(axis.now)}" if before and axis.now is not None else ""
+            moves.append(f"{label(found.rule, axis.name)}{was} to {axis.spoken(key)}")
         elif axis.name in found.rule.numbers and found.rule.numbers[axis.name].value is None and key is not None:
-            pinned.append(f"{label(found.rule, axis.name)} to a fixed {_value(axis, key)}")
+            pinned.append(f"{label(found.rule, axis.name)} to a fixed {axis.spoken(key)}")
     return moves and moves + pinned
 
 
@@ -146,7 +142,7 @@ def listings(found: "Tuning") -> list[Listing]:
     axes = found.race.axes
     names = [capital(label(found.rule, axis.name)) for axis in axes]
     numbers = [
-        (name, "" if axis.now is None else _value(axis, axis.now), _value(axis, found.best[axis.name]), _tried(axis))
+        (name, "" if axis.now is None else axis.spoken(axis.now), axis.spoken(found.best[axis.name]), _tried(axis))
         for name, axis in zip(names, axes, strict=True)
     ]
     refused = found.race.refused
@@ -173,5 +169,5 @@ def _meets(look: Look) -> str:
 
 def _tried(axis: Axis) -> str:
     if axis.is_ordered and len(axis.keys) > 3:
-        return f"{len(axis.keys):,}, from {_value(axis, axis.keys[0])} to {_value(axis, axis.keys[-1])}"
-    return listed((_value(axis, key) for key in axis.keys), "or")
+        return f"{len(axis.keys):,}, from {axis.spoken(axis.keys[0])} to {axis.spoken(axis.keys[-1])}"
+    return listed((axis.spoken(key) for key in axis.keys), "or")

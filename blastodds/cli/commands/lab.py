@@ -5,7 +5,7 @@ from importlib import import_module, resources
 from importlib.util import find_spec
 from pathlib import Path
 
-from blastodds.analysis.saved.files import write_whole
+from blastodds.analysis.saved.writing import write_whole
 from blastodds.kernels.errors import RuleError, listed, shown
 from blastodds.kernels.inputs.values import whole_between
 

@@ -5,7 +5,7 @@ from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
 from blastodds.analysis.load.rules import built_in
-from blastodds.analysis.saved.files import write_whole
+from blastodds.analysis.saved.writing import write_whole
 from blastodds.cli.rule_source import source_of
 from blastodds.kernels.errors import RuleError, shown, suggestion
 from blastodds.kernels.rule import Rule
