@@ -3,10 +3,11 @@
 import hashlib
 import inspect
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
+from copy import copy
 from functools import cache, cached_property, lru_cache
 from types import FunctionType
-from typing import Any, cast
+from typing import Any, Self, cast
 
 from blastodds.kernels import limits
 from blastodds.kernels.dice.stream import name_key
@@ -34,6 +35,12 @@ class Plan:
         self.fire = FireSteps(self.n, state) if steps.spreads(body) else None
         self.body = (*([self.fire.begin()] if self.fire else []), *self._planned(body, (), 0))
         limits.at_most("The number of steps run in one trial", step_runs(self.body), limits.STEP_RUNS)
+
+    def only(self, outcomes: Collection[str]) -> Self:
+        """The same with just these outcomes to follow, which is sooner done."""
+        fewer = copy(self)
+        fewer.outcomes = tuple(slot for slot in self.outcomes if slot.name in outcomes)
+        return fewer
 
     def count(self, over: str | int) -> int:
         if isinstance(over, int):

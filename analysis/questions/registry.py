@@ -8,12 +8,16 @@ if TYPE_CHECKING:
 
 
 class Listed(NamedTuple):
-    """`command` may end in an option, which picks this question out from the one that has the bare command."""
+    """`command` may end in an option, which picks this question out from the one that has the bare command.
+
+    One with `own_trials` needs more or fewer than its figures show, so a study that names none does not choose for it.
+    """
 
     module: str
     command: str
     purpose: str
     example: str = ""
+    own_trials: bool = False
 
 
 QUESTIONS = {
@@ -22,6 +26,7 @@ QUESTIONS = {
         "play",
         "what good players do with a rule's choices",
         "burning_terrain.advance --set hurry=1",
+        own_trials=True,
     ),
     "armoury": Listed(
         "armoury.armoury",
@@ -34,6 +39,7 @@ QUESTIONS = {
         "worth",
         "what a change is worth, in terms of another number",
         'generic.battle --change "Reds.carries=rifle, 4 grenade" --in-terms-of Reds.models --points 10',
+        own_trials=True,
     ),
     "tune": Listed(
         "tune.tune",
@@ -52,12 +58,14 @@ QUESTIONS = {
         "playtest",
         "whether a log of games played is within a rule's luck",
         "warstrike.grenade log.csv",
+        own_trials=True,
     ),
     "times": Listed(
         "playtest.times",
         "times",
         "what many trials add up to",
         'warstrike.grenade 40 --chance "enemy_casualties <= 25"',
+        own_trials=True,
     ),
     "sweep": Listed(
         "sweep.sweep",

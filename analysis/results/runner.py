@@ -19,7 +19,7 @@ from blastodds.analysis.stats.measure import Measure
 from blastodds.kernels import limits, progress
 from blastodds.kernels.errors import NotExact, RuleError, shown
 from blastodds.kernels.model.tally import Tally
-from blastodds.kernels.rule import Rule
+from blastodds.kernels.rule import Rule, is_notation
 
 K = TypeVar("K")
 V = TypeVar("V")
@@ -128,17 +128,23 @@ class Runner:
 
         return self.by_one_method(of, len(ready))
 
-    def result_once(self, rule: Rule, *measures: Measure) -> Result:
-        """One rule's result. A precision is asked of the `measures`, or else of every outcome."""
+    def result_once(self, rule: Rule, *measures: Measure, alone: bool = False) -> Result:
+        """One rule's result. A precision is asked of the `measures`, or else of every outcome.
+
+        If they are wanted `alone`, it may lack the outcomes that they do not read.
+        """
         if measures and rule.choices.well:
             rule = rule.with_parts(choices=rule.choices.playing_for(measures[0].text))
-        rule = rule.watching(*(one.text for one in measures))
-        return self.results([rule], (lambda found: map(found[0].mean, measures)) if measures else _every_mean)[0]
+        rule, mixture = settled(rule.watching(*(one.text for one in measures)), self)
+        if alone and not is_notation(rule):
+            mixture = mixture.only({slot.name for one in measures for slot in Reader(one, rule).slots})
+        figures: Figures = (lambda found: map(found[0].mean, measures)) if measures else _every_mean
+        return self.played([(rule, mixture)], figures)[0]
 
-    def result(self, rule: Rule, *measures: Measure) -> Result:
+    def result(self, rule: Rule, *measures: Measure, alone: bool = False) -> Result:
         """The same, kept for the next time that it is asked for."""
-        if (key := (rule, measures, replace(self.run, threads=None))) not in self._cache:
-            self._cache[key] = self.result_once(rule, *measures)
+        if (key := (rule, measures, alone, replace(self.run, threads=None))) not in self._cache:
+            self._cache[key] = self.result_once(rule, *measures, alone=alone)
         kept: Result = self._cache[key]
         return kept
 
@@ -147,7 +153,7 @@ class Runner:
 
         def of(runner: Runner) -> tuple[Estimate, Estimate, Estimate]:
             if runner.is_exact:
-                old, new = runner.result(*base), runner.result(*other)
+                old, new = runner.result(*base, alone=True), runner.result(*other, alone=True)
                 return old.mean(base[1]), new.mean(other[1]), difference(old, new, base[1], other[1])
             joint = Joint([side(*base), side(*other)], runner.run)
             return joint.means[0], joint.means[1], joint.combined((-1, 1))

@@ -8,6 +8,7 @@ import math
 from collections.abc import Iterator
 from dataclasses import dataclass
 from fractions import Fraction
+from functools import partial
 from itertools import pairwise
 from typing import Any
 
@@ -121,10 +122,17 @@ class Search:
         )
         return any(key == end != limit for key, end, limit in ends)
 
-    def run(self) -> None:
-        self.cells.fill(self.cells.grid())
+    def run(self, *, screening: bool = False) -> None:
+        """With `screening`, a value that is clearly not the nearest gets few trials."""
+        fill = partial(self.cells.screen, in_doubt=self._may_be_nearest) if screening else self.cells.fill
+        fill(self.cells.grid())
         while len(self.cells.found) < limits.SWEEP_CELLS // 2 and self.means() and (self._widen() or self._narrow()):
-            self.cells.fill(self.cells.grid())
+            fill(self.cells.grid())
+
+    def _may_be_nearest(self) -> list[Cell]:
+        means = self.means()
+        least = min((self.gap(mean) + mean.margin for mean in means.values()), default=0) + 2 * self.target.margin
+        return [cell for cell, mean in means.items() if self.gap(mean) - 2 * mean.margin <= least]
 
     def _widen(self) -> bool:
         """While the target is out of reach, double each open end that the rule still allows, unless it leads away."""

@@ -25,6 +25,7 @@ from blastodds.kernels.errors import RuleError, shown, suggestion
 from blastodds.kernels.rule import Rule
 
 RUN_KEYS = ("method", "trials", "seed", "precision")
+FIRST_LOOK = 20_000  # trials
 
 
 @dataclass(frozen=True, eq=False)
@@ -38,14 +39,20 @@ class _Part:
 
 
 class Questions:
-    """`comparisons` and `others` each run one question. Making this refuses every mistake that needs no dice."""
+    """`comparisons` and `others` each run one question. Making this refuses every mistake that needs no dice.
+
+    `open_trials` has the places, counting through both, of those whose trials are left to us. They take only a first
+    look, unless they are called with other options.
+    """
 
     def __init__(self, top: Entry, folder: Path, options: Mapping[str, Any]) -> None:
         with at("[dice]"):
             dice = NamedDice(top.get("dice", {}))
         self.folder, self.loaded = Folder(folder, dice), dict[str, Rule]()
         self.options = {key: top[key] for key in RUN_KEYS if key in top} | dict(options)
-        Run.asked(**self.options)
+        run = Run.asked(**self.options)
+        is_open = run.method != "exact" and self.options.keys().isdisjoint({"trials", "precision"})
+        self._first_look = {"trials": FIRST_LOOK} if is_open else {}
         self._top = self._part(top, "[numbers]", "rule")
         self._variants = self._read_variants(top["variant"])
         self._groups = self._read_measures(top["measure"])
@@ -68,6 +75,8 @@ class Questions:
         with unedited():
             self.comparisons = [] if skip else [unedited()(self._comparison(group)) for group in self._groups]
             self.others = [self._other(*one, setup) for one, setup in zip(sections, setups, strict=True)]
+        follow = [True] * len(self.comparisons) + [not QUESTIONS[kind].own_trials for kind, _, _ in sections]
+        self.open_trials = {place for place, follows in enumerate(follow) if follows and is_open}
 
     @property
     def files(self) -> list[str]:
@@ -185,7 +194,7 @@ class Questions:
         for layer, rules in offered.items():
             layer.check_names(rules, offered)
 
-    def _comparison(self, group: _Part) -> Callable[[], Comparison]:
+    def _comparison(self, group: _Part) -> Callable[..., Comparison]:
         entries: dict[str, Any] = {}
         baseline = next(iter(self._variants.values()))
         measures = group.measures or baseline.measures or (Measure.read(self._bare(group, baseline).measure),)
@@ -198,9 +207,9 @@ class Questions:
             with at(variant.layer.place):
                 rule.plan()
             entries[label] = rule if own[0] == measures[0] else (rule, own[0])
-        return partial(compare, entries, list(measures), **self.options)
+        return partial(compare, entries, list(measures), **self.options, **self._first_look)
 
-    def _other(self, kind: str, place: str, entry: Entry, setup: tuple[_Part, _Part, _Part]) -> Callable[[], Answer]:
+    def _other(self, kind: str, place: str, entry: Entry, setup: tuple[_Part, _Part, _Part]) -> Callable[..., Answer]:
         group, _, own = setup
         rule = self._rule(*setup)
 
@@ -211,5 +220,11 @@ class Questions:
         given = {key: value for key, value in entry.items() if key not in SET_UP}
         values = partial(self.folder.values, rule)
         section = Section(rule, given, own.measures, self.options, self.folder.file, values, variant)
-        with at(place):
-            return declared(kind).in_study(section)
+        shared, is_open = job.question_cache(), bool(self._first_look) and not QUESTIONS[kind].own_trials
+
+        def planned(run: Mapping[str, Any]) -> Callable[[], Answer]:
+            with at(place), job.unedited(shared):
+                return declared(kind).in_study(replace(section, options={**self.options, **run}))
+
+        first = planned(self._first_look if is_open else {})
+        return lambda **run: (planned(run) if run and is_open else first)()

@@ -24,7 +24,8 @@ from blastodds.analysis.study import extras, schema
 from blastodds.analysis.study.export import rerun, written_out
 from blastodds.analysis.study.plan import Questions
 from blastodds.analysis.study.sway import sway
-from blastodds.kernels import job, progress
+from blastodds.analysis.study.trials import answers
+from blastodds.kernels import job
 from blastodds.kernels.errors import RuleError
 from blastodds.kernels.inputs import record
 from blastodds.kernels.rule import Rule
@@ -240,11 +241,17 @@ class Study(Answer):
         return {"parts": [{"name": part.saved_name, **part.to_dict()} for part in self.parts]}
 
 
-def _finished(question: Callable[[], Answer]) -> Answer:
-    """A sweep keeps its finished cells after Ctrl-C, but a study stops."""
-    if (answer := question()).partial:
-        raise KeyboardInterrupt
-    return answer
+def _of_file(file: Path, top: schema.Entry, questions: Questions, parts: Sequence[Answer]) -> Study:
+    wanted: dict[str, Any] = {key: top[key] for key in schema.WANTED if key in top}
+    made = Study(parts, top.get("title") or file.stem, top.get("note", ""), wanted)
+    made.path, made.has_title = file.absolute(), bool(top.get("title"))
+    made.measures_numbers = questions.measures_numbers
+    sections = [(key, number) for key in QUESTIONS for number in range(1, len(top[key]) + 1)]
+    made.sections = dict(enumerate(sections, len(questions.comparisons)))
+    places = {place: list(top).index(key) for place, (key, _) in made.sections.items()}
+    made.as_written = [parts[place] for place in sorted(range(len(parts)), key=lambda place: places.get(place, -1))]
+    made.typed = [name for entry in (top, *top["variant"][:1]) for name in entry.get("numbers", ())]
+    return made
 
 
 def study(
@@ -278,19 +285,13 @@ def study(
     with schema.at(file.name):
         written = own.checked(top)
         questions = Questions(top, file.absolute().parent, options)
-    parts = progress.over(_finished, [*questions.comparisons, *questions.others], "questions")
-    wanted: dict[str, Any] = {key: top[key] for key in schema.WANTED if key in top}
-    made = Study(parts, top.get("title") or file.stem, top.get("note", ""), wanted)
-    made.path, made.has_title = file.absolute(), bool(top.get("title"))
-    made.measures_numbers = questions.measures_numbers
-    sections = [(key, number) for key in QUESTIONS for number in range(1, len(top[key]) + 1)]
-    made.sections = dict(enumerate(sections, len(questions.comparisons)))
-    places = {place: list(top).index(key) for place, (key, _) in made.sections.items()}
-    made.as_written = [parts[place] for place in sorted(range(len(parts)), key=lambda place: places.get(place, -1))]
-    made.typed = [name for entry in (top, *top["variant"][:1]) for name in entry.get("numbers", ())]
-    if written:
-        with schema.at(file.name):
-            made.own_words = own.fill(written, made.named_figures())
+    for parts in answers(questions):
+        made = _of_file(file, top, questions, parts)
+        if written:
+            with schema.at(file.name):
+                made.own_words = own.fill(written, made.named_figures())
+        if not made.own_words.in_doubt:
+            break
     made.text, made.files, *_ = written_out(file.name, top, questions, parts)
     is_built_in = file in schema.built_in_studies().values()
     typed = file.stem if is_built_in else f"./{file.name}" if file.name.startswith("-") else file.name

@@ -83,10 +83,10 @@ def _moves(rule: Rule, measures: Sequence[Measure], rivals: Sequence[Rival], run
         return {}
     if run.method != "exact" or not perturb.is_quick_to_count([rule], len(rivals)):
         run = Run("simulate", perturb.affordable(rule, _TRIALS, _STEPS), run.seed, threads=1)
-    base, found = (runner := Runner(run)).result(rule), {}
+    base, found = (runner := Runner(run)).result(rule, *measures, alone=True), {}
     for rival in rivals:
         with suppress(RuleError):
-            other = runner.result(perturb.varied(rule, **{rival.name: rival.value}))
+            other = runner.result(perturb.varied(rule, **{rival.name: rival.value}), *measures, alone=True)
             moves = [_move(base, other, measure) for measure in measures]
             found[rival] = max((move for move in moves if move > 0), default=sum(moves))
     return found

@@ -2,7 +2,7 @@
 
 import math
 import random
-from collections.abc import Generator, Iterable, Iterator, Sequence
+from collections.abc import Callable, Generator, Iterable, Iterator, Sequence
 from contextlib import closing, suppress
 from dataclasses import replace
 from itertools import product
@@ -26,6 +26,7 @@ from blastodds.kernels.rule import Rule
 Cell = tuple[Key, ...]
 Found = Result | str  # the text says why the cell is forbidden
 Coming = Generator[tuple[Cell, Found | RuleError]]
+_FIRST_LOOK, _LOOKS_IN_A_RUN = 10_000, 50  # the fewest trials of a search's first look, and else its share
 
 
 def sheet_remarks(axes: Iterable[Axis]) -> list[str]:
@@ -107,8 +108,8 @@ class Cells:
         trials = max((run.trials for run in runs), default=self.runner.run.trials)
         return replace(self.runner.run, method=self.method, trials=trials, capped=any(run.capped for run in runs))
 
-    def fill(self, cells: Iterable[Cell]) -> None:
-        """Run those that are new. If the runner turns to simulating, the old ones are simulated too."""
+    def fill(self, cells: Iterable[Cell], trials: int | None = None) -> None:
+        """Run those that are new, with any other count of `trials`. If it turns to simulating, the old ones are too."""
         wanted = list(dict.fromkeys([*self.found, *cells]))
 
         def run_new(runner: Runner) -> None:
@@ -116,11 +117,32 @@ class Cells:
                 self.method, self.found, self._estimates = runner.run.method, {}, {}
             is_sent = runner.executor and self.runner.run.method != "auto"
             new = [cell for cell in wanted if cell not in self.found]
+            runner = runner.but(trials=trials) if trials and not runner.is_exact else runner
             with closing((self._on_workers if is_sent else self._here)(new, runner)) as coming:
                 for cell, found in coming:
                     self._keep(cell, found)
 
         self.runner.by_one_method(run_new, len(wanted))
+
+    def screen(self, cells: Iterable[Cell], in_doubt: Callable[[], Iterable[Cell]]) -> None:
+        """The same for a search: a new cell gets a first look, and all its trials only if it is then `in_doubt`."""
+        run = self.runner.run
+        first = max(run.trials // _LOOKS_IN_A_RUN, _FIRST_LOOK)
+        if run.precision or run.trials < 3 * first:
+            return self.fill(cells)
+        self.fill(cells, first)
+
+        def is_rough(cell: Cell) -> bool:
+            return isinstance(found := self.found[cell], Result) and found.trials == first
+
+        unseen = (Reason.NEVER_SEEN, Reason.HEAVY_TAIL)
+        again = [cell for cell in self.found if any(self.estimate(cell, one).reason in unseen for one in self.measures)]
+        while again := list(filter(is_rough, again)) or list(filter(is_rough, in_doubt())):
+            for cell in again:
+                del self.found[cell]
+            self._estimates = {key: mean for key, mean in self._estimates.items() if key[0] in self.found}
+            self.fill(again)
+        return None
 
     def _keep(self, cell: Cell, found: Found | RuleError) -> None:
         if isinstance(found, RuleError) and (isinstance(found, NotExact) or not self.lenient):

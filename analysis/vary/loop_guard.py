@@ -9,6 +9,7 @@ from functools import lru_cache
 from types import CodeType, FrameType, FunctionType
 from typing import Any
 
+from blastodds.kernels import job
 from blastodds.kernels.backends.replay import Replay
 from blastodds.kernels.errors import RuleError
 from blastodds.kernels.model.bytecode.walk import CodeWalk
@@ -43,12 +44,18 @@ class _Helpers(CodeWalk):
         super().function(function)
 
 
+def _reaches_while(function: FunctionType) -> bool:
+    cache = job.question_cache()
+    cache = {} if cache is None else cache
+    if (key := (_Helpers, function)) not in cache:
+        (helpers := _Helpers(None)).value(function, ())
+        cache[key] = helpers.has_while
+    return bool(cache[key])
+
+
 def refuse_runaway(rule: Rule) -> Rule:
-    plan, helpers = rule.plan(), _Helpers(None)
-    for node in walk(plan.body):
-        if isinstance(node, Call):
-            helpers.value(node.function, ())
-    if not helpers.has_while:
+    plan = rule.plan()
+    if not any(isinstance(node, Call) and _reaches_while(node.function) for node in walk(plan.body)):
         return rule
     before = sys.gettrace()
     sys.settrace(_counter)

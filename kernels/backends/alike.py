@@ -12,6 +12,7 @@ from collections.abc import Callable, Iterable, Sized
 from dataclasses import dataclass, field
 from fractions import Fraction
 from typing import Any, TypeVar
+from weakref import WeakKeyDictionary
 
 from cachetools import LRUCache
 
@@ -21,7 +22,9 @@ from blastodds.kernels.dice.joint_roll import JointRoll
 from blastodds.kernels.dice.rolls import Roll
 from blastodds.kernels.model.bytecode.reach import reach
 from blastodds.kernels.model.numbers import Row
+from blastodds.kernels.model.paths import Numbering
 from blastodds.kernels.model.plan_nodes import Call, walk
+from blastodds.kernels.model.variant import Variant
 from blastodds.kernels.plan import Plan
 
 T = TypeVar("T")
@@ -29,6 +32,7 @@ T = TypeVar("T")
 _KEPT = 200_000  # rows of tallies, and paths through steps
 _SMALLEST = 20  # what anything counts as
 _lock = threading.Lock()
+_contents_by_id: "WeakKeyDictionary[Variant, dict[int, _Contents]]" = WeakKeyDictionary()
 
 
 @dataclass(frozen=True)
@@ -69,7 +73,17 @@ def _contents(value: object) -> _Contents:
     return _Contents(hashlib.sha256(file.getvalue()).digest(), describer.held)
 
 
-def _numbers_read(plan: Plan, calls: Iterable[Call]) -> dict[str, Any] | None:
+def _described(plan: Plan, value: object) -> object:
+    """A number or a row of the plan's, as part of a key. Each of a variant's tables is gone through once."""
+    if type(value) in (int, float, bool):
+        return repr(value)
+    known = _contents_by_id.setdefault(plan.variant, {})
+    if id(value) not in known:
+        known[id(value)] = _contents(value)
+    return known[id(value)]
+
+
+def _numbers_read(plan: Plan, calls: Iterable[Call], also: Iterable[str | None] = ()) -> tuple[object, ...] | None:
     """None if nothing may be shared."""
     if job.question_cache() is None or plan.fire or plan.variant.objects:
         return None
@@ -78,13 +92,15 @@ def _numbers_read(plan: Plan, calls: Iterable[Call]) -> dict[str, Any] | None:
         return None
     names = frozenset(plan.variant.linked).union(*(one.loaded for one in found))
     reads_any = any(one.opaque for one in found) or not names.isdisjoint(plan.methods)
-    return {name: value for name, value in vars(plan.n).items() if reads_any or name in names}
+    read = vars(plan.n).keys() if reads_any else vars(plan.n).keys() & names.union(also)
+    return *plan.rows.items(), *((name, _described(plan, vars(plan.n)[name])) for name in sorted(read))
 
 
 def of_plan(plan: Plan) -> object | None:
     """A key that is equal for plans that play every trial alike, or None."""
     nodes = list(walk(plan.body))
-    if (read := _numbers_read(plan, (node for node in nodes if isinstance(node, Call)))) is None:
+    calls = [node for node in nodes if isinstance(node, Call)]
+    if (read := _numbers_read(plan, calls, (table for call in calls for table in call.items))) is None:
         return None
     shape = [
         node
@@ -92,14 +108,24 @@ def of_plan(plan: Plan) -> object | None:
         else (node.kind, node.count, node.depth, node.counts, node.endless, node.until is None, len(node.body))
         for node in nodes
     ]
-    handed = {table: vars(plan.n)[table] for node in nodes if isinstance(node, Call) for table in node.items if table}
-    return plan.state, *plan.rows.items(), *shape, _contents(read | handed)
+    return plan.state, *(slot.name for slot in plan.outcomes), *shape, read
 
 
-def of_step(plan: Plan, call: Call, items: list[Any]) -> object | None:
-    """A key that is equal wherever this step, handed these items, does the same to the same state; or None."""
-    read = _numbers_read(plan, [call])
-    return None if read is None else (call, *plan.rows.items(), _contents((read, items)))
+def of_step(plan: Plan, call: Call) -> Callable[[list[Any]], object] | None:
+    """For the items that this step is handed, a key that is equal wherever it does the same to the same state."""
+    if (read := _numbers_read(plan, [call])) is None:
+        return None
+    return lambda items: (call, read, *(_described(plan, item) for item in items))
+
+
+def numbering(plan: Plan) -> Numbering:
+    """One for a thread's plans of the same state, so that they pack a state alike. One that grows large is replaced."""
+    if (cache := job.question_cache()) is None:
+        return Numbering()
+    if (key := (Numbering, plan.state, threading.get_ident())) not in cache or len(cache[key]) > _KEPT:
+        cache[key] = Numbering()
+    found: Numbering = cache[key]
+    return found
 
 
 def _kept() -> LRUCache[object, tuple[Any, int]]:

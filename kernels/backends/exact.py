@@ -10,7 +10,7 @@ import random
 from collections import Counter, defaultdict
 from collections.abc import Callable, Collection, Iterable, Sequence
 from fractions import Fraction
-from functools import partial
+from functools import cache, partial
 from itertools import islice
 from operator import mul
 from typing import Any
@@ -24,7 +24,7 @@ from blastodds.kernels.backends.replay import rehearse
 from blastodds.kernels.dice.branching import Branching
 from blastodds.kernels.errors import NotExact
 from blastodds.kernels.model.paths import on_path
-from blastodds.kernels.model.plan_nodes import Call, Passes, Planned, bearing_on, reads, writes
+from blastodds.kernels.model.plan_nodes import Call, Passes, Planned, bearing_on, reads
 from blastodds.kernels.model.tally import CUT_OFF, FINISHED, NEVER_ENDS, Tally
 from blastodds.kernels.plan import Plan
 
@@ -41,6 +41,7 @@ _PROOF_PACE = 400  # work allowed for each pass made so far: most trials that ar
 
 
 Branch = tuple[int, int, int]  # the lanes that it clears, what it then adds, and its weight
+Walked = dict[int, tuple[list[Branch], int, int]]  # by what a step reads: its branches, their total, and their work
 Names = frozenset[str]
 Paths = dict[tuple[Any, ...], int]  # by the total that a weight is out of, and what is left in each field
 Watcher = Callable[[Passes, int, Mass, Mass], bool]
@@ -57,8 +58,9 @@ class Walk:
         self.unfinished: list[tuple[int, Mass]] = []
         self.watched: Passes | None = None  # an open-ended loop that the watcher will end
         self.proof: Proof | None = None
-        self._known_lives: dict[object, list[tuple[Planned, Names, Names, Names]]] = {}
-        self._walked: dict[tuple[Call, tuple[int, ...]], dict[int, tuple[list[Branch], int]]] = {}
+        self._known_lives: dict[object, list[tuple[Planned, Names]]] = {}
+        self._walked: dict[tuple[Call, tuple[int, ...]], Walked] = {}
+        self._key_of = cache(partial(alike.of_step, self.plan))
 
     def spend(self, work: int) -> None:
         self.work -= work
@@ -73,22 +75,22 @@ class Walk:
 
     def run(self, body: Sequence[Planned], mass: Mass, at: tuple[int, ...], later: frozenset[str]) -> Mass:
         """`at` is the index in each `each` round these steps, and `later` the fields that matter after them."""
-        blank = frozenset[str]()  # the fields that are known to be reset in every state
-        for node, live, dead, written in self._lives(tuple(body), later):
+        for node, live in self._lives(tuple(body), later):
             try:
-                mass = self._step(node, mass, at) if isinstance(node, Call) else self._loop(node, mass, at, live)
+                if isinstance(node, Call):
+                    mass = self._step(node, mass, at, live)
+                elif node.count:
+                    mass = self.keeping(self._loop(node, mass, at, live), live)
             except refusals.OutOfWork:
                 raise self._too_many_states(mass.weights) from None
-            if not dead <= (blank := blank - written):
-                mass, blank = self.keeping(mass, live), blank | dead
         return mass
 
-    def _lives(self, body: tuple[Planned, ...], later: Names) -> list[tuple[Planned, Names, Names, Names]]:
-        """Each node, with the fields that matter after it, those that do not, and those that it writes."""
+    def _lives(self, body: tuple[Planned, ...], later: Names) -> list[tuple[Planned, Names]]:
+        """Each node, with the fields that matter after it."""
         if (body, later) not in self._known_lives:
             found, live = [], later
             for node in reversed(body):
-                found.append((node, live, frozenset(self.plan.slots) - live, writes([node])))
+                found.append((node, live))
                 live |= reads([node])
             self._known_lives[body, later] = found[::-1]
         return self._known_lives[body, later]
@@ -103,51 +105,63 @@ class Walk:
             weights[state & keep | blank] += weight
         return Mass(weights, mass.total)
 
-    def _step(self, call: Call, mass: Mass, at: tuple[int, ...]) -> Mass:
-        read, mask = self.packing.mask(call.reads), self.packing.mask((call.reads | call.writes) - call.counters)
-        walked = self._walked.setdefault((call, at), {})
-        keys = Counter(map(mask.__and__, mass.weights))
-        fresh, had = {key & read for key in keys} - walked.keys(), self.work
-        items = self.plan.handed(call, at)
-        step = alike.of_step(self.plan, call, items) if fresh else None
-        for done, key in enumerate(_spread_out(fresh), 1):
-            walked[key] = self._branches(call, key, items, step)
-            spent = had - self.work
-            if done >= _PROBES and spent * 50 > had and spent * (len(fresh) - done) > 3 * self.work * done:
-                raise self._too_many_states(fresh)
-        total = math.lcm(*{walked[key & read][1] for key in keys})
-        moves = {}
-        for key in keys:
-            branches, out_of = walked[key & read]
-            moves[key] = [(new - (key & lanes), weight * (total // out_of)) for lanes, new, weight in branches]
-        each = self._move_work + mass.total.bit_length() // 1000
-        self.spend(sum(len(moves[key]) * keys[key] for key in keys) * each + 50)
+    def _step(self, call: Call, mass: Mass, at: tuple[int, ...], live: Names) -> Mass:
+        """The fields that are not `live` are reset in the same move."""
+        packing = self.packing
+        read, dead = packing.mask(call.reads), packing.mask(self.plan.slots.keys() - live)
+        mask = packing.mask((call.reads | call.writes) - call.counters) | dead
+        keys = list(map(mask.__and__, mass.weights))
+        counts = Counter(keys)
+        walked = self._walk(call, at, dict.fromkeys(map(read.__and__, counts)))
+        total = math.lcm(*{walked[key & read][1] for key in counts})
+        rest, keep, blank = packing.start & ~mask, ~dead, packing.start & dead
+        moves, made = {}, 0
+        for key, count in counts.items():
+            (branches, out_of, _), old = walked[key & read], key | rest  # the rest let a counter go down
+            scale, made = total // out_of, made + len(branches) * count
+            moves[key] = [((old - (old & lanes) + new & keep | blank) - old, n * scale) for lanes, new, n in branches]
+        self.spend(made * (self._move_work + mass.total.bit_length() // 1000) + 50)
         weights: dict[int, int] = defaultdict(int)
-        for state, weight in mass.weights.items():
-            for move, share in moves[state & mask]:
+        for (state, weight), ways in zip(mass.weights.items(), map(moves.__getitem__, keys), strict=True):
+            for move, share in ways:
                 weights[state + move] += weight * share
-            if len(weights) > limits.EXACT_STATES:
+            if made > limits.EXACT_STATES < len(weights):
                 raise self._too_many_states(weights, past_limit=True)
         return Mass(weights, mass.total * total)
 
-    def _branches(self, call: Call, key: int, items: list[Any], step: object) -> tuple[list[Branch], int]:
-        """What a step can do to a state of which it reads `key`, and the total of the weights.
+    def _walk(self, call: Call, at: tuple[int, ...], keys: Iterable[int]) -> Walked:
+        """What a step can do to the states of which it reads these `keys`.
 
-        Paths that another plan found cost the same work again, so a refusal never depends on what ran before.
+        Branches that another plan found cost the same work again, so a refusal never depends on what ran before.
         """
-        fields = {name: self.packing.value(key, name) for name in call.reads}
-        shared, had = (step, repr(fields)), self.work
-        if step and (known := alike.recalled(shared)) and known[1] <= had:
-            paths, self.work = known[0], had - known[1]
-        else:
-            paths = self._paths(call, fields | dict.fromkeys(call.counters, 0), items)
-            if step and had - self.work < _LOOK_AHEAD * _PATH_WORK:
-                alike.keep(shared, (paths, had - self.work), len(paths))
+        walked = self._walked.setdefault((call, at), {})
+        if not (fresh := [key for key in keys if key not in walked]):
+            return walked
+        items, had, key_of = self.plan.handed(call, at), self.work, self._key_of(call)
+        step = key_of and (key_of(items), self.packing.numbering.token)
+        shared: Walked = (step and alike.recalled(step)) or {}
+        size = len(shared)
+        for done, key in enumerate(_spread_out(fresh), 1):
+            if (known := shared.get(key)) and known[2] <= self.work:
+                self.work -= known[2]
+            elif (known := self._branches(call, key, items))[2] < _LOOK_AHEAD * _PATH_WORK:
+                shared[key] = known
+            walked[key], spent = known, had - self.work
+            if done >= _PROBES and spent * 50 > had and spent * (len(fresh) - done) > 3 * self.work * done:
+                raise self._too_many_states(fresh)
+        if step and len(shared) > size:
+            alike.keep(step, shared, sum(len(known[0]) for known in shared.values()))
+        return walked
+
+    def _branches(self, call: Call, key: int, items: list[Any]) -> tuple[list[Branch], int, int]:
+        fields, had = {name: self.packing.value(key, name) for name in call.reads}, self.work
+        paths = self._paths(call, fields | dict.fromkeys(call.counters, 0), items)
         total, weights = math.lcm(*[path[0] for path in paths]), defaultdict[tuple[int, int], int](int)
         for path, weight in paths.items():
             weights[self.packing.change(call, path[1:])] += weight * (total // path[0])
         common = math.gcd(total, *weights.values())
-        return [(lanes, new, weight // common) for (lanes, new), weight in weights.items()], total // common
+        branches = [(lanes, new, weight // common) for (lanes, new), weight in weights.items()]
+        return branches, total // common, had - self.work
 
     def _paths(self, call: Call, fields: dict[str, Any], items: list[Any]) -> Paths:
         packing, dice = self.packing, Branching()
@@ -243,9 +257,9 @@ class Walk:
         return mass
 
 
-def _spread_out(keys: set[int]) -> Iterable[int]:
+def _spread_out(keys: list[int]) -> Iterable[int]:
     """In an order in which the first few are a fair sample, if there are enough for that to matter."""
-    return keys if len(keys) <= _PROBES else random.Random(0).sample(sorted(keys), len(keys))
+    return keys if len(keys) <= _PROBES else random.Random(0).sample(keys, len(keys))
 
 
 class Proof:

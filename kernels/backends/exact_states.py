@@ -10,8 +10,8 @@ from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
+from blastodds.kernels.backends import alike
 from blastodds.kernels.backends.outside import Guard
-from blastodds.kernels.model.paths import Numbering
 from blastodds.kernels.model.plan_nodes import Call
 from blastodds.kernels.model.state import Slot
 from blastodds.kernels.plan import Plan
@@ -51,18 +51,21 @@ class Packing:
         self.listed = {name for name, slot in plan.slots.items() if slot.per or slot.type != "int"}
         self.choices = {name: slot.members for name, slot in plan.slots.items() if slot.members and not slot.per}
         self.guard = Guard(plan)
-        self._numbering = Numbering()
+        self.numbering = alike.numbering(plan)
         self.start = self.pack(plan.start(), plan.slots)
+        self._masks: dict[frozenset[str], int] = {}
 
     def mask(self, names: Iterable[str]) -> int:
-        return sum(_FULL << self.shifts[name] for name in names)
+        if (names := frozenset(names)) not in self._masks:
+            self._masks[names] = sum(_FULL << self.shifts[name] for name in names)
+        return self._masks[names]
 
     def pack(self, fields: dict[str, Any], names: Iterable[str]) -> int:
         state = 0
         for name in names:
             value = fields[name]
             if name in self.listed:
-                state += self._numbering[name, tuple(value) if isinstance(value, list) else value] << self.shifts[name]
+                state += self.numbering[name, tuple(value) if isinstance(value, list) else value] << self.shifts[name]
             else:
                 state += (value + _ZERO) << self.shifts[name]
         return state
@@ -75,13 +78,13 @@ class Packing:
                 new += value << self.shifts[name]
             elif value is not None:
                 lanes += _FULL << self.shifts[name]
-                new += (self._numbering[name, value] if name in self.listed else value + _ZERO) << self.shifts[name]
+                new += (self.numbering[name, value] if name in self.listed else value + _ZERO) << self.shifts[name]
         return lanes, new
 
     def value(self, state: int, name: str) -> Any:
         lane = (state >> self.shifts[name]) & _FULL
         if name in self.listed:
-            return self._numbering.by_number[lane]
+            return self.numbering.by_number[lane]
         return self.choices[name].get(lane - _ZERO, lane - _ZERO) if name in self.choices else lane - _ZERO
 
     def codes(self, states: Iterable[int], slot: Slot) -> list[int]:

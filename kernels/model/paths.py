@@ -28,6 +28,7 @@ class Numbering(dict[tuple[str, Any], int]):
 
     def __init__(self) -> None:
         self.by_number: list[Any] = []
+        self.token = object()  # stands for it in a key
 
     def __missing__(self, key: tuple[str, Any]) -> int:
         self[key] = len(self.by_number)

@@ -1,7 +1,6 @@
 """Each figure's share of an outcome, such as its chance of falling."""
 
 import math
-from copy import copy
 from typing import NamedTuple
 
 from blastodds.analysis.results.odds import Result
@@ -48,8 +47,8 @@ def risks(result: Result, plan: Plan, outcome: str | None, most_trials: int) -> 
     names = [name if name in counted else plain for name in sided]
     if any(math.isnan(result.mean(name).value) for name in set(names)):
         return None
-    plan, used = copy(plan), sorted(set(names))
-    plan.outcomes = tuple(plan.slots[name] for name in used)  # following each costs time
+    plan = plan.only(names)
+    used = [slot.name for slot in plan.outcomes]
     places, trials = [used.index(name) for name in names], range(min(result.trials or _TRIALS, most_trials))
     threads = result.run.threads if len(trials) > _ONE_THREAD else 1
     rows = engines.by_pass(plan, loops, loops[0].count, trials, result.run.seed, threads)

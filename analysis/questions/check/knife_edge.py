@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Callable, Iterator, Mapping
+from itertools import product
 from typing import Any, NamedTuple
 
 from blastodds.analysis.questions.check.probe import KNIFE_EDGE, Changes, Finding, Probe, opening
@@ -106,10 +107,13 @@ def _in_a_length(probe: Probe, measure: Measure) -> Finding | None:
         name: n.value for name, n in perturb.adjustable(rule).items() if n.kind == "length" and n.value is not None
     }
     found, aim = [], (rule.roles["aim_x"], rule.roles["aim_y"])
-    for name, value in lengths.items():
-        for sign in (1, -1) if value or name in aim else ():  # any more than none is another rule
-            if jump := _jump(probe, lambda mm: {name: value + sign * mm / scale}, measure):  # noqa: B023 (used at once)
-                found.append((jump, name, sign))
+    for (name, value), sign in product(lengths.items(), (1, -1)):
+        if not value and name not in aim:
+            continue  # zero switches it off
+        if jump := _jump(probe, lambda mm: {name: value + sign * mm / scale}, measure):  # noqa: B023 (used at once)
+            found.append((jump, name, sign))
+            if jump.millimetres < _TOUCHING:
+                break
     if not found:
         return None
     jump, name, sign = min(found, key=lambda one: round(one[0].millimetres, 2))

@@ -86,6 +86,7 @@ def _plausible(rule: Rule, number: Number) -> list[Any]:
     if number.kind not in perturb.QUANTITIES:
         return []
     step = 1 if number.kind == "whole" else float(f"{abs(float(number.parsed)) / 4:.2g}")
+    step = number.parsed / 4 if number.kind == "chance" else step
     near = [perturb.moved(number, -step), perturb.moved(number, step)]
     return [value for value in near if perturb.changed(rule, **{number.name: value})]
 

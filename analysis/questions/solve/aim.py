@@ -8,6 +8,7 @@ import math
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
+from functools import partial
 from typing import Any, Unpack
 
 from blastodds.analysis.load.rules import as_rule
@@ -92,9 +93,10 @@ class _Aimer:
 
     def solution(self) -> Solution:
         cells, now = self.cells, self.points.cell([axis.now for axis in self.points.axes])
-        cells.fill([*cells.grid(), *self.points.between_figures(), *now])
+        screen = partial(cells.screen, in_doubt=partial(self._leaders, 2 * _FINALISTS))
+        screen([*cells.grid(), *self.points.between_figures(), *now])
         for share in 1 / 2, 1 / 4:
-            cells.fill([near for leader in self._leaders(_CLOSER) for near in self.points.around(leader, share)])
+            screen([near for leader in self._leaders(_CLOSER) for near in self.points.around(leader, share)])
         finalists = self._leaders(len(cells.found) if cells.method == "exact" else _FINALISTS)
         best, *others = self._ranked(in_full := self._again(finalists, self.runner.searching))
         rivals = others[: _FINALISTS - 1]

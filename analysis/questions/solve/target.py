@@ -97,7 +97,7 @@ class _Solver:
                 if math.isnan(goal.value):
                     raise RuleError(f"The variant to match has no average of {measure} ({goal.note}).")
             search, method = Search(cells, self.freedoms, goal), cells.runner.run.method
-            search.run()
+            search.run(screening=True)
             if not self.match or cells.runner.run.method == method:
                 return search
 

@@ -2,7 +2,7 @@
 
 import math
 from collections import Counter
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, replace
 from fractions import Fraction
 from itertools import accumulate, pairwise
@@ -38,6 +38,9 @@ class Mixture:
     @property
     def fingerprint(self) -> str:
         return self.shares[0].plan.fingerprint
+
+    def only(self, outcomes: Collection[str]) -> "Mixture":
+        return replace(self, shares=[share._replace(plan=share.plan.only(outcomes)) for share in self.shares])
 
     def exact_tally(self, work: int) -> Tally:
         found = [engines.exact_tally(share.plan, work) for share in self.shares]

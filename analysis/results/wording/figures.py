@@ -4,7 +4,7 @@ import math
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from fractions import Fraction
-from functools import cached_property
+from functools import cached_property, lru_cache
 from typing import TYPE_CHECKING
 
 from blastodds.analysis.results.listing import Cell, Listing
@@ -51,6 +51,7 @@ class NamedFigure:
         return f"{{{' | '.join(names[0] for names in self.names.values())}}}"
 
 
+@lru_cache(maxsize=4096)
 def plain(name: str) -> str:
     """A name without the differences that a typist would not notice."""
     straight = name.casefold().replace("’", "'").replace("_", " ")

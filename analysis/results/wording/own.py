@@ -50,6 +50,11 @@ class OwnWords:
     recommendation: Said | None = None
 
     @property
+    def in_doubt(self) -> bool:
+        """Whether more trials might settle a condition."""
+        return any(said.flag == TOO_CLOSE for said in self.all)
+
+    @property
     def all(self) -> list[Said]:
         return [said for said in (self.headline, *self.findings, self.recommendation) if said]
 
