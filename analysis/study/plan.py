@@ -52,7 +52,7 @@ class Questions:
         self.options = {key: top[key] for key in RUN_KEYS if key in top} | dict(options)
         run = Run.asked(**self.options)
         is_open = run.method != "exact" and self.options.keys().isdisjoint({"trials", "precision"})
-        self._first_look = {"trials": FIRST_LOOK} if is_open else {}
+        self._first_look: dict[str, Any] = {"trials": FIRST_LOOK} if is_open else {}
         self._top = self._part(top, "[numbers]", "rule")
         self._variants = self._read_variants(top["variant"])
         self._groups = self._read_measures(top["measure"])
