@@ -7,7 +7,7 @@ from typing import Any
 
 from blastodds.analysis.load.rules import as_rule
 from blastodds.analysis.questions import compare_verdict
-from blastodds.analysis.results import figure_rows
+from blastodds.analysis.results import distribution, figure_rows
 from blastodds.analysis.results.answer import Answer, StudyEntry
 from blastodds.analysis.results.distribution import Distribution
 from blastodds.analysis.results.figure_rows import FigureRow
@@ -26,6 +26,7 @@ from blastodds.kernels.errors import RuleError, shown, suggestion
 from blastodds.kernels.inputs import record
 from blastodds.kernels.rule import Rule
 
+_WORDS = 50  # rows
 Entry = Rule | str | tuple[Rule | str, str | Measure]
 
 
@@ -135,6 +136,9 @@ class Comparison(Answer):
     def listings(self) -> list[Listing]:
         listings = []
         for measure in self.measures:
+            if self.results[self.baseline].reader(self.measure_for(self.baseline, measure)).words:  # have no average
+                listings.append(distribution.side_by_side(self.distributions(measure), _WORDS))
+                continue
             rows = [row[1:] for row in figure_rows.lines_of(row for row in self.rows() if row.measure == measure)]
             width = 2 if len(rows) == 1 else 4 if any(row[3] for row in rows) else 3
             header = (

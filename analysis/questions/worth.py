@@ -83,10 +83,12 @@ class Worth(Answer):
         numbers = [self.after.rule.numbers[name] for name in self.as_read["change"]]
         if len(numbers) > 2 or not all(map(meaning.is_quotable, numbers)):
             return f"The change to {listed(spoken(one.name) for one in numbers)}"
-        texts = (one.text if one.kind != "text" else f"“{one.text}”" for one in numbers)
-        return "Setting " + listed(f"{one.name} to {text}" for one, text in zip(numbers, texts, strict=True))
+        clauses = [clause for one in numbers for clause in meaning.changes(self.rule, self.after.rule, one.name)]
+        return f"If {meaning.joined(clauses)}, that"
 
     def _move(self, size: str, way: float) -> str:
+        if meaning.is_plural(self.number) and "." not in self.exchange.axis.name and size != "1":
+            return f"{size} {'more' if way > 0 else 'fewer'} {self.number}"
         return f"adding {size} to {self.number}" if way > 0 else f"taking {size} from {self.number}"
 
     def _finding(self) -> str:
@@ -108,16 +110,8 @@ class Worth(Answer):
         return f"{change} is worth the same as {self._move(phrases.size(amount), amount.value)}{cost}."
 
     def _figures(self) -> str:
-        results = [self.before, self.after, *self.beside.values()]
-        before, after, *others = phrases.side_by_side(*(one.mean(self.measure) for one in results))
-        told = [
-            f"{text} with {self.number} at {self.exchange.label(k)}"
-            for k, text in zip(self.beside, others, strict=True)
-        ]
-        subject = meaning.heading(self.measure, self.rule)
-        if self.difference.within_noise or not self.difference.value:
-            return f"{subject}: {before} without it, and {after} with it."
-        return f"{subject}: it goes from {before} to {after}" + (f", against {listed(told)}." if told else ".")
+        before, after = phrases.side_by_side(self.before.mean(self.measure), self.after.mean(self.measure))
+        return f"{meaning.heading(self.measure, self.rule)}: {after} with it, and {before} without."
 
     def _cautions(self) -> Iterable[str]:
         match, curve = self.match, self.exchange.curve()
@@ -255,7 +249,7 @@ def worth(
     Example:
         >>> attack = bo.load("(dice)d6 + bonus").using(dice=2, bonus=0)
         >>> bo.worth(attack, {"dice": 3}, in_terms_of="bonus", points=4).verdict.split(". ")[0]
-        'Setting dice to 3 is worth the same as adding 3.5 to bonus, or 14 points'
+        'If the number of dice is 3, that is worth the same as adding 3.5 to bonus, or 14 points'
     """
     rule, runner, price = as_rule(rule), Runner.asked(**run), price_of(points)
     if not isinstance(change, Mapping) or not change:

@@ -1,5 +1,6 @@
 """What every output says beside its figures: how they were got, what is a house rule, and what is assumed."""
 
+import re
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
 
@@ -200,7 +201,11 @@ def whose(part: Answer, study: Answer) -> str:
     rule = next(iter(part.rules.values()))
     apart = {label: differing(one, rule, part.varied) for label, one in study.rules.items()}
     label = min(apart, key=lambda label: (study.rules[label].name != rule.name, len(apart[label])))
-    named = f"with “{label}”" if len(apart) > 1 else ""
+    named = (
+        f"with “{label}”"
+        if any(one != apart[label] or study.rules[k].name != rule.name for k, one in apart.items())
+        else ""
+    )
     if study.rules[label].name != rule.name:
         named = f"by the rule {rule.name}"
     return ", ".join(filter(None, [named, f"where {meaning.joined(apart[label])}" if apart[label] else ""]))
@@ -217,7 +222,7 @@ def luck(figures: Sequence[Estimate]) -> str:
     for is_chance, words in (False, "a figure by up to {}"), (True, "a chance by up to {} in 100"):
         if widest := max((one.margin for one in figures if one.is_chance == is_chance and one.margin > 0), default=0):
             widest *= 100 if is_chance else 1
-            margins.append(words.format(upper(widest, places_for(widest)).removesuffix(".0")))
+            margins.append(words.format(re.sub(r"\.0+$|(\.\d*[1-9])0+$", r"\1", upper(widest, places_for(widest)))))
     return f"Luck may have moved {listed(margins, 'or')} (95% margins)." if margins else ""
 
 

@@ -4,10 +4,12 @@ from blastodds.analysis.load.rules import is_built_in
 from blastodds.analysis.questions.compare import Comparison
 from blastodds.analysis.questions.second_guess import verdict
 from blastodds.analysis.questions.second_guess.alternatives import sets_the_scene
+from blastodds.analysis.questions.sweep.grid_answer import GridAnswer
 from blastodds.analysis.questions.tune.tune import Tuning
 from blastodds.analysis.results.wording import meaning, rolls
 from blastodds.analysis.study.study import Study
 from blastodds.analysis.study.sway import WEIGHTY
+from blastodds.analysis.vary.perturb import QUANTITIES
 from blastodds.kernels.errors import listed
 from blastodds.kernels.rule import Rule, is_notation
 from blastodds.reports.content import caveats
@@ -28,16 +30,21 @@ def set_up(study: Study) -> str:
     """The designer's note, or else what the rules model; then the numbers that decide the answer, and the variants."""
     part = focus(study)
     if study.note:
-        return " ".join(filter(None, [study.note, numbers(study)]))
+        return study.note if _is_ours(study) else f"{study.note} {variants(study, _VARIANTS)}".strip()
     about = list(dict.fromkeys(filter(None, (_about(rule, study) for rule in part.rules.values()))))
     return " ".join(filter(None, [*(about if len(about) <= _READINGS else []), variants(study, _VARIANTS)]))
+
+
+def _is_ours(study: Study) -> bool:
+    """A built-in study's note says it all."""
+    return bool(study.path) and not study.needs
 
 
 def numbers(study: Study, *, of_baseline: bool = False) -> str:
     """Those that every variant shares, or all the baseline's, in the order in which the designer gave them."""
     part = focus(study)
     rule = next(iter(part.rules.values()))
-    if study.note and study.path and not study.needs:  # a built-in study's note says it all
+    if study.note and _is_ours(study):
         return ""
     names = caveats.unvaried(part)
     if isinstance(part, Tuning):  # and those that it leaves as they are
@@ -52,7 +59,7 @@ def numbers(study: Study, *, of_baseline: bool = False) -> str:
     for name in moving.intersection(names):  # a formation whose spacing or shape is being varied
         if len(entries := rule.numbers[name].parsed) == 1:
             clauses.append(f"there are {entries[0].count} {meaning.label(rule, name)}")
-    opening = "Also," if study.note else f"In “{next(iter(part.rules))}”," if of_baseline else "Here"
+    opening = f"In “{next(iter(part.rules))}”," if of_baseline else "Also," if study.note else "Here"
     stated = f"{opening} {meaning.joined(clauses[:_STATED])}." if clauses else ""
     return f"{stated} Other numbers are set too." if clauses[_STATED:] else stated
 
@@ -63,10 +70,14 @@ def variants(study: Study, most: int) -> str:
     if not isinstance(part, Comparison) or not 1 < len(rules := part.rules) <= most:
         return numbers(study)
     base, *others = rules
-    told = []
-    if len({rule.name for rule in rules.values()}) > 1:
+    told, apart = [], rules[base].numbers.keys() - {*caveats.unvaried(part), *rules[base].choices.numbers}
+    is_one_rule = len({rule.name for rule in rules.values()}) == 1
+    if is_one_rule and others[1:] and len(apart) == 1 and rules[base].numbers[name := min(apart)].kind in QUANTITIES:
+        values = listed(f"{meaning.value(rule, name)} for “{label}”" for label, rule in rules.items())
+        return f"{numbers(study)} The variants differ in {meaning.label(rules[base], name)}: {values}.".strip()
+    if not is_one_rule:
         own = {label: rule for label, rule in rules.items() if label == base or rule.name != rules[base].name}
-        told = [f"“{k}” is {rolls.told(one)}." for k, one in own.items() if is_notation(one) and k != rolls.told(one)]
+        told = [rolls.sentence(f"“{k}”", one) for k, one in own.items() if is_notation(one) and k != rolls.told(one)]
     told.append(numbers(study, of_baseline=True))
     for label in others:
         is_alike = rules[label].name == rules[base].name or is_notation(rules[label])
@@ -81,7 +92,8 @@ def the_roll(study: Study) -> str:
     if not is_notation(rule) or any(other.name != rule.name for other in others):
         return ""
     is_heading = any(meaning.is_whole_result(measure, rule) and not measure.label for measure in part.measures[:1])
-    return "" if is_heading and rolls.is_plain(rule) and lead(study) else f"The roll is {rolls.told(rule)}."
+    is_said = is_heading and rolls.is_plain(rule) and isinstance(part, Comparison | GridAnswer)
+    return "" if is_said else rolls.sentence("The roll", rule)
 
 
 def _about(rule: Rule, study: Study) -> str:

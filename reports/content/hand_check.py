@@ -69,17 +69,16 @@ def _signed(term: terms.Term, sign: str) -> list[tuple[str, terms.Term]]:
 
 def _counted(result: Result, measure: Measure) -> str:
     answer = result.mean(measure)
-    if answer.fraction is None or result.reader(measure).measure.given or not (dice := _dice_rolled(result.rule)):
+    if not answer.is_chance or answer.fraction is None or result.reader(measure).measure.given:
+        return ""
+    if not (dice := _dice_rolled(result.rule)):
         return ""
     rolls = math.prod(sides**count for sides, count in dice.items())
     ways = answer.fraction * rolls
     if rolls > _SMALL or ways.denominator != 1:
         return ""
     named = listed(f"{count if count > 1 else ''}D{sides}" for sides, count in dice.items())
-    among = f"the {rolls:,} ways to roll {named}"
-    if answer.is_chance:
-        return f"{int(ways):,} of {among} do it, and {ways}/{rolls} {_equals(answer)}"
-    return f"the results of {among} add up to {int(ways):,}, and {ways}/{rolls} {_equals(answer)}"
+    return f"{int(ways):,} of the {rolls:,} ways to roll {named} do it, and {ways}/{rolls} {_equals(answer)}"
 
 
 def _waiting(result: Result, measure: Measure) -> str:

@@ -148,10 +148,10 @@ def _distribution(comparison: Comparison, most: int) -> Listing:
     for label, low, high in distribution.ranges([spread], max(most, _WHOLE if is_short else 4)):
         chance = spread.chance(low, high)
         at_least = spread.chance(low) if spread.is_ordered and rows else None
-        rows.append((label, chance, chance and chance.one_in, at_least))
+        rows.append((label, chance, at_least))
     measure, unit = spread.reader.measure, spread.reader.unit
     name = "Result" if meaning.is_whole_result(measure, spread.result.rule) else meaning.heading(measure)
-    return Listing("", (f"{name} ({unit})" if unit else name, "Chance", "Odds", "At least"), rows).trimmed()
+    return Listing("", (f"{name} ({unit})" if unit else name, "Chance", "At least"), rows).trimmed()
 
 
 def _figure_columns(listing: Listing) -> list[int]:

@@ -5,7 +5,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from html import escape
 
-from blastodds.analysis.results.listing import Listing
+from blastodds.analysis.results.listing import Kind, Listing
 from blastodds.reports.text import tables
 
 _PHONE = 56  # columns of code that fit on a phone
@@ -34,9 +34,14 @@ def _as_list(listing: Listing, text: Callable[[str], str], bold: str) -> str:
     lines = []
     for name, *cells in rows:
         pairs = [(head, cell) for head, cell in zip(header[1:], cells, strict=True) if cell]
-        told = (f"{cell} ({head})" if head and header[2:] else cell for head, cell in pairs)
-        lines.append(f"- {name}: {', '.join(told)}".removesuffix(": "))
-    return "\n".join([bold.format(": ".join(filter(None, header[: 1 if header[2:] else 2]))), *lines])
+        told = [f"{head}: {cell}" if head and header[2:] else cell for head, cell in pairs]
+        lines.append(f"- {name}{' — ' if header[2:] else ': '}{'; '.join(told)}" if told else f"- {name}")
+    opening = (
+        []
+        if listing.title and header[2:] and listing.kind is not Kind.GRID
+        else [": ".join(filter(None, header[: 1 if header[2:] else 2]))]
+    )
+    return "\n".join([*map(bold.format, filter(None, opening)), *lines])
 
 
 def _discord_text(text: str) -> str:

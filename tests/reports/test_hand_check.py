@@ -14,12 +14,12 @@ def line(rule, measure=None):
 def test_working_counts_the_rolls_as_a_brute_force_does():
     ways = sum(sum(roll) <= 14 for roll in product(range(1, 7), repeat=4))
     assert line("4d6 <= 14").startswith(f"{ways} of the 1,296 ways to roll 4D6")
-    total = sum(max(a, b) + c for a, b, c in product(range(1, 21), range(1, 21), range(1, 5)))
-    assert f"1,600 ways to roll D4 and 2D20 add up to {total:,}" in line("2d20kh1 + d4")
+    assert not line("2d20kh1 + d4")  # nobody can add up 1,600 results with a pencil
 
 
 def test_working_for_a_plain_sum_of_dice():
     assert line("10d10 - d6 + 2") == "a D10 averages 5.5 and a D6 averages 3.5, and 10 × 5.5 − 3.5 + 2 = 53.5"
+    assert line("d6 - (d4 - 1)").endswith("3.5 − 2.5 + 1 = 2")
 
 
 def test_rolls_that_are_not_equally_likely_are_not_counted():

@@ -76,7 +76,7 @@ def test_a_post_has_three_digits_and_one_margin():
 
 def test_a_list_gives_each_figure_its_word():
     post = bo.compare({"One": "d2 - 1", "Two": "2d2 - 2"}).answer("blogger")
-    assert "- Two: 1 (Average), 75% (Chance of 1 or more)" in post
+    assert "- Two — Average: 1; Chance of 1 or more: 75%" in post
 
 
 def test_each_section_says_which_variant_it_is_about(tmp_path):
@@ -145,3 +145,69 @@ def test_a_report_leaves_out_the_working_behind_the_designers_own_answer(tmp_pat
     for options, is_shown in ({}, False), ({"sections": ["questions"]}, True):
         text = "".join(page.extract_text() for page in PdfReader(study.report(tmp_path / "a.pdf", **options)).pages)
         assert ("A sweep of" in text) == is_shown
+
+
+def post_of(tmp_path, text):
+    (tmp_path / "study.toml").write_text(text, encoding="utf-8")
+    return bo.study(tmp_path / "study.toml").answer("text")
+
+
+def test_an_outcome_in_words_is_printed_as_chances_and_has_no_average():
+    (table,) = bo.compare({"Even": WAR, "Ahead": WAR.using(a_bonus=1)}).listings()
+    assert list(table.header) == ["Winner", "Even", "Ahead"]
+    assert float(table.rows[0][1]) == pytest.approx(15 / 36)
+
+
+def test_the_set_up_is_in_the_designers_order_and_gives_each_number_once(tmp_path):
+    post = post_of(
+        tmp_path,
+        """rule = "generic.attack"
+        numbers = { attackers = 3, hit = "4+", kill = "5+" }
+        variant = [{ label = "Now" }, { label = "Keen", numbers = { hit = "3+" } }]""",
+    )
+    assert "In “Now”, the volley has 3 attackers, attacks hit on 4+, and a hit kills on 5+." in post
+    assert "“Keen” differs in that attacks hit on 3+." in post
+
+
+def test_the_section_that_was_written_first_leads(tmp_path):
+    solve, sweep = 'solve = [{ vary = { need = "2..6" }, target = 0.5 }]', 'sweep = [{ over = { need = "2..6" } }]'
+    start = 'rule = "d6 >= need"\nnumbers = { need = 3 }'
+    assert "met exactly with need at 4" in post_of(tmp_path, f"{start}\n{solve}\n{sweep}").splitlines()[0]
+    assert "falls from 83% to 17%" in post_of(tmp_path, f"{start}\n{sweep}\n{solve}").splitlines()[0]
+
+
+def test_a_roll_is_put_in_words_unless_any_player_can_read_it():
+    pool = bo.load("(pool)d6cs>=5 >= 2").using(pool=4)
+    assert "“pool” D6, counting the dice that show 5 or more, which needs 2 or more" in bo.odds(pool).answer("text")
+    assert "The roll" not in bo.odds("2d6 + 1 >= 9").answer("text")
+
+
+def test_a_tuning_states_the_numbers_that_it_leaves_alone():
+    roll = bo.load("(count)d6 + bonus").using(count=2, bonus=1)
+    post = bo.tune(roll, {"count": "1..4", "bonus": "0..2"}, {"total": "11.5..11.5"}).answer("text")
+    assert "change count from 2 to 3." in post and "bonus is 1" in post
+
+
+def test_a_plan_does_not_turn_on_situations_in_which_nothing_is_at_stake():
+    class Act(bo.Choice):
+        DIG, LEAVE = range(2)
+
+    class Mine(bo.Numbers):
+        max_digs: int = 5
+
+    class Miner(bo.State):
+        gems: int = 0
+        done: bool = False
+        act: Act = bo.scratch(Act.DIG)
+
+    def dig(dice, n, s):
+        if s.done or s.act == Act.LEAVE:
+            s.done = True
+        elif dice.d(6) <= 2:
+            s.done, s.gems = True, 0
+        else:
+            s.gems += dice.d(4)
+
+    mine = bo.Rule(Mine, Miner, bo.repeat(bo.decide("act", by="miner"), dig, times="max_digs"), wants={"miner": "gems"})
+    # One more dig turns g gems into 2/3 of (g + 2.5), which is a gain while g is under 5.
+    assert bo.best_play(mine).sentences[0] == "The miner should choose “dig” when gems is 4 or less; otherwise “leave”."

@@ -203,7 +203,8 @@ def heading(measure: Measure, *rules: Rule) -> str:
         if all(is_whole_result(measure, rule) and Reader(measure, rule).is_event for rule in rules):
             return "Chance of success"
     of, given = (_in_words(events.in_words(text, rules[0]) if rules else text) for text in (measure.of, measure.given))
-    return capital(f"{of}, given {given}" if given else of)
+    words = f"{of}, given {given}" if given else of
+    return words if re.match(r"[a-z]\b", measure.of) else capital(words)
 
 
 def _in_words(expression: str) -> str:

@@ -13,16 +13,26 @@ def is_plain(rule: Rule) -> bool:
     def plain(part: terms.Term) -> bool:
         if isinstance(part, terms.Dice):
             return part.kind == "plain" and not part.suffixes and not terms.names_in(part)
-        return isinstance(part, int | str) or (isinstance(part, terms.Operation) and part.verb in ("+", "-", *_NEEDS))
+        return isinstance(part, int | str) or (
+            isinstance(part, terms.Operation) and part.verb in ("+", "-", "*", *_NEEDS)
+        )
 
     return all(map(plain, terms.walk(shared_roll(rule.name).notation.term)))
 
 
+def sentence(subject: str, rule: Rule) -> str:
+    """As in "The roll is 2d6". One of several parts has verbs of its own."""
+    has_parts = isinstance(shared_roll(rule.name).notation.term, terms.Script)
+    return f"In {subject[0].lower()}{subject[1:]}, {told(rule)}." if has_parts else f"{subject} is {told(rule)}."
+
+
 def told(rule: Rule) -> str:
-    """As in "5D6, counting the dice that show 5 or more, which needs 2 or more". Named numbers are in quotes."""
+    """As in "5D6, counting the dice that show 5 or more, which needs 2 or more". Names are in quotes."""
     if is_plain(rule):
         return rule.name
-    term, names = shared_roll(rule.name).notation.term, {name: f"“{name}”" for name in rule.numbers}
+    term = shared_roll(rule.name).notation.term
+    own = [name for part in terms.walk(term) if isinstance(part, terms.Script) for name, _ in part.parts if name]
+    names = {name: f"“{name}”" for name in (*rule.numbers, *own)}
     if isinstance(term, terms.Operation) and term.verb in _NEEDS:
         roll, need = (describe.words(side, names) for side in term.terms)
         return f"{roll}, which needs {_NEEDS[term.verb].format(need)}"

@@ -25,7 +25,9 @@ class Effects(Harm):
     effect: bo.Table[Effect] | None = bo.set_up(None, "What a hit does: unhurt, pinned, wounded or killed")
     effect_roll: bo.Roll | None = bo.set_up(None, "Rolled on an effect table that names no roll; with none, a D6")
     damage_by_distance: bo.RangeBands[bo.Roll] | None = bo.set_up(
-        None, "In place of damage, by bands from the landing point to a figure's centre", says="the damage is {}"
+        None,
+        "In place of damage, by bands from the landing point to a figure's centre",
+        says="damage goes by distance ({})",
     )
     damage_rolled: Rolled = bo.set_up(
         "each",

@@ -74,7 +74,7 @@ def words(term: Term, values: Values) -> str:
     if isinstance(term, Group):
         return _group(term, values)
     if isinstance(term, Script):
-        *first, last = (f"{name} is " * bool(name) + words(part, values) for name, part in term.parts)
+        *first, last = (f"{words(name, values)} is " * bool(name) + words(part, values) for name, part in term.parts)
         return "; ".join([*first, f"the result is {last}"])
     return _dice(term, values) if isinstance(term, Dice) else _operation(term, values)
 

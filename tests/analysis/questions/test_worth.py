@@ -51,7 +51,7 @@ def test_a_die_is_worth_its_average(dice, amount):
 
 def test_the_verdict_says_which_way():
     assert "the same as taking 3.5 from bonus." in bo.worth(ATTACK, {"n": 1}, in_terms_of="bonus").verdict
-    assert bo.worth(ATTACK, {"n": 2}, in_terms_of="bonus").verdict.startswith("Setting n to 2 makes no difference.")
+    assert bo.worth(ATTACK, {"n": 2}, in_terms_of="bonus").verdict.startswith("If n is 2, that makes no difference.")
 
 
 def test_a_chance_is_read_off_a_line_between_whole_values():
