@@ -86,9 +86,12 @@ class Worth(Answer):
         clauses = [clause for one in numbers for clause in meaning.changes(self.rule, self.after.rule, one.name)]
         return f"If {meaning.joined(clauses)}, that"
 
-    def _move(self, size: str, way: float) -> str:
+    def _amount(self, size: str, way: float) -> str:
         if meaning.is_plural(self.number) and "." not in self.exchange.axis.name and size != "1":
             return f"{size} {'more' if way > 0 else 'fewer'} {self.number}"
+        return self._move(size, way)
+
+    def _move(self, size: str, way: float) -> str:
         return f"adding {size} to {self.number}" if way > 0 else f"taking {size} from {self.number}"
 
     def _finding(self) -> str:
@@ -107,7 +110,7 @@ class Worth(Answer):
             return f"{change} cannot be measured in {self.number}."
         price = phrases.rough(self.points)
         cost = "" if self.price is None else f", or {price} point{'s' * (price != '1')}"
-        return f"{change} is worth the same as {self._move(phrases.size(amount), amount.value)}{cost}."
+        return f"{change} is worth the same as {self._amount(phrases.size(amount), amount.value)}{cost}."
 
     def _figures(self) -> str:
         before, after = phrases.side_by_side(self.before.mean(self.measure), self.after.mean(self.measure))

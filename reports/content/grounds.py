@@ -1,11 +1,15 @@
 """What an answer rests on, in a post's words: the set-up, the guesses that matter, and what other guesses would do."""
 
+from collections.abc import Collection
+
 from blastodds.analysis.load.rules import is_built_in
 from blastodds.analysis.questions.compare import Comparison
 from blastodds.analysis.questions.second_guess import verdict
 from blastodds.analysis.questions.second_guess.alternatives import sets_the_scene
 from blastodds.analysis.questions.sweep.grid_answer import GridAnswer
 from blastodds.analysis.questions.tune.tune import Tuning
+from blastodds.analysis.questions.worth import Worth
+from blastodds.analysis.results.answer import Answer
 from blastodds.analysis.results.wording import meaning, rolls
 from blastodds.analysis.study.study import Study
 from blastodds.analysis.study.sway import WEIGHTY
@@ -15,7 +19,7 @@ from blastodds.kernels.rule import Rule, is_notation
 from blastodds.reports.content import caveats
 from blastodds.reports.content.key_table import focus, in_table, in_words, lead, measured
 
-_STATED = 8  # numbers of the set-up
+_STATED = 10  # numbers of the set-up
 _CLAUSES = 3  # assumed numbers that are stated, of many
 _LABELS = 4  # and those that are then only named
 _READINGS = 2
@@ -41,27 +45,42 @@ def _is_ours(study: Study) -> bool:
 
 
 def numbers(study: Study, *, of_baseline: bool = False) -> str:
-    """Those that every variant shares, or all the baseline's, in the order in which the designer gave them."""
+    """Those that every variant shares, or all the baseline's."""
     part = focus(study)
-    rule = next(iter(part.rules.values()))
+    label, rule = next(iter(part.rules.items()))
     if study.note and _is_ours(study):
         return ""
     names = caveats.unvaried(part)
     if isinstance(part, Tuning):  # and those that it leaves as they are
         names += [axis.name for axis in part.axes if part.best[axis.name] == axis.now]
-    apart = [name for name in rule.numbers if of_baseline and name not in (*names, *rule.choices.numbers)]
-    names = [name for name in names if _sets_up(rule, name, described=bool(study.note))]
-    apart = [name for name in apart if _can_be_told(rule, name) and rule.numbers[name].kind not in ("table", "bands")]
-    names += [name for name in apart if not caveats.is_off(rule, name)]
-    names = [name for name in dict.fromkeys([*study.typed, *rule.numbers]) if name in names]
+    own = _own_numbers(rule, part) if of_baseline or isinstance(part, Worth) else []
+    names = [*own, *(name for name in names if _sets_up(rule, name, described=bool(study.note)))]
     moving = {rule.numbers[name].table for name in (*part.varied, *rule.choices.numbers) if name in rule.numbers}
-    clauses = list(dict.fromkeys(meaning.clause(rule, name) for name in names if name not in moving))
+    clauses = _clauses(study, rule, set(names) - moving)
     for name in moving.intersection(names):  # a formation whose spacing or shape is being varied
         if len(entries := rule.numbers[name].parsed) == 1:
             clauses.append(f"there are {entries[0].count} {meaning.label(rule, name)}")
-    opening = f"In “{next(iter(part.rules))}”," if of_baseline else "Also," if study.note else "Here"
+    opening = "Also," if study.note else "Here"
+    if own:
+        opening = "Without the change," if isinstance(part, Worth) else f"In “{label}”,"
     stated = f"{opening} {meaning.joined(clauses[:_STATED])}." if clauses else ""
     return f"{stated} Other numbers are set too." if clauses[_STATED:] else stated
+
+
+def _apart(rule: Rule, part: Answer) -> set[str]:
+    """The numbers in which the variants differ."""
+    return rule.numbers.keys() - {*caveats.unvaried(part), *part.varied, *rule.choices.numbers}
+
+
+def _own_numbers(rule: Rule, part: Answer) -> list[str]:
+    """Those of them that are on in this variant, and can be told in a few words."""
+    told = (name for name in _apart(rule, part) if _can_be_told(rule, name) and not caveats.is_off(rule, name))
+    return [name for name in told if rule.numbers[name].kind not in ("table", "bands")]
+
+
+def _clauses(study: Study, rule: Rule, names: Collection[str]) -> list[str]:
+    """In the order in which the designer gave them."""
+    return list(dict.fromkeys(meaning.clause(rule, name) for name in (*study.typed, *rule.numbers) if name in names))
 
 
 def variants(study: Study, most: int) -> str:
@@ -69,20 +88,25 @@ def variants(study: Study, most: int) -> str:
     part = focus(study)
     if not isinstance(part, Comparison) or not 1 < len(rules := part.rules) <= most:
         return numbers(study)
-    base, *others = rules
-    told, apart = [], rules[base].numbers.keys() - {*caveats.unvaried(part), *rules[base].choices.numbers}
-    is_one_rule = len({rule.name for rule in rules.values()}) == 1
-    if is_one_rule and others[1:] and len(apart) == 1 and rules[base].numbers[name := min(apart)].kind in QUANTITIES:
+    (_, base), *others = rules.items()
+    if any(rule.name != base.name for _, rule in others):
+        own = {label: rule for label, rule in rules.items() if rule is base or rule.name != base.name}
+        told = [rolls.sentence(f"“{k}”", one) for k, one in own.items() if is_notation(one) and k != one.name]
+    elif others[1:] and len(apart := _apart(base, part)) == 1 and base.numbers[name := min(apart)].kind in QUANTITIES:
         values = listed(f"{meaning.value(rule, name)} for “{label}”" for label, rule in rules.items())
-        return f"{numbers(study)} The variants differ in {meaning.label(rules[base], name)}: {values}.".strip()
-    if not is_one_rule:
-        own = {label: rule for label, rule in rules.items() if label == base or rule.name != rules[base].name}
-        told = [rolls.sentence(f"“{k}”", one) for k, one in own.items() if is_notation(one) and k != rolls.told(one)]
+        return f"{numbers(study)} The variants differ in {meaning.label(base, name)}: {values}.".strip()
+    elif any(
+        caveats.is_off(rule, name) for name in _own_numbers(base, part) for _, rule in others if name in rule.numbers
+    ):
+        each = {label: _clauses(study, rule, _own_numbers(rule, part)) for label, rule in rules.items()}
+        told = [f"In “{label}”, {meaning.joined(some)}." for label, some in each.items() if some]
+        return " ".join([numbers(study), *told]).strip()  # each has options of its own, so none is the others' base
+    else:
+        told = []
     told.append(numbers(study, of_baseline=True))
-    for label in others:
-        is_alike = rules[label].name == rules[base].name or is_notation(rules[label])
-        if is_alike and 0 < len(clauses := caveats.differing(rules[base], rules[label])) <= _STATED:
-            told.append(f"“{label}” differs in that {meaning.joined(clauses)}.")
+    for label, rule in others:
+        if (rule.name == base.name or is_notation(rule)) and 0 < len(some := caveats.differing(base, rule)) <= _STATED:
+            told.append(f"“{label}” differs in that {meaning.joined(some)}.")
     return " ".join(filter(None, told))
 
 

@@ -84,6 +84,8 @@ def declared_clause(rule: Rule, name: str, plain: Any, text: str) -> str:
         says = ""  # words with no place for the value are about the writer's own
     if re.search(r"\+$|[<>=]", text):  # a check such as 4+, where a fraction might have been
         says = str(says).replace("with chance {}", "on {}")
+    if text == "1":
+        says = str(says).replace("with chance {}", "every time")
     return str(says).replace("{}", text).replace("{s}", "" if plain in (1, "any") else "s")
 
 
@@ -194,6 +196,9 @@ def heading(measure: Measure, *rules: Rule) -> str:
     """A measure's label, or else the measure put into words. A lone roll or function goes by its own name."""
     if measure.label:
         return measure.label
+    for side, event in rules[0].choices.wins.items() if rules else ():
+        if measure.text.split() == event.split():
+            return f"{capital(side)} wins"
     if inner := measure.inside_sd:
         return f"Swing in {_in_words(str(inner))} (standard deviation)"
     if rules and is_whole_result(measure, rules[0]):

@@ -4,6 +4,7 @@ from blastodds.kernels.dice.notation import describe, terms
 from blastodds.kernels.dice.rolls import shared_roll
 from blastodds.kernels.rule import Rule
 
+_LONGEST = 130  # letters
 _NEEDS = {">=": "{} or more", "<=": "{} or less", ">": "more than {}", "<": "less than {}", "==": "exactly {}"}
 
 
@@ -21,18 +22,18 @@ def is_plain(rule: Rule) -> bool:
 
 
 def sentence(subject: str, rule: Rule) -> str:
-    """As in "The roll is 2d6". One of several parts has verbs of its own."""
-    has_parts = isinstance(shared_roll(rule.name).notation.term, terms.Script)
-    return f"In {subject[0].lower()}{subject[1:]}, {told(rule)}." if has_parts else f"{subject} is {told(rule)}."
-
-
-def told(rule: Rule) -> str:
-    """As in "5D6, counting the dice that show 5 or more, which needs 2 or more". Names are in quotes."""
-    if is_plain(rule):
-        return rule.name
+    """As in "The roll is 2d6". Words that would be long are harder to follow than the notation."""
     term = shared_roll(rule.name).notation.term
+    if is_plain(rule) or len(words := _in_words(term, list(rule.numbers))) > _LONGEST:
+        return f"{subject} is {rule.name}."
+    has_verbs = isinstance(term, terms.Script)
+    return f"In {subject[0].lower()}{subject[1:]}, {words}." if has_verbs else f"{subject} is {words}."
+
+
+def _in_words(term: terms.Term, numbers: list[str]) -> str:
+    """As in "5D6, counting the dice that show 5 or more, which needs 2 or more". Names are in quotes."""
     own = [name for part in terms.walk(term) if isinstance(part, terms.Script) for name, _ in part.parts if name]
-    names = {name: f"“{name}”" for name in (*rule.numbers, *own)}
+    names = {name: f"“{name}”" for name in (*numbers, *own)}
     if isinstance(term, terms.Operation) and term.verb in _NEEDS:
         roll, need = (describe.words(side, names) for side in term.terms)
         return f"{roll}, which needs {_NEEDS[term.verb].format(need)}"
