@@ -38,6 +38,8 @@ class Worth(Answer):
     Where there is no such amount, its value is NaN and its `note` says why. `before` and `after` are whole results.
     """
 
+    is_about_a_change = True
+
     def __init__(self, exchange: Exchange, after: Result, read: Mapping[str, Any], price: Fraction | None) -> None:
         self.exchange, self.after, self.as_read, self.price = exchange, after, read, price
         self.measure, self.measures, self.run = exchange.measure, [exchange.measure], after.run

@@ -72,6 +72,7 @@ class Answer(ABC):
     measures: Sequence[Measure] = ()
     title = ""
     partial = False
+    is_about_a_change = False  # to its first rule, which a reader must then be told as it was
     own_words = own.OwnWords({})
     _made: int  # the moment in `history`
 
@@ -159,6 +160,11 @@ class Answer(ABC):
     def varied(self) -> list[str]:
         """The numbers that the question sets for itself, which are therefore not assumed."""
         return [name for axis in self.axes for name in axis.varied]
+
+    @property
+    def left_alone(self) -> list[str]:
+        """Those of them that it settles on leaving as they are."""
+        return []
 
     @property
     def heading(self) -> str:

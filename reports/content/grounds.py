@@ -7,8 +7,6 @@ from blastodds.analysis.questions.compare import Comparison
 from blastodds.analysis.questions.second_guess import verdict
 from blastodds.analysis.questions.second_guess.alternatives import sets_the_scene
 from blastodds.analysis.questions.sweep.grid_answer import GridAnswer
-from blastodds.analysis.questions.tune.tune import Tuning
-from blastodds.analysis.questions.worth import Worth
 from blastodds.analysis.results.answer import Answer
 from blastodds.analysis.results.wording import meaning, rolls
 from blastodds.analysis.study.study import Study
@@ -50,10 +48,8 @@ def numbers(study: Study, *, of_baseline: bool = False) -> str:
     label, rule = next(iter(part.rules.items()))
     if study.note and _is_ours(study):
         return ""
-    names = caveats.unvaried(part)
-    if isinstance(part, Tuning):  # and those that it leaves as they are
-        names += [axis.name for axis in part.axes if part.best[axis.name] == axis.now]
-    own = _own_numbers(rule, part) if of_baseline or isinstance(part, Worth) else []
+    names = [*caveats.unvaried(part), *part.left_alone]
+    own = _own_numbers(rule, part) if of_baseline or part.is_about_a_change else []
     names = [*own, *(name for name in names if _sets_up(rule, name, described=bool(study.note)))]
     moving = {rule.numbers[name].table for name in (*part.varied, *rule.choices.numbers) if name in rule.numbers}
     clauses = _clauses(study, rule, set(names) - moving)
@@ -62,7 +58,7 @@ def numbers(study: Study, *, of_baseline: bool = False) -> str:
             clauses.append(f"there are {entries[0].count} {meaning.label(rule, name)}")
     opening = "Also," if study.note else "Here"
     if own:
-        opening = "Without the change," if isinstance(part, Worth) else f"In “{label}”,"
+        opening = "Without the change," if part.is_about_a_change else f"In “{label}”,"
     stated = f"{opening} {meaning.joined(clauses[:_STATED])}." if clauses else ""
     return f"{stated} Other numbers are set too." if clauses[_STATED:] else stated
 

@@ -22,16 +22,21 @@ _FEW = 4  # figures, which a table shows as well as a chart would
 
 
 def section(study: Study, options: Options) -> list[Block]:
-    found = [
-        block for part in study.parts if not isinstance(part, Comparison) for block in pdf_section(part, study, options)
-    ]
-    is_alone = len(study.parts) == 1 and not study.own_words.headline  # then it has no heading of its own
-    return blocks.section((study.parts[0].heading or "In detail") if is_alone else "Further questions", found)
+    parts, found = [part for part in study.as_written if not isinstance(part, Comparison)], []
+    is_alone = len(parts) == 1 and _is_on_page_one(parts[0], study)  # then it has no heading of its own
+    for part in parts:
+        if own := pdf_section(part, study, options):
+            found += own if is_alone else blocks.words("heading", part.heading) + own
+    return blocks.section((parts[0].heading or "In detail") if is_alone else "Further questions", found)
+
+
+def _is_on_page_one(part: Answer, study: Study) -> bool:
+    return part is summary.focus(study) and not study.own_words.headline
 
 
 @singledispatch
 def pdf_section(part: Answer, study: Study, options: Options) -> list[Block]:
-    """A heading, the verdict, the usual chart and the tables, less what the first page has."""
+    """The verdict, the usual chart and the tables, less what the first page has."""
     is_drawn = options.chart is not None and options.chart.part is part
     is_small = (
         sum(isinstance(cell, Estimate) for one in part.listings()[:1] for row in one.rows for cell in row) <= _FEW
@@ -69,9 +74,7 @@ def _undrawn(part: Answer, options: Options) -> list[str]:
 
 
 def _opening(part: Answer, study: Study, aim: str = "") -> list[Block]:
-    if part is summary.focus(study) and not study.own_words.headline:  # its verdict is the first page's
-        return []
-    return blocks.words("heading", part.heading) + blocks.words("lead", caveats.set_up(part, study), aim, part.verdict)
+    return [] if _is_on_page_one(part, study) else blocks.words("lead", caveats.set_up(part, study), aim, part.verdict)
 
 
 def _tables(part: Answer, study: Study, options: Options) -> list[Block]:

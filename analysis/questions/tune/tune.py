@@ -107,6 +107,10 @@ class Tuning(Answer):
         return self.race.axes
 
     @property
+    def left_alone(self) -> list[str]:
+        return [axis.name for axis in self.axes if self.best[axis.name] == axis.now]
+
+    @property
     def frame(self) -> "pd.DataFrame":
         """A row for each setting that was tried and is allowed, the best first, with the trials that it was given."""
         import pandas as pd

@@ -61,7 +61,11 @@ def value(rule: Rule, name: str) -> str:
     number = rule.numbers[name]
     if number.parsed is None and (resolved := _resolved(rule, name)) is not None:
         return number.declaration.kind.show(resolved, rule.unit)
-    return number.text.replace("_", " ") if number.kind == "choice" else number.text
+    is_words = number.kind == "choice" or (
+        number.kind == "list"
+        and all(isinstance(k, Choice) for k in (() if number.parsed is Missing else number.parsed or ()))
+    )
+    return number.text.replace("_", " ") if is_words else number.text
 
 
 def amount(rule: Rule, name: str) -> Estimate | str:

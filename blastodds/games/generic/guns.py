@@ -50,7 +50,10 @@ class Gun(Harm):
         says="a critical comes on {}",
     )
     on_critical: list[OnCritical] = bo.set_up(
-        [], "What a critical does: any of wounds, extra_hit and no_save", label="effect of a critical"
+        [],
+        "What a critical does: any of wounds, extra_hit and no_save",
+        label="effect of a critical",
+        says="a critical gives “{}”",
     )
     critical_damage: bo.Roll | None = bo.set_up(
         None, "The damage of a critical, in place of the usual", says="a critical does {} damage"
