@@ -10,13 +10,14 @@ from typing import Any
 from blastodds.analysis.vary.axis import Axis, Key
 from blastodds.analysis.vary.default_ranges import usual_values
 from blastodds.analysis.vary.perturb import as_read
-from blastodds.analysis.vary.sheets import Sheet, checked, read_sheet, the_columns
+from blastodds.analysis.vary.sheets import Sheet, checked, read_sheet
 from blastodds.kernels import limits
 from blastodds.kernels.errors import RuleError, listed, shown
 from blastodds.kernels.geometry.formations import Formation
 from blastodds.kernels.inputs import values
 from blastodds.kernels.inputs.tables import reader
 from blastodds.kernels.inputs.tables.headings import COSTS, STAT_LINES
+from blastodds.kernels.inputs.tables.spare_columns import the_columns
 from blastodds.kernels.rule import Rule
 
 _MODE = re.compile(r"\b(?:mode|profile|ammo|ammunition|shell|variant|setting)")

@@ -2,25 +2,20 @@
 
 import json
 import re
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Collection, Mapping
 from dataclasses import dataclass
-from difflib import SequenceMatcher
 from pathlib import Path
 from typing import Any
 
 from blastodds.analysis.vary.perturb import FROM_FILES, as_read, changed
-from blastodds.kernels.errors import RuleError, listed, shown
+from blastodds.kernels.errors import RuleError, listed
 from blastodds.kernels.inputs import values
 from blastodds.kernels.inputs.files import list_or_table
 from blastodds.kernels.inputs.profiles import split_length
-from blastodds.kernels.inputs.tables import reader
-from blastodds.kernels.inputs.tables.cells import split_unit
-from blastodds.kernels.inputs.tables.keys import DATE, DICE, is_key
+from blastodds.kernels.inputs.tables import reader, spare_columns
 from blastodds.kernels.inputs.tables.sources import with_file
 from blastodds.kernels.model.kinds.base import Context
 from blastodds.kernels.rule import Rule
-
-_NO_FIGURES = re.compile(r"my .*|(?:\w+[ _])?id|no\.?|pages?|pg\.?|ref(?:erence)?")  # headings
 
 
 @dataclass(frozen=True)
@@ -42,16 +37,11 @@ class Sheet:
 
     @property
     def remarks(self) -> tuple[str, ...]:
-        if not self.spare:
-            return self.notes
-        were = f"{the_columns(list(self.spare))} {'were' if len(self.spare) > 1 else 'was'}"
-        return (*self.notes, f"In {self.name}, {were} passed over.")
+        return (*self.notes, *spare_columns.remarks(self.name, self.spare))
 
     @property
     def unread_figures(self) -> list[str]:
-        """The headings passed over whose numbers or rolls differ between rows, and so may be what sets them apart."""
-        spare = self.spare.items()
-        return [name for name, cells in spare if not _NO_FIGURES.fullmatch(values.tidy(name)) and _differ(cells)]
+        return spare_columns.with_figures(self.spare)
 
     def numbers(self, rule: Rule, line: reader.Line) -> dict[str, Any]:
         """The row's cells that set the rule's numbers. A file that one names is found from the sheet's folder."""
@@ -62,23 +52,6 @@ class Sheet:
             return {name: checked(rule, name, cell) for name, cell in cells.items()}
         except RuleError as error:
             raise RuleError(f"{line.where}: {error}") from None
-
-
-def the_columns(headings: Sequence[str]) -> str:
-    return f"the column{'s' * (len(headings) > 1)} {listed(map(shown, headings))}"
-
-
-def _differ(cells: list[object]) -> bool:
-    """Whether they are numbers or rolls, such as 2, 20/60, "3 lb" or "Heavy D6", and are not all one."""
-
-    def is_figure(cell: object) -> bool:
-        if isinstance(cell, dict | list):
-            return any(map(is_figure, cell.values() if isinstance(cell, dict) else cell))
-        text = values.tidy(cell).lstrip("x×$£€")
-        starts = is_key(text) or DICE.match(text) or DICE.fullmatch(text.partition(" ")[2])
-        return not isinstance(cell, tuple) and bool(starts) and len(text.split()) < 6 and not DATE.fullmatch(text)
-
-    return len(set(map(values.tidy, cells))) > 1 and any(map(is_figure, cells))
 
 
 def _with_steps(rule: Rule, cells: dict[str, Any]) -> dict[str, Any]:
@@ -142,33 +115,10 @@ def read_sheet(
     lines = reader.read(source, columns, name=name, wholes=[*wholes, *optional], spare_columns=True)
     if not lines:
         raise RuleError(f"{lines.name or name} has no rows to read. Add at least one.")
-    absent = [column for column in columns.names if column not in lines.columns and column not in optional]
-    for heading in lines.passed_over:
-        if not columns.is_told(heading) and (meant := _misspelt(heading, absent)):
-            raise RuleError(
-                f'{lines.where}: there is no column {shown(heading)}. Did you mean "{meant}"? '
-                f"If not, call it {shown(f'my {heading}')}, and it will be passed over."
-            )
+    spare_columns.refuse_misspelt(lines, columns, optional)
     context = Context(name, "")
     context.opened(source)
     is_settled = lines.is_ours or isinstance(source, list | tuple | Mapping)
     return Sheet(
         list(lines), lines.columns, lines.passed_over, lines.name, lines.where, context.files, lines.remarks, is_settled
     )
-
-
-def _misspelt(heading: str, columns: Collection[str]) -> str | None:
-    """The column that is one slip from the heading, or two in a long word. AP is not taken for "cap"."""
-    if values.tidy(heading).startswith("my "):
-        return None
-    typed = re.sub(r"[\W_]", "", split_unit(heading)[0].casefold())
-
-    def excess(column: str) -> int:
-        """A letter added or dropped leaves one unmatched, and a letter changed or moved leaves two."""
-        own = column.casefold().replace("_", "")
-        shared = sum(block.size for block in SequenceMatcher(None, own, typed).get_matching_blocks())
-        allowed = 4 if shared >= 7 else 2 if shared >= 4 or (shared >= 2 and own[0] == typed[0]) else int(shared == 3)
-        return len(own) + len(typed) - 2 * shared - allowed
-
-    nearest = min(columns, key=excess, default=None)
-    return nearest if nearest and excess(nearest) <= 0 else None

@@ -18,6 +18,7 @@ from blastodds.kernels.model.layout import Layout, Many, Record
 
 if TYPE_CHECKING:
     from blastodds.kernels.inputs.tables.headings import Columns
+    from blastodds.kernels.inputs.tables.reader import Lines
     from blastodds.kernels.model.numbers import Row
 
 _STAT_LINES = "weapons", "units"
@@ -50,17 +51,28 @@ class RowsKind(Kind):
         elif isinstance(entries, list | tuple):
             found = [self._entry(entry, number, context) for number, entry in enumerate(entries, 1)]
         else:
-            from blastodds.kernels.inputs.tables import reader
-
-            wholes = [name for name, column in self.columns.items() if column.kind.name == "whole"]
-            lines = reader.read(value, self._headings(context), name=context.name, wholes=wholes)
-            limits.at_most(f"The number of rows in {context.name}", len(lines), limits.ROWS)
-            context.opened(value)
-            context.remarks += lines.remarks
-            found = [self._cells(cells, where, context) | {"_where": where} for where, cells in lines]
+            found = [self._cells(cells, at, context) | {"_where": at} for at, cells in self._lines(value, context)]
         count = sum(entry.count if isinstance(entry, Formation | Drawing) else 1 for entry in found)
         limits.at_most(f"The number of rows in {context.name}", count, limits.ROWS)
         return tuple(found)
+
+    def _lines(self, source: object, context: Context) -> "Lines":
+        """A sheet of weapons may be an armoury's, whose columns of words are passed over."""
+        from blastodds.kernels.inputs.tables import reader, spare_columns
+
+        wholes = [name for name, column in self.columns.items() if column.kind.name == "whole"]
+        headings = self._headings(context)
+        lines = reader.read(source, headings, name=context.name, wholes=wholes, spare_columns=context.name == "weapons")
+        limits.at_most(f"The number of rows in {context.name}", len(lines), limits.ROWS)
+        spare_columns.refuse_misspelt(lines, headings)
+        for heading in spare_columns.with_figures(lines.passed_over):
+            raise RuleError(
+                f"{lines.where}: there is no column {shown(heading)}, and its figures differ between rows. If they "
+                f"do not matter, call it {shown(f'my {heading}')}. {suggestion(heading, self.columns)}"
+            )
+        context.opened(source)
+        context.remarks += [*lines.remarks, *spare_columns.remarks(lines.name, lines.passed_over)]
+        return lines
 
     def _entry(self, entry: object, number: int, context: Context) -> Formation | Drawing | dict[str, Any]:
         where = f"{context.name}, row {number}"
