@@ -64,10 +64,16 @@ def shown(value: object) -> str:
     return text if len(text) <= 80 else text[:77] + "..."
 
 
-def listed(names: Iterable[object], last: str = "and") -> str:
-    """The names as a phrase: "a, b and c"."""
+def listed(names: Iterable[object], last: str = "and", *, most: int = 0, rest: str = "more") -> str:
+    """The names as a phrase: "a, b and c". Of more than `most`, the last part is a count: "a, b and 5 more"."""
     words = [str(name) for name in names]
+    if 0 < most < len(words):
+        words[most - 1 :] = [f"{len(words) - most + 1:,} {rest}"]
     return f"{', '.join(words[:-1])} {last} {words[-1]}" if len(words) > 1 else "".join(words)
+
+
+def counted(count: float, noun: str) -> str:
+    return f"{count:,} {noun}{'' if count == 1 else 's'}"
 
 
 def possessive(name: str) -> str:

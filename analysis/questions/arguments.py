@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, replace
-from typing import Any
+from typing import Any, ClassVar
 
 from blastodds.analysis.questions import typed
 from blastodds.analysis.results.answer import Answer, StudyEntry
@@ -55,6 +55,7 @@ class Argument:
     metavar: str = "X"
     option: str = ""
     types: Any = NUMBER
+    parsed: ClassVar[Keys] = {}  # how argparse takes the option
 
     def option_for(self, name: str) -> str:
         return self.option or f"--{name.replace('_', '-')}"
@@ -64,7 +65,7 @@ class Argument:
         return {name: self.types}
 
     def flags(self, name: str) -> Flags:
-        return {self.option_for(name): {"help": self.about, "metavar": self.metavar}}
+        return {self.option_for(name): {"help": self.about, "metavar": self.metavar, **self.parsed}}
 
     def from_study(self, name: str, section: Section) -> Any:
         return section.given.get(name)
@@ -93,9 +94,7 @@ class Texts(Argument):
     """One text or several. The option is repeated for each."""
 
     types: Any = (str, list)
-
-    def flags(self, name: str) -> Flags:
-        return {option: how | {"action": "append"} for option, how in super().flags(name).items()}
+    parsed: ClassVar[Keys] = {"action": "append"}
 
     def words(self, name: str, section: Keys, top: Keys) -> list[str]:
         given = section.get(name, [])
@@ -150,9 +149,7 @@ class Ranges(Argument):
     metavar: str = "NAME[=VALUES]"
     types: Any = (dict, list, str)
     missing: str = ""
-
-    def flags(self, name: str) -> Flags:
-        return {option: how | {"action": "extend", "nargs": "+"} for option, how in super().flags(name).items()}
+    parsed: ClassVar[Keys] = {"action": "extend", "nargs": "+"}
 
     def from_study(self, name: str, section: Section) -> Any:
         given = section.given.get(name)
@@ -197,9 +194,7 @@ class Settings(Argument):
 
     metavar: str = "NAME=VALUE"
     types: Any = dict
-
-    def flags(self, name: str) -> Flags:
-        return {option: how | {"action": "extend", "nargs": "+"} for option, how in super().flags(name).items()}
+    parsed: ClassVar[Keys] = {"action": "extend", "nargs": "+"}
 
     def from_command(self, name: str, command: Command) -> Any:
         return typed.settings(super().from_command(name, command) or ()) or None
@@ -230,9 +225,7 @@ class Goals(Texts):
     metavar: str = "MEASURE:RANGE"
     option: str = "--goal"
     types: Any = dict
-
-    def flags(self, name: str) -> Flags:
-        return {option: how | {"action": "extend", "nargs": "+"} for option, how in super().flags(name).items()}
+    parsed: ClassVar[Keys] = {"action": "extend", "nargs": "+"}
 
     def from_study(self, name: str, section: Section) -> Any:
         labelled = {measure.label: measure for measure in section.measures if measure.label}

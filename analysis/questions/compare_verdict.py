@@ -38,8 +38,7 @@ def sentences(comparison: "Comparison") -> list[str]:
 
 def some(labels: list[str]) -> str:
     """A few labels in quotes, and a count of any more."""
-    quoted = [f"“{label}”" for label in labels]
-    return listed(quoted if len(quoted) <= _NAMED else [*quoted[: _NAMED - 1], f"{len(quoted) - _NAMED + 1:,} others"])
+    return listed((f"“{label}”" for label in labels), most=_NAMED, rest="others")
 
 
 def is_within_noise(comparison: "Comparison", label: str, measure: Measure) -> bool:

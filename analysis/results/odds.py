@@ -19,10 +19,11 @@ from blastodds.analysis.results.wording.figures import MEASURE, NamedFigure
 from blastodds.analysis.stats import phrases
 from blastodds.analysis.stats.estimate import Estimate, Reason
 from blastodds.analysis.stats.evaluate import NEGLIGIBLE, UNKNOWN, Reader, chance_of
-from blastodds.analysis.stats.measure import Measure, Value, both
+from blastodds.analysis.stats.measure import Measure, both
 from blastodds.analysis.stats.phrases import rough
 from blastodds.kernels.errors import RuleError, listed, shown
 from blastodds.kernels.limits import PASSES
+from blastodds.kernels.model.expressions import Value
 from blastodds.kernels.model.tally import CUT_OFF, NEVER_ENDS, Tally
 from blastodds.kernels.plan import Plan
 from blastodds.kernels.rule import Rule

@@ -13,14 +13,14 @@ import numpy as np
 from blastodds.analysis.results.answer import AS_WRITTEN, Answer, StudyEntry
 from blastodds.analysis.results.figure_rows import FigureRow
 from blastodds.analysis.results.listing import Kind, Listing
-from blastodds.analysis.results.wording.events import counted, in_words
+from blastodds.analysis.results.wording.events import in_words
 from blastodds.analysis.results.wording.meaning import capital
 from blastodds.analysis.stats.convolution import Exact, Term, Total
 from blastodds.analysis.stats.estimate import Estimate
 from blastodds.analysis.stats.evaluate import NEGLIGIBLE
 from blastodds.analysis.stats.measure import Measure
 from blastodds.analysis.stats.phrases import rough
-from blastodds.kernels.errors import RuleError, shown
+from blastodds.kernels.errors import RuleError, counted, shown
 from blastodds.kernels.inputs.values import whole_between
 from blastodds.kernels.model.expressions import Expression, Names
 

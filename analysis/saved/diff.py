@@ -15,7 +15,7 @@ from blastodds.analysis.results.wording import meaning
 from blastodds.analysis.saved.snapshot import Name, Snapshot
 from blastodds.analysis.stats.estimate import Estimate
 from blastodds.analysis.vary import perturb
-from blastodds.kernels.errors import listed
+from blastodds.kernels.errors import counted, listed
 from blastodds.kernels.rule import Rule
 
 if TYPE_CHECKING:
@@ -93,14 +93,14 @@ class Changes(Answer):
         numbers = {name: meaning.label(rule, name) for name in self._changed if rule and name in rule.numbers}
         added = {name: label for name, label in numbers.items() if name in self._added}
         names = [numbers.get(name, name) for name in self._changed if name not in added]
-        sentences = [f"Changed since the saved result: {_some(names)}."] if names else []
+        sentences = [f"Changed since the saved result: {listed(names, most=_NAMED + 1)}."] if names else []
         if added:
-            sentences.append(f"New in the rule since it was saved: {_some(list(added.values()))}.")
+            sentences.append(f"New in the rule since it was saved: {listed(added.values(), most=_NAMED + 1)}.")
         sentences = sentences or ["No input has changed."]
         count = len(self.figures)
         noise = " by more than noise" if any(move.difference.margin > 0 for move in self.figures) else ""
         if self.moved:
-            sentences.append(f"{len(self.moved):,} of {count:,} figure{'' if count == 1 else 's'} moved{noise}.")
+            sentences.append(f"{len(self.moved):,} of {counted(count, 'figure')} moved{noise}.")
             if set(self._changed) <= _ONLY_LUCK:
                 sentences.append("No number or file explains that, so the rule's own code may have changed.")
         elif count:
@@ -145,10 +145,6 @@ class Changes(Answer):
         changes = {"inputs": [one._asdict() for one in self.inputs], "answers": [a._asdict() for a in self._answers]}
         house_rule = " ".join(dict.fromkeys(rule.house_rule for rule in self.rules.values() if rule.house_rule))
         return {"house_rule": house_rule or None, **changes, "moved": moved}
-
-
-def _some(names: list[str]) -> str:
-    return listed(names if len(names) <= _NAMED else [*names[:_NAMED], f"{len(names) - _NAMED} more"])
 
 
 def _move(name: Name, was: Estimate, now: Estimate, count: int) -> Move:

@@ -6,7 +6,6 @@ from dataclasses import dataclass
 from itertools import accumulate
 
 from blastodds.kernels.errors import RuleError, possessive, shown
-from blastodds.kernels.model.expressions import Value as Value
 
 
 @dataclass(frozen=True)

@@ -6,6 +6,7 @@ from fractions import Fraction
 from blastodds.analysis.stats import rounding
 from blastodds.analysis.stats.estimate import Estimate, Odds
 from blastodds.analysis.stats.rounding import fixed, places_for
+from blastodds.kernels.errors import counted
 
 _NEAR = 0.06  # odds may be out by this share of the chance, or of its opposite if that is rarer
 
@@ -67,7 +68,7 @@ def times(chance: Estimate) -> str:
         return f"{rough(chance)} of the time"
     if odds.hedge and chance.value > 0.1:
         odds = _as_players_say(chance)
-    return f"{odds.hedge} {odds.hits} time{'' if odds.hits == 1 else 's'} in {odds.among}".lstrip()
+    return f"{odds.hedge} {counted(odds.hits, 'time')} in {odds.among}".lstrip()
 
 
 def _as_players_say(chance: Estimate) -> Odds:

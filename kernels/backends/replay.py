@@ -11,6 +11,7 @@ from blastodds.kernels.dice.deck import Deck
 from blastodds.kernels.dice.joint_roll import JointRoll
 from blastodds.kernels.dice.rolls import Drawn, Table
 from blastodds.kernels.dice.stream import Dice, block_key, mix, path_into, stream
+from blastodds.kernels.errors import counted
 from blastodds.kernels.fire.pieces import Blaze, Piece
 from blastodds.kernels.fire.reference import CATCHES, TRIES, Fire, position
 from blastodds.kernels.fire.steps import FireCall
@@ -108,7 +109,7 @@ class Telling(Dice):
 
     def deal(self, deck: Deck, dealt: int) -> tuple[int, int]:
         left = deck.left(dealt)
-        source = f"the {left} card{'s' * (left > 1)} left" if left else "the deck, shuffled afresh"
+        source = f"the {counted(left, 'card')} left" if left else "the deck, shuffled afresh"
         return self._tell(lambda: Dice.deal(self, deck, dealt), lambda taken: f"{taken[0]} is dealt from {source}")
 
     def uniform(self) -> float:

@@ -5,7 +5,6 @@ from functools import cache
 from matplotlib import font_manager
 
 from blastodds.reports.scene.labels import LETTER, text_width
-from blastodds.reports.scene.labels import wrapped as wrapped
 
 FONT = "DejaVu Sans"  # comes with matplotlib, so every machine has it
 

@@ -24,7 +24,8 @@ from blastodds.kernels.errors import RuleError, shown, suggestion
 from blastodds.reports.charts import style
 from blastodds.reports.charts.catalogue import Charts, charts
 from blastodds.reports.charts.comparison import named_rows
-from blastodds.reports.charts.fonts import letters, wrapped
+from blastodds.reports.charts.fonts import letters
+from blastodds.reports.scene.labels import wrapped
 
 _FILLS = "#9fd0ee", style.ORANGE, "#007a59", "#e7b8d2", style.INK, "#f0e442", style.RED, style.RULE
 _TICKS = 12

@@ -9,6 +9,7 @@ import numpy as np
 from blastodds.analysis.results.fire_map import FireMap
 from blastodds.analysis.results.odds import Result
 from blastodds.kernels.board import Board, terrain_of
+from blastodds.kernels.errors import counted
 from blastodds.kernels.fire.ground import Ground, outlines
 from blastodds.reports.scene.labels import CHANCE, method, whole_percent, wrapped
 from blastodds.reports.scene.looks import BLUE, FAINT, FLAMES, INK, MUTED, RULE, WHITE, Look, ink_on
@@ -148,7 +149,7 @@ def burn_scene(result: Result, fit: Fit, *, close_up: bool | None = None) -> Sce
     found = FireMap.of(result)
     chances, lit, turns = found.ever(), found.ground.lit, found.turns[-1]
     view, colours = View(found.ground, chances > 0, close_up), SHADES(chances)
-    title = f"the chance that each piece burns within {turns:,} turn{'s' * (turns != 1)}"
+    title = f"the chance that each piece burns within {counted(turns, 'turn')}"
     scene = Scene(view.box, fit(view.box, view.largest), title, [method(result.run), *view.notes])
     view.paint(scene, colours)
     if (size := 12 if len(lit) <= 5 else min(12, 0.83 * scene.scale * view.across)) >= 4:

@@ -8,14 +8,14 @@ from typing import TYPE_CHECKING
 from blastodds.analysis.questions.armoury.pricing import TOLERANCE
 from blastodds.analysis.questions.armoury.sheets import plain_number
 from blastodds.analysis.results.listing import Cell, Listing
-from blastodds.analysis.results.wording.events import counted, in_words
+from blastodds.analysis.results.wording.events import in_words
 from blastodds.analysis.results.wording.meaning import label
 from blastodds.analysis.stats import phrases
 from blastodds.analysis.stats.estimate import Estimate
 from blastodds.analysis.stats.measure import spoken
 from blastodds.analysis.vary.axis import Key
 from blastodds.analysis.vary.bundles import Bundles
-from blastodds.kernels.errors import listed
+from blastodds.kernels.errors import counted, listed
 
 if TYPE_CHECKING:
     from blastodds.analysis.questions.armoury.armoury import Armoury
@@ -38,8 +38,7 @@ def judgement(armoury: "Armoury", weapon: Key) -> str:
 
 
 def _some(weapons: Sequence[Key]) -> str:
-    rest = len(weapons) - _NAMED
-    return listed(weapons if rest <= 1 else [*weapons[:_NAMED], f"{rest} more"])
+    return listed(weapons, most=_NAMED + 1)
 
 
 def _is(weapons: Sequence[Key]) -> str:
@@ -48,7 +47,7 @@ def _is(weapons: Sequence[Key]) -> str:
 
 def _price(armoury: "Armoury", weapon: Key) -> str:
     points, fair = plain_number(armoury.points[weapon]), armoury.fair[weapon]
-    costs = f"{weapon} costs {points:,} point{'' if points == 1 else 's'}" if points else f"{weapon} is free"
+    costs = f"{weapon} costs {counted(points, 'point')}" if points else f"{weapon} is free"
     return f"{costs} and does no good" if fair.high <= 0 else f"{costs} and is worth {phrases.rough(fair)}"
 
 

@@ -9,12 +9,11 @@ from blastodds.analysis.questions.playtest.log import Log, in_cell
 from blastodds.analysis.questions.playtest.luck import LEVEL, Count
 from blastodds.analysis.results.listing import Cell, Listing
 from blastodds.analysis.results.totals import as_number
-from blastodds.analysis.results.wording.events import counted
 from blastodds.analysis.results.wording.meaning import capital, label
 from blastodds.analysis.stats import phrases, rounding
 from blastodds.analysis.stats.convolution import Exact
 from blastodds.analysis.stats.estimate import Estimate
-from blastodds.kernels.errors import listed
+from blastodds.kernels.errors import counted, listed
 from blastodds.kernels.rule import is_notation
 
 if TYPE_CHECKING:

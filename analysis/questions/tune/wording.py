@@ -7,14 +7,14 @@ from typing import TYPE_CHECKING
 
 from blastodds.analysis.results.answer import Answer
 from blastodds.analysis.results.listing import Cell, Listing
-from blastodds.analysis.results.wording.events import counted, in_words
+from blastodds.analysis.results.wording.events import in_words
 from blastodds.analysis.results.wording.meaning import capital, label
 from blastodds.analysis.search.goals import Goal
 from blastodds.analysis.search.race import Look
 from blastodds.analysis.stats import phrases, rounding
 from blastodds.analysis.stats.estimate import Estimate
 from blastodds.analysis.vary.axis import Axis
-from blastodds.kernels.errors import listed
+from blastodds.kernels.errors import counted, listed
 
 if TYPE_CHECKING:
     from blastodds.analysis.questions.tune.tune import Tuning

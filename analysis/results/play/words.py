@@ -79,8 +79,7 @@ def share_words(share: Fraction, *, is_simulated: bool) -> str:
 
 def few(options: Sequence[str], joint: str = "and") -> str:
     """Some options in quotes, and a count of any more."""
-    quoted = [f"“{option}”" for option in options]
-    return listed(quoted if len(quoted) <= _LISTED else [*quoted[:3], f"{len(quoted) - 3} others"], joint)
+    return listed((f"“{option}”" for option in options), joint, most=_LISTED, rest="others")
 
 
 def mix_words(picked: Picked) -> str:

@@ -3,7 +3,7 @@
 from blastodds.analysis.results.battle_game import Game
 from blastodds.analysis.results.wording.battle_places import Places
 from blastodds.analysis.results.wording.meaning import capital
-from blastodds.kernels.errors import listed
+from blastodds.kernels.errors import counted, listed
 
 
 def outcome(game: Game) -> tuple[int | None, str]:
@@ -33,9 +33,7 @@ def verdict(game: Game) -> str:
     held = [holders.count(side) for side in range(len(table.sides))]
     leaders = [side for side, count in enumerate(held) if count == max(held)]
     if leaders == [won]:
-        said += f", by {max(held)} objective{'s' * (max(held) > 1)} to {sorted(held)[-2] or 'none'}" * (
-            len(holders) > 1
-        )
+        said += f", by {counted(max(held), 'objective')} to {sorted(held)[-2] or 'none'}" * (len(holders) > 1)
     elif won is not None and leaders[1:]:
         said += _on_points(game, won)
     elif won is None and not holders:
@@ -52,7 +50,7 @@ def _objectives(game: Game) -> tuple[list[int | None], str]:
             near[unit.side] += len(table.standing(game.fields, k)) * place.holds(table.point(game.fields, "unit", k))
         fewer, most = sorted(near)[-2:]
         holders.append(near.index(most) if most > fewer else None)
-        models = f" ({most} model{'s' * (most > 1)} to {fewer or 'none'})" * (most > 0)
+        models = f" ({counted(most, 'model')} to {fewer or 'none'})" * (most > 0)
         found.setdefault(table.sides[near.index(most)] if most > fewer else "nobody", []).append(name + models)
     return holders, " ".join(f"{capital(who)} held {listed(names)}." for who, names in found.items())
 

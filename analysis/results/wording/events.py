@@ -23,10 +23,6 @@ _AMOUNTS = {
 }
 
 
-def counted(count: int, noun: str) -> str:
-    return f"{count:,} {noun}{'' if count == 1 else 's'}"
-
-
 def in_words(measure: str, rule: Rule, called: Mapping[str, str] | None = None) -> str:
     """Each plain comparison of an outcome with a number is put in words. `called` gives some outcomes other names."""
     names = {name: _PEOPLE.get(name, name.replace("_", " ")) for name in rule.outcomes} | dict(called or {})

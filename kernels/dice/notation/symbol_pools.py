@@ -9,7 +9,7 @@ from blastodds.kernels import limits
 from blastodds.kernels.dice.notation import pools
 from blastodds.kernels.dice.notation.pools import Odds, Work
 from blastodds.kernels.dice.notation.terms import EXPLOSIONS, KEEPS, Dice, Suffix
-from blastodds.kernels.errors import RuleError
+from blastodds.kernels.errors import RuleError, counted
 
 if TYPE_CHECKING:
     from blastodds.kernels.dice.notation.joint import Joint
@@ -91,7 +91,7 @@ def _dealt(
     size, extras = sum(copies for _, copies in stopping), sum(copies for _, copies in going)
     limits.at_most("the number of cards in a deck", size + extras, limits.POOL_DICE)
     if count > size:
-        cards = f"{size:,} card{'s' * (size != 1)}{' that do not deal another' * bool(extras)}"
+        cards = counted(size, "card") + " that do not deal another" * bool(extras)
         raise RuleError(f"it deals {count:,} from a deck of {cards}. Deal at most {size:,}, or add cards to the deck.")
     if len(ranks) == count:  # the order then does not matter, so cards that add the same are one kind
         stopping = list(pools.tally(stopping, size).weights.items()) if size else []

@@ -131,10 +131,8 @@ class Grid:
 
 def rows_are(rows: list[Row]) -> str:
     """As in "row 3 is" or "rows 3 and 5 are"."""
-    numbers: list[object] = [row.number for row in rows]
-    if len(numbers) > 6:
-        numbers[5:] = [f"{len(numbers) - 5:,} more"]
-    return f"rows {listed(numbers)} are" if len(rows) > 1 else f"row {rows[0].number} is"
+    numbers = listed((row.number for row in rows), most=6)
+    return f"rows {numbers} are" if len(rows) > 1 else f"row {rows[0].number} is"
 
 
 def check_length(name: str, rows: int) -> None:
