@@ -16,6 +16,7 @@ from blastodds.analysis.results.threads import on_threads
 from blastodds.analysis.stats.estimate import Estimate, Reason
 from blastodds.analysis.stats.evaluate import Reader
 from blastodds.analysis.stats.measure import Measure
+from blastodds.analysis.stats.rounding import round_count
 from blastodds.kernels import limits, progress
 from blastodds.kernels.errors import NotExact, RuleError, shown
 from blastodds.kernels.model.tally import Tally
@@ -213,6 +214,4 @@ def _enough(trials: int, excess: float) -> int:
     It depends on the tallies alone, so it is the same on any machine. Aiming a little past the mark keeps the looks
     few, and so the stop seldom turns on the luck of the last trials, which would bias the interval.
     """
-    wanted = math.ceil(trials * min(1.1 * excess * excess, 16))
-    unit = 10 ** (len(str(wanted)) - 2)
-    return int(-(-wanted // unit) * unit)
+    return round_count(math.ceil(trials * min(1.1 * excess * excess, 16)), 2, up=True)

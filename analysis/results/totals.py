@@ -15,11 +15,12 @@ from blastodds.analysis.results.figure_rows import FigureRow
 from blastodds.analysis.results.listing import Kind, Listing
 from blastodds.analysis.results.wording.events import in_words
 from blastodds.analysis.results.wording.meaning import capital
-from blastodds.analysis.stats.convolution import Exact, Term, Total
+from blastodds.analysis.stats.convolution import Term, Total
 from blastodds.analysis.stats.estimate import Estimate
 from blastodds.analysis.stats.evaluate import NEGLIGIBLE
 from blastodds.analysis.stats.measure import Measure
 from blastodds.analysis.stats.phrases import rough
+from blastodds.analysis.stats.rounding import as_number
 from blastodds.kernels.errors import RuleError, counted, shown
 from blastodds.kernels.inputs.values import whole_between
 from blastodds.kernels.model.expressions import Expression, Names
@@ -296,7 +297,3 @@ class Totals(Answer):
 
     def details(self) -> dict[str, Any]:
         return {"count": self.count}
-
-
-def as_number(value: Exact) -> int | float:
-    return int(value) if value.denominator == 1 else float(value)

@@ -2,6 +2,7 @@
 
 import math
 from decimal import ROUND_CEILING, ROUND_FLOOR, ROUND_HALF_UP, Decimal
+from fractions import Fraction
 
 DIGITS = 3  # of an exact figure
 _FINEST = 8  # decimal places
@@ -61,3 +62,13 @@ def one_in(chance: float, margin: float = 0) -> str:
     odds = 1 / chance
     places = min(places_for(odds, 2), places_for(odds * margin / chance) if margin else 1)
     return fixed(odds, max(places, places_for(odds))).removesuffix(".0")
+
+
+def as_number(value: int | Fraction) -> int | float:
+    return int(value) if value.denominator == 1 else float(value)
+
+
+def round_count(count: int, digits: int, *, up: bool = False) -> int:
+    """A count with only so many significant digits, rounded down unless `up`."""
+    unit: int = 10 ** max(len(str(count)) - digits, 0)
+    return (-(-count // unit) if up else count // unit) * unit

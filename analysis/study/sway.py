@@ -37,8 +37,7 @@ def sway(parts: Sequence[Answer], names: Collection[str]) -> dict[str, float]:
     for part in parts:
         for rule, measures in _spread(_cases(part)):
             open_names = [name for name in names if found.get(name, 0) < WEIGHTY]
-            rule = rule.unpicked  # a guess is weighed with the picks held as they are
-            rule = rule.with_parts(choices=rule.choices.without(dict.fromkeys(rule.choices.numbers)))
+            rule = rule.with_picks_fixed()  # a guess is weighed with the picks held as they are
             rivals = _extremes([rival for rival in rivals_of([rule]) if rival.name in open_names])
             moves = _moves(rule, measures, rivals, part.run) if rivals else {}
             unsure |= {rival.name for rival in rivals if math.isnan(moves.get(rival, math.nan))}

@@ -9,6 +9,7 @@ from typing import Any
 from blastodds.analysis.stats.estimate import Estimate
 from blastodds.analysis.stats.evaluate import Reader
 from blastodds.analysis.stats.measure import Measure
+from blastodds.analysis.stats.rounding import round_count
 from blastodds.analysis.vary.loop_guard import refuse_runaway
 from blastodds.kernels.backends import engines
 from blastodds.kernels.errors import NotExact, RuleError
@@ -100,9 +101,7 @@ def direction(gap: Estimate, tries: int = 1) -> int:
 
 def affordable(rule: Rule, trials: int, steps: int) -> int:
     """The trials asked for, or a round number fewer if they would run more than so many steps. No clock decides it."""
-    most = max(steps // engines.cost(rule.plan()), _FEWEST)
-    unit = 10 ** (len(str(most)) - 1)
-    return int(min(trials, most // unit * unit))
+    return min(trials, round_count(max(steps // engines.cost(rule.plan()), _FEWEST), 1))
 
 
 def is_quick_to_count(rules: Iterable[Rule], runs: int) -> bool:

@@ -10,9 +10,10 @@ from matplotlib.ticker import MaxNLocator
 
 from blastodds.analysis.questions.playtest import wording
 from blastodds.analysis.questions.playtest.playtest import Playtest
-from blastodds.analysis.results.totals import Totals, as_number
+from blastodds.analysis.results.totals import Totals
 from blastodds.analysis.results.wording.meaning import capital
 from blastodds.analysis.stats.convolution import Total
+from blastodds.analysis.stats.rounding import as_number
 from blastodds.kernels.errors import RuleError, counted, shown, suggestion
 from blastodds.reports.charts import style
 from blastodds.reports.charts.catalogue import Charts, charts

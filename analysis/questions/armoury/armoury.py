@@ -12,7 +12,7 @@ from blastodds.analysis.load.rules import as_rule
 from blastodds.analysis.questions import arguments
 from blastodds.analysis.questions.armoury import pricing, wording
 from blastodds.analysis.questions.armoury.by_worth import ByWorth, terms_of
-from blastodds.analysis.questions.armoury.sheets import Lists, plain_number, read_lists
+from blastodds.analysis.questions.armoury.sheets import Lists, read_lists
 from blastodds.analysis.questions.question import question
 from blastodds.analysis.questions.sweep.grid_answer import GridAnswer
 from blastodds.analysis.questions.worth import IN_TERMS_OF, POINTS, price_of
@@ -23,6 +23,7 @@ from blastodds.analysis.results.run import RunOptions
 from blastodds.analysis.results.runner import Runner
 from blastodds.analysis.stats.estimate import Estimate, combined
 from blastodds.analysis.stats.measure import Measure
+from blastodds.analysis.stats.rounding import as_number
 from blastodds.analysis.vary.axis import Key, setting_of
 from blastodds.analysis.vary.grid import Cells
 from blastodds.analysis.vary.perturb import refuse_words, runnable
@@ -103,7 +104,7 @@ class Armoury(GridAnswer):
         from blastodds.analysis.results import frames
 
         rows = {
-            key: {"points": plain_number(points), "fair": self.fair[key], "mean": self.means[key]}
+            key: {"points": as_number(points), "fair": self.fair[key], "mean": self.means[key]}
             | {"per_point": self.per_point(key).value, "verdict": wording.judgement(self, key)}
             | {"outclassed_by": ", ".join(map(str, self.outclassed.get(key, ())))}
             for key, points in self.points.items()
@@ -123,7 +124,7 @@ class Armoury(GridAnswer):
             (
                 str(weapon),
                 str(target),
-                plain_number(self.points[weapon]),
+                as_number(self.points[weapon]),
                 self.fair[weapon],
                 self.effect(weapon, target),
                 self.per_point(weapon, target),
@@ -169,7 +170,7 @@ class Armoury(GridAnswer):
         """Each weapon against each target. `forbidden` has the reason, or is empty."""
         rows = []
         for cell, found in ((cell, self.cells.found[cell]) for cell in self.cells.grid()):
-            notes = {"per_point": self.per_point(*cell).value, "points": plain_number(self.points[cell[0]])}
+            notes = {"per_point": self.per_point(*cell).value, "points": as_number(self.points[cell[0]])}
             (row,) = self.cell_rows(cell, found, notes | {"forbidden": self.forbidden.get(cell, "")})
             rows.append(
                 replace(row, variant="{} against {}".format(*cell), keys={"weapon": cell[0], "target": cell[1]})

@@ -10,6 +10,7 @@ from typing import Any
 from blastodds.analysis.questions.armoury.costs import read_costs
 from blastodds.analysis.results.run import number_or_percentage
 from blastodds.analysis.results.wording import meaning
+from blastodds.analysis.stats.rounding import as_number
 from blastodds.analysis.vary.axis import Key
 from blastodds.analysis.vary.bundles import (
     Bundles,
@@ -83,22 +84,18 @@ class Lists:
         """The two tables as a study can hold them. With `typed`, a cell such as "25mm" or "4+" stays as it was."""
         weighted = len(set(self.weights.values())) > 1
         weapons = [
-            {"name": key, self.cost: plain_number(self.points[key]), **self.weapons.written(key, typed=typed)}
+            {"name": key, self.cost: as_number(self.points[key]), **self.weapons.written(key, typed=typed)}
             for key in self.points
         ]
         targets = [
             {
                 "name": key,
-                **({WEIGHT: plain_number(weight)} if weighted else {}),
+                **({WEIGHT: as_number(weight)} if weighted else {}),
                 **self.targets.written(key, typed=typed),
             }
             for key, weight in self.weights.items()
         ]
         return weapons, targets
-
-
-def plain_number(number: Fraction) -> int | float:
-    return int(number) if number.denominator == 1 else float(number)
 
 
 def read_lists(rule: Rule, weapons: Any, targets: Any, cost: str | None, columns: Any, target_columns: Any) -> Lists:

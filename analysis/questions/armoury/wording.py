@@ -6,13 +6,13 @@ from fractions import Fraction
 from typing import TYPE_CHECKING
 
 from blastodds.analysis.questions.armoury.pricing import TOLERANCE
-from blastodds.analysis.questions.armoury.sheets import plain_number
 from blastodds.analysis.results.listing import Cell, Listing
 from blastodds.analysis.results.wording.events import in_words
 from blastodds.analysis.results.wording.meaning import label
 from blastodds.analysis.stats import phrases
 from blastodds.analysis.stats.estimate import Estimate
 from blastodds.analysis.stats.measure import spoken
+from blastodds.analysis.stats.rounding import as_number
 from blastodds.analysis.vary.axis import Key
 from blastodds.analysis.vary.bundles import Bundles
 from blastodds.kernels.errors import counted, listed
@@ -46,7 +46,7 @@ def _is(weapons: Sequence[Key]) -> str:
 
 
 def _price(armoury: "Armoury", weapon: Key) -> str:
-    points, fair = plain_number(armoury.points[weapon]), armoury.fair[weapon]
+    points, fair = as_number(armoury.points[weapon]), armoury.fair[weapon]
     costs = f"{weapon} costs {counted(points, 'point')}" if points else f"{weapon} is free"
     return f"{costs} and does no good" if fair.high <= 0 else f"{costs} and is worth {phrases.rough(fair)}"
 
@@ -97,7 +97,7 @@ def _number(armoury: "Armoury") -> str:
 def _basis_by_worth(armoury: "Armoury", found: "ByWorth") -> str:
     rate, anchors = found.terms.rate, found.anchors
     told = [f"Each row is priced by how far {_number(armoury)} must move to do as well"]
-    told += [f", at {plain_number(rate):,} point{'s' * (rate != 1)} each." if rate else "."]
+    told += [f", at {as_number(rate):,} point{'s' * (rate != 1)} each." if rate else "."]
     if not found.terms.have_no_zero:
         told.append(" Its points are taken to be for " + ("the whole unit." if found.whole else "what it adds."))
     if anchors == found.even and anchors:
@@ -131,7 +131,7 @@ def _forbidden(armoury: "Armoury") -> list[str]:
 def basis_of_prices(armoury: "Armoury") -> str:
     if armoury.by_worth:
         return _basis_by_worth(armoury, armoury.by_worth)
-    weights, total = armoury.lists.weights, plain_number(sum(armoury.points.values()))  # type: ignore[arg-type]
+    weights, total = armoury.lists.weights, as_number(sum(armoury.points.values()))
     over = f" against {_some(armoury.targets)}" if armoury.targets[1:] else ""
     over += ", by their weights" if len(set(weights.values())) > 1 else ""
     return (
@@ -152,7 +152,7 @@ def price_list(armoury: "Armoury") -> Listing:
     rows: list[Sequence[Cell]] = [
         (
             str(key),
-            plain_number(armoury.points[key]),
+            as_number(armoury.points[key]),
             armoury.fair[key],
             armoury.means[key],
             judgement(armoury, key),
@@ -185,7 +185,7 @@ def _profiles(bundles: Bundles, what: str, weights: Mapping[Key, Fraction] | Non
     rows: list[Sequence[Cell]] = [
         (
             str(key),
-            plain_number(weights[key]) if weights and len(set(weights.values())) > 1 else None,
+            as_number(weights[key]) if weights and len(set(weights.values())) > 1 else None,
             "; ".join(f"{label(bundles.rule, name)} {text}" for name, text in bundles.shown(key).items()),
         )
         for key in bundles.keys

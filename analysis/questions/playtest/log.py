@@ -9,9 +9,10 @@ from itertools import permutations
 from typing import Any
 
 from blastodds.analysis.results.odds import Result
-from blastodds.analysis.results.totals import MOST_TRIALS, as_number, term_of
+from blastodds.analysis.results.totals import MOST_TRIALS, term_of
 from blastodds.analysis.stats.convolution import Exact, Point, Term
 from blastodds.analysis.stats.joint_totals import can_add_up_to
+from blastodds.analysis.stats.rounding import as_number
 from blastodds.analysis.vary.axis import Key
 from blastodds.analysis.vary.bundles import Bundles
 from blastodds.analysis.vary.perturb import runnable

@@ -22,6 +22,7 @@ from blastodds.analysis.questions.playtest.log import Entry, Log
 from blastodds.analysis.stats import intervals
 from blastodds.analysis.stats.convolution import Exact, Floats, Point, Term, Total
 from blastodds.analysis.stats.estimate import Estimate
+from blastodds.analysis.stats.rounding import round_count
 from blastodds.analysis.vary.axis import Key
 from blastodds.kernels.model.state import Slot
 
@@ -232,6 +233,4 @@ class Luck:
         count = self.telling
         if count is None or (gap := abs(count.seen - count.expected.value)) <= count.expected.margin + 1e-9:
             return None
-        more = max(math.ceil(count.trials * ((self.least_gap(count) / gap) ** 2 - 1)), 1)
-        unit = 10 ** max(len(str(more)) - 2, 0)
-        return int(-(-more // unit) * unit)
+        return round_count(max(math.ceil(count.trials * ((self.least_gap(count) / gap) ** 2 - 1)), 1), 2, up=True)

@@ -17,9 +17,9 @@ from blastodds.analysis.results.figure_rows import FigureRow
 from blastodds.analysis.results.listing import Listing
 from blastodds.analysis.results.run import Run, RunOptions
 from blastodds.analysis.results.runner import Runner
-from blastodds.analysis.results.totals import as_number
 from blastodds.analysis.stats.estimate import Estimate
 from blastodds.analysis.stats.measure import Measure
+from blastodds.analysis.stats.rounding import as_number
 from blastodds.analysis.vary.axis import Axis, Key
 from blastodds.analysis.vary.bundles import Over, named
 from blastodds.kernels import progress

@@ -8,11 +8,11 @@ from blastodds.analysis.questions.playtest.fitting import Fit
 from blastodds.analysis.questions.playtest.log import Log, in_cell
 from blastodds.analysis.questions.playtest.luck import LEVEL, Count
 from blastodds.analysis.results.listing import Cell, Listing
-from blastodds.analysis.results.totals import as_number
 from blastodds.analysis.results.wording.meaning import capital, label
 from blastodds.analysis.stats import phrases, rounding
 from blastodds.analysis.stats.convolution import Exact
 from blastodds.analysis.stats.estimate import Estimate
+from blastodds.analysis.stats.rounding import as_number
 from blastodds.kernels.errors import counted, listed
 from blastodds.kernels.rule import is_notation
 
