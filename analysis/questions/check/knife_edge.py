@@ -24,7 +24,6 @@ _TOUCHING = 0.005  # mm
 
 class _Jump(NamedTuple):
     millimetres: float
-    outcome: str
     effect: str
 
 
@@ -143,7 +142,7 @@ def _jump(probe: Probe, shifted: Callable[[float], Changes], measure: Measure) -
             sign, before, after = probe.gap(shifted(low), shifted(high), outcome)
             if sign and _leap(probe.result(shifted(low)), probe.result(shifted(high)), outcome):
                 was, now = side_by_side(before, after)
-                return _Jump(low, outcome.text, f"“{heading(outcome, start.rule)}” goes from {was} to {now}")
+                return _Jump(low, f"“{heading(outcome, start.rule)}” goes from {was} to {now}")
     return None
 
 
