@@ -15,6 +15,7 @@ from blastodds.analysis.stats.estimate import Estimate
 from blastodds.analysis.stats.rounding import fixed
 from blastodds.analysis.study.study import Study
 from blastodds.kernels.errors import RuleError, listed, shown
+from blastodds.kernels.rule import is_notation
 from blastodds.reports.content import caveats, grounds, key_table, look_up
 from blastodds.reports.text import tables
 
@@ -60,7 +61,8 @@ def card(thing: Answer, path: str | PathLike[str], roll: str | None, size: str, 
         *grounds.house_rules(study),
         *study.remarks,
     ]
-    heading = table.title or (study.title if study.has_title else "")
+    own = study.title if study.has_title and not study.title.endswith("?") else ""  # a card asks nothing
+    heading = (own or table.title) if is_notation(next(iter(part.rules.values()))) else (table.title or own)
     note = tables.one_line(" ".join(filter(None, notes)))
     worded = Listing(tables.one_line(heading if title is None else title), _header(table, labels, part), cells, note)
 

@@ -16,7 +16,12 @@ from blastodds.reports.pdf.blocks import Block
 def method(study: Study, *, checked: bool) -> list[Block]:
     """If the rule was `checked`, this is where a clean bill is given."""
     is_clean = checked and study.wanted.get("check", True) and not study.warnings
-    clean = blocks.words("paragraph", f"The checks for a broken rule: {study.warnings.verdict}") if is_clean else []
+    told = (
+        study.warnings.verdict
+        if is_clean and study.warnings.cut_short
+        else "The checks found no sign of a broken rule."
+    )
+    clean = blocks.words("paragraph", told) if is_clean else []
     return blocks.together(blocks.section("Appendix: the method", [*_method(study), *_check(study), *clean]))
 
 
