@@ -26,7 +26,7 @@ from blastodds.analysis.vary.grid import Cells
 from blastodds.kernels.errors import RuleError, shown
 from blastodds.kernels.rule import Rule
 
-_SEARCH_TRIALS = 10_000
+_FEWEST, _SEARCH_TRIALS = 2_500, 10_000
 _DOUBLINGS = 10
 _FINEST = 1_000  # parts into which the first step of a fractional number may be cut
 
@@ -80,7 +80,7 @@ class Exchange:
         self._step = Fraction(1) if self.is_whole else round_step(abs(self.now) or high - low or Fraction(1), 8)
         self.cells = self._searched = Cells(rule, [self.axis], [measure], runner, lenient=True)
         if not runner.is_exact:
-            few = next(runner.searching.rounds(_SEARCH_TRIALS))
+            few = next(runner.searching.rounds(min(max(runner.run.trials // 4, _FEWEST), _SEARCH_TRIALS)))
             self._searched = Cells(rule, [self.axis], [measure], few, lenient=True)
         near = (self._key(self._step * count) for count in (-2, -1, 1, 2, 4))
         self.axis.take([self.axis.value(key) for key in near if key is not None]).sort()

@@ -119,7 +119,8 @@ def _is_drawing(text: str) -> bool:
     rows = [line for line in lines if not any(pattern.fullmatch(line) for pattern in (_SETTING, _KEY, _NOTE))]
     drawn = [row for row in rows if _DRAWN.fullmatch(row) and any(map(str.isalpha, row))]
     if any(map(_SETTING.fullmatch, lines)):
-        return bool(drawn) or not any(re.search(r"\d", row) for row in rows)
+        keyed = {found[1] for found in map(_KEY.fullmatch, lines) if found}
+        return bool(drawn) or keyed.issuperset(re.findall(r"\d", " ".join(rows)))
     return any("." in row for row in drawn) and not any(re.search(r"\d", row) for row in rows)
 
 
@@ -139,7 +140,7 @@ def read(text: str, name: str, unit: str, *, as_areas: bool = False) -> Drawing:
     where, layout = settings.get("grid", (name, "square"))
     if (grid := _GRIDS.get(re.sub(r"[\s-]+", "_", values.tidy(layout)))) is None:
         raise RuleError(f"{where}: the grid is {shown(layout)}. Choose from {listed(_GRIDS, 'or')}.")
-    rows, remarks = _rows(lines, name, staggered=isinstance(grid, Hexes))
+    rows, remarks = _rows(lines, name, key, staggered=isinstance(grid, Hexes))
     if as_areas and isinstance(grid, Hexes):
         raise RuleError(f"{where}: the grid is {shown(layout)}, but this table is drawn in squares. Leave that out.")
     figures, walls, aims = (*_areas(rows, key, scale), []) if as_areas else _contents(rows, key)
@@ -210,15 +211,18 @@ def _is_title(line: str, key: Iterable[str]) -> bool:
     return ".." not in line and any(len(set(word) - known) > 1 for word in words)
 
 
-def _rows(lines: list[tuple[str, str]], name: str, *, staggered: bool) -> tuple[list[tuple[str, str]], list[str]]:
+def _rows(
+    lines: list[tuple[str, str]], name: str, key: Said, *, staggered: bool
+) -> tuple[list[tuple[str, str]], list[str]]:
     """Each row with its place, as one letter a cell; and what a result must say about how they were read."""
     from blastodds.kernels.inputs import maps
 
     if any("." in line for _, line in lines):
         lines = [(where, line) for where, line in lines if _bare(line) and not re.fullmatch(r"[|\s:]*-[-|\s:]*", line)]
     for where, line in lines:
-        if word := re.search(r"[^\W\d]{3,} +[^\W\d]{2,}|\d", line):
-            advice = "Leave out the numbers" if word[0].isdecimal() else 'If it is a note, start it with "//"'
+        if word := next((one for one in re.findall(r"[^\W\d]{3,} +[^\W\d]{2,}|\d", line) if one not in key), None):
+            advice = f'Leave out the numbers, or add a line that starts "{word}:" and says what that stands for'
+            advice = advice if word.isdecimal() else 'If it is a note, start it with "//"'
             raise RuleError(f"{where} is {shown(_bare(line))}, which is no row of letters. {advice}.")
     text, remarks = maps.of_text("\n".join(line for _, line in lines), name)
     letters = ["".join(row.split()) for row in text.split("\n") if row.strip()]

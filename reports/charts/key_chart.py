@@ -1,5 +1,6 @@
 """The one chart that shows a study's finding, which a report's first page and a posted picture share."""
 
+from dataclasses import replace
 from typing import Any, NamedTuple
 
 from blastodds.analysis.questions.compare import Comparison
@@ -29,7 +30,7 @@ def key_chart(study: Study, wanted: object = None) -> KeyChart | None:
     wanted = study.wanted.get("report", {}).get("chart") if wanted is None else wanted
     part, measure = (summary.focus(study), None) if wanted is None else _named(study, wanted)
     if isinstance(part, Comparison):
-        return _of_comparison(part, measure or part.measures[0], study.subject)
+        return _of_comparison(part, measure or part.measures[0], study)
     return KeyChart(part, part, kinds[0], {}) if (kinds := drawing.kinds(part)) else None
 
 
@@ -43,15 +44,17 @@ def _named(study: Study, wanted: object) -> tuple[Answer, Measure | None]:
     return known[wanted]
 
 
-def _of_comparison(part: Comparison, measure: Measure, subject: Answer | None) -> KeyChart | None:
+def _of_comparison(part: Comparison, measure: Measure, study: Study) -> KeyChart | None:
     spreads = part.distributions(measure)
     some, winner = summary.few(part, _BARS), battle.of_winner(part, measure)
+    if winner and study.comparisons[1:]:
+        winner = replace(winner, label=f"Winner, in the games of “{measure}”")
     if winner or stacked.suits(some, measure):
         return KeyChart(part, some, "stacked", {"measure": winner or measure}, len(some.results))
     if len(spreads) > 1 and not spreads[part.baseline].reader.words:
         return KeyChart(part, some, "variants", {"measure": measure}, len(some.results))
     if not all(spread.counts for spread in spreads.values()):
         return None
-    if isinstance(subject, Result) and drawing.kinds(subject)[0] == "burn_map":
+    if isinstance(subject := study.subject, Result) and drawing.kinds(subject)[0] == "burn_map":
         return KeyChart(part, subject, "burn_map", {})
     return KeyChart(part, summary.few(part), "distribution", {"measure": measure})

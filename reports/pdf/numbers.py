@@ -1,11 +1,12 @@
 """The list of numbers at the back of a report, less those that cannot matter."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import replace
 
 from blastodds.analysis.questions.solve.solution import Solution
 from blastodds.analysis.questions.sweep.sweep import Sweep
 from blastodds.analysis.results.answer import Answer
+from blastodds.analysis.results.listing import Listing
 from blastodds.analysis.results.odds import Result
 from blastodds.analysis.results.wording import meaning
 from blastodds.analysis.study.study import Study
@@ -29,7 +30,8 @@ def section(study: Study) -> list[Block]:
     for rule in rules:
         for name in rule.numbers:
             if name in used and name not in rows:
-                rows[name] = _row(rule, name, is_varied=name in summary.focus(study).varied)
+                picking = next((one for one in rules if one.choices.well and name in one.choices.numbers), rule)
+                rows[name] = _row(picking, name, is_varied=name in summary.focus(study).varied)
     ordered = sorted(rows.values(), key=lambda row: _ORDER.index(row[2]))
     notes = []
     if guesses := sum(row[2] == caveats.ORIGINS["assumed"] for row in ordered):
@@ -38,13 +40,33 @@ def section(study: Study) -> list[Block]:
         notes.append(f"Left out: {left} that are not in use here.")
     title = f"In “{next(iter(study.rules))}”" if len(study.rules) > 1 else ""
     table = replace(caveats.numbers(rules[0]), title=title, rows=ordered, note=" ".join(notes))
-    return blocks.section("The numbers", blocks.table(table, "dense"))
+    return blocks.section("The numbers", blocks.table(table, "dense") + _sheets(rules[0], rows))
+
+
+def _is_sheet(rule: Rule, name: str) -> bool:
+    """Whether it is a table of named rows, such as a battle's units, which is too long for one cell."""
+    number = rule.numbers[name]
+    is_named = number.kind == "rows" and all(isinstance(row, dict) and row.get("name") for row in number.parsed or ())
+    return is_named and len(number.parsed or ()) > 1
+
+
+def _sheets(rule: Rule, names: Iterable[str]) -> list[Block]:
+    found = []
+    for name in (name for name in names if name in rule.numbers and _is_sheet(rule, name)):
+        number, rows = rule.numbers[name], []
+        for row in number.parsed:
+            cells = {column: cell for column, cell in row.items() if column != "name"}
+            rows.append((row["name"], replace(number, parsed=(cells,)).text))
+        found += blocks.table(Listing(meaning.capital(name), ("Name", "Has"), rows), "dense")
+    return found
 
 
 def _row(rule: Rule, name: str, *, is_varied: bool) -> tuple[str, ...]:
     number = rule.numbers[name]
     if is_varied or name in rule.choices.numbers:
         return name, "varied" if is_varied else "picked in play", caveats.ORIGINS["yours"], number.note
+    if _is_sheet(rule, name):
+        return name, "as below", caveats.ORIGINS[number.origin], number.note
     resolved = meaning.value(rule, name) if number.parsed is None else number.text
     text = number.text if resolved == number.text else f"{number.text} ({resolved})"
     return name, text, caveats.ORIGINS[number.origin], number.note
@@ -61,4 +83,4 @@ def _used(part: Answer) -> Iterator[str]:
         yield from (name for rule in rules for name in rule.numbers)
     yield from part.varied
     for rule in rules:  # what a pick did not use still weighed in the picking
-        yield from rule.numbers.keys() - (() if rule.choices.picks else rule.variant.unused)
+        yield from rule.numbers.keys() - (() if rule.choices.own_picks else rule.unused)

@@ -12,6 +12,7 @@ from blastodds.analysis.saved import files
 from blastodds.analysis.stats.estimate import Estimate
 from blastodds.analysis.stats.measure import Measure
 from blastodds.analysis.study.study import Study
+from blastodds.kernels.choices.declared import Picked
 from blastodds.reports.content import summary
 from blastodds.reports.pdf import blocks
 from blastodds.reports.pdf.blocks import Block
@@ -20,7 +21,22 @@ _SIDE_BY_SIDE = 4  # variants
 
 
 def section(study: Study) -> list[Block]:
-    return blocks.section("Variants", _differences(study))
+    return blocks.section("Variants", _differences(study) + blocks.table(_habits(study), "dense"))
+
+
+def _habits(study: Study) -> Listing:
+    """What the sides picked, where they play well."""
+    rows = [
+        (_heading(part, part.measures[0]) * bool(study.comparisons[1:]), label, meaning.capital("; ".join(told)))
+        for part in study.comparisons
+        for label, rule in part.rules.items()
+        if (told := [_habit(one) for one in rule.choices.picked if one.is_habit and not one.is_idle])
+    ]
+    return Listing("The best habits of those offered", ("Measure", "Variant", "Habits"), rows)
+
+
+def _habit(picked: Picked) -> str:
+    return f"{picked.side} {', or sometimes '.join(picked.shares)}"
 
 
 def _differences(study: Study) -> list[Block]:

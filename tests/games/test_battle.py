@@ -10,6 +10,7 @@ from battles import BATTLE, BOMB, GRENADE, LASER, RIFLE, battle, blue, exactly, 
 from openpyxl import Workbook
 
 import blastodds as bo
+from blastodds.cli.main import main
 
 ARMED = "rifle, 3 grenade"
 CORE = {
@@ -301,3 +302,27 @@ def test_all_shoot_at_once_unless_sides_take_turns():
     assert exactly(duel, "winner == draw") == 1
     assert exactly(duel.using(sequence="blue_first"), "winner == blue") == 1
     assert exactly(duel.using(sequence="rolled"), "winner == red") == 1 / 2
+
+
+def test_a_digit_with_a_line_of_its_own_places_a_unit():
+    units = [{"name": "1st", "side": "red"}, {"name": "2nd", "side": "blue"}]
+    assert places(BATTLE.using(units=units, table="scale: 2in\n1: 1st\n2: 2nd\n. . 2\n. . .\n1 . .")) == [
+        (-2, -2),
+        (2, 2),
+    ]
+    with pytest.raises(bo.RuleError, match='add a line that starts "2:"'):
+        BATTLE.using(units=units, table="scale: 2in\n1: 1st\n. . 2\n. x .\n1 . .")
+
+
+def test_a_careful_flamer_holds_its_fire_for_a_friend():
+    flamer = {"name": "flamer", "template": 8, "template_shape": "teardrop", "template_width": 3, "kill": 1}
+    rule = battle(red(-6, 1, "flamer", throws="when_safe"), blue(models=1), red(-3, 1, name="Pals"), weapons=[flamer])
+    assert exactly(rule, "blue_lost") == 0
+    assert exactly(rule.using(**{"Pals.x": 5}), "blue_lost") == 1
+
+
+def test_the_command_tells_a_game_of_a_study_s_variant(tmp_path, capsys):
+    text = 'rule = "generic.battle"\ntrials = 100\n[[variant]]\nlabel = "A"\n[[variant]]\nlabel = "B"\n'
+    (tmp_path / "a.toml").write_text(text + 'numbers = { "Reds.models" = 3 }', encoding="utf-8")
+    main(["explain", str(tmp_path / "a.toml"), "--variant", "B"])
+    assert "Red: Reds (3). Blue: Blues (8)." in capsys.readouterr().out

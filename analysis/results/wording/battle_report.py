@@ -30,6 +30,7 @@ from blastodds.analysis.results.wording.meaning import capital
 from blastodds.kernels.errors import listed, possessive
 
 _ON_THE_MARK = 0.05  # a blast that lands nearer than this to its aim
+_SHUFFLE = 0.5  # a shorter move is no news
 _LANDINGS, _TARGETS = 3, 6  # with more blasts from one unit, or more units under fire, they are summed up
 _ACTS = {  # as it is done, and as it is recalled
     Act.DIVE: ("had a model dive on {}", "dived on"),
@@ -123,7 +124,8 @@ class Report:
         handled = Counter(self._handling(one) for one in events if isinstance(one, Handling))
         for (who, deed, name), count in handled.items():
             yield f"{who} {deed.format(_some(count, name))}."
-        yield from _together((self._names[one.unit], self._move(one)) for one in events if isinstance(one, Move))
+        moves = ((self._names[one.unit], self._move(one)) for one in events if isinstance(one, Move))
+        yield from _together(move for move in moves if move[1])
 
     def _handling(self, event: Handling) -> tuple[str, str, str]:
         marker, self._handled[event.marker] = self._table.markers[event.marker], event
@@ -146,6 +148,8 @@ class Report:
         for index, place in enumerate(table.objectives):
             if place.holds(start) != place.holds(end):
                 changes.append(f"{'onto' if place.holds(end) else 'off'} {self._places.objectives[index]}")
+        if math.dist(start, end) < _SHUFFLE and not (changes or ran):
+            return ""
         return ", ".join(filter(None, [said, listed(dict.fromkeys(changes))]))
 
     def _throw(self, throw: Throw, count: int) -> tuple[str, str]:

@@ -8,7 +8,7 @@ from typing import Any
 import blastodds as bo
 from blastodds.games.generic.battlefield.drawing import read_drawing
 from blastodds.games.generic.battlefield.game import Drops, Game, Order
-from blastodds.games.generic.battlefield.habits import DOES, HABITS, Habits
+from blastodds.games.generic.battlefield.habits import DOES, HABITS, Habits, fires
 from blastodds.games.generic.battlefield.rows import (
     Army,
     Firearm,
@@ -290,6 +290,7 @@ class Armies(Table, Defence, Habits, Game):
         for side in Army:
             blasts = list(dict.fromkeys(weapon.name for owner, weapon in kits if owner == side))
             fuses = (one.fuse and not one.smoke for owner, one in kits if owner != side or self.drops != Drops.NEVER)
+            has_pins = any(weapon.fuse for owner, weapon in kits if owner == side)
             moves = any(unit.side == side and (unit.orders != Orders.HOLD or unit.route_x) for unit in self.units)
             offered = {
                 "throws": bool(blasts) * ["never", "always", "when_safe"],
@@ -300,7 +301,8 @@ class Armies(Table, Defence, Habits, Game):
             }
             for habit, options in offered.items():
                 if options and f"{side.word}_{habit}" in self.heeded:
-                    yield side.word, f"{side.word}_{habit}", {DOES[habit][one]: one for one in options}
+                    does = fires(" or ".join(blasts)) if habit == "throws" and not has_pins else DOES[habit]
+                    yield side.word, f"{side.word}_{habit}", {does[one]: one for one in options}
             if blasts[1:]:
                 spared = {f"never uses its {name}": name for name in blasts}
                 yield side.word, f"{side.word}_spares", {"uses all that it carries": "", **spared}

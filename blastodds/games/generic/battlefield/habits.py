@@ -26,6 +26,12 @@ DOES = {
 }
 
 
+def fires(weapons: str) -> dict[str, str]:
+    """The habits of throwing, as they are said of a mortar or a flamer."""
+    uses = f"uses its {weapons}"
+    return {"always": f"{uses} whenever it can", "when_safe": f"{uses} only when it is safe", "never": f"never {uses}"}
+
+
 def orders(side: str) -> Any:
     return _habit(side, "orders", "orders", "hold, advance or close")
 

@@ -67,8 +67,8 @@ def think_again(dice: bo.Dice, n: Armies, s: Battle, pouch: Pouch) -> None:
     elif s.will_throw:
         if unit.has_mark:
             s.will_throw = denies(n, s, unit, weapon)
-        if unit.throws == Throws.WHEN_SAFE and not weapon.from_muzzle:
-            s.will_throw &= is_safe(s, unit, weapon.danger)
+        if unit.throws == Throws.WHEN_SAFE:
+            s.will_throw &= is_clear(s, unit, weapon) if weapon.from_muzzle else is_safe(s, unit, weapon.danger)
 
 
 def denies(n: Armies, s: Battle, unit: Unit, weapon: Weapon) -> bool:
@@ -97,6 +97,15 @@ def is_safe(s: Battle, unit: Unit, danger: float) -> bool:
     for friend in unit.friends:
         safe &= nearest_model(friend, s.aim_x, s.aim_y)[1] > danger + SLACK
     return safe
+
+
+def is_clear(s: Battle, unit: Unit, weapon: Weapon) -> bool:
+    """No other friend is within half the template's length of its middle."""
+    x, y = toward(unit.east, unit.north, s.aim_x, s.aim_y, 0.5 * weapon.size)
+    clear = True
+    for friend in unit.friends:
+        clear &= (friend.index == unit.index) | (nearest_model(friend, x, y)[1] > 0.5 * weapon.size)
+    return clear
 
 
 def throw(dice: bo.Dice, n: Armies, s: Battle, pouch: Pouch) -> None:
