@@ -11,8 +11,7 @@ from blastodds.analysis.load.rules import as_rule
 from blastodds.analysis.questions import arguments
 from blastodds.analysis.questions.play.switches import Switches, cells_of_choices
 from blastodds.analysis.questions.question import question
-from blastodds.analysis.questions.solve.solution import Findings, ties_in_words
-from blastodds.analysis.questions.solve.solution import Solution as Solution
+from blastodds.analysis.questions.solve.solution import Findings, Solution, ties_in_words
 from blastodds.analysis.questions.solve.target_argument import Between, Matched
 from blastodds.analysis.questions.solve.target_argument import Target as TargetArgument
 from blastodds.analysis.questions.sweep.names import axis_label, circumstances, range_words
