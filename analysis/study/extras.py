@@ -3,7 +3,7 @@
 from typing import TYPE_CHECKING
 
 from blastodds.analysis.questions.check.check import Warnings, of_variants
-from blastodds.analysis.questions.second_guess.second_guess import Guesses, screened, second_guess
+from blastodds.analysis.questions.second_guess.second_guess import Guesses, of_study
 from blastodds.analysis.questions.sensitivity.nudges import Numbers
 from blastodds.analysis.questions.sensitivity.sensitivity import Sensitivity, of_baseline
 from blastodds.analysis.results.run import Run
@@ -37,7 +37,7 @@ def guesses(study: "Study", *, quick: bool = False) -> Guesses | None:
     wanted = study.wanted.get("guesses", True)
     if not (study.comparison and wanted and study.has_average):
         return None
-    return screened(study.comparison) if quick else second_guess(study.comparison)
+    return of_study(study.comparison, None if wanted is True else wanted, quick=quick)
 
 
 def sensitivity(study: "Study", wanted: Numbers | bool, *, quick: bool = False) -> Sensitivity | None:

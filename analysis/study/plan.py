@@ -11,6 +11,7 @@ from blastodds.analysis.load.rules import load
 from blastodds.analysis.questions.arguments import Section
 from blastodds.analysis.questions.compare import Comparison, compare
 from blastodds.analysis.questions.registry import QUESTIONS, declared
+from blastodds.analysis.questions.second_guess.alternatives import refuse_unguessed
 from blastodds.analysis.questions.sensitivity.nudges import nudges
 from blastodds.analysis.results.answer import AS_WRITTEN, Answer
 from blastodds.analysis.results.run import Run
@@ -67,6 +68,10 @@ class Questions:
         if not isinstance(stepped := top.get("sensitivity", True), bool):
             with at("sensitivity"):
                 nudges(self._rule(*pairs[0]), stepped)
+        if isinstance(guesses := top.get("guesses"), list):
+            rules = [self._rule(*pair) for pair in pairs]
+            with at("guesses"):
+                refuse_unguessed(rules, guesses)
         self.measures_numbers = [
             {label: group.layer.numbers.keys() - one.layer.numbers.keys() for label, one in self._variants.items()}
             for group in self._groups

@@ -38,7 +38,7 @@ SECTIONS = *_OWN_SECTIONS, *QUESTIONS
 # What the outputs are to hold. Each is read by the output that it is for.
 WANTED: Keys = {
     "sensitivity": (bool, list, dict),
-    "guesses": bool,
+    "guesses": (bool, list),
     "check": bool,
     "headline": (str, dict),
     "findings": list,

@@ -137,7 +137,9 @@ class Study(Answer):
         return self._extra("quick guesses", lambda: extras.guesses(self, quick=True))
 
     def sway_of(self, parts: Sequence[Answer], names: Collection[str]) -> dict[str, float]:
-        """How far these guesses move the figures of some of its parts."""
+        """How far these guesses move the figures of some of its parts. If the file lists guesses, only those."""
+        if isinstance(listed := self.wanted.get("guesses"), list):
+            names = [name for name in names if name in listed]
         return self._extra(
             f"sway of {sorted(names)} in {list(map(self.parts.index, parts))}", lambda: sway(parts, names)
         )

@@ -52,7 +52,10 @@ class _Describer(pickle.Pickler):
         if value is tuple:
             return NotImplemented
         if isinstance(value, Row):
-            return tuple, (type(value), [(name, _unlinked(cell)) for name, cell in vars(value).items()])
+            cells = vars(value)
+            if any(issubclass(kind, Row | tuple) for kind in set(map(type, cells.values()))):
+                cells = {name: _unlinked(cell) for name, cell in cells.items()}
+            return tuple, (type(value), cells)
         if type(value) in (Fraction, Roll, JointRoll, Deck):
             return tuple, (repr(value),)
         self.held.append(value)

@@ -2,14 +2,17 @@
 
 from collections import Counter
 from collections.abc import Sequence
+from copy import copy
 from fractions import Fraction
 from math import gcd
 from typing import TYPE_CHECKING, Any
 
 from blastodds.kernels import limits
 from blastodds.kernels.backends import alike, exact
+from blastodds.kernels.backends.outside import Guard
+from blastodds.kernels.backends.replay import Replay
 from blastodds.kernels.dice.joint_roll import JointRoll, drawing
-from blastodds.kernels.model.plan_nodes import Call, Passes, Planned
+from blastodds.kernels.model.plan_nodes import Call, Passes, Planned, writes
 from blastodds.kernels.model.state import Slot
 from blastodds.kernels.model.tally import FINISHED, Tally
 from blastodds.kernels.plan import Plan
@@ -19,6 +22,7 @@ if TYPE_CHECKING:
 
 _IN_PYTHON = 1_000  # how many times slower a step is that could not be compiled
 _OPEN_LOOP = 8  # passes that an open-ended loop is taken to make
+_REPLAYED = 50  # and that it is followed for in Python
 
 
 def exact_tally(plan: Plan, work: int = limits.EXACT_WORK) -> Tally:
@@ -86,6 +90,24 @@ def sample(plan: Plan, names: Sequence[str], trials: range, seed: int) -> tuple[
     from blastodds.kernels.backends.native import per_pass
 
     return per_pass.sample(plan, names, trials, seed)
+
+
+def final_values(plan: Plan, names: Sequence[str], trials: range, seed: int, *, in_python: bool) -> list[Any]:
+    """The same as a row for each trial. Plans that differ only after these fields are settled share them."""
+    short = copy(plan)
+    while short.body and writes(short.body[-1:]).isdisjoint(names):
+        short.body = short.body[:-1]
+
+    def played() -> list[Any]:
+        if not in_python:
+            fields, _ = sample(plan, names, trials, seed)
+            return list(zip(*(fields[name].tolist() for name in names), strict=True))
+        guard = Guard(plan)
+        ends = [Replay(short, trial, seed, passes=_REPLAYED, telling=False, guard=guard).fields for trial in trials]
+        guard.check_unchanged()
+        return [tuple(end[name] for name in names) for end in ends]
+
+    return alike.once((alike.of_plan(short), *names, trials, seed, in_python), played, lambda rows: rows)
 
 
 def survey(

@@ -20,7 +20,7 @@ from blastodds.analysis.results.run import Run
 from blastodds.analysis.stats.evaluate import Reader
 from blastodds.analysis.stats.measure import Measure
 from blastodds.analysis.vary.loop_guard import Runaway, refuse_runaway
-from blastodds.kernels import progress
+from blastodds.kernels import job, progress
 from blastodds.kernels.errors import listed
 from blastodds.kernels.rule import Rule
 
@@ -81,7 +81,7 @@ class Warnings(Answer, Sequence[Finding]):
         return {"warnings": self._records()}
 
 
-def _look(probe: Probe, measure: Measure) -> tuple[list[Finding], list[str]]:
+def _look(probe: Probe, measure: Measure, *, in_study: bool = False) -> tuple[list[Finding], list[str]]:
     """The warnings, and the searches that ran out of work. Those that range over every number need `nearby`."""
     searches: dict[str, Callable[[], Iterator[Finding]]] = {
         "a process that never ends": lambda: endings(probe),
@@ -93,7 +93,7 @@ def _look(probe: Probe, measure: Measure) -> tuple[list[Finding], list[str]]:
     }
     if probe.nearby:
         searches["a better stat with worse odds"] = lambda: reversals(probe, measure)
-        searches["a number with no effect"] = lambda: idle(probe)
+        searches["a number with no effect"] = lambda: idle(probe, only_if_set=in_study)
     found, cut_short = [], []
     for name, search in searches.items():
         probe.reset_budget()
@@ -113,7 +113,7 @@ def of_variants(rules: Mapping[str, Rule], variants: Sequence[tuple[str, Rule, M
     def look(place: int) -> tuple[Probe, list[Finding], list[str]]:
         rule, measure = variants[place][1:]
         nearby = all(rule.body != other.body for other in (one[1] for one in variants[:place]))
-        return (probe := Probe(rule, run, nearby=nearby)), *_look(probe, measure)
+        return (probe := Probe(rule, run, nearby=nearby)), *_look(probe, measure, in_study=True)
 
     looks = progress.over(look, range(len(variants)), "checks")
     for (label, rule, _), (probe, findings, unfinished) in zip(variants, looks, strict=True):
@@ -139,6 +139,7 @@ def _once_each(found: Sequence[tuple[Rule, Finding]], checked: Sequence[Rule]) -
     ]
 
 
+@job.unedited()
 def check(
     rule: Rule | str,
     measure: str | Measure | None = None,

@@ -2,7 +2,8 @@
 
 import math
 from collections.abc import Callable, Iterator, Mapping
-from itertools import product
+from functools import partial
+from itertools import islice, product
 from typing import Any, NamedTuple
 
 from blastodds.analysis.questions.check.probe import KNIFE_EDGE, Changes, Finding, Probe, opening
@@ -105,17 +106,20 @@ def _in_a_length(probe: Probe, measure: Measure) -> Finding | None:
     lengths = {
         name: n.value for name, n in perturb.adjustable(rule).items() if n.kind == "length" and n.value is not None
     }
-    found, aim = [], (rule.roles["aim_x"], rule.roles["aim_y"])
-    for (name, value), sign in product(lengths.items(), (1, -1)):
-        if not value and name not in aim:
-            continue  # zero switches it off
-        if jump := _jump(probe, lambda mm: {name: value + sign * mm / scale}, measure):  # noqa: B023 (used at once)
-            found.append((jump, name, sign))
-            if jump.millimetres < _TOUCHING:
-                break
-    if not found:
+    aim, seen = (rule.roles["aim_x"], rule.roles["aim_y"]), []
+
+    def shifted(name: str, sign: int) -> Callable[[float], Changes]:
+        return lambda millimetres: {name: lengths[name] + sign * millimetres / scale}
+
+    for name, sign in product(lengths, (1, -1)):
+        if lengths[name] or name in aim:  # zero switches it off
+            first = islice(_steps(probe, shifted(name, sign), measure), 1)
+            seen += [(round(low, 2), name, sign) for low, _, _ in first]
+    for _, name, sign in sorted(seen, key=lambda one: one[0]):
+        if jump := _jump(probe, shifted(name, sign), measure):
+            break
+    else:
         return None
-    jump, name, sign = min(found, key=lambda one: round(one[0].millimetres, 2))
     amount = "the least bit" if jump.millimetres < _TOUCHING else _mm(jump.millimetres)
     now = rule.numbers[name].text
     sentence = f"{name} is {now}, on a knife edge: with {amount} {'more' if sign > 0 else 'less'}, {jump.effect}."
@@ -126,24 +130,35 @@ def _in_a_length(probe: Probe, measure: Measure) -> Finding | None:
 
 
 def _jump(probe: Probe, shifted: Callable[[float], Changes], measure: Measure) -> _Jump | None:
-    """Where, within a millimetre, the measure or else some outcome changes all at once."""
+    """The first step that a close look bears out."""
+    for low, high, outcome in _steps(probe, shifted, measure):
+        sign, before, after = probe.gap(shifted(low), shifted(high), outcome)
+        if sign:
+            was, now = side_by_side(before, after)
+            return _Jump(low, f"“{heading(outcome, probe.rule)}” goes from {was} to {now}")
+    return None
+
+
+def _steps(
+    probe: Probe, shifted: Callable[[float], Changes], measure: Measure
+) -> Iterator[tuple[float, float, Measure]]:
+    """Where, within a millimetre, the measure and then each outcome seems to change all at once."""
     start, end = probe.result(shifted(0)), probe.result(shifted(_REACH))
     if start is None or end is None or start.tally.rows == end.tally.rows:
-        return None
+        return
+
+    def leap(outcome: Measure, ends: tuple[float, float]) -> float:
+        return _leap(probe.result(shifted(ends[0])), probe.result(shifted(ends[1])), outcome)
+
     for outcome in _figures(start, measure):
-        low, high = 0.0, _REACH
-        for _ in range(_HALVINGS):
+        low, high, least = 0.0, _REACH, _REACH / 2**_HALVINGS
+        if leap(outcome, (low, high)) and leap(outcome, (low, least)):  # the commonest edge: something just touches
+            high = least
+        while high - low > 1.5 * least and leap(outcome, (low, high)):
             middle = (low + high) / 2
-            if not _leap(probe.result(shifted(low)), probe.result(shifted(high)), outcome):
-                break
-            halves = (low, middle), (middle, high)
-            low, high = max(halves, key=lambda ends: _leap(*(probe.result(shifted(mm)) for mm in ends), outcome))  # type: ignore[call-arg,arg-type]
-        else:
-            sign, before, after = probe.gap(shifted(low), shifted(high), outcome)
-            if sign and _leap(probe.result(shifted(low)), probe.result(shifted(high)), outcome):
-                was, now = side_by_side(before, after)
-                return _Jump(low, f"“{heading(outcome, start.rule)}” goes from {was} to {now}")
-    return None
+            low, high = max((low, middle), (middle, high), key=partial(leap, outcome))
+        if leap(outcome, (low, high)):
+            yield low, high, outcome
 
 
 def _figures(result: Result, measure: Measure) -> Iterator[Measure]:

@@ -7,9 +7,8 @@ from typing import Any
 from blastodds.analysis.questions.check.probe import NO_EFFECT, WORSE_ODDS, Changes, Finding, Probe, opening
 from blastodds.analysis.stats.measure import Measure
 from blastodds.kernels.backends import engines
-from blastodds.kernels.backends.replay import Replay
 from blastodds.kernels.board import Board
-from blastodds.kernels.errors import listed
+from blastodds.kernels.errors import RuleError, listed
 from blastodds.kernels.model.kinds.rows import RowsKind
 from blastodds.kernels.rule import Rule
 
@@ -47,30 +46,27 @@ def _aim(rule: Rule) -> tuple[float, float]:
 
 def _misses(probe: Probe, rule: Rule) -> list[float]:
     """How far from the aim it lands, trial by trial."""
-    plan, seed, (x, y) = rule.plan(), probe.how.seed, _aim(rule)
-    east, north = rule.roles["x"], rule.roles["y"]
-    if probe.is_exact:
-        ends = [Replay(plan, trial, seed, passes=50, telling=False).fields for trial in range(_IN_PYTHON)]
-        return [math.hypot(end[east] - x, end[north] - y) for end in ends]
-
-    fields, _ = engines.sample(plan, [east, north], range(min(_THROWS, probe.trials())), seed)
-    return list((((fields[east] - x) ** 2 + (fields[north] - y) ** 2) ** 0.5).tolist())
+    aim, names = _aim(rule), [rule.roles["x"], rule.roles["y"]]
+    trials = range(_IN_PYTHON if probe.is_exact else min(_THROWS, probe.trials()))
+    points = engines.final_values(rule.plan(), names, trials, probe.how.seed, in_python=probe.is_exact)
+    return [math.dist(point, aim) for point in points]
 
 
 def _stats(probe: Probe, misses: list[float]) -> Iterator[tuple[str, int]]:
     """The whole numbers that steady the throw, each with its better value: no throw lands farther, and some nearer."""
-    for name, number in probe.rule.numbers.items():
-        if number.kind == "whole" and number.value is not None:
-            for value in number.value + 1, number.value - 1:
-                result = probe.result({name: value})
-                if result and result.tally.rows != probe.base.tally.rows:
-                    gains = [old - new for old, new in zip(misses, _misses(probe, result.rule), strict=True)]
-                    if max(gains) > _SLACK and sum(gain < -_SLACK for gain in gains) * 10 < sum(
-                        g > _SLACK for g in gains
-                    ):
-                        if value or any(_misses(probe, result.rule)):
-                            yield name, value
-                        break
+    wholes = {name: n.value for name, n in probe.rule.numbers.items() if n.kind == "whole" and n.value is not None}
+    for name, now in wholes.items():
+        for value in now + 1, now - 1:
+            try:
+                after = _misses(probe, rule) if (rule := probe.variant({name: value})) else misses
+            except RuleError:
+                continue
+            gains = [old - new for old, new in zip(misses, after, strict=True)]
+            steadies = sum(gain > _SLACK for gain in gains) > 10 * sum(gain < -_SLACK for gain in gains)
+            if steadies and (result := probe.result({name: value})) and result.tally.rows != probe.base.tally.rows:
+                if value or any(after):
+                    yield name, value
+                break
 
 
 def _better_missed(probe: Probe, stats: dict[str, int], measure: Measure) -> Iterator[Finding]:
@@ -126,15 +122,17 @@ def _cannot_miss(probe: Probe, stats: dict[str, int]) -> Iterator[Finding]:
 
 def _all_alike(probe: Probe, setting: Changes, name: str, values: list[int]) -> bool:
     """Whether these values, which do move the landing, leave the harm just as it is, and there is some."""
-    for close in False, True:
-        found = [result for value in values if (result := probe.result({**setting, name: value}, close=close))]
-        if len(found) < 2:
+    values = [value for value in dict.fromkeys(values) if probe.variant({**setting, name: value})]
+    if len(values) < 2:
+        return False
+    ends = [{**setting, name: value} for value in (values[0], values[-1])]
+    for value in values[:0:-1]:  # the furthest first, as it is the likeliest to differ
+        first, other = probe.result(ends[0]), probe.result({**setting, name: value})
+        if not (first and other):
             return False
-        for harm in _harms(probe.rule):
-            means = [result.mean(harm) for result in found]
-            if any(mean.high < means[0].low - _SLACK or mean.low > means[0].high + _SLACK for mean in means):
+        for old, new in ((first.mean(harm), other.mean(harm)) for harm in _harms(probe.rule)):
+            if new.high < old.low - _SLACK or new.low > old.high + _SLACK:
                 return False
-    ends = [{**setting, name: result.rule.numbers[name].value} for result in (found[0], found[-1])]
     gaps = [probe.gap(ends[0], ends[1], harm) for harm in _harms(probe.rule)]
     return (
         moves_landing(probe, *ends) and not any(sign for sign, _, _ in gaps) and any(mean.value for _, mean, _ in gaps)

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from blastodds.analysis.results.odds import Result
-from blastodds.analysis.results.paired import difference
+from blastodds.analysis.results.paired import difference, unpaired
 from blastodds.analysis.results.play.mixture import Mixture
 from blastodds.analysis.results.play.picks import settled
 from blastodds.analysis.results.run import Run
@@ -144,7 +144,10 @@ class Probe:
         old, new = self.result(before, close=True), self.result(after, close=True)
         if old is None or new is None:
             return 0, Estimate.missing(""), Estimate.missing("")
-        return perturb.direction(difference(old, new, measure), _COMPARISONS), old.mean(measure), new.mean(measure)
+        was, now = old.mean(measure), new.mean(measure)
+        if not (sign := perturb.direction(unpaired(was, now), _COMPARISONS)) and was.value != now.value:
+            sign = perturb.direction(difference(old, new, measure), _COMPARISONS)  # which plays both again
+        return sign, was, now
 
     def options(self) -> Iterator[Changes]:
         """Each other value of each choice and flag."""

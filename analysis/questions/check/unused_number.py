@@ -7,8 +7,10 @@ from typing import Any
 
 from blastodds.analysis.questions.check.probe import NO_EFFECT, Changes, Finding, Probe, far, near
 from blastodds.analysis.vary import perturb
+from blastodds.kernels.backends.outside import designers_calls
 from blastodds.kernels.fire.steps import FireCall
 from blastodds.kernels.model.bytecode.reach import reach
+from blastodds.kernels.model.bytecode.walk import is_designers
 from blastodds.kernels.model.kinds.rows import RowsKind
 from blastodds.kernels.model.number import Number
 from blastodds.kernels.model.numbers import Numbers
@@ -20,8 +22,11 @@ _TABLES = ("rows", "table", "bands", "map", "list", "text")
 _PAIRS = 100  # of options
 
 
-def idle(probe: Probe) -> Iterator[Finding]:
+def idle(probe: Probe, *, only_if_set: bool = False) -> Iterator[Finding]:
+    """With `only_if_set`, a rule whose code is all ours is searched only for the numbers that the designer gave."""
     rule = probe.rule
+    code = rule.variant.cls, *(call.function for call in designers_calls(rule.plan()))
+    only_if_set &= not any(is_designers(one.__module__) for one in code)
     in_steps, in_any_step = _named_by_steps(rule)
     in_prepare, read = _named_by_prepare(rule), _read_by_prepare(rule)
     suspects: dict[str, list[Any]] = {}
@@ -30,6 +35,8 @@ def idle(probe: Probe) -> Iterator[Finding]:
     aims = played.choices.aims(played.variant, played.state, sides)
     chosen = set(played.choices.numbers).union(*(aim.constants for aim in aims.values()))
     for name, number in rule.numbers.items():
+        if only_if_set and number.origin != "yours":
+            continue
         if name in chosen:
             continue  # it is picked, or is a price that the players weigh
         if name in in_prepare and (name not in read or number.kind in perturb.OPTIONS):
@@ -43,7 +50,7 @@ def idle(probe: Probe) -> Iterator[Finding]:
         elif name not in in_steps | in_prepare | read:
             yield Finding(NO_EFFECT, name, f"{name} has no effect: nothing in the rule reads it.", {})
     suspects = {name: values for name, values in suspects.items() if values}
-    for switch in _switches(probe):
+    for switch in _switches(probe) if suspects else ():
         others = {name: values for name, values in suspects.items() if name not in switch}
         # One run with them all changed usually shows that none matters with this switch.
         together = ({name: values[k % len(values)] for name, values in others.items()} for k in range(2))

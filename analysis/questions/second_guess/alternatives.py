@@ -7,7 +7,7 @@ from typing import Any
 
 from blastodds.analysis.results.wording import meaning
 from blastodds.analysis.vary import perturb
-from blastodds.kernels.errors import RuleError, shown
+from blastodds.kernels.errors import RuleError, shown, suggestion
 from blastodds.kernels.model.number import Number
 from blastodds.kernels.model.variant import Variant
 from blastodds.kernels.rule import Rule
@@ -59,6 +59,13 @@ def rivals_of(rules: Sequence[Rule], asked: Mapping[str, Sequence[Any]] | None =
                     if plain != now:
                         found.setdefault(repr((name, now, plain)), rival)
     return list(found.values())
+
+
+def refuse_unguessed(rules: Sequence[Rule], names: Sequence[Any]) -> None:
+    guessed = [name for rule in rules for name, number in rule.numbers.items() if number.origin == "assumed"]
+    for name in names:
+        if name not in guessed:
+            raise RuleError(f"{shown(name)} is not an assumed number. {suggestion(name, dict.fromkeys(guessed))}")
 
 
 def _check(rules: Sequence[Rule], asked: Mapping[str, Sequence[Any]]) -> None:

@@ -83,13 +83,16 @@ class Retries:
         return {rival: (retry, share(retry, was)) for rival, retry in zip(rivals, found, strict=True)}
 
     def together(self, label: str, sets: Sequence[tuple[Rival, ...]]) -> list[Retry]:
-        """The first set that overturns the verdict, or else the last that is allowed."""
-        joint = []
-        for rivals in sets:
-            joint.append(self.retry(label, rivals, self.runner))
-            if joint[-1].outcome == OVERTURNED:
-                break
-        return [retry for retry in joint if retry.outcome != FORBIDDEN][-1:]
+        """The largest set that is allowed; or if that overturns the verdict, the smallest that does."""
+        every = (self.jointly(label, rivals) for rivals in reversed(sets))
+        largest = next((retry for retry in every if retry.outcome != FORBIDDEN), None)
+        if largest and largest.outcome == OVERTURNED:
+            smaller = (self.jointly(label, rivals) for rivals in sets if len(rivals) < len(largest.numbers))
+            largest = next((retry for retry in smaller if retry.outcome == OVERTURNED), largest)
+        return [largest] if largest else []
+
+    def jointly(self, label: str, rivals: tuple[Rival, ...]) -> Retry:
+        return self.retry(label, rivals, self.runner)
 
     def _varied(self, label: str, rivals: tuple[Rival, ...]) -> Rule:
         rule = self.rules[label]

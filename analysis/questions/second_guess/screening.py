@@ -96,8 +96,11 @@ class Screening(Retries):
             quoted = sorted((one for one in ran if found[one][1] < 0.99), key=lambda one: found[one][1])[:_QUOTED]
         return {rival: seen for (rival,), seen in (found | self._look(label, quoted, self.runner)).items()}
 
+    def jointly(self, label: str, rivals: Rivals) -> Retry:
+        return self._screened(label, [rivals])[rivals][0]
+
     def together(self, label: str, sets: Sequence[Rivals]) -> list[Retry]:
-        found = {rivals: retry for rivals, (retry, _) in self._screened(label, sets).items()}
-        allowed = [rivals for rivals in sets if found[rivals].outcome != FORBIDDEN]
-        told = [rivals for rivals in allowed if found[rivals].outcome == OVERTURNED][:1] or allowed[-1:]
-        return [found[one] if found[one].outcome == HOLDS else self.retry(label, one, self.runner) for one in told]
+        told = super().together(label, sets)
+        if not told or told[0].outcome == HOLDS or not self._looks:
+            return told
+        return [self.retry(label, rivals, self.runner) for rivals in sets if len(rivals) == len(told[0].numbers)]

@@ -1,7 +1,7 @@
 """Whether a verdict survives our guesses: the comparison again, with rival values for the assumed numbers."""
 
 import math
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import replace
 from typing import Any
 
@@ -88,7 +88,7 @@ class Guesses(Answer):
         retries = sorted(self.retries, key=lambda retry: [retry.outcome != one for one in (OVERTURNED, UNCLEAR, FADED)])
         left = self._labels(untried(list(self.rules.values()), self._rivals))
         others = ", among others" if left[_NAMED + 1 :] else ""
-        note = f"Also assumed, with no rival values to try: {listed(left[: _NAMED + 1])}{others}." if left else ""
+        note = f"Also assumed, and not tried: {listed(left[: _NAMED + 1])}{others}." if left else ""
         title = f"{self.heading}, with other guesses"
         figure = "Chance" if any(retry.mean.is_chance for retry in retries) else "Average"
         if len(self.comparison.results) == 1:
@@ -120,6 +120,7 @@ class Guesses(Answer):
         return self.comparison.details() | {"retried": self.run.saved}
 
 
+@job.unedited()
 def second_guess(
     comparison: Answer | Mapping[str, Entry] | Sequence[Entry] | Rule | str,
     measure: str | Measure | None = None,
@@ -161,7 +162,7 @@ def second_guess(
     return Guesses(Retries(found, read, rivals_of(list(found.rules.values()), numbers)))
 
 
-@job.unedited()
-def screened(comparison: Comparison) -> Guesses:
-    """The same conclusions for less work: a retry stops as soon as its fate is known."""
-    return Guesses(Screening(comparison, comparison.measures[0], rivals_of(list(comparison.rules.values()))))
+def of_study(comparison: Comparison, names: Collection[str] | None, *, quick: bool) -> Guesses:
+    """Of just the guesses so named, if any are. If `quick`, a retry stops as soon as its fate is known."""
+    rivals = [one for one in rivals_of(list(comparison.rules.values())) if names is None or one.name in names]
+    return Guesses((Screening if quick else Retries)(comparison, comparison.measures[0], rivals))

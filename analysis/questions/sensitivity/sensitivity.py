@@ -20,6 +20,7 @@ from blastodds.analysis.stats import phrases
 from blastodds.analysis.stats.estimate import Estimate
 from blastodds.analysis.stats.measure import Measure
 from blastodds.analysis.vary import perturb
+from blastodds.kernels import job
 from blastodds.kernels.errors import NotExact, RuleError, listed
 from blastodds.kernels.rule import Rule
 
@@ -200,6 +201,7 @@ def of_baseline(comparison: Comparison, wanted: Numbers | Literal[True], *, quic
     return found
 
 
+@job.unedited()
 def sensitivity(
     rule: Rule | str,
     measure: str | Measure | None = None,

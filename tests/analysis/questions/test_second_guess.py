@@ -137,3 +137,28 @@ def test_a_simulated_retry_is_the_comparison_that_a_user_would_get(measure):
     found = bo.second_guess(bo.compare(pair(blow), **options), numbers={"shield": [-1]})
     (retry,) = [retry for retry in found.retries if retry.numbers == {"shield": -1}]
     assert retry.difference == bo.compare(pair(blow.using(shield=-1)), **options).difference("heavy")
+
+
+def test_a_study_may_list_the_guesses_to_try(tmp_path):
+    numbers = 'rule = "d6 + a + b"\nnumbers = { a = { value = 1, assumed = [3] }, b = { value = 1, assumed = [5] } }\n'
+    (path := tmp_path / "study.toml").write_text(numbers + 'guesses = ["a"]')
+    assert [(retry.guess, retry.mean.value) for retry in bo.study(path).guesses.retries] == [("a = 3", 7.5)]
+    assert "not tried: b" in str(bo.study(path).guesses)
+    assert len(bo.second_guess(bo.study(path)).retries) == 2
+    path.write_text(numbers + 'guesses = ["c"]')
+    with pytest.raises(bo.RuleError, match=r'guesses: "c" is not an assumed number\. Choose from a or b'):
+        bo.study(path)
+
+
+def test_a_guessed_chance_moves_to_plain_fractions():
+    class Numbers(bo.Numbers):
+        luck: bo.Chance = bo.assumed("1/3", "The chance to win")
+
+    class State(bo.State):
+        won: bool = bo.outcome(False, "It is won")
+
+    def roll(dice, n, s):
+        s.won = dice.chance(n.luck)
+
+    retries = bo.second_guess(bo.Rule(Numbers, State, roll)).retries
+    assert [retry.guess for retry in retries] == ["luck = 1/4", "luck = 5/12"]
