@@ -132,6 +132,10 @@ COMPILES = {
         "s.total = words.count('hit') + 4 * (word != 'crit') + 8 * (word in ('a', 'miss')) + 16 * WORTH[word]",
         "word = RESULTS[dice.d(3)]\ns.other = len(word) + 8 * (word < 'i') + 16 * (RESULTS.get(dice.d(4)) == 'hit')",
     ],
+    "sets whose order cannot tell": [
+        "faces = dice.pool(5, 12)\nkinds = set(faces)\ns.total = max(faces.count(f) for f in set(faces))\n"
+        "s.other = sum(1 for f in kinds if faces.count(f) == 2) + 4 * any(f > 11 for f in kinds)",
+    ],
     "distances": [
         "s.x = math.hypot(dice.d(99) / 7, 9 * dice.uniform()) * (math.hypot(dice.d(2) - 1, 0) + 1)",
         "s.total = math.hypot(3 * 10.0 ** (100 * dice.d(7) - 400), 0) > 0\ns.other = math.hypot(dice.d(12), 5) <= 13",
@@ -203,6 +207,9 @@ DIFFERS = [
     ("s.total = [dice.d(2), 2] == (1, 2)", "kinds of value"),
     ("s.total = n.sizes[:2] == [2, -1]", "as a tuple"),
     ("for face in {dice.d(20), dice.d(20)}:\n    s.total = face", "order of a set"),
+    ("s.total = max(f * dice.d(6) for f in set(dice.pool(3, 20)))", "order of a set"),
+    ("s.x = sum(f / 10 for f in set(dice.pool(3, 20)))", "order of a set"),
+    ("s.total = max((f for f in set(dice.pool(3, 20))), key=lambda f: f % 2)", "order of a set"),
     ("s.total = list(set([dice.d(20), dice.d(20)]))[0]", "order of a set"),
     ("s.total = (ARRAY[dice.d(6)] > 1) + (ARRAY[dice.d(6)] > 1)", "NumPy's True and False"),
     ("s.total = BYTES[dice.d(6)] // 2 + 1", "int8"),

@@ -15,8 +15,8 @@ def fire_hurts(dice: bo.Dice, n: Armies, s: Battle, unit: Unit) -> None:
     """Each model takes one hit from the strongest fire that holds the unit's point. What would kill takes one wound."""
     heat = 0
     for piece in n.pieces:
-        if holds(piece, unit.east, unit.north):
-            heat = max(heat, piece.heat)
+        if piece.heat > heat and holds(piece, unit.east, unit.north):
+            heat = piece.heat
     if heat:
         save, kill = danger(n, heat, unit.armour + unit.enclosed * n.enclosed_bonus, unit.toughness)
         if unit.wounds == 1:

@@ -57,16 +57,14 @@ def shoot(dice: bo.Dice, n: Armies, s: Battle, gun: Firearm) -> None:
                 attacks += dice.draw(weapon.attack_roll)
         if unit.obscured:
             attacks -= dice.binomial(attacks, n.smoke_spoils)
-        at_once, chance = False, 0.0
         for foe in gun.foes:
             if foe.owner.index == unit.target:
-                at_once, chance = foe.at_once, foe.killing_in_cover if unit.target_in_cover else foe.killing
-        if not at_once:
-            s.attacks_left = attacks
-            return
-        kills = dice.binomial(attacks, chance)
-        for foe in gun.foes:
-            foe.owner.shot_down += kills if foe.owner.index == unit.target else 0
+                if not foe.at_once:
+                    s.attacks_left = attacks
+                elif unit.target_in_cover:  # two calls, since a chance that is the same in every trial is quicker
+                    foe.owner.shot_down += dice.binomial(attacks, foe.killing_in_cover)
+                else:
+                    foe.owner.shot_down += dice.binomial(attacks, foe.killing)
 
 
 def has_fired(n: Armies, s: Battle, gun: Firearm) -> bool:

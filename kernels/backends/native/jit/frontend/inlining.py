@@ -25,6 +25,7 @@ from blastodds.kernels.backends.native.jit.frontend.ir_tools import (
 )
 
 _TAKE_ALL = sum, min, max, list, sorted, set  # they read a generator to its end at once, so a list will do
+_COMPARING = operator.eq, operator.ne, operator.lt, operator.le, operator.gt, operator.ge
 _MOST = 200  # calls written out, which only a function that calls itself would pass
 
 
@@ -168,6 +169,8 @@ def _consume(func_ir: Any, blocks: list[Any], call: Any, before: Any, after: int
     is_alone = is_handed and len(taking.args) == 1 and not taking.kws
     if not any(function is known for known in (any, all, *_TAKE_ALL)):
         raise cannot("It keeps a generator for later. Write it as a list, in square brackets.", call)
+    if function is not list and "key" not in dict(taking.kws) and _is_order_blind(func_ir, blocks, function):
+        _list_a_set(func_ir, call.value.args[0], sources)
     if _picks(function, taking):
         while rest[0] is not taker:  # these make the key and the default
             before.append(rest.pop(0))
@@ -186,7 +189,7 @@ def _consume(func_ir: Any, blocks: list[Any], call: Any, before: Any, after: int
     for block in blocks:
         new = Writer(block.scope, call.loc)
         if isinstance(block.terminator, ir.Return):
-            ending = new.calling(stand_ins.made_good, total, lost) if function is sum else total
+            ending = new.calling(stand_ins.add_compensation, total, lost) if function is sum else total
             new.set(result, ir.Const(function is all, call.loc) if function in (any, all) else ending)
             block.body[-1:] = [*new.body, ir.Jump(after, call.loc)]
     for block in blocks:
@@ -205,6 +208,30 @@ def _consume(func_ir: Any, blocks: list[Any], call: Any, before: Any, after: int
                 ways = [_new_block(func_ir, block, body) for body in (decided, later)]
                 later = [ir.Branch(new.call(bool, item), *(ways if function is any else ways[::-1]), call.loc)]
             block.body[place:] = [*new.body, *later]
+
+
+def _is_order_blind(func_ir: Any, blocks: list[Any], taker: Any) -> bool:
+    """Whether a generator only counts and compares, so that it rolls no die, and what is added up is no decimal."""
+    sources = Sources(func_ir)
+    for value in (assign.value for block in blocks for assign in block.find_insts(ir.Assign)):
+        if is_expr(value, "call") and sources.constant(value.func) is not bool:
+            if not (is_expr(method := sources[value.func], "getattr") and method.attr == "count"):
+                return False
+        elif isinstance(value, ir.Yield) and taker is sum:
+            is_test = is_expr(item := sources[value.value], "binop") and item.fn in _COMPARING
+            if not (is_test or type(sources.constant(value.value)) is int):
+                return False
+    return True
+
+
+def _list_a_set(func_ir: Any, iterator: Any, sources: Sources) -> None:
+    """Have a loop over `set(…)` go through a list of its items, which are in the kernel's own order."""
+    for block, assign in assignments(func_ir):
+        is_its = assign is sources.assignment(iterator) and is_expr(assign.value, "getiter")
+        if is_its and is_expr(made := sources[assign.value.value], "call") and sources.constant(made.func) is set:
+            new = Writer(block.scope, assign.loc)
+            assign.value.value = new.call(stand_ins.in_any_order, assign.value.value)
+            new.insert(block, assign)
 
 
 def _pick(func_ir: Any, blocks: list[Any], taker: Any, before: Any, after: int, beats: Any) -> None:

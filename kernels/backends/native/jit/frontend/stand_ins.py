@@ -20,7 +20,7 @@ def lost_in_adding(total: Any, item: Any) -> Any:
     return (total - rounded) + item if abs(total) >= abs(item + 0) else (item - rounded) + total
 
 
-def made_good(total: Any, lost: Any) -> Any:
+def add_compensation(total: Any, lost: Any) -> Any:
     return total + lost if lost == lost else total
 
 
@@ -29,7 +29,7 @@ def sum_of(items: Any, start: Any = 0) -> Any:
     for item in items:
         lost += lost_in_adding(total, item)
         total += item
-    return made_good(total, lost)
+    return add_compensation(total, lost)
 
 
 def any_of(items: Any) -> bool:
@@ -95,8 +95,12 @@ def reversed_list(items: Any) -> Any:
     return list(items)[::-1]
 
 
+def in_any_order(items: Any) -> Any:
+    return [item for item in items]  # noqa: C416 (`list` may not be given a set)
+
+
 def sorted_list(items: Any, *, reverse: bool = False) -> Any:
-    ordered = [item for item in items]  # noqa: C416 (`list` may not be given a set)
+    ordered = in_any_order(items)
     sort(ordered, reverse=reverse)
     return ordered
 
@@ -159,4 +163,4 @@ def paced(passes: int) -> int:
     return passes + 1
 
 
-ORDER_BLIND = contains, count, any_of, all_of, max_of, min_of, sorted_list  # these may be given a set
+ORDER_BLIND = contains, count, any_of, all_of, max_of, min_of, in_any_order, sorted_list  # these may be given a set

@@ -31,6 +31,10 @@ _SHIFTS = {"shl", "lshr", "ashr"}
 _MAGIC = 1.5 * 2**52  # the low bits of a decimal near this count in ones
 
 
+def has_vector_form(call: Instruction) -> bool:
+    return bool(_IN_VECTORS.fullmatch(call.detail))
+
+
 def mangled(kind: str) -> str:
     """A type as an intrinsic's name has it."""
     return {"double": "f64", "float": "f32", "ptr": "p0"}.get(kind, kind)

@@ -15,7 +15,7 @@ from blastodds.kernels.backends.native.jit.markers import TOO_BIG
 from blastodds.kernels.backends.native.jit.vector import ssa
 from blastodds.kernels.backends.native.jit.vector.addresses import STACK, Addresses
 from blastodds.kernels.backends.native.jit.vector.flow import Divergence, Flow, Loop
-from blastodds.kernels.backends.native.jit.vector.lanes import DOUBTS, EVERY, Lanes, Mask
+from blastodds.kernels.backends.native.jit.vector.lanes import DOUBTS, EVERY, Lanes, Mask, has_vector_form
 from blastodds.kernels.backends.native.jit.vector.memory import FIRST, SPILLS, Memory
 from blastodds.kernels.backends.native.jit.vector.ranges import Ranges
 from blastodds.kernels.backends.native.jit.vector.ssa import DIVISIONS, Block, Instruction, Unsupported, Value, zero
@@ -30,6 +30,17 @@ def _registers(flow: Flow, varying: set[str]) -> int:
     """How many each value takes. With more, the chip has more to do while it waits, until it runs out of them."""
     values = [one for one in flow.instructions() if one.name in varying]
     return 4 if len(values) <= _SHORT_STEP and all(one.type != "double" for one in values) else 2
+
+
+def _cost(one: Instruction, varying: set[str]) -> int:
+    """Roughly, in plain instructions on 32-bit lanes."""
+    if one.op in ("load", "store"):
+        return _WORTH_SKIPPING if one.args[0].text in varying else int(one.op == "store" or one.name in varying)
+    if one.name not in varying:
+        return 0
+    if one.op == "fdiv" or one.detail.startswith("llvm.sqrt") or (one.op == "call" and not has_vector_form(one)):
+        return _WORTH_SKIPPING
+    return 2 if any(arg.type == "double" for arg in one.args) else 1
 
 
 class Vectorised:
@@ -169,7 +180,7 @@ class Vectorised:
             if is_uniform or (one.name not in varying and (one.op in DIVISIONS or (one.op == "call" and not one.args))):
                 return True
         subtree = flow.order[flow.place[block] : flow.end[block]]
-        work = sum(one.name in varying or one.op == "store" for inner in subtree for one in inner.body)
+        work = sum(_cost(one, varying) for inner in subtree for one in inner.body)
         return block in flow.loops or work >= _WORTH_SKIPPING
 
     def _begin_loop(self, loop: Loop, mask: Mask) -> Mask:

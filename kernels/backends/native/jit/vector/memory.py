@@ -17,20 +17,47 @@ class Memory:
     def load(self, one: Instruction, mask: Mask) -> None:
         out, kind = self._lanes, "i32" if one in self._cells else one.type
         own, is_scattered = out.vector(kind), one.args[0].text in out.varying
-        if is_scattered:
-            places = self._places(one, kind, out.get(one.args[0], "i32")) if one.detail else out.get(one.args[0])
-            given = [
-                f"{out.vector('ptr')} {places}",
-                "i32 1",
-                f"{out.vector('i1')} {out.flags(out.bits(mask))}",
-                f"{own} zeroinitializer",
-            ]
-            value = out.put(out.call(own, f"llvm.masked.gather.{self._suffix(kind)}", given))
-        else:
+        if not is_scattered:
             value = out.put(f"load {own}, ptr {self._row(one, kind, one.args[0])}, align 1")
+        elif one.detail == STACK:
+            value = self._gathered(one, kind, mask)
+        else:
+            value = self._shared_or_gathered(one, kind, mask)
         if one.name in out.ranges.assumed:
             out.doubt(value, kind, mask if one.detail == STACK and not is_scattered else EVERY)
         out.define(one, value, kind)
+
+    def _gathered(self, one: Instruction, kind: str, mask: Mask) -> str:
+        out, own = self._lanes, self._lanes.vector(kind)
+        places = self._places(one, kind, out.get(one.args[0], "i32")) if one.detail else out.get(one.args[0])
+        given = [f"{out.vector('ptr')} {places}", "i32 1", f"{out.vector('i1')} {out.flags(out.bits(mask))}"]
+        return out.put(out.call(own, f"llvm.masked.gather.{self._suffix(kind)}", [*given, f"{own} zeroinitializer"]))
+
+    def _shared_or_gathered(self, one: Instruction, kind: str, mask: Mask) -> str:
+        """The trials of a vector have often picked the same row, and one plain load is then many times quicker."""
+        out, own, place = self._lanes, self._lanes.vector(kind), "i32" if one.detail else "ptr"
+        places, flags, bits = out.typed(one.args[0], place), out.vector("i1"), f"i{out.count}"
+        running = out.put(f"bitcast {flags} {out.flags(out.bits(mask))} to {bits}")
+        lane = out.put(out.call(bits, f"llvm.cttz.{bits}", [f"{bits} {running}", "i1 false"]))
+        lane = out.put(f"and {bits} {lane}, {out.count - 1}")
+        first = Value(place, out.put(f"freeze {place} {out.put(f'extractelement {places}, {bits} {lane}')}"))
+        differ = out.put(f"freeze {flags} {out.put(f'icmp ne {places}, {out.splat(first)}')}")
+        others = out.put(f"and {bits} {running}, {out.put(f'bitcast {flags} {differ} to {bits}')}")
+        are_alike = out.put(
+            f"and i1 {out.put(f'icmp eq {bits} {others}, 0')}, {out.put(f'icmp ne {bits} {running}, 0')}"
+        )
+        alike, apart, after = (out.fresh() for _ in range(3))
+        out.lines.append(f"br i1 {are_alike}, label {alike}, label {apart}")
+        out.label(alike)
+        if one.detail:
+            shared = out.put(f"load {own}, ptr {self._row(one, kind, first)}, align 1")
+        else:
+            shared = out.splat(Value(kind, out.put(f"load {kind}, {first}, align 1")))
+        out.lines.append(f"br label {after}")
+        out.label(apart)
+        gathered = self._gathered(one, kind, mask)
+        out.leave(after)
+        return out.put(f"phi {own} [{shared}, {alike}], [{gathered}, {apart}]")
 
     def store(self, one: Instruction, mask: Mask) -> None:
         """A lane that is masked out stores back what was there. Many chips are slow to store under a mask."""
