@@ -202,6 +202,9 @@ def _placed(
     return Call(function, name, key, items, found.fingerprint, read, written, counters, uses_rows=uses_rows)
 
 
-def step_runs(body: Sequence[Planned]) -> int:
-    """In one trial, with one pass of any open-ended loop."""
-    return sum(1 if isinstance(n, Call) else (1 if n.endless else n.count) * step_runs(n.body) for n in body)
+def step_runs(body: Sequence[Planned], open_passes: int = 1) -> int:
+    """In one trial, with so many passes of any open-ended loop."""
+    return sum(
+        1 if isinstance(one, Call) else (open_passes if one.endless else one.count) * step_runs(one.body, open_passes)
+        for one in body
+    )

@@ -7,8 +7,7 @@ It is constant propagation over sets of possible values. Whatever it cannot foll
 
 import ast
 import linecache
-import operator
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from enum import Enum
 from functools import lru_cache
 from itertools import product
@@ -16,7 +15,7 @@ from types import CodeType, FunctionType, ModuleType
 from typing import Any, NamedTuple
 
 from blastodds.kernels.model.bytecode.reach import reach
-from blastodds.kernels.model.expressions import parsing
+from blastodds.kernels.model.expressions import COMPARISONS, parsing
 from blastodds.kernels.model.numbers import Row
 from blastodds.kernels.model.plan_nodes import Call, walk
 from blastodds.kernels.plan import Plan
@@ -25,14 +24,6 @@ Possible = list[Any] | None  # every value that an expression may have, or None 
 Guards = tuple[tuple[ast.expr, bool], ...]  # the tests on the way to a statement, and how each must come out
 _STATE = object()
 _DEEPEST = 8  # helpers within helpers
-_COMPARISONS: dict[type, Callable[[Any, Any], Any]] = {
-    ast.Eq: operator.eq,
-    ast.NotEq: operator.ne,
-    ast.Lt: operator.lt,
-    ast.LtE: operator.le,
-    ast.Gt: operator.gt,
-    ast.GtE: operator.ge,
-}
 
 
 class Source(NamedTuple):
@@ -200,11 +191,11 @@ class _Scope:
             case ast.IfExp(test, then, otherwise):
                 taken = [one for one, truth in ((then, True), (otherwise, False)) if self.may_pass(((test, truth),))]
                 return self.possible(taken[0]) if len(taken) == 1 else None
-            case ast.Compare(left, [symbol], [right]) if type(symbol) in _COMPARISONS:
+            case ast.Compare(left, [symbol], [right]) if type(symbol) in COMPARISONS:
                 firsts, seconds = self.possible(left), self.possible(right)
                 if firsts is None or seconds is None or not all(isinstance(x, int | float) for x in firsts + seconds):
                     return None
-                return list({_COMPARISONS[type(symbol)](a, b) for a, b in product(set(firsts), set(seconds))})
+                return list({COMPARISONS[type(symbol)](a, b) for a, b in product(set(firsts), set(seconds))})
         return None
 
     def _attribute(self, owners: Possible, name: str) -> Possible:

@@ -12,10 +12,10 @@ from blastodds.kernels.backends import alike, exact
 from blastodds.kernels.backends.outside import Guard
 from blastodds.kernels.backends.replay import Replay
 from blastodds.kernels.dice.joint_roll import JointRoll, drawing
-from blastodds.kernels.model.plan_nodes import Call, Passes, Planned, writes
+from blastodds.kernels.model.plan_nodes import Call, Passes, writes
 from blastodds.kernels.model.state import Slot
 from blastodds.kernels.model.tally import FINISHED, Tally
-from blastodds.kernels.plan import Plan
+from blastodds.kernels.plan import Plan, step_runs
 
 if TYPE_CHECKING:
     from blastodds.kernels.backends.fire_survey import Survey
@@ -140,7 +140,4 @@ def cost(plan: Plan) -> int:
     """About how many compiled steps one trial is worth."""
     from blastodds.kernels.backends.native.simulate import runs_in_python
 
-    def steps(body: Sequence[Planned]) -> int:
-        return sum(1 if isinstance(n, Call) else (_OPEN_LOOP if n.endless else n.count) * steps(n.body) for n in body)
-
-    return max(steps(plan.body), 1) * (_IN_PYTHON if runs_in_python(plan) else 1)
+    return max(step_runs(plan.body, _OPEN_LOOP), 1) * (_IN_PYTHON if runs_in_python(plan) else 1)
