@@ -42,6 +42,13 @@ class Plan:
         fewer.outcomes = tuple(slot for slot in self.outcomes if slot.name in outcomes)
         return fewer
 
+    def up_to(self, fields: Collection[str]) -> Self:
+        """The same without the steps that come after these fields are settled."""
+        short = copy(self)
+        while short.body and writes(short.body[-1:]).isdisjoint(fields):
+            short.body = short.body[:-1]
+        return short
+
     def count(self, over: str | int) -> int:
         if isinstance(over, int):
             return over

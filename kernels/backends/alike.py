@@ -20,6 +20,7 @@ from blastodds.kernels import job
 from blastodds.kernels.dice.deck import Deck
 from blastodds.kernels.dice.joint_roll import JointRoll
 from blastodds.kernels.dice.rolls import Roll
+from blastodds.kernels.inputs.values import Choice
 from blastodds.kernels.model.bytecode.reach import reach
 from blastodds.kernels.model.numbers import Row
 from blastodds.kernels.model.paths import Numbering
@@ -78,8 +79,10 @@ def _contents(value: object) -> _Contents:
 
 def _described(plan: Plan, value: object) -> object:
     """A number or a row of the plan's, as part of a key. Each of a variant's tables is gone through once."""
-    if type(value) in (int, float, bool):
+    if value is None or type(value) in (int, float, bool, Fraction):
         return repr(value)
+    if isinstance(value, Choice):
+        return type(value), value
     known = _contents_by_id.setdefault(plan.variant, {})
     if id(value) not in known:
         known[id(value)] = _contents(value)

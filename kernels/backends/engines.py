@@ -2,7 +2,6 @@
 
 from collections import Counter
 from collections.abc import Sequence
-from copy import copy
 from fractions import Fraction
 from math import gcd
 from typing import TYPE_CHECKING, Any
@@ -12,7 +11,7 @@ from blastodds.kernels.backends import alike, exact
 from blastodds.kernels.backends.outside import Guard
 from blastodds.kernels.backends.replay import Replay
 from blastodds.kernels.dice.joint_roll import JointRoll, drawing
-from blastodds.kernels.model.plan_nodes import Call, Passes, writes
+from blastodds.kernels.model.plan_nodes import Call, Passes
 from blastodds.kernels.model.state import Slot
 from blastodds.kernels.model.tally import FINISHED, Tally
 from blastodds.kernels.plan import Plan, step_runs
@@ -94,9 +93,7 @@ def sample(plan: Plan, names: Sequence[str], trials: range, seed: int) -> tuple[
 
 def final_values(plan: Plan, names: Sequence[str], trials: range, seed: int, *, in_python: bool) -> list[Any]:
     """The same as a row for each trial. Plans that differ only after these fields are settled share them."""
-    short = copy(plan)
-    while short.body and writes(short.body[-1:]).isdisjoint(names):
-        short.body = short.body[:-1]
+    short = plan.up_to(names)
 
     def played() -> list[Any]:
         if not in_python:

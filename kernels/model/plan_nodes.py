@@ -52,6 +52,11 @@ class Passes:
         """The result of its test that lets a trial make the pass."""
         return self.kind == "when"
 
+    @cached_property
+    def inside(self) -> list["Planned"]:
+        """What `walk` finds in it."""
+        return [*filter(None, [self.until]), *walk(self.body)] if self.count else []
+
 
 Planned: TypeAlias = Call | Passes
 
@@ -60,10 +65,8 @@ def walk(body: Sequence[Planned], *, idle: bool = False) -> Iterator[Planned]:
     """Every loop, test and step in order, but for the insides of loops with no passes unless `idle`."""
     for node in body:
         yield node
-        if isinstance(node, Passes) and (idle or node.count):
-            if node.until:
-                yield node.until
-            yield from walk(node.body, idle=idle)
+        if isinstance(node, Passes):
+            yield from (*filter(None, [node.until]), *walk(node.body, idle=True)) if idle else node.inside
 
 
 def reads(body: Sequence[Planned]) -> frozenset[str]:

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from contextlib import suppress
 from dataclasses import replace
 from fractions import Fraction
-from functools import cached_property
+from functools import cached_property, lru_cache
 from typing import Any
 
 from blastodds.kernels.dice.rolls import Table
@@ -24,6 +24,7 @@ from blastodds.kernels.model.roles import USUAL, Roles
 from blastodds.kernels.model.step_errors import blamed_on
 
 _PLAIN = frozenset({int, float, bool, str})
+_SCALARS = "whole", "decimal", "length", "chance", "flag"
 
 
 class Variant:
@@ -129,8 +130,10 @@ class Variant:
         for name, known in self.cls._fields.items():
             context = Context(name, self.cls.unit)
             if not known.settable:
-                if known.declared.default is not Missing:
-                    setattr(n, name, known.read(known.declared.default, context))
+                if type(default := known.declared.default) in (int, float, bool) and known.kind.name in _SCALARS:
+                    setattr(n, name, _plain_default(self.cls, name))
+                elif default is not Missing:
+                    setattr(n, name, known.read(default, context))
             elif isinstance(known.kind, RowsKind):
                 setattr(n, name, rows := known.kind.rows(given[name], given, context))
                 named.resolve_rows(rows if has_names else (), known.kind.columns, wholes)
@@ -203,6 +206,11 @@ class Variant:
                 layout = Many(links.with_links(layout.of, name, n))
             fields.append((name, layout))
         return shared(Record(self.cls.__name__, tuple(fields)))
+
+
+@lru_cache(maxsize=1024)
+def _plain_default(cls: Any, name: str) -> Any:
+    return cls._fields[name].read(cls._fields[name].declared.default, Context(name, cls.unit))
 
 
 def _samples(rows: tuple[Row, ...]) -> dict[str, Any]:

@@ -3,7 +3,6 @@
 import math
 from collections import Counter
 from contextlib import suppress
-from copy import copy
 from dataclasses import replace
 from fractions import Fraction
 from functools import lru_cache
@@ -20,7 +19,6 @@ from blastodds.kernels.backends import alike, engines
 from blastodds.kernels.board import Board
 from blastodds.kernels.errors import NotExact
 from blastodds.kernels.geometry.grids import Grid, Point
-from blastodds.kernels.model.plan_nodes import writes
 from blastodds.kernels.model.tally import FINISHED, Tally
 from blastodds.kernels.plan import Plan
 from blastodds.reports.scene.labels import terse
@@ -46,14 +44,6 @@ def _landing_state(state: Any, fields: tuple[str, str]) -> type:
     return cast(type, landing)
 
 
-def _up_to_landing(plan: Plan, fields: tuple[str, str]) -> Plan:
-    """Without the later steps, so that variants which differ only in those share their landings."""
-    plan = copy(plan)
-    while plan.body and writes(plan.body[-1:]).isdisjoint(fields):
-        plan.body = plan.body[:-1]
-    return plan
-
-
 def _sampled(plan: Plan, fields: tuple[str, str], trials: int, seed: int) -> Any:
     """The distinct points, and how often each came up."""
     kept, finished = engines.sample(plan, fields, range(trials), seed)
@@ -69,11 +59,11 @@ class Landings:
         if result.method == "exact":
             with suppress(NotExact):
                 landing = result.rule.with_parts(state=_landing_state(cast(Any, result.rule.state), fields)).plan()
-                self._count(engines.exact_tally(_up_to_landing(landing, fields), limits.QUICK_WORK), *fields)
+                self._count(engines.exact_tally(landing.up_to(fields), limits.QUICK_WORK), *fields)
                 return
         self.trials = self._total = min(result.trials or _TRIALS, most_trials, _MOST_TRIALS)
         how = fields, self.trials, result.run.seed
-        key = alike.of_plan(_up_to_landing(plan, fields)), *how
+        key = alike.of_plan(plan.up_to(fields)), *how  # variants that differ only later share their landings
         self._points, self._weights = alike.once(key, lambda: _sampled(plan, *how), lambda found: found[0])
         self._shares = self._weights / self._total
 
