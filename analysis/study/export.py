@@ -5,7 +5,6 @@ from collections.abc import Mapping, Sequence
 from os import PathLike
 from typing import Any, NamedTuple, SupportsFloat
 
-import numpy as np
 import tomli_w
 
 from blastodds.analysis.load.rules import load
@@ -229,7 +228,7 @@ def _in_toml(value: Any) -> Any:
         return record.without_folder(str(value))
     if value is None or isinstance(value, int | float):
         return "none" if value is None else value
-    if isinstance(value, np.ndarray | np.generic):
+    if type(value).__module__ == "numpy":
         return _in_toml(value.tolist())
     if isinstance(value, SupportsFloat):
         return float(value)

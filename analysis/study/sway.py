@@ -20,6 +20,7 @@ from blastodds.analysis.results.totals import Totals
 from blastodds.analysis.stats.measure import Measure
 from blastodds.analysis.vary import perturb
 from blastodds.kernels.errors import RuleError
+from blastodds.kernels.plan import step_runs
 from blastodds.kernels.rule import Rule
 
 T = TypeVar("T")
@@ -34,7 +35,7 @@ def sway(parts: Sequence[Answer], names: Collection[str]) -> dict[str, float]:
     """0 for a guess that is shown to change nothing, or next to nothing. One that could not be judged is left out."""
     found: dict[str, float] = {}
     unsure: set[str] = set()
-    for part in parts:
+    for part in [*parts[:1], *sorted(parts[1:], key=_size)]:  # a short rule may settle a guess for a long one
         for rule, measures in _spread(_cases(part)):
             open_names = [name for name in names if found.get(name, 0) < WEIGHTY]
             rule = rule.with_picks_fixed()  # a guess is weighed with the picks held as they are
@@ -46,6 +47,10 @@ def sway(parts: Sequence[Answer], names: Collection[str]) -> dict[str, float]:
             for rival, move in moves.items():
                 found[rival.name] = max(found.get(rival.name, 0), move)  # which passes over NaN
     return {name: move for name, move in found.items() if move or name not in unsure}
+
+
+def _size(part: Answer) -> int:
+    return max((step_runs(rule.plan().body) for rule, _ in _cases(part)[:1]), default=0)
 
 
 def _cases(part: Answer) -> list[Case]:
