@@ -48,7 +48,9 @@ class Reader:
         used = [*self.expression.outcomes, *(self._given.outcomes if self._given else ())]
         self.slots = [slot for name, slot in slots.items() if name in used]
         self.is_event = self.expression.is_event and not self.is_sd
-        self.fits_any_variant = not (self.expression.has_constants or (self._given and self._given.has_constants))
+        named = sorted(self.expression.constants | (self._given.constants if self._given else set()))
+        self._constants = tuple(names.constants.get(name) for name in named)
+        self.fits_any_variant = not named
         self._rule = rule
         alone = slots.get(measure.of.strip())
         self.unit = rule.unit if alone and alone.is_length else ""
@@ -98,9 +100,7 @@ class Reader:
 
     def _once(self, tally: Tally, read: Callable[[Tally], T]) -> T:
         """Every output asks for the same few figures, so they are kept with the tally."""
-        if not self.fits_any_variant:
-            return read(tally)
-        if (key := (read.__name__, self.measure.text, self.is_event, self.unit)) not in tally.readings:
+        if (key := (read.__name__, self.measure.text, self._constants, self.is_event, self.unit)) not in tally.readings:
             tally.readings[key] = read(tally)
         found: T = tally.readings[key]
         return found

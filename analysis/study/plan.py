@@ -76,7 +76,7 @@ class Questions:
             {label: group.layer.numbers.keys() - one.layer.numbers.keys() for label, one in self._variants.items()}
             for group in self._groups
         ]
-        unedited = partial(job.unedited, {})
+        unedited = partial(job.unedited, {} if (cache := job.question_cache()) is None else cache)
         with unedited():
             self.comparisons = [] if skip else [unedited()(self._comparison(group)) for group in self._groups]
             self.others = [self._other(*one, setup) for one, setup in zip(sections, setups, strict=True)]

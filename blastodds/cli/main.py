@@ -11,7 +11,7 @@ from importlib import import_module
 
 from blastodds.analysis.questions.registry import QUESTIONS
 from blastodds.cli.console import run_in_console
-from blastodds.kernels import stopping
+from blastodds.kernels import job, stopping
 from blastodds.kernels.errors import RuleError
 from blastodds.kernels.version import VERSION
 
@@ -84,7 +84,8 @@ def _run(words: list[str]) -> int:
         with warnings.catch_warnings():
             warnings.showwarning = lambda message, *_, **__: print(f"warning: {message}", file=sys.stderr)
             options = _options(words)
-            return int(options.run(options) or 0)
+            with job.unedited():  # so a study, its guesses and its checks share their runs
+                return int(options.run(options) or 0)
     except (Exception, KeyboardInterrupt) as error:
         if isinstance(error, KeyboardInterrupt) or stopping.pressed.is_set():
             print("blastodds: stopped", file=sys.stderr)

@@ -110,10 +110,6 @@ class Expression:
         self._value = self._build(self._tree)
         self.is_event = self._is_event(self._tree)
 
-    @property
-    def has_constants(self) -> bool:
-        return bool(self.constants)
-
     def slope(self, outcome: str) -> Value | None:
         """What each 1 more of an outcome adds, whatever the others are; None if that is not always the same."""
         return self._slope(self._tree, outcome)

@@ -5,7 +5,7 @@ from contextlib import suppress
 from dataclasses import replace
 from fractions import Fraction
 from functools import cached_property, lru_cache
-from typing import Any
+from typing import Any, cast
 
 from blastodds.kernels.dice.rolls import Table
 from blastodds.kernels.errors import RuleError, listed
@@ -131,7 +131,7 @@ class Variant:
             context = Context(name, self.cls.unit)
             if not known.settable:
                 if type(default := known.declared.default) in (int, float, bool) and known.kind.name in _SCALARS:
-                    setattr(n, name, _plain_default(self.cls, name))
+                    setattr(n, name, _plain_default(cast(type, self.cls), name))
                 elif default is not Missing:
                     setattr(n, name, known.read(default, context))
             elif isinstance(known.kind, RowsKind):
