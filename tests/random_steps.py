@@ -28,11 +28,14 @@ class Writer:
         nested += ["({e} if {t} else {e})", "min({e}, {e})", "abs({e})", "({e} ^ {e})", "int({e} / 1.5)", "({t})"]
         nested += ["s.marks[{e} % 3]", "n.sizes[{e} % 3]", "sum({l}[:{k}])", "max({l})", "{l}.count({e})"]
         nested += ["({e} % (dice.d(3) - 4))", "dice.roll({e} % 3, 6)", "(1 << {e} % 9)", "dice.draw(n.roll)"]
+        nested += ["dice.binomial({e} % 40, n.models / 7)", "dice.binomial({k}, {e} % 5 / 4)", "({v} * {v})"]
+        nested += ["((1, 2), (3, -4), (5, 6))[{e} % 6 - 3][1]", "sorted({l}, key=lambda k: k % 3)[-1]"]
         return self.fill(plain + nested * (depth > 0), depth)
 
     def test(self, depth):
         plain = ["dice.d(6) > 3", "{v} < {k}", "n.models > {k}", "dice.d(40) == 1", "s.down[1]", "s.x > {v}"]
         nested = ["({t} and {t})", "({t} or {t})", "(not {t})", "{e} <= {e}", "{e} == {e}", "{e} in {l}"]
+        nested += ["dice.chance({e} % 5 / 4)", "{e} > n.models / 2", "('hit' if {t} else 'miss') == 'hit'"]
         return self.fill(plain + nested * (depth > 0), depth)
 
     def block(self, depth, in_loop):

@@ -126,9 +126,9 @@ class Roll(Drawn[int]):
             return self.pairs[0] + ((bits >> 6) * (len(self.cuts) & 31) >> 26)
         if len(self.cuts) > _FEW:
             return _by_alias(self, bits)
-        passed = 0
+        passed = len(self.cuts) - 1
         for place in range(1, len(self.cuts)):
-            passed += bits >= self.cuts[place] & (SPAN - 1)
+            passed -= bits < self.cuts[place] & (SPAN - 1)
         return self.pairs[0] + (passed & 31)  # the mask tells the compiler that the count is small
 
     @property

@@ -9,9 +9,9 @@ from measuring import at_least, rates, rounded, simulating
 HEADER = "Rule", "Trials a second", "By hand", "Ours is", "Target"
 
 
-def race(name):
+def race(name, seconds=0.1):
     rule, loop, measure, target = PAIRS[name]
-    ours, theirs = rates(simulating(rule), loop, seconds=0.1, rounds=7)
+    ours, theirs = rates(simulating(rule), loop, seconds=seconds, rounds=5)
     trials = round(min(ours, theirs) / 4)
     mean, by_hand = simulating(rule)(trials).mean(measure), loop(trials)
     if abs(mean.value - by_hand) > 4 * mean.margin:  # over five standard errors of the difference
@@ -28,4 +28,4 @@ def designers():
 def games():
     """`generic.blast` and two of `generic.battle`'s games, beside a hand-written Numba loop. One thread"""
     yield HEADER
-    yield from map(race, game_loops.NAMES)
+    yield from (race(name, seconds=0.5) for name in game_loops.NAMES)

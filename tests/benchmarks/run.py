@@ -5,6 +5,7 @@ import platform
 import re
 from importlib.metadata import version
 from pathlib import Path
+from time import perf_counter
 
 import armouries
 import attacks
@@ -33,14 +34,14 @@ SECTIONS = {
     "threads": simulations.threads,
     "memory": memory.peaks,
     "rules": every_rule.warm,
-    "compiling": every_rule.cold,
     "exact": exact_answers.answers,
     "symbols": symbols_and_cards.answers,
     "attacks": attacks.rows,
     "battles": battle_sizes.rows,
     "starting": starting.commands,
-    "comparing": starting.comparing,
+    "first": waiting.first,
     "waits": waiting.rows,
+    "pages": waiting.pages,
     "suggesting": waiting.suggestions,
     "figures": growth.figures,
     "maps": growth.maps,
@@ -68,9 +69,11 @@ def show(section):
     rows, missed = section(), 0
     header = next(rows)
     print(f"\n### {section.__doc__}\n\n| {' | '.join(header)} |\n|{' --- |' * len(header)}", flush=True)
+    began = perf_counter()
     for row in rows:
         print(line := f"| {' | '.join(row)} |", flush=True)
         missed += MISSED in line
+    print(f"\nThat took {perf_counter() - began:.0f} s.")
     return missed
 
 

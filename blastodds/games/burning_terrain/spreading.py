@@ -121,6 +121,8 @@ def ignition(dice: bo.Dice, n: Rolled, terrain: Terrain) -> int:
 
 def gust(n: Spreading, source: Piece, target: Piece) -> int:
     """The wind helps a try within 60 degrees of its own direction, and hinders one within 60 of the opposite."""
+    if n.wind == Wind.CALM:
+        return 0
     east, north = target.x - source.x, target.y - source.y
     along = east * n.wind_x + north * n.wind_y
     if along == 0 or 4 * along * along < 0.999_999 * (east * east + north * north):

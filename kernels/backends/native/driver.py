@@ -6,7 +6,7 @@ The loops over figures and turns are here, outside the steps' own loops over tri
 from typing import Any
 
 from blastodds.kernels.backends.native.memory import BLOCK, BLOCK_KEY, FAULT, invoke
-from blastodds.kernels.dice.stream import mix, path_into, stream
+from blastodds.kernels.dice.stream import HALF, mix, path_into, stream, wrap
 from blastodds.kernels.model.layout import Many, Record
 
 KEYS, FILL, CALL, ENTER, PASS, JUMP, TEST, GIVE_UP, ADD, UNLESS, ONLY_IF, ROUND, WIDEN, COPY, DROP = range(15)
@@ -31,7 +31,8 @@ OP = Record(
         ("mask", INTS),
     ),
 )
-COLUMN = Record("Column", (("cells", Many("word")),))
+HALVES = Many("word", writable=True, narrow=True)
+COLUMN = Record("Column", (("cells", Many("int")), ("narrow", Many("int", narrow=True))))  # one of them is empty
 MACHINE = Record(
     "Machine",
     (
@@ -44,8 +45,9 @@ MACHINE = Record(
         ("path", WORDS),
         ("tallied", Many(COLUMN)),
         ("hashes", WORDS),
+        ("halves", HALVES),
         ("table", WORDS),
-        ("rows", WORDS),
+        ("rows", INTS),
     ),
     writable=True,
 )
@@ -144,18 +146,31 @@ def _tally(m: Any, first: int, last: int) -> None:
     Rows are told apart by a 64-bit hash. With a million distinct rows, two share one in about 1 run in 40 million.
     """
     hashes, table, shift = m.hashes, m.table, m.shift & 63
-    for i in range(BLOCK):
-        hashes[i] = 0x9E3779B97F4A7C15
-    for column in m.tallied:
-        cells = column.cells
-        for i in range(BLOCK):
-            folded = hashes[i] ^ (hashes[i] >> 32)
-            hashes[i] = (folded + cells[i]) * 0xD6E8FEB86659FD93
+    _hash_rows(m)
     for pair in range((last - first) >> 1):
         table[_slot(m, table, hashes, shift, first + 2 * pair) + 2] += 1
         table[_slot(m, table, hashes, shift, first + 2 * pair + 1) + 3] += 1
     if (last - first) & 1:
         table[_slot(m, table, hashes, shift, last - 1) + 2] += 1
+
+
+def _hash_rows(m: Any) -> None:
+    """Narrow columns go into two separate hashes of 32 bits, which a chip multiplies far faster than one of 64."""
+    hashes, halves = m.hashes, m.halves
+    for i in range(2 * BLOCK):
+        halves[i] = 0x7F4A7C15
+    for column in m.tallied:
+        narrow = column.narrow
+        for i in range(BLOCK if len(narrow) else 0):
+            low, high, cell = halves[i] & HALF, halves[BLOCK + i] & HALF, wrap(narrow[i])
+            halves[i] = ((low ^ low >> 16) + cell) * 0x21F0AAAD
+            halves[BLOCK + i] = ((high ^ high >> 15) + cell) * 0x735A2D97
+    for i in range(BLOCK):
+        hashes[i] = halves[i] & HALF | halves[BLOCK + i] << 32
+    for column in m.tallied:
+        cells = column.cells
+        for i in range(len(cells)):
+            hashes[i] = ((hashes[i] ^ hashes[i] >> 32) + wrap(cells[i])) * 0xD6E8FEB86659FD93
 
 
 def _slot(m: Any, table: Any, hashes: Any, shift: int, lane: int) -> int:
@@ -171,5 +186,6 @@ def _find(m: Any, slot: int, lane: int) -> int:
         table[slot], table[slot + 1] = m.hashes[lane], 1
         m.room -= 1
         for k in range(width):
-            m.rows[(slot >> 2) * width + k] = m.tallied[k].cells[lane]
+            column = m.tallied[k]
+            m.rows[(slot >> 2) * width + k] = column.narrow[lane] if len(column.narrow) else column.cells[lane]
     return slot

@@ -31,7 +31,8 @@ class Machine:
         self._counted: list[Any] = []  # each is rows of cells, and last their count
         fields: dict[str, Any] = {name: np.zeros(limits.NESTING + 2, np.int64) for name in ("index", "place", "path")}
         fields |= {"ops": ops, "seed": seed_key(seed), "stop": stop, "hashes": aligned(BLOCK)}
-        self._packed = Packed(driver.MACHINE, fields | {"tallied": [{"cells": column} for column in tallied]})
+        columns = [{"narrow" if column.itemsize == 4 else "cells": column} for column in tallied]
+        self._packed = Packed(driver.MACHINE, fields | {"tallied": columns, "halves": aligned(2 * BLOCK, np.int32)})
         self._make_table(_SLOTS)
 
     def _make_table(self, slots: int) -> None:

@@ -179,9 +179,10 @@ class Program:
         """A field's cells at this point, in 64 bits."""
         if name not in self.kernel.narrow:
             return self.fields[name][row * STRIDE :][:BLOCK]
-        return self.op(
-            driver.WIDEN, to=aligned(BLOCK), narrow=self.fields[name].view(np.int32)[row * STRIDE :][:BLOCK]
-        )["to"]
+        return self.op(driver.WIDEN, to=aligned(BLOCK), narrow=self.narrow_column(name, row))["to"]
+
+    def narrow_column(self, name: str, row: int = 0) -> Any:
+        return self.fields[name].view(np.int32)[row * STRIDE :][:BLOCK]
 
     def coded(self, slot: Slot) -> Any:
         """The column of an outcome's codes at this point."""

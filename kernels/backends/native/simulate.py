@@ -44,8 +44,12 @@ class _Part:
         return object() if self.loops or self.plan.fire else (self.outcomes, self.kernel.form)
 
     def columns(self, program: Program) -> list[Any]:
-        coded = [(program.coded(slot), self.loops and slot.name in self.plan.unsettled) for slot in self.outcomes]
-        columns = [program.copy(column) if unsettled else column for column, unsettled in coded]
+        def of(slot: Slot) -> Any:
+            if self.loops and slot.name in self.plan.unsettled:
+                return program.copy(program.coded(slot))
+            return program.narrow_column(slot.name) if slot.name in self.kernel.narrow else program.coded(slot)
+
+        columns = [*map(of, self.outcomes)]
         if self.loops:
             columns += [program.stuck, *(program.copy(program.column(name), driver.ONLY_IF) for name in self.probes)]
         return columns

@@ -8,7 +8,7 @@ from collections.abc import Callable
 from types import FunctionType
 from typing import Any
 
-from numba.core import types
+from numba.core import cgutils, types
 
 from blastodds.kernels.backends.native.fire.kernel import MARKS
 from blastodds.kernels.backends.native.jit.draws import dice_of, word_of_block
@@ -55,6 +55,8 @@ def over_trials(function: FunctionType, shape: RollShape) -> Callable[[Frame], N
 
 def _roll(trial: Trial, function: FunctionType, shape: RollShape) -> None:
     b, (columns, wanted, result, *flames), (word, numbers, *records) = trial.builder, trial.columns, trial.shared
+    before = b.load(result)
+    after = cgutils.alloca_once_value(b, I8(0) if shape.roll == TRIES else before)
     with b.if_then(b.icmp_signed("<", b.load(wanted), I8(0))):
         pieces = [trial.copied(record, shape.piece) for record in records]
         for piece, cells in zip(pieces, flames, strict=True):
@@ -62,8 +64,8 @@ def _roll(trial: Trial, function: FunctionType, shape: RollShape) -> None:
                 b.store(b.sext(b.load(at(b, cells, start)), I64), at(b, piece, shape.piece.slot(name)))
         layouts = [DICE, shape.numbers, *[shape.piece] * len(pieces)]
         rolled = trial.call(function, layouts, [dice_of(trial, word, columns), numbers, *pieces])
-        byte = _as_byte(trial, *rolled, shape.roll)
-        b.store(b.or_(byte, b.load(result)) if shape.roll == TRIES else byte, result)  # an earlier try's success stays
+        b.store(_as_byte(trial, *rolled, shape.roll), after)
+    b.store(b.or_(b.load(after), before) if shape.roll == TRIES else b.load(after), result)  # an earlier success stays
     b.ret(I64(0))
 
 

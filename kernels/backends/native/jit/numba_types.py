@@ -166,7 +166,7 @@ def store(context: Any, builder: Any, layout: Any, slot: Any, value: Any, given:
     if layout == "bool":
         fault_if(context, builder, builder.icmp_unsigned(">", value, I64(1)))
     slot = _typed(builder, layout, slot)
-    if (kind := slot.type.pointee) == I32 and layout != "bool":  # such a cell takes only a small number
+    if (kind := slot.type.pointee) == I32 and layout == "int":  # such a cell takes only a small number
         with cgutils.if_unlikely(builder, builder.icmp_unsigned(">=", builder.add(value, I64(SMALL)), I64(2 * SMALL))):
             mark(builder, TOO_BIG)
     builder.store(value if kind == value.type else builder.trunc(value, kind), slot)

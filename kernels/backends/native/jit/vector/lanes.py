@@ -259,10 +259,7 @@ class Lanes:
         elif op == "fcmp" and (result := self._compared_as_whole(one)):
             kind = "i1"
         elif op in ("icmp", "fcmp"):
-            is_signed, is_unsigned = self._fit(INT32, *args), self._fit(UINT32, *args)
-            predicate = one.detail.replace("s", "u") if is_unsigned and not is_signed else one.detail
-            result = self._plain(f"{op} {predicate}", args, "i32" if is_signed or is_unsigned else args[0].type)
-            kind = "i1"
+            result, kind = self._comparison(one), "i1"
         elif op == "advance":
             base = self.typed(args[0]) if args[0].text in self.varying else args[0]
             offset = self.typed(args[1], "i32") if args[1].text in self.varying else args[1]
@@ -289,6 +286,21 @@ class Lanes:
             given = [f"{own} {whole}", f"{part_of} {part}", f"i64 {first}"]
             whole = self.put(self.call(own, f"llvm.vector.insert.{all_named}.{part_named}", given))
         return whole
+
+    def _comparison(self, one: Instruction) -> str:
+        is_signed, is_unsigned = self._fit(INT32, *one.args), self._fit(UINT32, *one.args)
+        predicate = one.detail.replace("s", "u") if is_unsigned and not is_signed else one.detail
+        kind = "i32" if is_signed or is_unsigned else one.args[0].type
+        is_loaded = any(arg.text not in self.varying and arg.number is None for arg in one.args)
+        if not (kind == self.flag == "i32" and predicate[0] == "u" and is_loaded):
+            return self._plain(f"{one.op} {predicate}", one.args, kind)
+        # AVX2 compares only with a sign. Once the top bits are flipped, a draw meets each cut in one instruction.
+        flipped = [self._plain("xor", [arg, Value(arg.type, str(-(2**31)))], kind) for arg in one.args]
+        sides = (
+            self.opaque(text, kind) if arg.text in self.varying else text
+            for text, arg in zip(flipped, one.args, strict=True)
+        )
+        return self.put(f"icmp s{predicate[1:]} {self.masks} {', '.join(sides)}")
 
     def _compared_as_whole(self, one: Instruction) -> str:
         """A whole number against a uniform decimal needs no decimals in the vectors: it is below some cut, or not."""

@@ -29,7 +29,7 @@ _MOST_STACK = 1 << 18  # bytes
 def _registers(flow: Flow, varying: set[str]) -> int:
     """How many each value takes. With more, the chip has more to do while it waits, until it runs out of them."""
     values = [one for one in flow.instructions() if one.name in varying]
-    return 4 if len(values) <= _SHORT_STEP and all(one.type != "double" for one in values) else 2
+    return 4 if len(values) <= _SHORT_STEP and all(one.type != "double" or one.op == "sitofp" for one in values) else 2
 
 
 def _cost(one: Instruction, varying: set[str]) -> int:
