@@ -80,13 +80,12 @@ def _table(study: Study) -> tuple[Answer, Listing]:
     if len(key_table.measured(study)) > 1:
         pairs, labels = key_table.measured(study), list(comparison.results)
         rows = [
-            (meaning.heading(one, *part.rules.values()), *(key_table.figure(part, label, one) for label in labels))
-            for part, one in pairs
+            (part.heading_of(one), *(key_table.figure(part, label, one) for label in labels)) for part, one in pairs
         ]
         return comparison, Listing("", ("", *(labels if labels[1:] else [""])), rows)
     if not measure.inside_sd and (found := look_up.at_least(comparison, measure)):
         return comparison, found[0]
-    heading = meaning.heading(measure, *comparison.rules.values())
+    heading = comparison.heading_of(measure)
     return comparison, Listing("", ("", heading), [(label, comparison.mean(label)) for label in comparison.results])
 
 

@@ -12,12 +12,11 @@ from blastodds.analysis.results.answer import Answer, StudyEntry
 from blastodds.analysis.results.distribution import Distribution
 from blastodds.analysis.results.figure_rows import FigureRow
 from blastodds.analysis.results.listing import Kind, Listing
-from blastodds.analysis.results.odds import Measures as Measures
-from blastodds.analysis.results.odds import Result
-from blastodds.analysis.results.odds import measures_of as measures_of
+from blastodds.analysis.results.odds import Measures, Result, measures_of
 from blastodds.analysis.results.paired import difference
 from blastodds.analysis.results.run import Run
 from blastodds.analysis.results.runner import Runner
+from blastodds.analysis.results.wording import meaning
 from blastodds.analysis.results.wording.figures import MEASURE, VARIANT, NamedFigure
 from blastodds.analysis.stats.estimate import Estimate
 from blastodds.analysis.stats.evaluate import Reader
@@ -45,6 +44,19 @@ class Comparison(Answer):
         self.run = found[self.baseline].run
         self.differences: dict[tuple[str, Measure], Estimate] = {}
         self._chances: dict[Measure, bool] = {}
+
+    @classmethod
+    def of(cls, result: Result, *measures: Measure) -> "Comparison":
+        """A lone result, under its rule's name. The measure is the rule's usual one, unless some are given."""
+        return cls({result.rule.name: result}, measures_of(measures, result.rule), {})
+
+    @property
+    def is_in_words(self) -> bool:
+        """Whether the first measure's values are words, such as an effect, which have no average."""
+        return bool(self.results[self.baseline].reader(self.measure_for(self.baseline, None)).words)
+
+    def heading_of(self, measure: Measure) -> str:
+        return meaning.heading(measure, *self.rules.values())
 
     def measure_named(self, measure: str | Measure | None) -> Measure:
         return Measure.among(self.measures, measure)

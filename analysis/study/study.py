@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any, TypeVar
 
 from blastodds.analysis.questions.check.check import Warnings
-from blastodds.analysis.questions.compare import Comparison, measures_of
+from blastodds.analysis.questions.compare import Comparison
 from blastodds.analysis.questions.registry import QUESTIONS
 from blastodds.analysis.questions.second_guess.second_guess import Guesses
 from blastodds.analysis.questions.sensitivity.sensitivity import Sensitivity
@@ -77,9 +77,7 @@ class Study(Answer):
             return made
         if not shown.rules:
             raise RuleError("This holds no rule to report on. Print it, or set a fresh result against the saved one.")
-        part = shown
-        if isinstance(shown, Result):
-            part = Comparison({shown.rule.name: shown}, measures_of(None, shown.rule), {})
+        part = Comparison.of(shown) if isinstance(shown, Result) else shown
         made = cls(
             [part], title or next(iter(shown.rules.values())).name, note or "", _NO_EXTRAS if shown.partial else {}
         )
@@ -157,12 +155,7 @@ class Study(Answer):
 
     @property
     def has_average(self) -> bool:
-        """False if the first measure is in words, such as an effect, or there is no comparison."""
-        first = self.comparison
-        return (
-            first is not None
-            and not first.results[first.baseline].reader(first.measure_for(first.baseline, None)).words
-        )
+        return self.comparison is not None and not self.comparison.is_in_words
 
     @property
     def chief(self) -> Answer:

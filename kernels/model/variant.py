@@ -17,8 +17,7 @@ from blastodds.kernels.model.ground_scale import refuse_mixed_scales
 from blastodds.kernels.model.kinds.base import Context
 from blastodds.kernels.model.kinds.rows import RowsKind
 from blastodds.kernels.model.layout import Layout, Many, Record, shared
-from blastodds.kernels.model.number import Number as Number
-from blastodds.kernels.model.number import NumberMap
+from blastodds.kernels.model.number import Number, NumberMap
 from blastodds.kernels.model.numbers import Fields, Numbers, Row, record_of
 from blastodds.kernels.model.roles import USUAL, Roles
 from blastodds.kernels.model.step_errors import blamed_on

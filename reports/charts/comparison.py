@@ -6,7 +6,6 @@ from collections.abc import Sequence
 from matplotlib.axes import Axes
 
 from blastodds.analysis.questions.compare import Comparison
-from blastodds.analysis.results.wording import meaning
 from blastodds.analysis.stats.measure import Measure
 from blastodds.reports.charts import style
 from blastodds.reports.charts.fonts import letters
@@ -27,7 +26,7 @@ def named_rows(ax: Axes, names: Sequence[str], height: float) -> None:
 
 def variants(comparison: Comparison, ax: Axes, *, measure: str | Measure | None = None) -> None:
     means = {label: comparison.mean(label, measure) for label in comparison.results}
-    name = meaning.heading(comparison.measure_named(measure), *comparison.rules.values())
+    name = comparison.heading_of(comparison.measure_named(measure))
     base = means[comparison.baseline]
     known = [mean for mean in means.values() if not math.isnan(mean.value)]
     named_rows(ax, list(means), 0.5)

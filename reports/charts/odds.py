@@ -4,7 +4,7 @@ from functools import partial
 
 from blastodds.analysis.questions.compare import Comparison
 from blastodds.analysis.results import battlefield, fire_map
-from blastodds.analysis.results.odds import Result, measures_of
+from blastodds.analysis.results.odds import Result
 from blastodds.kernels.errors import RuleError, shown, suggestion
 from blastodds.reports.charts import battle, comparison, distribution, stacked, table, turns
 from blastodds.reports.charts.catalogue import Charts, charts
@@ -35,11 +35,7 @@ def _(thing: Result | Comparison, variant: str | None = None) -> Charts:
     else:
         label = thing.baseline if isinstance(thing, Comparison) and len(thing.results) > 1 else ""
     results = list(thing.results.values()) if isinstance(thing, Comparison) else [thing]
-    bars = (
-        thing
-        if isinstance(thing, Comparison)
-        else Comparison({thing.rule.name: thing}, measures_of(None, thing.rule), {})
-    )
+    bars = thing if isinstance(thing, Comparison) else Comparison.of(thing)
     if winner := battlefield.applies(results[0].rule) and battle.of_winner(bars, bars.measures[0]):
         yield "stacked", partial(stacked.stacked, bars, measure=winner)
     if isinstance(thing, Comparison) and len(results) > 1:

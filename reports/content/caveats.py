@@ -13,7 +13,7 @@ from blastodds.analysis.results.wording import meaning
 from blastodds.analysis.stats.estimate import Estimate
 from blastodds.analysis.stats.rounding import places_for, upper
 from blastodds.kernels.errors import RuleError, listed
-from blastodds.kernels.model.variant import Number
+from blastodds.kernels.model.number import Number
 from blastodds.kernels.rule import Rule, is_notation
 
 ORIGINS = {"rules": "game's rules", "elsewhere": "other source", "assumed": "assumed", "yours": "yours"}

@@ -16,7 +16,7 @@ from blastodds.analysis.vary import perturb
 from blastodds.kernels.errors import RuleError
 from blastodds.kernels.inputs.values import MILLIMETRES
 from blastodds.kernels.rule import Rule
-from blastodds.reports.content.key_table import in_words, lead
+from blastodds.reports.content.key_table import lead
 
 _TRIALS, _STEPS = 100_000, 5_000_000  # at most, for each run
 _NOTICED, _CLIFF = 0.03, 0.5  # shares of the figure: a change that is worth telling, and one that is a cliff
@@ -41,7 +41,7 @@ def knife_edge(study: Study) -> str:
 def by_spacing(study: Study) -> str:
     """“1 in apart” is measured in two ways, and one unit more may take figures out from under a template."""
     comparison = lead(study)
-    if not comparison or len(comparison.rules) > 1 or in_words(comparison) or not study.wanted.get("check", True):
+    if not comparison or len(comparison.rules) > 1 or comparison.is_in_words or not study.wanted.get("check", True):
         return ""
     (rule,), measure = comparison.rules.values(), comparison.measures[0]
     name = next((name for name in _OTHER_WAY if name in rule.numbers and rule.numbers[name].value), "")

@@ -11,7 +11,6 @@ from blastodds.analysis.results.odds import Result
 from blastodds.analysis.results.play.mixture import Mixture
 from blastodds.analysis.results.run import Run
 from blastodds.analysis.results.runner import Runner
-from blastodds.analysis.results.wording import meaning
 from blastodds.analysis.stats.estimate import Estimate
 from blastodds.analysis.stats.measure import Measure
 from blastodds.analysis.stats.rounding import fixed, places_for
@@ -47,7 +46,7 @@ def listing(comparison: Comparison) -> Listing:
         exact, simulated = (one.mean(measure) for one in pair)
         rows.append((label, _beside(exact, simulated), simulated, _agreement(exact, simulated)))
         notes.append(f"Simulated from {pair[1].trials:,} trials, seed {pair[1].seed}.")
-    title = f"Exact against simulated: {meaning.heading(comparison.measures[0], *comparison.rules.values())}"
+    title = f"Exact against simulated: {comparison.heading_of(comparison.measures[0])}"
     return Listing(title, ("Variant", "Exact", "Simulated", "Agreement"), rows, " ".join(dict.fromkeys(notes)))
 
 

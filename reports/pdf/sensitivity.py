@@ -32,7 +32,7 @@ def section(study: Study) -> list[Block]:
 
 
 def guesses_section(study: Study) -> list[Block]:
-    if (guesses := study.quick_guesses) is None or not guesses.retries or summary.in_words(guesses.comparison):
+    if (guesses := study.quick_guesses) is None or not guesses.retries or guesses.comparison.is_in_words:
         return []
     found = blocks.words("lead", summary.doubt(study) or guesses.verdict)
     return blocks.section("If the guesses are wrong", found + blocks.table(retries(guesses)))

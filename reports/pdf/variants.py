@@ -27,7 +27,7 @@ def section(study: Study) -> list[Block]:
 def _habits(study: Study) -> Listing:
     """What the sides picked, where they play well."""
     rows = [
-        (_heading(part, part.measures[0]) * bool(study.comparisons[1:]), label, meaning.capital("; ".join(told)))
+        (part.heading_of(part.measures[0]) * bool(study.comparisons[1:]), label, meaning.capital("; ".join(told)))
         for part in study.comparisons
         for label, rule in part.rules.items()
         if (told := [_habit(one) for one in rule.choices.picked if one.is_habit and not one.is_idle])
@@ -51,28 +51,26 @@ def _differences(study: Study) -> list[Block]:
         if len(pairs) == 1
         else figures >= sum(map(_has_average, pairs)) * (len(others) + 1)
     )
-    if len(pairs) == 1 and (whole or not others or summary.in_words(pairs[0][0])):
+    if len(pairs) == 1 and (whole or not others or pairs[0][0].is_in_words):
         return []
     if not others:
         return [] if whole else blocks.table(summary.key_table(study, len(pairs)))
     rows: list[Sequence[Cell]] = []
     if whole and len(others) < _SIDE_BY_SIDE:
-        rows = [(_heading(part, measure), *(_gap(part, label, measure) for label in others)) for part, measure in pairs]
+        rows = [
+            (part.heading_of(measure), *(_gap(part, label, measure) for label in others)) for part, measure in pairs
+        ]
         header: Sequence[str] = "Measure", *others
     else:
         header = "Measure", "Variant", "Average or chance", "Difference"
         for part, measure in pairs:
-            rows.append((_heading(part, measure), base, summary.figure(part, base, measure), None))
+            rows.append((part.heading_of(measure), base, summary.figure(part, base, measure), None))
             rows += [("", one, summary.figure(part, one, measure), _gap(part, one, measure)) for one in others]
     return blocks.table(Listing(f"Each variant's difference from “{base}”", header, rows))
 
 
 def _has_average(pair: tuple[Comparison, Measure]) -> bool:
     return isinstance(summary.figure(pair[0], pair[0].baseline, pair[1]), Estimate)
-
-
-def _heading(comparison: Comparison, measure: Measure) -> str:
-    return meaning.heading(measure, *comparison.rules.values())
 
 
 def _gap(comparison: Comparison, label: str, measure: Measure) -> Cell:

@@ -116,7 +116,7 @@ def _method(study: Study, table: Listing) -> str:
     if part.run.method == "exact":
         return "Some figures are exact, and the others are simulated."
     figures = [cell for row in table.rows for cell in row if isinstance(cell, Estimate)]
-    if (comparison := summary.lead(study)) and not summary.in_words(comparison):
+    if (comparison := summary.lead(study)) and not comparison.is_in_words:
         figures.append(comparison.mean(comparison.baseline))
     return caveats.method(part, caveats.luck(figures))
 

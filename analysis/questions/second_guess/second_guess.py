@@ -152,7 +152,7 @@ def second_guess(
         raise RuleError(f"{listed(run)} cannot be given with a result: its guesses are tried the way it was run.")
     comparison.refuse_edited()
     if isinstance(comparison, Result):
-        comparison = Comparison({comparison.rule.name: comparison}, [Measure.read(comparison.rule.measure)], {})
+        comparison = Comparison.of(comparison)
     if not (candidates := [part for part in comparison.parts if isinstance(part, Comparison)]):
         raise RuleError(f"second_guess needs a comparison, a study or a rule, not {shown(type(comparison).__name__)}.")
     found = next((one for one in candidates if any(measure == known.label for known in one.measures)), candidates[0])

@@ -13,7 +13,7 @@ from blastodds.kernels.errors import RuleError, listed
 from blastodds.kernels.geometry.formations import Formation
 from blastodds.kernels.inputs.values import Choice
 from blastodds.kernels.model.declarations import Declared, Missing
-from blastodds.kernels.model.variant import Number
+from blastodds.kernels.model.number import Number
 from blastodds.kernels.rule import Rule, is_notation
 
 _LONGEST = 60  # characters of a value that a sentence quotes

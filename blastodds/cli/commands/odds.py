@@ -25,6 +25,6 @@ def run(args: Namespace) -> None:
     elif len(measures) > 1:
         from blastodds.analysis.questions.compare import Comparison
 
-        print(formats.render(Comparison({rule.name: result}, [*map(Measure.read, measures)], {}), args.format))
+        print(formats.render(Comparison.of(result, *map(Measure.read, measures)), args.format))
     else:
         print(formats.render(result, args.format))
