@@ -27,7 +27,7 @@ from blastodds.kernels.errors import RuleError, listed, shown
 from blastodds.kernels.inputs import values
 from blastodds.kernels.rule import Rule
 
-WITHOUT = "Without it"
+WITHOUT = "As it stands"
 _RUNS = 8  # about how many variants it takes
 _AMOUNT, _POINTS = Measure("amount", label="Worth"), Measure("points", label="Points")
 
@@ -135,7 +135,7 @@ class Worth(Answer):
             yield f"The figure both rises and falls as {self.number} goes from {tried}{nearest}."
 
     def _cases(self) -> list[tuple[str, Result]]:
-        moved = [(f"Without it, {self.number} at {self.exchange.label(k)}", one) for k, one in self.beside.items()]
+        moved = [(f"With {self.number} at {self.exchange.label(k)} instead", one) for k, one in self.beside.items()]
         return [(WITHOUT, self.before), (self.label, self.after), *moved]
 
     def listings(self) -> list[Listing]:

@@ -9,6 +9,7 @@ from blastodds.analysis.questions.second_guess.alternatives import sets_the_scen
 from blastodds.analysis.questions.sweep.grid_answer import GridAnswer
 from blastodds.analysis.results.answer import Answer
 from blastodds.analysis.results.wording import meaning, rolls
+from blastodds.analysis.results.wording.battle_forces import forces
 from blastodds.analysis.study.study import Study
 from blastodds.analysis.study.sway import WEIGHTY
 from blastodds.analysis.vary.perturb import QUANTITIES
@@ -34,7 +35,8 @@ def set_up(study: Study) -> str:
     if study.note:
         return study.note if _is_ours(study) else f"{study.note} {variants(study, _VARIANTS)}".strip()
     about = list(dict.fromkeys(filter(None, (_about(rule, study) for rule in part.rules.values()))))
-    return " ".join(filter(None, [*(about if len(about) <= _READINGS else []), variants(study, _VARIANTS)]))
+    armies = forces(next(iter(part.rules.values())))
+    return " ".join(filter(None, [*(about if len(about) <= _READINGS else []), armies, variants(study, _VARIANTS)]))
 
 
 def _is_ours(study: Study) -> bool:

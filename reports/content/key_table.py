@@ -8,7 +8,7 @@ from typing import TypeVar
 from blastodds.analysis.questions.compare import Comparison
 from blastodds.analysis.questions.compare_verdict import is_within_noise
 from blastodds.analysis.questions.sweep.sweep import Sweep
-from blastodds.analysis.results import distribution
+from blastodds.analysis.results import battlefield, distribution
 from blastodds.analysis.results.answer import Answer
 from blastodds.analysis.results.listing import Cell, Kind, Listing
 from blastodds.analysis.results.wording import meaning
@@ -118,7 +118,8 @@ def of_measures(study: Study, labels: Sequence[str]) -> Listing:
     headings = [meaning.heading(measure, *part.rules.values()) for part, measure in pairs]
     notes = []
     for part in dict.fromkeys(part for part, _ in shown):
-        if differs := caveats.own_settings(part, study):
+        is_described = study.note and battlefield.applies(part.rules[part.baseline])  # a note tells of its tables
+        if not is_described and (differs := caveats.own_settings(part, study)):
             named = listed(f"“{headings[k]}”" for k, pair in enumerate(shown) if pair[0] is part)
             notes.append(f"For {named}, {listed(differs)}.")
     if len(labels) <= _SIDE_BY_SIDE:

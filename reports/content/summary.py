@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from blastodds.analysis.questions.compare import Comparison
 from blastodds.analysis.questions.compare_verdict import some
 from blastodds.analysis.questions.play.best_play import BestPlay
+from blastodds.analysis.questions.worth import Worth
 from blastodds.analysis.results.answer import Answer
 from blastodds.analysis.results.listing import Listing
 from blastodds.analysis.results.odds import Result
@@ -134,8 +135,15 @@ def _of_other_sections(study: Study) -> list[Said]:
     """Each says which variant it is about, and does not name the headline's measure again."""
     part = focus(study)
     heading = "".join(f"{meaning.heading(one, *part.rules.values())}: " for one in part.measures[:1])
+
+    def lead_of(other: Answer) -> str:
+        whose = caveats.whose(other, study)
+        if isinstance(other, Worth):
+            return "What it is worth" if whose in ("", f"with “{next(iter(study.rules))}”") else whose
+        return whose or "also"
+
     return [
-        Said(other.sentences[0].removeprefix(heading), f"{meaning.capital(caveats.whose(other, study) or 'also')}:")
+        Said(other.sentences[0].removeprefix(heading), f"{meaning.capital(lead_of(other))}:")
         for other in _other_sections(study)
     ]
 

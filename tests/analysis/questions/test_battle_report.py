@@ -154,3 +154,8 @@ def test_a_designers_own_phases_are_told_by_name():
 def test_no_reason_is_given_for_a_win_that_the_table_does_not_explain():
     rule = battle(red(carries="laser"), blue(), weapons=[LASER]).replacing("victory", blue_always_wins)
     assert "\nBlue won.\n" in report(rule)
+
+
+def test_a_post_says_who_fights():
+    post = bo.odds(battle(red(carries="rifle, 2 bomb", orders="close"), blue(models=1)), trials=100).answer("text")
+    assert "Red has Reds (5 models; rifle, 2 bomb; closing in). Blue has Blues (1 model)." in " ".join(post.split())

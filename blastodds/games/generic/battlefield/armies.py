@@ -301,8 +301,9 @@ class Armies(Table, Defence, Habits, Game):
             }
             for habit, options in offered.items():
                 if options and f"{side.word}_{habit}" in self.heeded:
-                    does = fires(" or ".join(blasts)) if habit == "throws" and not has_pins else DOES[habit]
+                    is_fired = habit == "throws" and not has_pins
+                    does = fires("blasts" if blasts[1:] else blasts[0]) if is_fired else DOES[habit]
                     yield side.word, f"{side.word}_{habit}", {does[one]: one for one in options}
             if blasts[1:]:
-                spared = {f"never uses its {name}": name for name in blasts}
+                spared = {f"holds back its {name}": name for name in blasts}
                 yield side.word, f"{side.word}_spares", {"uses all that it carries": "", **spared}
