@@ -8,6 +8,7 @@ import math
 from collections.abc import Callable, Iterator, Sequence
 
 from blastodds.analysis.questions.worth import Worth
+from blastodds.analysis.results import battlefield
 from blastodds.analysis.results.answer import Answer
 from blastodds.analysis.results.run import TRIALS
 from blastodds.analysis.stats.estimate import Reason
@@ -35,7 +36,7 @@ def answers(questions: Questions) -> Iterator[list[Answer]]:
         ask([place for place in simulated() if parts[place].run.trials < count], trials=count, method="simulate")
 
     def needed(places: Sequence[int]) -> int:
-        return max((_needed(parts[place]) for place in places), default=0)
+        return max((min(_needed(parts[place]), _most(parts[place])) for place in places), default=0)
 
     ask(range(len(questions.comparisons)))
     raise_to(count := needed(simulated()))
@@ -52,6 +53,11 @@ def _finished(ask: Callable[..., Answer], **run: int | str) -> Answer:
     if (answer := ask(**run)).partial:
         raise KeyboardInterrupt
     return answer
+
+
+def _most(part: Answer) -> int:
+    """A whole battle is slow to play, and its chances need no more than a tenth of the usual."""
+    return TRIALS // 10 if any(map(battlefield.applies, part.rules.values())) else TRIALS
 
 
 def _needed(part: Answer) -> int:

@@ -191,3 +191,11 @@ def test_a_unit_that_terrain_will_slow_does_not_wait_for_a_grenade():
     )
     assert exactly(rule, "blue_lost") == 3
     assert exactly(rule.using(pieces=[{"x": 0, "y": 0, "size": 8}]), "blue_lost") == 0
+
+
+@pytest.mark.parametrize(("x", "winner"), [(9, "red"), (9.5, "draw")])
+def test_a_side_that_plays_well_grabs_an_objective_within_a_move(x, winner):
+    rule = battle(red(), blue(20), objective={"x": x, "y": -8}, turns=2)
+    assert exactly(rule, "winner == draw") == 1
+    assert exactly(rule.playing_well(), f"winner == {winner}") == 1
+    assert places(rule.using(red_at_end="grab"))[0] == (6 * (winner == "red"), -8)

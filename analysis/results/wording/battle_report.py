@@ -189,7 +189,8 @@ class Report:
     def _source(self, blast: Blast) -> tuple[str, str]:
         marker, handled = self._table.markers[blast.marker], self._handled.get(blast.marker)
         if handled is None:
-            return marker.name, f"from {self._names[marker.owner]}"
+            is_thrown = marker.has("fuse") or marker.has("smoke")
+            return marker.name + " blast" * (not is_thrown), f"from {self._names[marker.owner]}"
         return marker.name, f"that {self._names[handled.unit]} {_ACTS[handled.act][1]}"
 
     def _salvo(self, blasts: Sequence[Blast], events: Sequence[Event]) -> str:

@@ -52,7 +52,8 @@ def _objectives(game: Game) -> tuple[list[int | None], str]:
         holders.append(near.index(most) if most > fewer else None)
         models = f" ({counted(most, 'model')} to {fewer or 'none'})" * (most > 0)
         found.setdefault(table.sides[near.index(most)] if most > fewer else "nobody", []).append(name + models)
-    return holders, " ".join(f"{capital(who)} held {listed(names)}." for who, names in found.items())
+    told = (f"{capital(who)} held {listed(names, 'or' if who == 'nobody' else 'and')}." for who, names in found.items())
+    return holders, " ".join(told)
 
 
 def _on_points(game: Game, won: int) -> str:

@@ -11,6 +11,7 @@ from blastodds.games.generic.battlefield.game import Drops, Game, Order
 from blastodds.games.generic.battlefield.habits import DOES, HABITS, Habits, fires
 from blastodds.games.generic.battlefield.rows import (
     Army,
+    AtEnd,
     Firearm,
     InFire,
     Marker,
@@ -66,6 +67,7 @@ class Armies(Table, Defence, Habits, Game):
     has_smoke: bool = bo.derived()
     has_shelter: bool = bo.derived()
     may_burn: bool = bo.derived()
+    grabbing: bool = bo.derived()
     reacting: bool = bo.derived()
     handling: bool = bo.derived()
     choosy: bool = bo.derived()
@@ -209,6 +211,7 @@ class Armies(Table, Defence, Habits, Game):
         self.has_smoke = len(harmful) < len(blasts)
         self.has_shelter = self.has_smoke or self.has_cover
         self.may_burn = self.has_incendiaries or any(piece.alight for piece in self.pieces)
+        self.grabbing = bool(self.objective) and any(unit.at_end == AtEnd.GRAB for unit in self.units)
         self.reacting, self.handling = bool(answers), bool(answers & {OnGrenade.DIVE, OnGrenade.THROW_BACK})
         self.choosy = self.has_smoke or any(unit.has_mark or unit.throws == Throws.WHEN_SAFE for unit in self.units)
         self.denying = OnGrenade.RUN in answers and any(unit.has_mark for unit in self.units)
@@ -256,7 +259,7 @@ class Armies(Table, Defence, Habits, Game):
         if not any(weapon.is_slowed for weapon in self.weapons):
             yield "advance"
         still = all(unit.orders == Orders.HOLD and not unit.route_x for unit in self.units)
-        if still and not (self.reacting or self.avoiding_fire):
+        if still and not (self.reacting or self.avoiding_fire or self.grabbing):
             yield from ("move", "factor", "stand_off", "walk_up")
         if not self.pieces and not self.walls:
             yield "walk_up"
@@ -276,12 +279,18 @@ class Armies(Table, Defence, Habits, Game):
                 "on_fire": self.may_burn,
                 "in_fire": self.may_burn,
                 "throws_at": throws,
+                "at_end": bool(self.objective),
             }
             for habit, matters in bears.items():
                 if not (matters and f"{side.word}_{habit}" in self.heeded):
                     yield f"{side.word}_{habit}"
             if not vars(self)[f"{side.word}_spares"] and not throws:
                 yield f"{side.word}_spares"
+
+    def may_stray(self, unit: Unit) -> bool:
+        """Whether its orders could leave it near an objective, and not on one."""
+        gaps = [math.dist((unit.post_x, unit.post_y), (place.x, place.y)) - place.reach for place in self.objective]
+        return bool(gaps) and (unit.orders == Orders.CLOSE or 0 < min(gaps) <= unit.move)
 
     def sane_habits(self) -> Iterator[tuple[str, str, dict[str, str]]]:
         """By what is carried and what may burn. Orders are the scenario's, and diving only stops a grenade missing."""
@@ -298,6 +307,7 @@ class Armies(Table, Defence, Habits, Game):
                 "on_grenade": any(fuses) * ["stand", "run", "push", *["throw_back"] * self.can_throw_back],
                 "on_fire": (may_burn and moves) * ["through", "round", "wait"],
                 "in_fire": may_burn * ["stay", "leave"],
+                "at_end": any(unit.side == side and self.may_stray(unit) for unit in self.units) * ["carry_on", "grab"],
             }
             for habit, options in offered.items():
                 if options and f"{side.word}_{habit}" in self.heeded:

@@ -3,9 +3,9 @@
 from typing import Any
 
 import blastodds as bo
-from blastodds.games.generic.battlefield.rows import InFire, OnFire, OnGrenade, Orders, Throws
+from blastodds.games.generic.battlefield.rows import AtEnd, InFire, OnFire, OnGrenade, Orders, Throws
 
-HABITS = "orders", "on_grenade", "on_fire", "in_fire", "throws", "throws_at"
+HABITS = "orders", "on_grenade", "on_fire", "in_fire", "throws", "throws_at", "at_end"
 DOES = {
     "orders": {"hold": "holds its ground", "advance": "advances on the objective", "close": "closes with the enemy"},
     "on_grenade": {
@@ -23,6 +23,7 @@ DOES = {
         "never": "keeps the pin in",
     },
     "throws_at": {"enemy": "aims at the enemy", "objective": "aims at the objective"},
+    "at_end": {"carry_on": "keeps to its orders in the last turn", "grab": "grabs objectives in the last turn"},
 }
 
 
@@ -50,6 +51,10 @@ def in_fire(side: str) -> Any:
 
 def throws(side: str) -> Any:
     return _habit(side, "throws", "use of grenades", "always, when_safe or never")
+
+
+def at_end(side: str) -> Any:
+    return _habit(side, "at_end", "last move", "carry_on or grab")
 
 
 def spares(side: str) -> Any:
@@ -81,6 +86,8 @@ class Habits(bo.Numbers):
     blue_throws: Throws = throws("blue")
     red_throws_at: str = throws_at("red")
     blue_throws_at: str = throws_at("blue")
+    red_at_end: AtEnd = at_end("red")
+    blue_at_end: AtEnd = at_end("blue")
     red_spares: str = spares("red")
     blue_spares: str = spares("blue")
     close_to: bo.Length = bo.assumed(

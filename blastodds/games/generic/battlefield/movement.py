@@ -4,7 +4,7 @@ import math
 
 import blastodds as bo
 from blastodds.games.generic.battlefield.armies import Armies
-from blastodds.games.generic.battlefield.rows import NOBODY, SLACK, Army, InFire, OnFire, Orders, Piece, Unit
+from blastodds.games.generic.battlefield.rows import NOBODY, SLACK, Army, AtEnd, InFire, OnFire, Orders, Piece, Unit
 from blastodds.games.generic.battlefield.state import Battle
 from blastodds.games.generic.battlefield.table import holds, length, nearest_enemy, touches, toward, walled
 from blastodds.games.generic.shelter import Gives
@@ -29,6 +29,17 @@ def follow_orders(dice: bo.Dice, n: Armies, s: Battle, unit: Unit) -> None:
     for marker in unit.fuses:
         if marker.shots_due:
             s.goal_x, s.goal_y = unit.east, unit.north
+
+
+def grab(dice: bo.Dice, n: Armies, s: Battle, unit: Unit) -> None:
+    """In the last turn it stays on an objective, or makes for the nearest that is within a move."""
+    is_free, least = (unit.at_end == AtEnd.GRAB) & (s.turns_played == n.turns), unit.move + SLACK
+    for marker in unit.fuses:
+        is_free &= marker.shots_due == 0
+    for place in n.objective:
+        gap = length(place.x - unit.east, place.y - unit.north) - place.reach
+        if is_free & (gap < least):
+            s.goal_x, s.goal_y, least = unit.east if gap <= 0 else place.x, unit.north if gap <= 0 else place.y, gap
 
 
 def closing(n: Armies, unit: Unit) -> tuple[float, float]:

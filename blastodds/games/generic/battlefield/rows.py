@@ -44,6 +44,10 @@ class Throws(bo.Choice):
     ALWAYS, WHEN_SAFE, NEVER = range(3)
 
 
+class AtEnd(bo.Choice):
+    CARRY_ON, GRAB = range(2)
+
+
 class Piece(table_top.Piece):
     cover: bool = False
 
@@ -112,6 +116,7 @@ class Unit(bo.Row, Defence):
     in_fire: InFire | None = None
     throws: Throws | None = None
     throws_at: str = ""
+    at_end: AtEnd | None = None
     goal: str = ""
     waypoints: list[str] = bo.set_up([])
     move: bo.Length = bo.set_up(6, low=0)

@@ -21,6 +21,7 @@ MOVEMENT = (
     bo.each(
         "units",
         movement.follow_orders,
+        bo.when("grabbing", movement.grab),
         bo.when("reacting", reactions.react),
         bo.when("handling", reactions.handle_markers),
         bo.when("denying", reactions.keep_clear),
