@@ -326,3 +326,9 @@ def test_the_command_tells_a_game_of_a_study_s_variant(tmp_path, capsys):
     (tmp_path / "a.toml").write_text(text + 'numbers = { "Reds.models" = 3 }', encoding="utf-8")
     main(["explain", str(tmp_path / "a.toml"), "--variant", "B"])
     assert "Red: Reds (3). Blue: Blues (8)." in capsys.readouterr().out
+
+
+def test_weapons_saved_by_pandas_are_read(tmp_path):
+    pd.DataFrame([RIFLE, GRENADE]).to_csv(path := tmp_path / "weapons.csv", index=False)
+    assert ",3.0," in path.read_text()
+    assert game(BATTLE.using(weapons=path)) == game(BATTLE.using(weapons=[RIFLE, GRENADE]))

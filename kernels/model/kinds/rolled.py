@@ -22,6 +22,8 @@ class RollKind(Kind):
     layout = Record("Roll", (*drawn_layout("int"), ("is_even", "bool")), Roll)
 
     def read(self, value: Any, context: Context) -> Roll:
+        if isinstance(value, str) and (whole := re.fullmatch(r" *(\d+)\.0 *", value)):  # as pandas saves it
+            value = whole[1]
         if not isinstance(value, Roll):
             try:
                 value = shared_roll(
