@@ -16,7 +16,7 @@ from blastodds.analysis.vary.perturb import QUANTITIES
 from blastodds.kernels.errors import listed
 from blastodds.kernels.rule import Rule, is_notation
 from blastodds.reports.content import caveats
-from blastodds.reports.content.key_table import focus, in_table, in_words, lead, measured
+from blastodds.reports.content.key_table import focus, in_table, lead, measured
 
 _STATED = 10  # numbers of the set-up
 _CLAUSES = 3  # assumed numbers that are stated, of many
@@ -186,7 +186,7 @@ def doubt(study: Study) -> str:
     """The guess that overturns the verdict, or else the one that comes nearest to it."""
     if lead(study) is None or study.chief is study.quick_guesses or not caveats.guessed_in(study):
         return ""
-    if (guesses := study.quick_guesses) is None or in_words(guesses.comparison):
+    if (guesses := study.quick_guesses) is None or guesses.comparison.is_in_words:
         return ""
     base = guesses.comparison.mean(guesses.comparison.baseline, guesses.measure)
     if len(guesses.comparison.results) == 1 and guesses.method != "exact" and base.fraction is not None:

@@ -48,11 +48,6 @@ def measured(study: Study) -> list[tuple[Comparison, Measure]]:
     return [(comparison, measure) for comparison in study.comparisons for measure in comparison.measures]
 
 
-def in_words(comparison: Comparison) -> bool:
-    """Whether the first measure's values are words, which have no average."""
-    return bool(comparison.results[comparison.baseline].reader(comparison.measure_for(comparison.baseline, None)).words)
-
-
 def few(comparison: Comparison, most: int = _SIDE_BY_SIDE) -> Comparison:
     """Of more variants than `most`, only the baseline, the highest and the lowest."""
     if len(comparison.results) <= most:
@@ -83,7 +78,7 @@ def key_table(study: Study, rows: int = ROWS) -> Listing:
         return cut(of_measures(study, list(comparison.results)), rows)
     if len(comparison.results) == 1:
         return _distribution(comparison, rows)
-    if in_words(comparison):
+    if comparison.is_in_words:
         some = few(comparison)
         table = distribution.side_by_side(some.distributions(), rows)
         left = len(comparison.results) - len(some.results)

@@ -30,7 +30,7 @@ from blastodds.reports.content.grounds import (
     the_roll,
     variants,
 )
-from blastodds.reports.content.key_table import ROWS, few, figure, focus, in_table, in_words, key_table, lead, measured
+from blastodds.reports.content.key_table import ROWS, few, figure, focus, in_table, key_table, lead, measured
 
 __all__ = [
     "ROWS",
@@ -42,7 +42,6 @@ __all__ = [
     "figure",
     "focus",
     "house_rules",
-    "in_words",
     "key_table",
     "lead",
     "measured",
