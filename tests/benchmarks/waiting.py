@@ -7,7 +7,7 @@ import tempfile
 from functools import partial
 from pathlib import Path
 
-from measuring import at_most, typical_times
+from measuring import at_most, times, typical_times
 
 from blastodds.analysis.study.schema import built_in_studies
 
@@ -28,7 +28,10 @@ def rows():
             pdf = partial(python, "-m", "blastodds", "report", study, "-o", str(Path(folder, "report.pdf")))
             pdf()  # compiles
             base, *taken = typical_times(IMPORTING, post, pdf, rounds=3)
-            yield study, *at_most(taken[0] / base, 3), *at_most(taken[1] / base, 7)
+            if study == "battle":  # its post finds best play for both sides
+                yield study, *at_most(taken[0] / base, 10), times(taken[1] / base), ""
+            else:
+                yield study, *at_most(taken[0] / base, 3), *at_most(taken[1] / base, 7)
 
 
 def pages():

@@ -18,6 +18,7 @@ from blastodds.kernels.backends.native.memory import FAULT
 from blastodds.kernels.backends.native.sizes import LONG_LISTS, NUMBERS, OUTGROW, SHORT_LISTS
 
 _TRIAL = re.compile(rf"^define [^\n]*@{TRIAL}\(.*?^}}$", re.M | re.S)
+_TRAP = re.compile(rf"^declare void @({FAULTS}|{TOO_BIG}|{TOO_LONG})\(\)", re.M)
 _ACCESS = re.compile(r"(= load|^  store)( (?:i64|i32|i8|double)\b.*)(, align \d)", re.M)
 _APART = re.compile(r'(?:(?<=load)|(?<=store)) atomic|(?: syncscope\("\w+"\))? unordered(?=, align)')
 _TO_SSA = "instruction_combine", "simplify_cfg", "sroa", "instruction_combine", "aggressive_dce"
@@ -37,14 +38,12 @@ def over_trials(module: Any, chip: Chip, cells: list[str], outgrown: int) -> tup
     `cells` has the type of each column that a trial is handed.
     """
     declared = {function.name for function in module.functions if function.is_declaration}
-    for name in declared & {FAULTS, TOO_BIG, TOO_LONG}:
-        module.get_function(name).add_function_attribute("noreturn")
     # Inline first. Optimised alone, a step may choose a field by a computed address, which would stay in memory.
     module = _run(module, chip, 0)
     if declared & {THE_NUMBERS, THE_STATE}:
         handed = rf"call ptr @({THE_NUMBERS}|{THE_STATE})\(\)"
         module = parse_assembly(re.sub(handed, r"getelementptr i8, ptr %\1, i64 0", str(module)))
-    module = parse_assembly(_kept_apart(str(_run(module, chip, "sroa"))))
+    module = parse_assembly(_TRAP.sub(r"\g<0> noreturn", _kept_apart(str(_run(module, chip, "sroa")))))
     if NEW_ROOM in declared:
         text = str(_run(module, chip, *_TO_SSA, *_TO_READ))
         module = _run(parse_assembly(_TRIAL.sub(lambda trial: with_room(trial[0]), text)), chip.plain, 2, unroll=True)
