@@ -235,15 +235,20 @@ class Totals(Answer):
     @property
     def subject(self) -> str:
         """What is added up, in words."""
-        reader = self.result.reader(None)
-        if self.rule.measure == _TOTAL and len(self.rule.outcomes) == 1:
-            return "successes" if reader.is_event else f"the sum of {self.rule.name}"
-        return f"trials with {in_words(self.measure.text, self.rule)}" if reader.is_event else str(self.measure)
+        is_event = self.result.reader(None).is_event
+        if self._is_of_one_roll:
+            return "successes" if is_event else f"the sum of {self.rule.name}"
+        return f"trials with {in_words(self.measure.text, self.rule)}" if is_event else str(self.measure)
+
+    @property
+    def _is_of_one_roll(self) -> bool:
+        return self.rule.measure == _TOTAL and len(self.rule.outcomes) == 1
 
     def _event(self, event: str) -> str:
         """The outcome `total` goes by what it is the total of."""
-        is_dice = self.rule.measure == _TOTAL and not self.result.reader(None).is_event
-        if self.subject.startswith("trials with"):  # a plural, which can follow "2 or more"
+        is_event = self.result.reader(None).is_event
+        is_dice = self.rule.measure == _TOTAL and not is_event
+        if is_event and not self._is_of_one_roll:  # the subject is then a plural, which can follow "2 or more"
             return in_words(event, self.rule, {_TOTAL: "\0s"}).replace("\0s", self.subject)
         return in_words(event, self.rule, {_TOTAL: _TOTAL if is_dice else self.subject})
 

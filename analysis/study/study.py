@@ -85,10 +85,12 @@ class Study(Answer):
         made.text, made.files, made.command, made.is_runnable, made.needs = rerun(shown, made.title, made.note)
         return made
 
-    @classmethod
-    def of_setting(cls, parts: Sequence[Comparison], title: str) -> "Study":
-        """One setting of a page, with a comparison for each rule. No guesses are tried: the reader has the controls."""
-        made = cls.of(parts[0], title=title)
+    def at_setting(self, parts: Sequence[Comparison], name: str, *, is_start: bool) -> "Study":
+        """One setting of its page, with a comparison for each rule. No guess is tried: the reader has the controls."""
+        made = Study.of(parts[0], title=name)
+        made.note, made.typed = self.note, self.typed
+        if self.has_title:
+            made.title = self.title if is_start or name == self.title else f"{self.title} — {name}"
         made.parts, made.as_written, made.wanted = list(parts), list(parts), _NO_EXTRAS
         made.is_runnable &= len(parts) == 1  # the command would give only the first rule's figures
         return made

@@ -50,12 +50,7 @@ def data_of(
     def entry(setting: Setting) -> tuple[dict[str, Any], dict[str, str]]:
         if setting.refusal:
             return {"name": setting.name, "refusal": setting.refusal}, {}
-        study = Study.of_setting(setting.parts, setting.name)
-        study.note, study.typed = shared.note, shared.typed
-        if shared.has_title:
-            study.title = (
-                shared.title if setting.name in (shared.title, AS_STARTED) else f"{shared.title} — {setting.name}"
-            )
+        study = shared.at_setting(setting.parts, setting.name, is_start=setting.name == AS_STARTED)
         cells = [summary.figure(setting.parts[p], setting.name, setting.parts[p].measures[k]) for p, k in measures]
         bars = [
             [_bar(spread.chance(low, high)) for _, low, high in some]
