@@ -63,7 +63,7 @@ def _without_average(comparison: "Comparison", means: dict[str, Estimate]) -> li
     for label, mean in means.items():
         if math.isnan(mean.value):
             said, result = f"there is no average ({mean.note})", comparison.results[label]
-            if mean.reason is Reason.ENDLESS and result.never_ends:
+            if mean.reason in (Reason.ENDLESS, Reason.UNFINISHED) and result.never_ends:
                 often = "" if result.never_ends == 1 else f" {phrases.times(result.chance('never_ends'))}"
                 said = f"it goes on for ever{often}"
             lacking.setdefault(said, []).append(label)

@@ -247,7 +247,7 @@ class Result(Answer):
             sentences = [f"{name}: {mean.short}, as no friends are on the board."]
         elif reader.words:
             sentences = [f"{name}: {self.likeliest()}."]
-        elif mean.reason is Reason.ENDLESS and self.never_ends == 1:
+        elif mean.reason in (Reason.ENDLESS, Reason.UNFINISHED) and self.never_ends == 1:
             return [f"{name}: it never ends{'' if self.tally.exact else ', in any trial'}.", *self.run.shortfall]
         else:
             sentences = [f"{name}: {phrases.stated(mean)}."]

@@ -113,7 +113,8 @@ def test_by_keyboard_a_reader_pins_changes_and_copies(opened, grenades):
     tab_to(page.locator("#copy-post"))
     page.keyboard.press("Enter")
     expect(page.locator("#copied")).to_have_text("Copied.")
-    assert expected(flip=3, skill=7)[0] in page.evaluate("navigator.clipboard.readText()")
+    mean = bo.odds(GRENADE.using(flip=3, skill=7), **RUN).mean().value
+    assert f"| {mean:.2f} |" in page.evaluate("navigator.clipboard.readText()")
 
 
 def test_a_link_carries_the_setting_the_pin_and_the_chart(opened, grenades):
@@ -126,7 +127,8 @@ def test_a_link_carries_the_setting_the_pin_and_the_chart(opened, grenades):
     again = opened(page.url)
     assert (column(again, 1), column(again, 2)) == (expected(flip=0), expected(flip=1.5))
     assert again.locator("#along").input_value() == page.locator("#along").input_value() != "Variant"
-    assert again.locator("#spread").inner_text() == page.locator("#spread").inner_text()
+    assert again.locator("#trend").inner_text() == page.locator("#trend").inner_text()
+    expect(again.locator("#spread")).to_be_hidden()  # a yes or no has only its chance
     expect(again.locator("#notice")).to_be_hidden()
 
 

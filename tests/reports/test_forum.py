@@ -152,7 +152,7 @@ def test_a_simulated_post_gives_its_margin_and_no_working():
 @pytest.mark.parametrize(
     ("rivals", "others", "told"),
     [
-        ([3], ["d10"], "depends on my guesses: if bonus is 3, the order changes: “d10” falls below “plus”."),
+        ([3], ["d10"], "depends on my guesses. If bonus is 3, the order changes: “d10” falls below “plus”."),
         ([1, 6], ["d20"], "The gap nearly goes if bonus is 6, shrinking from 7 to 1."),
         ([1], ["d20", "d10"], "but for “d10” it shrinks from 2 to 1 if bonus is 1."),
         ([1], ["d20"], "The gap holds with every other value that I tried."),

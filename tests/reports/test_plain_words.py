@@ -211,3 +211,30 @@ def test_a_plan_does_not_turn_on_situations_in_which_nothing_is_at_stake():
     mine = bo.Rule(Mine, Miner, bo.repeat(bo.decide("act", by="miner"), dig, times="max_digs"), wants={"miner": "gems"})
     # One more dig turns g gems into 2/3 of (g + 2.5), which is a gain while g is under 5.
     assert bo.best_play(mine).sentences[0] == "The miner should choose “dig” when gems is 4 or less; otherwise “leave”."
+
+
+def test_what_never_ends_is_said_once_even_if_its_count_is_kept_by_hand():
+    class Town(bo.Numbers):
+        cure: int = 3
+
+    class Plague(bo.State):
+        weeks: int = 0
+        over: bool = False
+
+    def week(dice, n, s):
+        s.weeks += 1
+        s.over = dice.d(6) <= n.cure
+
+    plague = bo.Rule(Town, Plague, bo.repeat(week, until=lambda n, s: s.over))
+    both = bo.compare({"Doctors": plague, "None": plague.using(cure=0)}, "weeks", method="simulate", trials=100)
+    post = both.answer("text", short=True)
+    assert post.count("for ever") == 1 and "no average" not in post
+
+
+def test_a_short_reply_owns_up_to_a_guess_that_overturns_it():
+    guess = bo.assumed(6, plausible=[11])  # 2D6 beats a D12 at 6+ (26/36 to 7/12), and loses at 11+ (3/36 to 2/12)
+    rolls = {
+        "Sword": bo.load("2d6 >= armour").using(armour=guess),
+        "Spear": bo.load("d12 >= armour").using(armour=guess),
+    }
+    assert "If armour is 11, the order changes" in bo.compare(rolls).answer("text", short=True)

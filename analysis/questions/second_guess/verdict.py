@@ -30,7 +30,7 @@ def sentences(guesses: "Guesses", measure: str = "") -> list[str]:
     if not worst:
         return [_narrowest(guesses, ran, gap)]
     first, *rest = worst.values()
-    return [f"{gap} depends on my guesses: {_if(first)}, {first.effect}.", *map(str, rest[: _TOLD - 1])]
+    return [f"{gap} depends on my guesses. I{_if(first)[1:]}, {first.effect}.", *map(str, rest[: _TOLD - 1])]
 
 
 def _if(retry: Retry) -> str:

@@ -46,7 +46,7 @@ def test_names_the_guesses_that_reverse_or_erase_the_difference(options):
         "luck = 1": "holds",
         "luck = 3": "holds",
     }
-    assert "depends on my guesses: if armour is 3, the order changes: “heavy”" in found.verdict
+    assert "depends on my guesses. If armour is 3, the order changes: “heavy”" in found.verdict
     assert ". If shield is" in found.verdict
     assert "makes no difference" in str(found.overturning[1])
 
