@@ -66,7 +66,7 @@ def against_goal(goal: Goal, figure: Estimate) -> str:
     is_fair = (
         goal.way
         or math.isnan(figure.value)
-        or bool(goal.miss(float(f"{figure.value:.2g}"))) == bool(goal.misses(figure, 1)[1])
+        or bool(goal.miss(round(figure.value, rounding.places_for(figure.value, 2)))) == bool(goal.misses(figure, 1)[1])
     )
     return phrases.rough(figure) if is_fair else figure.short
 
