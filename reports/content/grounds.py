@@ -73,7 +73,8 @@ def _apart(rule: Rule, part: Answer) -> set[str]:
 def _own_numbers(rule: Rule, part: Answer) -> list[str]:
     """Those of them that are on in this variant, and can be told in a few words."""
     told = (name for name in _apart(rule, part) if _can_be_told(rule, name) and not caveats.is_off(rule, name))
-    return [name for name in told if rule.numbers[name].kind not in ("table", "bands")]
+    numbers = (rule.numbers[name] for name in told)
+    return [one.name for one in numbers if one.kind not in ("table", "bands") and one.value is not False]
 
 
 def _clauses(study: Study, rule: Rule, names: Collection[str]) -> list[str]:

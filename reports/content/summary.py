@@ -109,7 +109,10 @@ def reply(study: Study) -> list[str]:
         if len(finding) + len(sentence) > _LINE:
             break
         finding += f" {sentence}"
-    lines = [finding, " ".join(filter(None, [*about, assumed(study, briefly=True)])), knife_edge(study)]
+    lines = [finding, " ".join(filter(None, [*about, assumed(study, briefly=True)]))]
+    guesses = study.quick_guesses if lead(study) and caveats.guessed_in(study) else None
+    upset = doubt(study) if guesses is not None and guesses.overturning else ""
+    lines.append(" ".join(filter(None, [upset, knife_edge(study)])))
     if study.partial:
         lines.insert(1, _PARTIAL)
     return list(filter(None, lines))
@@ -168,7 +171,7 @@ def _endless(study: Study) -> list[str]:
     found = []
     for comparison in study.comparisons:
         means = [comparison.mean(label) for label in comparison.results]
-        if comparison is study.parts[0] and any(mean.reason is Reason.ENDLESS for mean in means):
+        if comparison is study.parts[0] and any(mean.reason in (Reason.ENDLESS, Reason.UNFINISHED) for mean in means):
             continue
         chances = {label: result.chance("never_ends") for label, result in comparison.results.items()}
         groups: dict[str, list[str]] = {}
