@@ -5,6 +5,7 @@ from collections.abc import Collection, Sequence
 from contextlib import suppress
 from typing import TypeVar
 
+from blastodds.analysis.questions.compare import Comparison
 from blastodds.analysis.questions.play.best_play import BestPlay
 from blastodds.analysis.questions.second_guess.alternatives import Rival, rivals_of
 from blastodds.analysis.questions.sensitivity.sensitivity import Sensitivity
@@ -56,6 +57,9 @@ def _size(part: Answer) -> int:
 def _cases(part: Answer) -> list[Case]:
     """The variants whose figures it gives, each with its measures."""
     match part:
+        case Comparison():  # its rows would play each difference again
+            own = {label: [part.measure_for(label, one) for one in part.measures] for label in part.results}
+            return list({part.results[label].rule: measures for label, measures in own.items()}.items())
         case BestPlay():
             picked = [one.rule for one in part.cells.values() if isinstance(one, Result)]
             return [(rule, [part.measure]) for rule in [part.rule, *picked]]

@@ -38,13 +38,22 @@ class Cells:
     """`found` holds the cells that have been run. Making one checks the question, and runs nothing.
 
     If `lenient`, a cell in which a step goes wrong is only marked: that is for values that the user did not choose.
+    If the measures are wanted `alone`, the results may lack the other outcomes.
     """
 
     def __init__(
-        self, rule: Rule, axes: Sequence[Axis], measures: Sequence[Measure], runner: Runner, *, lenient: bool = False
+        self,
+        rule: Rule,
+        axes: Sequence[Axis],
+        measures: Sequence[Measure],
+        runner: Runner,
+        *,
+        lenient: bool = False,
+        alone: bool = False,
     ) -> None:
         self.rule = rule.watching(*(one.text for one in measures))
         self.axes, self.measures, self.runner, self.lenient = tuple(axes), tuple(measures), runner, lenient
+        self._alone = alone
         self.method = "exact" if runner.is_exact else "simulate"
         self.found: dict[Cell, Found] = {}
         self._estimates: dict[tuple[Cell, Measure], Estimate] = {}
@@ -156,7 +165,8 @@ class Cells:
     def _here(self, cells: Sequence[Cell], runner: Runner) -> Coming:
         def work(cell: Cell, runner: Runner) -> Found | RuleError:
             try:
-                return rule if isinstance(rule := self.variant(cell), str) else runner.result_once(rule, *self.measures)
+                rule = self.variant(cell)
+                return rule if isinstance(rule, str) else runner.result_once(rule, *self.measures, alone=self._alone)
             except RuleError as error:
                 return error
 

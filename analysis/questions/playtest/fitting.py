@@ -88,7 +88,7 @@ def _usual(rule: Rule, name: str) -> Axis:
 
 def results_of(log: Log, rule: Rule, runner: Runner) -> tuple[dict[Key, Result], Run]:
     """A result for each of the log's settings."""
-    cells = Cells(rule, [log.settings], [Measure(name) for name in log.outcomes], runner)
+    cells = Cells(rule, [log.settings], [Measure(name) for name in log.outcomes], runner, alone=True)
     cells.fill(cells.grid())
     return {cell[0]: cells.result(cell) for cell in cells.grid()}, cells.run
 
