@@ -8,6 +8,7 @@
 
 import math
 from collections.abc import Mapping
+from functools import lru_cache
 
 TAIL = 0.025
 _RARE = 0.05
@@ -15,6 +16,7 @@ _FEW = 30
 _SKEW = (2 * 1.96**2 + 1) / 6
 
 
+@lru_cache(maxsize=4096)
 def of_chance(hits: int, trials: int) -> tuple[float, float]:
     low = _beta_quantile(hits, trials - hits + 1, TAIL) if hits else 0.0
     high = _beta_quantile(hits + 1, trials - hits, 1 - TAIL) if hits < trials else 1.0

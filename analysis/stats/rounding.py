@@ -3,6 +3,7 @@
 import math
 from decimal import ROUND_CEILING, ROUND_FLOOR, ROUND_HALF_UP, Decimal
 from fractions import Fraction
+from functools import lru_cache
 
 DIGITS = 3  # of an exact figure
 _FINEST = 8  # decimal places
@@ -13,6 +14,7 @@ def places_for(size: float, digits: int = 1) -> int:
     return digits - 1 - math.floor(math.log10(abs(size)) + 1e-12) if size else 0
 
 
+@lru_cache(maxsize=4096)  # every form of a post prints the same figures
 def fixed(number: float, places: int, way: str = ROUND_HALF_UP) -> str:
     rounded = Decimal(f"{number:.15g}").scaleb(places).to_integral_value(way).scaleb(-places)
     return f"{rounded + 0 if rounded else abs(rounded):,.{max(places, 0)}f}"
