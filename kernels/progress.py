@@ -75,7 +75,11 @@ def over(function: Callable[[T], R], items: Iterable[T], unit: str) -> list[R]:
 
 
 def say(notice: str) -> None:
-    """Explain a wait. A notebook would show standard error as a red box."""
+    """Explain a wait, once for each question. A notebook would show standard error as a red box."""
+    if (said := job.question_cache()) is not None:
+        if notice in said:
+            return
+        said[notice] = True
     if _in_notebook():
         import_module("IPython.display").display({"text/plain": notice}, **_PASSING)
     else:

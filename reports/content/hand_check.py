@@ -92,7 +92,7 @@ def _waiting(result: Result, measure: Measure) -> str:
     )
     if not steady or not math.isclose(result.mean(measure).value, 1 / stop, rel_tol=1e-8):
         return ""
-    return f"each has a {stop} chance of being the last, and 1 ÷ ({stop}) {_equals(result.mean(measure))}"
+    return f"it stops with chance {stop} each time, and 1 ÷ ({stop}) {_equals(result.mean(measure))}"
 
 
 def _equals(answer: Estimate) -> str:

@@ -211,6 +211,8 @@ def heading(measure: Measure, *rules: Rule) -> str:
             return name if is_notation(rules[0]) else capital(name.rpartition(":")[2].replace("_", " "))
         if all(is_whole_result(measure, rule) and Reader(measure, rule).is_event for rule in rules):
             return "Chance of success"
+    if rules and measure == Measure("total") and all(is_notation(r) and Reader(measure, r).is_event for r in rules):
+        return "Chance of success"
     of, given = (_in_words(events.in_words(text, rules[0]) if rules else text) for text in (measure.of, measure.given))
     words = f"{of}, given {given}" if given else of
     return words if re.match(r"[a-z]\b", measure.of) else capital(words)

@@ -1,10 +1,14 @@
 """Dice notation as a reader who has never seen it should be told it."""
 
+from collections.abc import Mapping
+from typing import TypeGuard
+
 from blastodds.kernels.dice.notation import describe, terms
 from blastodds.kernels.dice.rolls import shared_roll
 from blastodds.kernels.rule import Rule
 
-_LONGEST = 130  # letters
+_LONGEST = 130  # letters, of one clause
+_MOST_STEPS = 6
 _NEEDS = {">=": "{} or more", "<=": "{} or less", ">": "more than {}", "<": "less than {}", "==": "exactly {}"}
 
 
@@ -24,16 +28,38 @@ def is_plain(rule: Rule) -> bool:
 def sentence(subject: str, rule: Rule) -> str:
     """As in "The roll is 2d6". Words that would be long are harder to follow than the notation."""
     term = shared_roll(rule.name).notation.term
-    if is_plain(rule) or len(words := _in_words(term, list(rule.numbers))) > _LONGEST:
-        return f"{subject} is {rule.name}."
-    has_verbs = isinstance(term, terms.Script)
-    return f"In {subject[0].lower()}{subject[1:]}, {words}." if has_verbs else f"{subject} is {words}."
-
-
-def _in_words(term: terms.Term, numbers: list[str]) -> str:
-    """As in "5D6, counting the dice that show 5 or more, which needs 2 or more". Names are in quotes."""
     own = [name for part in terms.walk(term) if isinstance(part, terms.Script) for name, _ in part.parts if name]
-    names = {name: f"“{name}”" for name in (*numbers, *own)}
+    names = {name: f"“{name}”" for name in (*rule.numbers, *own)}
+    is_in_steps = isinstance(term, terms.Script) or _is_if(term)
+    steps = _steps(term, names) if is_in_steps else [_in_words(term, names)]
+    if is_plain(rule) or len(steps) > _MOST_STEPS or max(map(len, steps)) > _LONGEST:
+        return f"{subject} is {rule.name}."
+    return f"{subject} goes like this: {'; '.join(steps)}." if is_in_steps else f"{subject} is {steps[0]}."
+
+
+def _is_if(term: terms.Term) -> TypeGuard[terms.Operation]:
+    return isinstance(term, terms.Operation) and term.verb == "if"
+
+
+def _steps(term: terms.Term, names: Mapping[str, str]) -> list[str]:
+    """A clause for each part, and for each branch of the last, in the order that a player meets them."""
+    *first, (_, last) = term.parts if isinstance(term, terms.Script) else [("", term)]
+    steps, result = [], "the result is"
+    for name, part in first:
+        steps.append(f"{f'{names[name]} is' if name else 'take'} {describe.words(part, names)}")
+    while _is_if(last):
+        test, passed, last = last.terms
+        steps.append(f"if {describe.condition(test, names)}, {result} {describe.words(passed, names)}")
+        steps[-1], result = "or else " * (result == "it is") + steps[-1], "it is"
+    if result == "it is":
+        return [*steps, f"or else it is {describe.words(last, names)}"]
+    if terms.is_check(last):
+        return [*steps, f"it passes if {describe.condition(last, names)}"]
+    return [*steps, f"{result} {describe.words(last, names)}"]
+
+
+def _in_words(term: terms.Term, names: Mapping[str, str]) -> str:
+    """As in "5D6, counting the dice that show 5 or more, which needs 2 or more"."""
     if isinstance(term, terms.Operation) and term.verb in _NEEDS:
         roll, need = (describe.words(side, names) for side in term.terms)
         return f"{roll}, which needs {_NEEDS[term.verb].format(need)}"

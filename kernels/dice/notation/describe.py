@@ -90,7 +90,7 @@ def _part(term: Term, values: Values, loose: tuple[str, ...] = ()) -> str:
     return f"({text})" if is_long else text
 
 
-def _condition(term: Term, values: Values, within: str = "") -> str:
+def condition(term: Term, values: Values, within: str = "") -> str:
     if not (isinstance(term, Operation) and term.verb != "if" and is_check(term)):
         return f"{_part(term, values)} is not 0"
     text = words(term, values).removeprefix("whether ")
@@ -105,11 +105,11 @@ def _operation(operation: Operation, values: Values) -> str:
             _part(term, values, ("+", "-", "*", "if") if last else ("+", "-", "*"))
             for last, term in enumerate(terms[1:])
         )
-        return f"{passed} if {_condition(terms[0], values)}, and otherwise {failed}"
+        return f"{passed} if {condition(terms[0], values)}, and otherwise {failed}"
     if verb == "not" and isinstance(terms[0], str):
         return f"whether {words(terms[0], values)} is 0"
     if verb in LOGIC:
-        sides = f" {verb} ".join(_condition(term, values, verb) for term in terms)
+        sides = f" {verb} ".join(condition(term, values, verb) for term in terms)
         return f"whether {'it is not so that ' * (verb == 'not')}{sides}"
     if verb in ("min", "max"):
         return f"the {'lowest' if verb == 'min' else 'highest'} of {listed([_part(term, values) for term in terms])}"
