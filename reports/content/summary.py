@@ -135,19 +135,19 @@ def _other_sections(study: Study) -> list[Answer]:
 
 def _of_other_sections(study: Study) -> list[Said]:
     """Each says which variant it is about, and does not name the headline's measure again."""
-    part = focus(study)
-    heading = "".join(f"{meaning.heading(one, *part.rules.values())}: " for one in part.measures[:1])
 
-    def lead_of(other: Answer) -> str:
-        whose = caveats.whose(other, study)
-        if isinstance(other, Worth):
-            return "What it is worth" if whose in ("", f"with “{next(iter(study.rules))}”") else whose
-        return whose or "also"
+    def heading(part: Answer) -> str:
+        return "".join(f"{meaning.heading(one, *part.rules.values())}: " for one in part.measures[:1])
 
-    return [
-        Said(other.sentences[0].removeprefix(heading), f"{meaning.capital(lead_of(other))}:")
-        for other in _other_sections(study)
-    ]
+    def said(other: Answer) -> Said:
+        whose, text = caveats.whose(other, study), other.sentences[0].removeprefix(heading(focus(study)))
+        if isinstance(other, Worth) and whose in ("", f"with “{next(iter(study.rules))}”"):
+            return Said(text, "What it is worth:")
+        if not whose and (own := heading(other)) and text.startswith(own):
+            return Said(text.removeprefix(own), own.strip())
+        return Said(text, f"{meaning.capital(whose or 'also')}:")
+
+    return [said(other) for other in _other_sections(study)]
 
 
 def _as_a_chance(comparison: Comparison) -> list[str]:
