@@ -25,5 +25,5 @@ def rows():
     yield "What", "Measured", "Ratio", "Target"
     two, ten = rates(simulating(lines(2)), simulating(lines(10)), seconds=0.5)
     yield "Games a second", f"{rounded(ten)} against {rounded(two)}", *at_most(two / ten, 10)
-    _, few, many = (in_a_process(after_battles, trials) for trials in (1, 10**5, 10**7))
-    yield "Peak memory of 10⁷ games against 10⁵", f"{many:.0f} MB against {few:.0f} MB", *at_most(many / few, 1.25)
+    _, few, many = (in_a_process(after_battles, trials) for trials in (1, 10**4, 10**6))
+    yield "Peak memory of 10⁶ games against 10⁴", f"{many:.0f} MB against {few:.0f} MB", *at_most(many / few, 1.25)

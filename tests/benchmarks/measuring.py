@@ -34,7 +34,7 @@ def _seconds(job):
 
 def enough(play, seconds):
     """A count for which `play(count)` takes about this long. Finding it also warms the work up."""
-    count = 256
+    play(count := 256)
     while (took := typical_times(partial(play, count), rounds=3)[0]) < seconds / 2:
         count *= 2 if took > seconds / 8 else 8
     return max(round(count * seconds / took), 1)
