@@ -7,6 +7,7 @@ from fractions import Fraction
 from functools import cached_property, lru_cache
 from typing import Any, cast
 
+from blastodds.kernels import job
 from blastodds.kernels.dice.rolls import Table
 from blastodds.kernels.errors import RuleError, listed
 from blastodds.kernels.inputs import values
@@ -18,7 +19,7 @@ from blastodds.kernels.model.kinds.base import Context
 from blastodds.kernels.model.kinds.rows import RowsKind
 from blastodds.kernels.model.layout import Layout, Many, Record, shared
 from blastodds.kernels.model.number import Number, NumberMap
-from blastodds.kernels.model.numbers import Fields, Numbers, Row, record_of
+from blastodds.kernels.model.numbers import Field, Fields, Numbers, Row, record_of
 from blastodds.kernels.model.roles import USUAL, Roles
 from blastodds.kernels.model.step_errors import blamed_on
 
@@ -56,7 +57,7 @@ class Variant:
     def read_number(self, name: str, given: Declared) -> Number:
         own, context = self.cls._fields.get(name), Context(name, self.cls.unit)
         known = own if own and own.settable else self.numbers.field(name) or own or named.OWN
-        value = Missing if given.default is Missing else known.read(given.default, context)
+        value, context = _read(known, given.default, context)
         note = given.note or known.declared.note
         remarks = tuple(dict.fromkeys(context.remarks))
         return Number(name, given.origin, note, given.plausible, context.files, value, known, self.cls.unit, remarks)
@@ -210,6 +211,17 @@ class Variant:
 @lru_cache(maxsize=1024)
 def _plain_default(cls: Any, name: str) -> Any:
     return cls._fields[name].read(cls._fields[name].declared.default, Context(name, cls.unit))
+
+
+def _read(known: Field, given: Any, context: Context) -> tuple[Any, Context]:
+    """A table that is typed out is read once for a question, since each variant of a study sets it again."""
+    if given is Missing:
+        return Missing, context
+    if not (isinstance(given, str) and "\n" in given) or (cache := job.question_cache()) is None:
+        return known.read(given, context), context
+    if (key := ("read", id(known), context.name, context.unit, given)) not in cache:
+        cache[key] = known.read(given, context), context, known  # which is held, so that its id is not used again
+    return cache[key][0], cache[key][1]
 
 
 def _samples(rows: tuple[Row, ...]) -> dict[str, Any]:

@@ -3,6 +3,7 @@
 import math
 
 from blastodds.analysis.questions.compare import Comparison
+from blastodds.analysis.questions.worth import Worth
 from blastodds.analysis.results import distribution
 from blastodds.analysis.results.distribution import Distribution, Range
 from blastodds.analysis.results.listing import Listing
@@ -42,7 +43,7 @@ def section(study: Study, chart: KeyChart | None) -> list[Block]:
             parts += blocks.table(distribution.side_by_side(found, ROWS, "The chance of each result"))
     if alone and len(base.result.rule.outcomes) > 1:
         parts += blocks.table(base.result.listings()[0])
-    if parts and study.comparison is None and not alone:
+    if parts and study.comparison is None and study.sweeps and not alone:
         parts = blocks.words("lead", "These are the first, middle and last of the cases that were run.") + parts
     return blocks.section("Distributions", parts)
 
@@ -53,10 +54,12 @@ def subject(study: Study) -> Comparison | None:
         return summary.few(study.comparison, 6)
     for solution in study.solutions:
         return Comparison({next(iter(solution.rules)): solution.result}, [solution.measure], {})
+    for found in (part for part in study.parts if isinstance(part, Worth)):
+        return Comparison(dict(zip(found.rules, (found.before, found.after), strict=True)), found.measures, {})
     for sweep in study.sweeps:
-        cells = [(cell, found) for cell, found in sweep.found.items() if isinstance(found, Result)]
+        cells = [(cell, one) for cell, one in sweep.found.items() if isinstance(one, Result)]
         picked = [cells[place] for place in sorted({0, len(cells) // 2, len(cells) - 1})] if cells else []
-        if results := {sweep.cells.words(cell): found for cell, found in picked}:
+        if results := {sweep.cells.words(cell): one for cell, one in picked}:
             return Comparison(results, sweep.measures, {})
     return None
 

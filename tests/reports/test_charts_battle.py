@@ -161,3 +161,13 @@ def test_sides_that_mix_their_picks_are_drawn_by_their_shares():
     assert survey_of(result).at[1].real.mean(axis=0).tolist() == [4.5, 4.5]  # matching pennies: each half the time
     for trial in range(6):
         assert game_of(result, trial).fields["across"] == bo.explain(result.rule, trial=trial).state["across"]
+
+
+def test_the_pdf_of_a_worth_has_the_table_and_the_sheets(tmp_path):
+    rule = battle(red(carries="rifle"), blue(carries="rifle"), turns=2)
+    found = bo.worth(rule, {"Reds.carries": "laser"}, "blue_lost", in_terms_of="Reds.models", trials=500)
+    pages = PdfReader(found.report(tmp_path / "a.pdf", sections=["board", "numbers"])).pages
+    text = " ".join(" ".join(page.extract_text() for page in pages).split())
+    assert "With the change: how the battle tends to go" in text
+    assert "laser hit 1, kill 1" in text
+    assert "game's rules" not in text

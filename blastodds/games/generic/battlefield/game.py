@@ -63,10 +63,10 @@ class Game(bo.Numbers):
     )
     chart: bo.Chart | None = bo.set_up(None, "For every weapon, the roll that a hit needs by strength and toughness")
     chart_roll: bo.Roll | None = bo.set_up(None, "Rolled against that chart; with none, a D6")
-    throwers: int = bo.stated(2, "Models in a unit that may throw in one turn", low=0, high=100)
-    can_throw_back: bool = bo.stated(
+    throwers: int = bo.elsewhere(2, "Models in a unit that may throw in one turn, as in WarStrike", low=0, high=100)
+    can_throw_back: bool = bo.elsewhere(
         True,
-        "A model that reaches a marker may throw it",
+        "A model that reaches a marker may throw it, as in WarStrike",
         label="throwing back",
         says={True: "a grenade can be thrown back", False: "a grenade cannot be thrown back"},
     )

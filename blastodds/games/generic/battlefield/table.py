@@ -2,9 +2,10 @@
 
 import math
 from collections.abc import Iterator, Sequence
+from typing import Any
 
 import blastodds as bo
-from blastodds.games.burning_terrain.burning import Troops
+from blastodds.games.burning_terrain.burning import HIGHER_DIE, GoesOut, Troops
 from blastodds.games.burning_terrain.spreading import Spread, Spreading
 from blastodds.games.generic.battlefield.rows import NOBODY, SLACK, Area, Piece, Place, Unit
 from blastodds.games.generic.shelter import Gives, Wall, check_walls
@@ -13,6 +14,12 @@ from blastodds.games.warstrike import hits
 MOST = {"units": 40, "weapons": 100, "pieces": 60, "walls": 100, "objective": 12}
 FURTHEST = 72  # from the centre of a table that has no size
 FAR = 1e9
+
+
+def _burn_roll(terrain: str, roll: str) -> Any:
+    note = f"The strength of a fire in {terrain} terrain, as in WarStrike; below 0, it goes out"
+    label, says = f"{terrain} burn roll", f"{terrain} terrain rolls {{}}"
+    return bo.elsewhere(roll, note, label=label, says=says, results={-1: "the fire goes out"})
 
 
 class Table(Troops, Spreading):
@@ -25,7 +32,17 @@ class Table(Troops, Spreading):
     objective_radius: bo.Length = bo.set_up(
         3, "How near a unit's point must be to hold it", low=0, says="an objective is held from {} away"
     )
-    factor: float = bo.stated(0.5, "What terrain or a wall leaves of a move", low=0, says="terrain leaves {} of a move")
+    normal_roll: bo.Roll = _burn_roll("normal", "d6 - d6")
+    flammable_roll: bo.Roll = _burn_roll("flammable", str(HIGHER_DIE))
+    goes_out: GoesOut = bo.elsewhere(
+        "never",
+        "When flammable terrain goes out: never, as in WarStrike, or on doubles",
+        label="effect of doubles",
+        says={"never": "doubles leave a flammable fire alight", "doubles": "doubles put a flammable fire out"},
+    )
+    factor: float = bo.elsewhere(
+        0.5, "What terrain or a wall leaves of a move, as in WarStrike", low=0, says="terrain leaves {} of a move"
+    )
     spread: Spread = bo.set_up("none", "How fire spreads between pieces: none, strength, chance or target")
     jump: bo.Length = bo.set_up(2, "The widest gap between pieces that fire can cross", low=0, says="fire can jump {}")
 
