@@ -143,7 +143,8 @@ class Rule:
             return frozenset(() if self.choices.picks else self.variant.unused)
         if self.variant.unused_by_any_habit is None:  # each habit is tried alone
             start, offered = self._before_habits(), (one for pick in self.choices.picks for one in pick.values.items())
-            tried = [start.using({name: one}, self.name) for name, options in offered for one in options.values()]
+            others = [(key, one) for key, some in offered for one in some.values() if one != start.numbers[key].value]
+            tried = [start, *(start.using({name: one}, self.name) for name, one in others)]
             self.variant.unused_by_any_habit = self.variant.unused.intersection(*(one.unused for one in tried))
         return self.variant.unused_by_any_habit
 

@@ -5,6 +5,7 @@ import json
 import numpy as np
 import pytest
 from PIL import Image
+from pypdf import PdfReader
 
 import blastodds as bo
 from blastodds.analysis.results.battle_survey import game_of, survey_of
