@@ -4,7 +4,6 @@ from concurrent.futures import ProcessPoolExecutor
 from functools import partial
 from multiprocessing import get_context
 
-import generator
 import numpy as np
 from llvmlite import binding
 from measuring import LAPTOP, at_least, enough, in_a_process, rates, rounded, simulating, times, typical_times
@@ -13,7 +12,7 @@ from workloads import WORKLOADS
 import blastodds as bo
 
 HEADER = "Workload", "Played by", "Trials a second", "Ours is", "Target"
-ROUNDS = 20
+ROUNDS = 9
 WHOLE = "NumPy, rolling every die"
 WIDE_TARGETS = {"grenade": 12, "fire": 16, "spread": 60}  # with AVX-512
 LAPTOP_TARGETS = {"grenade": 8, "fire": 10, "spread": 40}
@@ -54,15 +53,13 @@ def race(targets):
     rows = []
     for workload, target in targets.items():
         rule, others = ours(workload), peers(workload)
-        draws = generator.draws_a_trial(rule)
-        rate, *theirs, limit = rates(simulating(rule), *others.values(), generator.bare(draws), rounds=ROUNDS)
+        rate, *theirs = rates(simulating(rule), *others.values(), rounds=ROUNDS)
         result = simulating(rule)(round(rate / 4))
         rows.append((rule.name, "blastodds", rounded(rate), "", ""))
         for (peer, play), slower in zip(others.items(), theirs, strict=True):
             check(peer, play(round(slower / 4)), result, WORKLOADS[workload][2])
             ratio = at_least(rate / slower, target) if peer == WHOLE else (times(rate / slower), "")
             rows.append(("", peer, rounded(slower), *ratio))
-        rows.append(("", f"The bare generator, {draws:.1f} draws a trial", rounded(limit), times(rate / limit), ""))
     return rows
 
 

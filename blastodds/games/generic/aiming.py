@@ -117,8 +117,10 @@ def fire(dice: bo.Dice, n: Aim, s: Landing, shot: int) -> None:
     s.missed = s.goes_off = False
     if shot < s.shots_fired:
         s.x, s.y, s.moved, s.off_x, s.off_y = n.aim_x, n.aim_y, 0.0, s.first_x, s.first_y
-        if n.by_dice:
-            s.missed = not stays(dice, n, s.turn if n.several_turns else 0, shot, s.ranged_in)
+        if n.by_dice and n.several_turns:
+            s.missed = not stays(dice, n, s.turn, shot, s.ranged_in)
+        elif n.by_dice:  # a chance that is the same in every trial is quicker
+            s.missed = not stays(dice, n, 0, shot, s.ranged_in)
         else:
             s.missed = not s.ranged_in
 

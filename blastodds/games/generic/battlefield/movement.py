@@ -47,8 +47,11 @@ def closing(n: Armies, unit: Unit) -> tuple[float, float]:
     index, squared = nearest_enemy(unit)
     if index == NOBODY:
         return unit.east, unit.north
-    enemy, gap = n.units[index], math.sqrt(squared)
-    x, y, share = enemy.east, enemy.north, 0.5 if (enemy.orders == Orders.CLOSE) & (not n.in_turn) else 1.0
+    x, y, is_coming = 0.0, 0.0, False
+    for enemy in unit.enemies:  # quicker than n.units[index], where trials differ
+        if enemy.index == index:
+            x, y, is_coming = enemy.east, enemy.north, enemy.orders == Orders.CLOSE
+    gap, share = math.sqrt(squared), 0.5 if is_coming & (not n.in_turn) else 1.0
     way = share * max(gap - unit.close_to, 0.0)
     if walled(n.walls, Gives.FULL, unit.east, unit.north, x, y):
         further = way
