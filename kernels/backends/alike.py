@@ -45,7 +45,7 @@ class _Contents:
 
 
 class _Describer(pickle.Pickler):
-    """What it writes is only ever hashed."""
+    """What it writes is only ever hashed. It notes which equal values are one object, which can only cost a match."""
 
     held: list[object]
 
@@ -72,7 +72,7 @@ def _unlinked(cell: object) -> object:
 
 def _contents(value: object) -> _Contents:
     describer = _Describer(file := io.BytesIO())
-    describer.fast, describer.held = True, []  # or it would note which equal values are the same object
+    describer.held = []
     describer.dump(value)
     return _Contents(hashlib.sha256(file.getvalue()).digest(), describer.held)
 

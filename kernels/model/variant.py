@@ -168,7 +168,9 @@ class Variant:
             elif layout == "bool":
                 cells[name] = bool(cells[name])
         for name, value in cells.items():
-            if type(value) not in _PLAIN:
+            if type(value) is Fraction:
+                self.fractions.add(name)
+            elif value is not None and not isinstance(value, int) and type(value) not in _PLAIN:
                 cells[name] = self._frozen(name, value, listed_rows)
         cells["_frozen"] = True
 

@@ -5,10 +5,11 @@ in full to pick one, and once more, with fresh dice, for the figures that are re
 """
 
 import math
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
 from functools import partial
+from itertools import chain, groupby, islice
 from typing import Any, Unpack
 
 from blastodds.analysis.load.rules import as_rule
@@ -49,26 +50,27 @@ class _Aimer:
         _, risk = self._figures(result)
         return risk.value == 0 or (risk.high if surely else risk.low) <= self.limit
 
-    def _ranked(self, found: dict[Cell, Result], *, surely: bool = True) -> list[Cell]:
+    def _ranked(self, found: dict[Cell, Result], *, surely: bool = True) -> Iterator[Cell]:
         """The safe points, best first, and then the rest, safest first. Points moved to one place are one."""
 
-        def rank(cell: Any) -> tuple[float, ...]:
+        def rank(cell: Cell) -> tuple[float, ...]:
             harm, risk = self._figures(found[cell])
-            order = (
-                (0, -harm.value, risk.value)
-                if self._is_safe(found[cell], surely=surely)
-                else (1, risk.value, -harm.value)
-            )
+            is_safe = self._is_safe(found[cell], surely=surely)
+            return (0, -harm.value, risk.value) if is_safe else (1, risk.value, -harm.value)
+
+        def among_equals(cell: Any) -> tuple[float, float]:
             change = sum(axis.change(key) for axis, key in zip(self.points.axes, cell, strict=True))
-            return *order, math.dist(cell, _aimed_at(found[cell])), change
+            return math.dist(cell, _aimed_at(found[cell])), change
 
         usable = [cell for cell in found if not any(math.isnan(mean.value) for mean in self._figures(found[cell]))]
         if not usable:
             raise RuleError(f"No aim point gives an average of {listed(self.cells.measures)}.")
-        distinct: dict[tuple[float, float], Cell] = {}
-        for cell in sorted(usable, key=rank):
-            distinct.setdefault(_aimed_at(found[cell]), cell)
-        return list(distinct.values())
+        places = set()
+        for _, equals in groupby(sorted(usable, key=rank), rank):  # lazily, as finding a place sets up its board
+            for cell in sorted(equals, key=among_equals):
+                if (place := _aimed_at(found[cell])) not in places:
+                    places.add(place)
+                    yield cell
 
     def _figures(self, result: Result) -> tuple[Estimate, Estimate]:
         """The harm to the enemy, and the risk."""
@@ -80,9 +82,8 @@ class _Aimer:
     def _leaders(self, count: int) -> list[Cell]:
         """The best that are surely safe, and the best that may be."""
         found = {cell: result for cell, result in self.cells.found.items() if isinstance(result, Result)}
-        return list(
-            dict.fromkeys(cell for surely in (True, False) for cell in self._ranked(found, surely=surely)[:count])
-        )
+        each = (islice(self._ranked(found, surely=surely), count) for surely in (True, False))
+        return list(dict.fromkeys(chain(*each)))
 
     def _again(self, wanted: Sequence[Cell], runner: Runner) -> dict[Cell, Result]:
         if self.cells.method == "exact":
