@@ -39,7 +39,6 @@ QUESTIONS = {
         "worth",
         "what a change is worth, in terms of another number",
         'generic.battle --change "Reds.carries=rifle, 4 grenade" --in-terms-of Reds.models --points 10',
-        own_trials=True,
     ),
     "tune": Listed(
         "tune.tune",

@@ -7,7 +7,6 @@ is the same on any machine.
 import math
 from collections.abc import Callable, Iterator, Sequence
 
-from blastodds.analysis.questions.worth import Worth
 from blastodds.analysis.results import battlefield
 from blastodds.analysis.results.answer import Answer
 from blastodds.analysis.results.run import TRIALS
@@ -63,8 +62,6 @@ def _most(part: Answer) -> int:
 def _needed(part: Answer) -> int:
     """What was never seen, or was too rare to average, gets the most."""
     rows, largest, excess = part.rows(), dict[Measure, float](), 0.0
-    if isinstance(part, Worth):  # its amount is known as well as its difference is
-        rows = [row for row in rows if row.source]
     for row in rows:
         if row.mean and row.mean.reason in (Reason.NEVER_SEEN, Reason.HEAVY_TAIL):
             return TRIALS

@@ -52,7 +52,8 @@ def numbers(study: Study, *, of_baseline: bool = False) -> str:
         return ""
     names = [*caveats.unvaried(part), *part.left_alone]
     own = _own_numbers(rule, part) if of_baseline or part.is_about_a_change else []
-    names = [*own, *(name for name in names if _sets_up(rule, name, described=bool(study.note)))]
+    alike = [one for one in part.rules.values() if one.numbers.keys() == rule.numbers.keys()]  # any may use a number
+    names = [*own, *(name for name in names if any(_sets_up(one, name, described=bool(study.note)) for one in alike))]
     moving = {rule.numbers[name].table for name in (*part.varied, *rule.choices.numbers) if name in rule.numbers}
     clauses = _clauses(study, rule, set(names) - moving)
     for name in moving.intersection(names):  # a formation whose spacing or shape is being varied

@@ -113,6 +113,7 @@ rule = "generic.battle"
 method = "simulate"
 trials = 4_000
 playing_well = true
+guesses = false
 numbers = { can_throw_back = false, tie_break = "points", "Reds.carries" = "rifle" }
 variant = [{ label = "Rifles" }, { label = "Armed", numbers = { "Reds.carries" = "rifle, 4 grenade" } }]
 worth = [{ change = "%s", in_terms_of = "Reds.models" }]
@@ -121,7 +122,8 @@ worth = [{ change = "%s", in_terms_of = "Reds.models" }]
 
 def test_a_variant_s_worth_starts_from_the_figures_that_the_study_compares(tmp_path):
     (tmp_path / "a.toml").write_text(STUDY % "Armed", encoding="utf-8")
-    compared, found = bo.study(tmp_path / "a.toml").parts
+    compared, found = (study := bo.study(tmp_path / "a.toml")).parts
+    assert "a grenade cannot be thrown back" in study.answer()  # though it cannot matter to the baseline
     assert (found.before.mean(), found.after.mean()) == (compared.mean("Rifles"), compared.mean("Armed"))
     assert found.label == "Armed"
     (tmp_path / "a.toml").write_text(STUDY % "Rifles", encoding="utf-8")

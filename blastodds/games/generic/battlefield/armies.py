@@ -254,7 +254,7 @@ class Armies(Table, Defence, Habits, Game):
         answers = {unit.on_grenade for unit in self.units if unit.threats}
         if OnGrenade.DIVE not in answers:
             yield "leadership"
-        if OnGrenade.THROW_BACK not in answers:
+        if not self.has_fuses:  # with any, it decides what a side that plays well may pick
             yield "can_throw_back"
         if not any(weapon.is_slowed for weapon in self.weapons):
             yield "advance"
