@@ -2,6 +2,8 @@ PYTHON ?= python3
 NEWEST ?= python3.15
 BIN := .venv/bin
 TYPES := build/types/blastodds
+# pip does this for any other install. Where Python may not write its own, each start would take half a second more.
+BYTECODE := $(BIN)/python -m compileall -q analysis blastodds kernels reports
 
 .PHONY: lab notebooks browser report test test-quick test-newest test-oldest test-bounds lint bench
 
@@ -74,6 +76,7 @@ browser: .venv/dev-installed
 
 .venv/notebook-installed: pyproject.toml | $(BIN)/python
 	$(BIN)/python -m pip install --quiet --editable ".[notebook]"
+	$(BYTECODE)
 	touch $@ .venv/installed
 
 $(BIN)/python:
@@ -81,8 +84,10 @@ $(BIN)/python:
 
 .venv/installed: pyproject.toml | $(BIN)/python
 	$(BIN)/python -m pip install --quiet --editable .
+	$(BYTECODE)
 	touch $@
 
 .venv/dev-installed: pyproject.toml | $(BIN)/python
 	$(BIN)/python -m pip install --quiet --editable ".[dev]"
+	$(BYTECODE)
 	touch $@ .venv/installed
