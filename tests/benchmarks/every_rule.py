@@ -23,7 +23,7 @@ def warm():
     yield "Rule", "Steps vectorised", "Trials a second, one thread", "`auto`", "It chose"
     steps = scalar_steps()
     for name, rule in built_in().items():
-        (rate,) = rates(simulating(rule), seconds=0.1)
+        (rate,) = rates(simulating(rule), seconds=0.4)
         method = bo.odds(rule).method
         (took,) = typical_times(lambda rule=rule: bo.odds(rule).mean(), rounds=3)
         auto = verdict(milliseconds(took), took < 1)

@@ -136,7 +136,16 @@ COMPILES = {
         "faces = dice.pool(5, 12)\nkinds = set(faces)\ns.total = max(faces.count(f) for f in set(faces))\n"
         "s.other = sum(1 for f in kinds if faces.count(f) == 2) + 4 * any(f > 11 for f in kinds)",
     ],
+    "searching and taking from a list": [
+        "left = [dice.d(6) for _ in range(3)]\nwhile left:\n    roll = left.pop()\n    s.total += roll\n"
+        "    if roll == 6:\n        left.append(dice.d(6))",
+        "rolls = dice.pool(4, 6)\ndel rolls[dice.d(4) - 3]\n"
+        "s.other = next(k for k in rolls if k <= rolls[1]) + next((k + dice.d(3) for k in rolls if k < 3), -9)",
+        "for word, worth in WORTH.items():\n    s.x += worth * dice.d(6) * (word != 'hit')\n"
+        "s.x += sum(HITS.values()) + max(HITS) + sum(dice.d(k) for k in HITS)",
+    ],
     "distances": [
+        "s.marks[0] = math.dist((1, 0.5), (dice.d(6), dice.d(6))) < 4",
         "s.x = math.hypot(dice.d(99) / 7, 9 * dice.uniform()) * (math.hypot(dice.d(2) - 1, 0) + 1)",
         "s.total = math.hypot(3 * 10.0 ** (100 * dice.d(7) - 400), 0) > 0\ns.other = math.hypot(dice.d(12), 5) <= 13",
     ],
@@ -276,6 +285,7 @@ def test_a_typo_on_a_rare_roll_is_a_mistake_and_is_not_called_slow(line, words, 
     [
         ("if dice.d(999) > 1:\n    roll = 1\ns.total = roll", "roll"),
         ("s.total = max([k for k in PAIR if dice.d(30) > 1])", "empty"),
+        ("s.total = next(k for k in PAIR if dice.d(30) > 1)", "StopIteration"),
         ("s.total = HITS[1 + dice.d(999) // 999 * 5] > 0", "KeyError"),
         ("s.total = [dice.d(6)][dice.d(999) // 999]", "off the end"),
         ("s.total = int(math.inf if dice.d(999) == 1 else 1.0) > 0", "infinity"),

@@ -58,6 +58,10 @@ def pop(items: Any, index: int) -> Any:
     return taken
 
 
+def delete(items: Any, index: int) -> None:
+    pop(items, index)
+
+
 def insert(items: Any, index: int, item: Any) -> None:
     place = max(index + len(items), 0) if index < 0 else index
     items.append(item)

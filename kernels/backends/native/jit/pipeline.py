@@ -66,6 +66,7 @@ class _Rewriting(_Pass):
                 if is_checked:
                     constants.check_constant(value.name, constants.frozen(value.value), assign)
                 assign.value = ir.Global(value.name, in_kernel(value.value), assign.loc)
+        ir_tools.put_in_order(func_ir)
         ir_tools.tidy(func_ir)
         return True
 

@@ -160,6 +160,8 @@ def _in_python(function: FunctionType, context: Any, b: Any, sig: Any, args: Any
     """Call one of `list_methods`, to which a set is a list."""
     from blastodds.kernels.backends.native.jit.pipeline import call
 
+    if any(isinstance(kind, types.SliceType) for kind in sig.args):
+        raise NeedsHeap
     kinds = [types.List(kind.dtype) if isinstance(kind, _LISTS) else types.unliteral(kind) for kind in sig.args]
     args = [
         context.cast(b, arg, kind, types.unicode_type) if isinstance(kind, TEXT) else arg
@@ -190,6 +192,7 @@ _METHODS: dict[tuple[Any, int], Callable[..., Any]] = {
 }
 _IN_PYTHON: dict[tuple[Any, int], Any] = {
     ("pop", 2): list_methods.pop,
+    (operator.delitem, 2): list_methods.delete,
     ("insert", 3): list_methods.insert,
     ("remove", 2): list_methods.remove,
     ("reverse", 1): list_methods.reverse,

@@ -140,8 +140,8 @@ def _replace_call(new: Writer, assign: Any, sources: Sources) -> None:
         call.kws = ()  # strict=False
     if "key" in dict(call.kws) and not is_helper(function):
         raise cannot("It uses key= other than to sort, or in min or max of one list. Write a loop.", assign)
-    if function is math.hypot and len(call.args) == 2:
-        call.func = new.calling(stand_ins.hypot).func
+    if (function is math.hypot or function is math.dist) and len(call.args) == 2:
+        call.func = new.calling(stand_ins.hypot if function is math.hypot else stand_ins.dist).func
     if any(function is known for known in (*_STAND_INS, *_OF_ONE_LIST, list, enumerate, zip)):
         call.args = [_uniform(new, sources, argument) for argument in call.args]
         stand_in = _STAND_INS.get(function) or (_OF_ONE_LIST.get(function) if len(call.args) == 1 else None)
@@ -151,6 +151,9 @@ def _replace_call(new: Writer, assign: Any, sources: Sources) -> None:
         if name in _METHODS and len(call.args) == 1:
             method.value = owner  # it is held, in case the arguments set that variable afresh
             assign.value = new.calling(_METHODS[name], _uniform(new, sources, call.func), *call.args)
+        elif name in ("keys", "values", "items") and type(table := sources.constant(owner)) is dict and not call.args:
+            method.value = owner
+            assign.value = ir.Global("items", FrozenList(_widened(getattr(table, name)())), assign.loc)
         elif name == "get" and type(table := sources.constant(owner)) is dict:
             method.value = owner
             assign.value = new.calling(stand_ins.look_up_or, *_columns(new, table), *call.args)
@@ -162,7 +165,7 @@ def _columns(new: Writer, table: dict[Any, Any]) -> list[Any]:
 
 def _uniform(new: Writer, sources: Sources, variable: Any) -> Any:
     """A kernel can loop over a constant list, or index it by a roll, only if its items are all of one type."""
-    if type(items := sources.constant(variable)) is range:
+    if type(items := sources.constant(variable)) in (range, dict):
         items = tuple(items)
     if type(items) not in (list, tuple):
         return variable

@@ -167,8 +167,11 @@ def _consume(func_ir: Any, blocks: list[Any], call: Any, before: Any, after: int
     )
     function = sources.constant(taking.func) if is_handed else None
     is_alone = is_handed and len(taking.args) == 1 and not taking.kws
-    if not any(function is known for known in (any, all, *_TAKE_ALL)):
+    if not any(function is known for known in (any, all, next, *_TAKE_ALL)):
         raise cannot("It keeps a generator for later. Write it as a list, in square brackets.", call)
+    if function is next:
+        _take_first(func_ir, blocks, taker, before, after)
+        return
     if function is not list and "key" not in dict(taking.kws) and _is_order_blind(func_ir, blocks, function):
         _list_a_set(func_ir, call.value.args[0], sources)
     if _picks(function, taking):
@@ -232,6 +235,20 @@ def _list_a_set(func_ir: Any, iterator: Any, sources: Sources) -> None:
             new = Writer(block.scope, assign.loc)
             assign.value.value = new.call(stand_ins.in_any_order, assign.value.value)
             new.insert(block, assign)
+
+
+def _take_first(func_ir: Any, blocks: list[Any], taker: Any, before: Any, after: int) -> None:
+    """Turn a generator's body into the search of `next`. With no item and no default, it faults."""
+    rest, loc, default = func_ir.blocks[after].body, taker.loc, taker.value.args[1:]
+    while rest[0] is not taker:  # these make the default
+        before.append(rest.pop(0))
+    taker.value = first = before.scope.make_temp(loc)
+    for block in blocks:
+        if isinstance(block.terminator, ir.Return):
+            ending = [ir.Assign(default[0], first, loc), ir.Jump(after, loc)] if default else [ir.Raise(None, loc)]
+            block.body[-1:] = ending
+        while (place := _last_yield(block)) is not None:
+            block.body[place:] = [ir.Assign(block.body[place].value.value, first, loc), ir.Jump(after, loc)]
 
 
 def _pick(func_ir: Any, blocks: list[Any], taker: Any, before: Any, after: int, beats: Any) -> None:

@@ -46,6 +46,27 @@ def tidy(func_ir: Any) -> None:
     postproc.PostProcessor(func_ir).run()
 
 
+def put_in_order(func_ir: Any) -> None:
+    """Number the blocks as they run, each loop's body before its exit. Numba types them by number, and may fail if it
+    meets a list's uses before the line that first fills it.
+    """
+    blocks, done, seen = func_ir.blocks, [], {min(func_ir.blocks)}
+    stack = [*seen]
+    while stack:
+        if unseen := [label for label in blocks[stack[-1]].terminator.get_targets() if label not in seen]:
+            seen.add(unseen[-1])
+            stack.append(unseen[-1])
+        else:
+            done.append(stack.pop())
+    labels = {old: new for new, old in enumerate(reversed(done))}
+    for block in (blocks[label] for label in done):
+        if isinstance(end := block.terminator, ir.Jump):
+            block.body[-1] = ir.Jump(labels[end.target], end.loc)
+        elif isinstance(end, ir.Branch):
+            block.body[-1] = ir.Branch(end.cond, labels[end.truebr], labels[end.falsebr], end.loc)
+    func_ir.blocks = {new: blocks[old] for old, new in labels.items()}
+
+
 def cannot(reason: str, where: Any, **more: Any) -> Uncompilable:
     return Uncompilable(reason, (where.loc.filename, where.loc.line), **more)
 

@@ -139,6 +139,11 @@ def hypot(x: float, y: float) -> float:
     return (root - error / max(2 * root, _TINY)) * back
 
 
+def dist(start: Any, end: Any) -> float:
+    (x, y), (to_x, to_y) = start, end
+    return hypot(float(x) - to_x, float(y) - to_y)
+
+
 def power(base: Any, exponent: Any) -> Any:
     return base**exponent
 
