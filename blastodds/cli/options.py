@@ -73,6 +73,8 @@ def with_choices(rule: Rule, args: Namespace) -> Rule:
         return rule
     from blastodds.analysis.study import choices
 
+    if both := [name for name in settings(args.set) if any(name in pick for pick in args.picks)]:
+        raise RuleError(f"{both[0]} is both set and picked. Leave it out of --set, or out of the pick.")
     entry = {"wants": settings(args.wants), "pick": args.picks, "playing": settings(args.playing)}
     return choices.with_choices(rule, entry | {"playing_well": args.playing_well})
 

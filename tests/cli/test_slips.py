@@ -149,3 +149,8 @@ def test_a_heading_leaves_alone_a_table_that_is_only_read_and_a_d10_from_0():
 
     rule = bo.Rule(Charts, Sum, look_up).using(rolled="D10,Hits\n0-4,0\n5+,1", read="2D6,Hits\n0,10")
     assert bo.odds(rule).mean("total").fraction == Fraction(21, 2)
+
+
+def test_a_number_that_is_set_and_picked_is_refused(capsys):
+    assert main(shlex.split("play 'd6 + a' --set a=1 --wants me=total --pick me a=1,2"))
+    assert "a is both set and picked" in capsys.readouterr().err
