@@ -93,7 +93,7 @@ def test_a_search_that_ends_on_a_plateau_finds_its_edge():
 def test_a_chance_beside_a_count_is_an_average():
     both = bo.compare(["4+", "2d6cs5+", "5+"])
     assert both.difference("2d6cs5+").fraction == Fraction(2, 3) - Fraction(1, 2)
-    assert "“4+” gives 0.5 on average, “2d6cs5+” 0.67" in both.verdict
+    assert "0.5 on average with “4+”, against 0.67 with “2d6cs5+”" in both.verdict
     assert str(both.difference("5+")) == "-0.167"
 
 

@@ -36,6 +36,7 @@ def made(kind):
 
 @pytest.fixture(autouse=True)
 def close_figures():
+    pyplot.close("all")  # any that another file's test left open
     yield
     pyplot.close("all")
 

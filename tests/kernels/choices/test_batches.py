@@ -7,7 +7,7 @@ import numpy as np
 import pytest
 
 import blastodds as bo
-from blastodds.kernels.choices.batches import Runner
+from blastodds.kernels.choices.batches import BatchRunner
 
 
 class Pair(bo.State):
@@ -41,7 +41,7 @@ def test_many_at_once(formula):
 
     plan = bo.Rule(bo.Numbers, Pair, step).plan()
     a, b = (cells.ravel() for cells in np.meshgrid(np.arange(-6, 7), np.arange(-4, 5)))
-    moves = Runner(plan).step(plan.body[0], (), {"a": a, "b": b}, len(a), ["result"])
+    moves = BatchRunner(plan).step(plan.body[0], (), {"a": a, "b": b}, len(a), ["result"])
     found = Counter()
     for source, chance, (result,) in zip(*moves, strict=True):
         found[source, result] += round(3 * chance)
