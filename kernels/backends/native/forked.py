@@ -18,7 +18,6 @@ from blastodds.kernels import job
 from blastodds.kernels.backends.native.jit import cache
 
 _MOST = 4  # processes: each compiles the shared helpers for itself
-_TASKS_EACH = 2  # with fewer, a process gains nothing
 _PATIENCE = 20  # seconds to wait for the others' last tasks
 
 
@@ -34,7 +33,7 @@ def share(tasks: Sequence[Callable[[], object]]) -> None:
 
     import_module("blastodds.kernels.backends.native.jit.step_loop")
 
-    others = min(job.cores(), _MOST, len(tasks) // _TASKS_EACH) - 1 if cache.is_writable() else 0
+    others = min(job.cores(), _MOST, len(tasks)) - 1 if cache.is_writable() else 0
     (queue, filling), (ended, working) = os.pipe(), os.pipe()
     os.write(filling, bytes(range(len(tasks))[:256]))
     os.close(filling)
