@@ -11,7 +11,7 @@ from blastodds.kernels.errors import counted
 _NEAR = 0.06  # odds may be out by this share of the chance, or of its opposite if that is rarer
 
 
-def rough(figure: Estimate) -> str:
+def rough(figure: Estimate, digits: int = 2) -> str:
     """As in "1.2", "42%" or "99.6%". An exact whole number or half, such as 10.5, stays as it is."""
     scale = 100 if figure.is_chance else 1
     value, percent = scale * figure.value, figure.is_chance and not figure.is_difference
@@ -20,12 +20,12 @@ def rough(figure: Estimate) -> str:
         return figure.short
     if not figure.margin and math.isclose(float(f"{value:.2g}"), value, rel_tol=1e-9):
         return figure.short
-    places = max(places_for(value, 2), 0)
+    places = max(places_for(value, digits), 0)
     if figure.margin:
         places = max(min(places, places_for(scale * figure.margin)), places_for(value))
     if percent:  # only a certainty is 100%
         places = max(places, places_for(100 - value))
-    if round(abs(value), places) == 10 ** (2 - places) and places > 0 and not percent:  # 9.97 is "10", not "10.0"
+    if round(abs(value), places) == 10 ** (digits - places) and places > 0 and not percent:  # 9.97 is "10", not "10.0"
         places -= 1
     sign = "+" if figure.is_difference and value > 0 else ""
     return f"{sign}{fixed(value, places)}{'%' if percent else ''}{figure.suffix}"
@@ -37,9 +37,10 @@ def stated(figure: Estimate) -> str:
 
 
 def side_by_side(*figures: Estimate) -> list[str]:
-    """Each one roughly, unless that would make figures that differ look the same."""
-    texts, fuller = [rough(one) for one in figures], [one.short for one in figures]
-    return texts if len(set(texts)) >= len(set(fuller)) else fuller
+    """Each one roughly, with only as many more digits as keep figures that differ from looking the same."""
+    fuller = [one.short for one in figures]
+    tried = ([rough(one, digits) for one in figures] for digits in (2, 3))
+    return next((texts for texts in tried if len(set(texts)) >= len(set(fuller))), fuller)
 
 
 def size(gap: Estimate) -> str:

@@ -116,7 +116,7 @@ def assumed_in(thing: Answer) -> list[tuple[Rule, str]]:
 def is_off(rule: Rule, name: str) -> bool:
     """Whether it is an option of the set-up that nobody has turned on."""
     number = rule.numbers[name]
-    return (not number.value or number.value == "none") and sets_the_scene(rule, number)
+    return (not number.value or number.value in ("none", "0")) and sets_the_scene(rule, number)
 
 
 def guessed_in(thing: Answer) -> list[tuple[Rule, str]]:
