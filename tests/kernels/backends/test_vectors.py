@@ -144,3 +144,21 @@ def test_a_fault_counts_only_in_a_trial_that_reaches_it():
     check_against_python(rule_of("if dice.d(6) > 6 - s.total:\n    s.other = n.sizes[n.models] // (n.models - 3)"))
     with pytest.raises(bo.RuleError, match="off the end"):
         bo.odds(rule_of("while dice.d(6) == 6:\n    s.total += 1\n    s.other = n.sizes[s.total]"), method="simulate")
+
+
+BOARD = "board = [[0] * 3 for _ in range(3)]\n"
+SUMMED = "\ns.total = sum((k + 1) * cell for row in board for k, cell in enumerate(row))"
+NESTED = {
+    "a board": f"{BOARD}for _ in range(6):\n    board[dice.d(3) - 1][dice.d(3) - 1] += 1{SUMMED}",
+    "one row three times": f"board = [[0] * 3] * 3\nboard[dice.d(3) - 1][dice.d(3) - 1] += 1{SUMMED}",
+    "rows that grow": f"{BOARD}row = board[dice.d(3) - 1]\nrow.append(dice.d(6))\ns.other = len(board[1]){SUMMED}",
+    "a row known by two names": "own = [1] if dice.d(2) == 1 else [2, 3]\nboard = [own, [4]]\n"
+    f"board[dice.d(2) - 1].append(5)\ns.other = len(own){SUMMED}",
+    "a new board each turn, past its room": f"{BOARD}for _ in range(dice.d(30)):\n"
+    f"    board = [[cell + dice.d(2) for cell in row] for row in board[::-1]]{SUMMED}",
+}
+
+
+@pytest.mark.parametrize("body", NESTED.values(), ids=NESTED)
+def test_lists_of_lists_keep_their_meaning(body):
+    check_against_python(rule_of(body), trials=900)

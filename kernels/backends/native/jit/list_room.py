@@ -2,13 +2,14 @@
 
 One piece of room serves a site, unless a loop carries the list that it made into the next pass, where it makes
 another. In SSA form that shows as a phi at the head of the loop. The site then has one more piece for each such phi,
-and takes a piece that none of them points to.
+and takes a piece that none of them points to. If its lists are put in other lists, as the rows of a board are, it takes
+a fresh piece of an arena each time.
 """
 
 import re
 from collections import defaultdict
 
-from blastodds.kernels.backends.native.jit.markers import NEW_ROOM, NeedsHeap
+from blastodds.kernels.backends.native.jit.markers import NEW_ROOM, TOO_LONG, NeedsHeap
 from blastodds.kernels.backends.native.jit.vector import ssa
 from blastodds.kernels.backends.native.jit.vector.flow import Flow
 
@@ -18,6 +19,20 @@ _MERGE = re.compile(r"(%[\w.]+) = (?:phi ptr|select i1 \S+, ptr) ")
 _LOAD = re.compile(r"(%[\w.]+) = load (?:atomic )?i64, ptr (%[\w.]+)")
 _STORE = re.compile(r"store (?:atomic )?i64 \S+, ptr (%[\w.]+)")
 _LENGTH = "8"  # bytes. Room for items is always more.
+_ARENA = 2**15  # bytes, for one site
+_NEXT_PIECE = f"""define internal ptr @next_piece(ptr %arena, ptr %used, i64 %size) alwaysinline {{
+  %start = load i64, ptr %used
+  %end = add i64 %start, %size
+  store i64 %end, ptr %used
+  %is_full = icmp ugt i64 %end, {_ARENA}
+  br i1 %is_full, label %full, label %free
+full:
+  call void @{TOO_LONG}()
+  unreachable
+free:
+  %piece = getelementptr i8, ptr %arena, i64 %start
+  ret ptr %piece
+}}"""
 
 
 def with_room(text: str) -> str:
@@ -29,7 +44,7 @@ def with_room(text: str) -> str:
     function.carry_lengths()
     function.allocate()
     body = (f"{block.label[1:]}:\n  " + "\n  ".join(block.lines) for block in function.blocks)
-    return "\n".join([text.partition("\n")[0], *body, "}"])
+    return "\n".join([text.partition("\n")[0], *body, "}", _NEXT_PIECE * function.has_arena])
 
 
 def _name(line: str) -> str:
@@ -47,6 +62,7 @@ class _Function:
         self._sites = {site[1]: site[2] for block in blocks for site in map(_SITE.fullmatch, block.lines) if site}
         self._of_lengths: set[str] = set()  # the pointers to lengths
         self._merged: set[str] = set()  # the phis and selects whose place a length has taken
+        self.has_arena = False
 
     def _aliases(self, site: str) -> list[str]:
         """It, and each value that may point into its room."""
@@ -55,6 +71,14 @@ class _Function:
             passed_on = (_name(line) for line in self._users[pointer] if _PASSES_ON.match(line))
             pointers += [name for name in dict.fromkeys(passed_on) if name not in pointers]
         return pointers
+
+    def _is_stored(self, site: str) -> bool:
+        """Whether a pointer into its room is put in memory, where it cannot be followed."""
+        return any(
+            line.startswith("store ") and pointer in ssa.names_in(ssa.split(line)[0])
+            for pointer in self._aliases(site)
+            for line in self._users[pointer]
+        )
 
     def carry_lengths(self) -> None:
         """Where paths with different lists meet, merge their lengths in place of the pointers to them, if neither is
@@ -65,7 +89,7 @@ class _Function:
         kept = {
             name
             for site, names in merges.items()
-            if not all(self._is_final(site, one) for one in names)
+            if self._is_stored(site) or not all(self._is_final(site, one) for one in names)
             for name in names
         }
         while more := {name for names in merges.values() if not kept.isdisjoint(names) for name in names} - kept:
@@ -129,10 +153,17 @@ class _Function:
     def allocate(self) -> None:
         allocations = []
         for site, size in self._sites.items():
-            block, carried = self._block_of[site], self._carried(site)
+            block = self._block_of[site]
+            place = next(place for place, line in enumerate(block.lines) if _name(line) == site)
+            if block in self._flow.loop_of and self._is_stored(site):
+                arena, used, self.has_arena = f"{site}.arena", f"{site}.used", True
+                allocations += [f"{arena} = alloca [{_ARENA} x i8], align 8", f"{used} = alloca i64"]
+                allocations.append(f"store i64 0, ptr {used}")
+                block.lines[place] = f"{site} = call ptr @next_piece(ptr {arena}, ptr {used}, i64 {size})"
+                continue
+            carried = self._carried(site)
             pieces = [f"{site}.room{number}" for number in range(len(carried) + 1)]
             allocations += [f"{piece} = alloca [{size} x i8], align 8" for piece in pieces]
-            place = next(place for place, line in enumerate(block.lines) if _name(line) == site)
             block.lines[place : place + 1] = _first_free(site, pieces, carried)
         self.blocks[0].lines[:0] = allocations
 
@@ -141,10 +172,8 @@ class _Function:
         block = self._block_of[site]
         heads = [loop.header for loop in self._flow.loops_round(block)] if block in self._flow.loop_of else []
         pointers = [name for name in self._aliases(site) if name not in self._merged] if heads else []
-        for pointer in pointers:
-            for line in self._users[pointer]:
-                if "call " in line or (line.startswith("store ") and pointer in ssa.names_in(ssa.split(line)[0])):
-                    raise NeedsHeap
+        if any("call " in line for pointer in pointers for line in self._users[pointer]):
+            raise NeedsHeap
         phis = [line for head in heads for line in head.lines if " = phi " in line and _name(line) in pointers]
         if not all(map(_MERGE.match, phis)):
             raise NeedsHeap

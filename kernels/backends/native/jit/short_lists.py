@@ -34,7 +34,7 @@ class _List:
         self.context, self.b, self.item_type = context, b, kind.dtype
         stored = context.get_data_type(kind.dtype)
         if is_new := pointers is None:
-            if context.data_model_manager[kind.dtype].contains_nrt_meminfo():
+            if not isinstance(kind.dtype, _LISTS) and context.data_model_manager[kind.dtype].contains_nrt_meminfo():
                 raise NeedsHeap
             sizes = 8, context.room * context.get_abi_sizeof(stored)
             pointers = [mark(b, NEW_ROOM, _POINTER, I64(size)) for size in sizes]
