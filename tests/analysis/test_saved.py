@@ -159,4 +159,4 @@ def test_every_question_that_was_saved_in_format_1_is_matched_figure_for_figure(
     for now, name in (study, "every_question_1.json"), (study.guesses, "guesses_1.json"):
         changes = bo.against(now, frozen / name)
         assert len(changes.figures) == len(bo.against(frozen / name, frozen / name).figures) > 4
-        assert (changes.moved, changes.inputs) == ([], [])
+        assert changes.moved == [] and [one.name for one in changes.inputs] == ["blastodds version"]

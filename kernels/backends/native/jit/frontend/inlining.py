@@ -173,7 +173,7 @@ def _consume(func_ir: Any, blocks: list[Any], call: Any, before: Any, after: int
         _take_first(func_ir, blocks, taker, before, after)
         return
     if function is not list and "key" not in dict(taking.kws) and _is_order_blind(func_ir, blocks, function):
-        _list_a_set(func_ir, call.value.args[0], sources)
+        _list_a_set(func_ir, blocks, call.value.args[0])
     if _picks(function, taking):
         while rest[0] is not taker:  # these make the key and the default
             before.append(rest.pop(0))
@@ -227,10 +227,15 @@ def _is_order_blind(func_ir: Any, blocks: list[Any], taker: Any) -> bool:
     return True
 
 
-def _list_a_set(func_ir: Any, iterator: Any, sources: Sources) -> None:
-    """Have a loop over `set(…)` go through a list of its items, which are in the kernel's own order."""
+def _list_a_set(func_ir: Any, blocks: list[Any], iterator: Any) -> None:
+    """Have a generator over `set(…)` go through a list of its items, which are in the kernel's own order.
+
+    Older Pythons make the iterator before they call the generator, and newer ones inside it.
+    """
+    sources = Sources(func_ir)
     for block, assign in assignments(func_ir):
-        is_its = assign is sources.assignment(iterator) and is_expr(assign.value, "getiter")
+        is_its = any(block is one for one in blocks) or assign is sources.assignment(iterator)
+        is_its = is_its and is_expr(assign.value, "getiter")
         if is_its and is_expr(made := sources[assign.value.value], "call") and sources.constant(made.func) is set:
             new = Writer(block.scope, assign.loc)
             assign.value.value = new.call(stand_ins.in_any_order, assign.value.value)
