@@ -194,7 +194,7 @@ def own_settings(part: Answer, study: Answer) -> list[str]:
     return differing(base, rule, part.varied)
 
 
-def whose(part: Answer, study: Answer) -> str:
+def whose(part: Answer, study: Answer, preposition: str = "with") -> str:
     """The variant that a section is about, and what else it sets: "with “Cannon”, where skill is 3"."""
     if isinstance(part, Comparison):
         return ""
@@ -202,7 +202,7 @@ def whose(part: Answer, study: Answer) -> str:
     apart = {label: differing(one, rule, part.varied) for label, one in study.rules.items()}
     label = min(apart, key=lambda label: (study.rules[label].name != rule.name, len(apart[label])))
     named = (
-        f"with “{label}”"
+        f"{preposition} “{label}”"
         if any(one != apart[label] or study.rules[k].name != rule.name for k, one in apart.items())
         else ""
     )

@@ -140,8 +140,8 @@ def _of_other_sections(study: Study) -> list[Said]:
         return "".join(f"{meaning.heading(one, *part.rules.values())}: " for one in part.measures[:1])
 
     def said(other: Answer) -> Said:
-        whose, text = caveats.whose(other, study), other.sentences[0].removeprefix(heading(focus(study)))
-        if isinstance(other, Worth) and whose in ("", f"with “{next(iter(study.rules))}”"):
+        whose, text = caveats.whose(other, study, "for"), other.sentences[0].removeprefix(heading(focus(study)))
+        if isinstance(other, Worth) and whose in ("", f"for “{next(iter(study.rules))}”"):
             return Said(text, "What it is worth:")
         if not whose and (own := heading(other)) and text.startswith(own):
             return Said(text.removeprefix(own), own.strip())

@@ -86,7 +86,7 @@ def test_each_section_says_which_variant_it_is_about(tmp_path):
         'sweep = [{ over = { b = [0, 1] } }, { over = { b = [0, 1] }, variant = "Elite" }]\n'
     )
     post = bo.study(tmp_path / "a.toml").answer("text")
-    assert "With “Raw”: the average rises from 3.5" in post and "With “Elite”: the average rises from 5.5" in post
+    assert "For “Raw”: the average rises from 3.5" in post and "For “Elite”: the average rises from 5.5" in post
 
 
 def test_a_short_reply_gives_the_knife_edge():
