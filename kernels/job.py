@@ -4,11 +4,13 @@ import ctypes
 import os
 import sys
 import threading
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
 from dataclasses import dataclass, replace
-from typing import Any
+from typing import Any, TypeVar
+
+T = TypeVar("T")
 
 
 @dataclass
@@ -31,6 +33,16 @@ def of_worker() -> Job | None:
 def question_cache() -> dict[Any, Any] | None:
     """Where to keep what holds for as long as no code is edited; or None, if an edit could come at any time."""
     return ongoing.cache if (ongoing := current.get()) else None
+
+
+def once(key: object, make: Callable[[], T]) -> T:
+    """What `make` gives, worked out once for a question, and every time outside one."""
+    if (cache := question_cache()) is None:
+        return make()
+    if key not in cache:
+        cache[key] = make()
+    found: T = cache[key]
+    return found
 
 
 @contextmanager

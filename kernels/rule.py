@@ -6,7 +6,7 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
 from itertools import chain
 from types import MappingProxyType
-from typing import Any, cast
+from typing import Any
 
 from blastodds.kernels import job, stopping
 from blastodds.kernels.choices.declared import Choices, Well, options_of, pick_of
@@ -156,11 +156,10 @@ class Rule:
         return tuple(dict.fromkeys([*self._outdated(), *own, *read]))
 
     def _functions(self) -> outdated.Functions:
-        cache, habits = job.question_cache(), tuple(self.choices.habits.values())
-        cache = {} if cache is None else cache
-        if (key := ("functions", id(self.body), habits)) not in cache:  # the body is held, so no id comes twice
-            cache[key] = outdated.designers_functions(self.body, habits), self.body
-        return cast(outdated.Functions, cache[key][0])
+        habits = tuple(self.choices.habits.values())
+        key = "functions", id(self.body), habits  # the body is held with them, so no id comes twice
+        functions, _ = job.once(key, lambda: (outdated.designers_functions(self.body, habits), self.body))
+        return functions
 
     def _outdated(self) -> list[str]:
         """A sentence for each part of it that the designer has since replaced."""

@@ -45,12 +45,12 @@ class _Helpers(CodeWalk):
 
 
 def _reaches_while(function: FunctionType) -> bool:
-    cache = job.question_cache()
-    cache = {} if cache is None else cache
-    if (key := (_Helpers, function)) not in cache:
-        (helpers := _Helpers(None)).value(function, ())
-        cache[key] = helpers.has_while
-    return bool(cache[key])
+    def walk() -> bool:
+        helpers = _Helpers(None)
+        helpers.value(function, ())
+        return helpers.has_while
+
+    return job.once((_Helpers, function), walk)
 
 
 def refuse_runaway(rule: Rule) -> Rule:

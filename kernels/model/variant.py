@@ -219,11 +219,11 @@ def _read(known: Field, given: Any, context: Context) -> tuple[Any, Context]:
     """A table that is typed out is read once for a question, since each variant of a study sets it again."""
     if given is Missing:
         return Missing, context
-    if not (isinstance(given, str) and "\n" in given) or (cache := job.question_cache()) is None:
+    if not (isinstance(given, str) and "\n" in given):
         return known.read(given, context), context
-    if (key := ("read", id(known), context.name, context.unit, given)) not in cache:
-        cache[key] = known.read(given, context), context, known  # which is held, so that its id is not used again
-    return cache[key][0], cache[key][1]
+    key = "read", id(known), context.name, context.unit, given  # the field is held with it, so no id comes twice
+    table, read_in, _ = job.once(key, lambda: (known.read(given, context), context, known))
+    return table, read_in
 
 
 def _samples(rows: tuple[Row, ...]) -> dict[str, Any]:

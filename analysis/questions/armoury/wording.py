@@ -97,7 +97,7 @@ def _number(armoury: "Armoury") -> str:
 def _basis_by_worth(armoury: "Armoury", found: "ByWorth") -> str:
     rate, anchors = found.terms.rate, found.anchors
     told = [f"Each row is priced by how far {_number(armoury)} must move to do as well"]
-    told += [f", at {as_number(rate):,} point{'s' * (rate != 1)} each." if rate else "."]
+    told += [f", at {counted(as_number(rate), 'point')} each." if rate else "."]
     if not found.terms.have_no_zero:
         told.append(" Its points are taken to be for " + ("the whole unit." if found.whole else "what it adds."))
     if anchors == found.even and anchors:

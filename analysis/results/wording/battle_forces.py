@@ -5,7 +5,7 @@ from typing import Any
 
 from blastodds.analysis.results import battlefield
 from blastodds.analysis.results.wording.meaning import capital
-from blastodds.kernels.errors import listed
+from blastodds.kernels.errors import counted, listed
 from blastodds.kernels.rule import Rule
 
 _NAMED = 4  # units of a side
@@ -27,7 +27,7 @@ def forces(rule: Rule) -> str:
 
 
 def _unit(row: Mapping[str, Any]) -> str:
-    models = f"{row['models']} model{'s' * (row['models'] > 1)}"
+    models = counted(row["models"], "model")
     facts = [models if row.get("name") else "", row.get("carries", ""), _ORDERS.get(row.get("orders", ""), "")]
     inside = "; ".join(filter(None, facts))
     return f"{row.get('name') or models} ({inside})" if inside else models

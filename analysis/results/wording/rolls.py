@@ -44,18 +44,19 @@ def _is_if(term: terms.Term) -> TypeGuard[terms.Operation]:
 def _steps(term: terms.Term, names: Mapping[str, str]) -> list[str]:
     """A clause for each part, and for each branch of the last, in the order that a player meets them."""
     *first, (_, last) = term.parts if isinstance(term, terms.Script) else [("", term)]
-    steps, result = [], "the result is"
-    for name, part in first:
-        steps.append(f"{f'{names[name]} is' if name else 'take'} {describe.words(part, names)}")
+    steps = [f"{f'{names[name]} is' if name else 'take'} {describe.words(part, names)}" for name, part in first]
+    branches: list[str] = []
     while _is_if(last):
         test, passed, last = last.terms
-        steps.append(f"if {describe.condition(test, names)}, {result} {describe.words(passed, names)}")
-        steps[-1], result = "or else " * (result == "it is") + steps[-1], "it is"
-    if result == "it is":
-        return [*steps, f"or else it is {describe.words(last, names)}"]
+        condition, result = describe.condition(test, names), describe.words(passed, names)
+        branches.append(
+            f"or else if {condition}, it is {result}" if branches else f"if {condition}, the result is {result}"
+        )
+    if branches:
+        return [*steps, *branches, f"or else it is {describe.words(last, names)}"]
     if terms.is_check(last):
         return [*steps, f"it passes if {describe.condition(last, names)}"]
-    return [*steps, f"{result} {describe.words(last, names)}"]
+    return [*steps, f"the result is {describe.words(last, names)}"]
 
 
 def _in_words(term: terms.Term, names: Mapping[str, str]) -> str:

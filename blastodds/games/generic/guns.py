@@ -74,8 +74,8 @@ class Gun(Harm):
     critical_pierces: bool = bo.derived(False)
 
     def settle_gun(self) -> None:
-        is_given = self.kill.roll or self.kill not in (Fraction(1, 2), 1)  # the default, or no roll at all
-        if is_given and self.kill != 1 and self.damage is not None and not (self.chain or self.chart):
+        is_default = self.kill == Fraction(1, 2) and not self.kill.roll
+        if not is_default and self.kill != 1 and self.damage is not None and not (self.chain or self.chart):
             raise bo.RuleError(
                 f"damage takes the place of kill, so {self.kill.roll or self.kill} would never be rolled. For a roll "
                 "to wound before the damage, give it as chain. If there is none, leave kill out."

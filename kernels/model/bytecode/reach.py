@@ -25,12 +25,7 @@ class Reach:
 
 
 def reach(function: FunctionType) -> Reach:
-    if (cache := job.question_cache()) is None:
-        return _reach(function)
-    if function not in cache:
-        cache[function] = _reach(function)
-    found: Reach = cache[function]
-    return found
+    return job.once(function, lambda: _reach(function))
 
 
 def _reach(function: FunctionType) -> Reach:
