@@ -9,7 +9,7 @@ from types import MappingProxyType
 from typing import Any
 
 from blastodds.kernels import job, stopping
-from blastodds.kernels.choices.declared import Choices, Well, options_of, pick_of
+from blastodds.kernels.choices.declared import Choices, Well, bare, options_of, pick_of
 from blastodds.kernels.dice.rolls import shared_roll
 from blastodds.kernels.errors import RuleError, listed, shown, suggestion
 from blastodds.kernels.inputs import record
@@ -22,7 +22,7 @@ from blastodds.kernels.model.expressions import names_in
 from blastodds.kernels.model.number import Number
 from blastodds.kernels.model.numbers import Numbers
 from blastodds.kernels.model.roles import Roles, checked_roles
-from blastodds.kernels.model.state import State
+from blastodds.kernels.model.state import Slot, State
 from blastodds.kernels.model.step_errors import warn_designer
 from blastodds.kernels.model.steps import Loop, Node, Part, Step
 from blastodds.kernels.model.variant import Variant
@@ -111,16 +111,27 @@ class Rule:
     def watching(self, *measures: str) -> "Rule":
         """The rule with an outcome for whatever these measures ask of a named row; itself if it has them all."""
         asked = [part for text in measures if "." in text for part in re.split(r"\bgiven\b", text)]
-        if not (names := [name for name in names_in(*asked) if "." in name and name not in self.state._slots]):
+        if not (names := [name for name in names_in(*asked) if "." in name and name not in self.slots]):
             return self
-        rule = self.unpicked
-        state, new = row_outcomes.with_row_outcomes(rule.state, rule.variant, names)
-        return rule.with_parts(state=state, watched=(*rule.watched, *new)) if new else self
+        state, new = row_outcomes.with_row_outcomes(self.state, self.variant, names)
+        return self.with_parts(state=state, watched=(*self.watched, *new)) if new else self
 
     def with_body(self, body: tuple[Node, ...]) -> "Rule":
-        rule = self.unpicked
-        state = _counting(rule.variant.cls, rule.state, body)
-        return rule.with_parts(state=state, body=body, choices=_with_decisions(rule.choices, state, body))
+        state = _counting(self.variant.cls, self.state, body)
+        return self.with_parts(state=state, body=body, choices=_with_decisions(self.choices, state, body))
+
+    def with_numbers(self, numbers: Mapping[str, Number]) -> "Rule":
+        """The rule with numbers that have already been read, in place of its own."""
+        return self.with_parts(variant=self.variant.with_numbers(numbers))
+
+    def without_prepared(self) -> "Rule":
+        """The same without what `prepare` has made, which for a big map is too much to keep for many variants."""
+        return self.with_numbers(self.variant.numbers)
+
+    @property
+    def slots(self) -> Mapping[str, Slot]:
+        """The fields that a measure can name."""
+        return self.state._slots
 
     @property
     def numbers(self) -> Mapping[str, Number]:
@@ -130,7 +141,7 @@ class Rule:
     @property
     def outcomes(self) -> Mapping[str, str]:
         """Each outcome by name, with its note."""
-        return {name: slot.note for name, slot in self.state._slots.items() if slot.is_outcome}
+        return {name: slot.note for name, slot in self.slots.items() if slot.is_outcome}
 
     @property
     def unit(self) -> str:
@@ -190,12 +201,11 @@ class Rule:
             0.5
         """
         numbers = self.variant.numbers.flattened(numbers)
-        rule, choices, refusals = self.unpicked, self.choices.without(numbers), []
-        start = rule._before_habits()  # noqa: SLF001
+        start, choices, refusals = self._before_habits(), self.choices.without(numbers), []
         for picks in chain([{}], choices.settings()):  # the rule may allow these numbers only with some of the picks
             try:
                 variant = start.using(picks | numbers, self.name)
-                return rule.with_parts(variant=variant, choices=choices.with_habits(variant))
+                return self.with_parts(variant=variant, choices=choices.with_habits(variant))
             except RuleError as error:
                 refusals.append(error)
         raise refusals[0]
@@ -206,17 +216,9 @@ class Rule:
         usual = {name: variant.read_number(name, variant.numbers[name].declaration.declared) for name in habits}
         return variant.with_numbers({**variant.numbers, **usual}) if usual else variant
 
-    @property
-    def unpicked(self) -> "Rule":
-        """The rule without what a result has noted on it of how its picks came out."""
-        if not self.choices.picked:
-            return self
-        state = self.state.__mro__[1] if self.choices.mix else self.state
-        return self.with_parts(state=state, choices=self.choices.afresh)
-
     def with_picks_fixed(self) -> "Rule":
         """The rule with its picked numbers as they now are, and no longer anyone's to pick."""
-        return self.unpicked.with_parts(choices=self.choices.without(dict.fromkeys(self.choices.numbers)))
+        return self.with_parts(choices=self.choices.without(dict.fromkeys(self.choices.numbers)))
 
     def wanting(self, /, **wants: str) -> "Rule":
         """A variant in which these sides want other things.
@@ -232,8 +234,19 @@ class Rule:
             >>> bo.odds(cautious).mean().value
             3.5
         """
-        rule = self.unpicked.with_parts(choices=self.unpicked.choices.wanting(wants))
-        return rule.watching(*wants.values())
+        return self.with_parts(choices=self.choices.wanting(wants)).watching(*wants.values())
+
+    def playing_for(self, measure: str) -> "Rule":
+        """Sides that play well, where this is one side's chance of winning, play to raise it and to lower it.
+
+        A side that would otherwise trade wins for draws could make a weapon seem to be worth less than nothing.
+        """
+        choices = self.choices
+        side = next((side for side, event in choices.wins.items() if bare(event) == bare(measure)), None)
+        if not (side and choices.well and choices.wants == choices.usual_wants()):
+            return self
+        event = choices.wins[side]
+        return self.wanting(**{one: event if one == side else f"-({event})" for one in choices.wins})
 
     def picking(self, side: str, /, *, blind: bool = False, **numbers: Any) -> "Rule":
         """A variant in which a side picks some numbers before any dice are rolled, having seen the earlier picks.
@@ -251,14 +264,14 @@ class Rule:
             >>> bo.odds(duel.picking("you", edge=[0, 2]).picking("them", guard=[0, 1])).mean().value
             4.5
         """
-        rule, numbers = self.unpicked, self.variant.numbers.flattened(numbers)
-        pick = pick_of(side, numbers, blind, lambda name, value: _check_option(rule, name, value))
-        taken = {name: one for name, one in rule.numbers.items() if not (one.table and name in pick.values)}
+        numbers = self.variant.numbers.flattened(numbers)
+        pick = pick_of(side, numbers, blind, lambda name, value: _check_option(self, name, value))
+        taken = {name: one for name, one in self.numbers.items() if not (one.table and name in pick.values)}
         for name in taken.keys() & pick.values.keys():  # it is no longer anyone's guess, and needs no setting
-            now = next(iter(pick.values[name].values())) if name in rule.variant.unset else taken[name].value
-            taken[name] = rule.variant.read_number(name, Declared(now))
-        variant = rule.variant.with_numbers(taken)
-        return rule.with_parts(variant=variant, choices=rule.choices.picking(pick).with_habits(variant))
+            now = next(iter(pick.values[name].values())) if name in self.variant.unset else taken[name].value
+            taken[name] = self.variant.read_number(name, Declared(now))
+        variant = self.variant.with_numbers(taken)
+        return self.with_parts(variant=variant, choices=self.choices.picking(pick).with_habits(variant))
 
     def playing_well(self, *, blind: bool = False) -> "Rule":
         """A variant in which each side picks the best of the rule's own habits, afresh whenever a number changes.
@@ -273,15 +286,14 @@ class Rule:
             >>> bo.load("generic.battle").playing_well().choices.numbers
             ['red_throws', 'blue_on_grenade']
         """
-        rule = self.unpicked
-        if rule.variant.cls.sane_habits is Numbers.sane_habits:
+        if self.variant.cls.sane_habits is Numbers.sane_habits:
             raise RuleError(
                 f"{self.name} offers no habits to play well with. List each side's options with picking, or in a "
                 "study with pick."
             )
-        fixed = {name for name, one in rule.numbers.items() if one.origin != one.declaration.declared.origin}
-        well = Well(bool(blind), frozenset(fixed.difference(rule.choices.numbers)))
-        return rule.with_parts(choices=replace(rule.choices, well=well).with_habits(rule.variant))
+        fixed = {name for name, one in self.numbers.items() if one.origin != one.declaration.declared.origin}
+        well = Well(bool(blind), frozenset(fixed.difference(self.choices.numbers)))
+        return self.with_parts(choices=replace(self.choices, well=well).with_habits(self.variant))
 
     def playing(self, /, **habits: Any) -> "Rule":
         """A variant with a habit in place of best play: that option wherever it is allowed, and the best elsewhere.
@@ -297,7 +309,7 @@ class Rule:
             >>> rash = bo.load("burning_terrain.advance").playing(route="through")
         """
         fixed = {name: option for name, option in habits.items() if name in self.choices.numbers}
-        rule = self.using(**fixed) if fixed else self.unpicked
+        rule = self.using(**fixed) if fixed else self
         others = {name: habit for name, habit in habits.items() if name not in fixed}
         return rule.with_parts(choices=rule.choices.playing(others, rule.state))
 
@@ -334,9 +346,8 @@ class Rule:
             >>> print(bo.odds(gun.using(jam="1/4")).chance("jammed").fraction)
             1/4
         """
-        rule = self.unpicked
-        old = rule.variant
-        joined: dict[type, Any] = {Numbers: old.cls, State: rule.state}
+        old = self.variant
+        joined: dict[type, Any] = {Numbers: old.cls, State: self.state}
         for more in classes:
             if not (base := next((one for one in joined if isinstance(more, type) and issubclass(more, one)), None)):
                 raise RuleError(f"extended needs subclasses of Numbers or State, not {shown(more)}.")
@@ -350,7 +361,7 @@ class Rule:
                 numbers[name] = number
             elif number.origin == "yours" or numbers[name].parsed is Missing:  # declared anew, as for more columns
                 numbers[name] = replace(new.read_number(name, Declared(number.value)), files=number.files)
-        return rule.with_parts(variant=new.with_numbers(numbers), state=joined[State]).with_body(rule.body)
+        return self.with_parts(variant=new.with_numbers(numbers), state=joined[State]).with_body(self.body)
 
     def _edited(self, step: str | Callable[..., Any], edit: Callable[[Step], Sequence[Node]]) -> "Rule":
         name = step if isinstance(step, str) else shapes.function(step, "The step").__name__

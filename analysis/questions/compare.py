@@ -244,8 +244,7 @@ def compare(
     baseline = next(iter(rules))
     measures = measures_of(own.get(baseline) if measure is None else measure, rules[baseline])
     for label, rule in rules.items():
-        if rule.choices.well:
-            rules[label] = rule.with_parts(choices=rule.choices.playing_for(own.get(label, measures[0]).text))
+        rules[label] = rule.playing_for(own.get(label, measures[0]).text)
         for one in (own.get(label, measures[0]), *measures[1:]):
             try:
                 rules[label] = rules[label].watching(one.text)

@@ -7,7 +7,8 @@ from typing import Any
 from blastodds.analysis.load.rules import as_rule
 from blastodds.analysis.results import battlefield
 from blastodds.analysis.results.battle_game import Game
-from blastodds.analysis.results.play.picks import mixture_of, settled
+from blastodds.analysis.results.play.picked import mixture_of, picks_made
+from blastodds.analysis.results.play.picks import settled
 from blastodds.analysis.results.play.words import how_played
 from blastodds.analysis.results.run import Run
 from blastodds.analysis.results.runner import Runner
@@ -40,7 +41,7 @@ class Explanation:
     def _worth_telling(self, moment: Moment) -> bool:
         """A step that rolls nothing, and only puts scratch fields back to their starting values, is housekeeping."""
         for name, value in moment.changes.items():
-            slot = self.rule.state._slots[name.partition("[")[0]]
+            slot = self.rule.slots[name.partition("[")[0]]
             if slot.is_outcome or words(value) != dict(slot.words).get(slot.default, words(slot.default)):
                 return True
         return bool(moment.rolls)
@@ -60,7 +61,7 @@ class Explanation:
             lines.append(f"  {', '.join([*moment.where, moment.step.strip('_').replace('_', ' ')])}: {told}")
         if not self.finished:
             return "\n".join([*lines, "  ...", f"Not finished after {limits.PASSES:,} turns."])
-        slots = self.rule.state._slots
+        slots = self.rule.slots
         ends = (
             f"{name} = {dict(slots[name].words).get(value) or words(value)}" for name, value in self.outcomes.items()
         )
@@ -88,7 +89,8 @@ def explain(rule: Rule | str, *, trial: int = 0, seed: int = 0, rolls: bool = Fa
     """
     rule = as_rule(rule)
     trial, seed = whole_between("trial", trial, 0, limits.TRIALS), whole_between("seed", seed, 0, limits.WHOLE)
-    rule, mixture = (rule, mixture_of(rule)) if rule.choices.picked else settled(rule, Runner(Run(seed=seed)))
+    rule = rule if picks_made(rule) else settled(rule, Runner(Run(seed=seed)))
+    mixture = mixture_of(rule)
     share = mixture.share_for(trial, seed)
     kind = Replay
     if rule.choices.decisions:
@@ -102,9 +104,7 @@ def explain(rule: Rule | str, *, trial: int = 0, seed: int = 0, rolls: bool = Fa
         slot.name: slot.checked(slot.value(code)) for slot, code in zip(mixture.slots, share.codes, strict=True)
     }
     state = {
-        name: list(value) if isinstance(value, list) else value
-        for name, value in fields.items()
-        if name in rule.state._slots
+        name: list(value) if isinstance(value, list) else value for name, value in fields.items() if name in rule.slots
     }
     report = tuple(Report(game).lines()) if game else ()
     return Explanation(rule, trial, seed, replay.finished, state, tuple(replay.moments), report)

@@ -264,7 +264,7 @@ def worth(
     if in_terms_of is None:
         raise RuleError("There is nothing to measure it in. Name a number, as in --in-terms-of Reds.models.")
     read = Measure.read(rule.measure if measure is None else measure)
-    rule = rule.with_parts(choices=rule.choices.playing_for(read.text)).watching(read.text)
+    rule = rule.playing_for(read.text).watching(read.text)
     yardstick(rule, in_terms_of)
     rule.variant.prepared  # noqa: B018 (a number that is still unset is an error)
     changed = rule.using(**(change := rule.variant.numbers.flattened(change)))

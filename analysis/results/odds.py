@@ -12,7 +12,7 @@ from blastodds.analysis.results.as_json import plain
 from blastodds.analysis.results.figure_rows import FigureRow
 from blastodds.analysis.results.listing import Listing
 from blastodds.analysis.results.play.mixture import Mixture
-from blastodds.analysis.results.play.picks import mixture_of
+from blastodds.analysis.results.play.picked import is_mixed, mixture_of
 from blastodds.analysis.results.run import Run
 from blastodds.analysis.results.wording import meaning
 from blastodds.analysis.results.wording.figures import MEASURE, NamedFigure
@@ -98,9 +98,14 @@ class Result(Answer):
             self._watching[rule.watched] = found
         return self._watching[rule.watched]
 
+    @property
+    def can_replay(self) -> bool:
+        """Whether it is every trial of one plan, which can then be played again for what the rows cannot give."""
+        return not (self.condition or is_mixed(self.rule))
+
     def replay_plan(self) -> Plan:
         """The plan again, for what the rows cannot give."""
-        if self.rule.choices.mix:
+        if is_mixed(self.rule):
             raise RuleError("The sides mix their picks, so there is no one trial to look into. Fix them with using().")
         return self.replay_mixture().shares[0].plan
 

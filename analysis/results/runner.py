@@ -2,7 +2,7 @@
 
 import copy
 import math
-from collections.abc import Callable, Generator, Iterable, Iterator, Sequence
+from collections.abc import Callable, Collection, Generator, Iterable, Iterator, Sequence
 from contextlib import closing
 from dataclasses import replace
 from typing import Any, Self, TypeVar, Unpack
@@ -10,6 +10,7 @@ from typing import Any, Self, TypeVar, Unpack
 from blastodds.analysis.results.odds import Result
 from blastodds.analysis.results.paired import Joint, Side, difference
 from blastodds.analysis.results.play.mixture import Mixture
+from blastodds.analysis.results.play.picked import mixture_of
 from blastodds.analysis.results.play.picks import settled
 from blastodds.analysis.results.run import Run, RunOptions
 from blastodds.analysis.results.threads import on_threads
@@ -107,16 +108,19 @@ class Runner:
         """A result for each rule under best play, all with the same trials. A precision is asked of the `figures`."""
         return self.played([settled(rule, self) for rule in rules], figures)
 
-    def played(self, ready: Sequence[tuple[Rule, Mixture]], figures: Figures = _every_mean) -> list[Result]:
-        """The same for rules whose picks have been made."""
+    def played(
+        self, rules: Sequence[Rule], figures: Figures = _every_mean, only: Collection[str] | None = None
+    ) -> list[Result]:
+        """The same for rules whose picks have been made, and perhaps for `only` some outcomes."""
+        mixtures = [mixture_of(rule) if only is None else mixture_of(rule).only(only) for rule in rules]
 
         def read(tallies: Iterable[Tally], run: Run) -> list[Result]:
-            each = zip(ready, tallies, strict=True)
-            return [Result(rule, tally, run, mixture.fingerprint) for (rule, mixture), tally in each]
+            each = zip(rules, mixtures, tallies, strict=True)
+            return [Result(rule, tally, run, mixture.fingerprint) for rule, mixture, tally in each]
 
         def of(runner: Runner) -> list[Result]:
             def tallies(trials: range) -> list[Tally]:
-                return progress.over(lambda one: runner.tally(one[1], trials), ready, "rules")
+                return progress.over(lambda one: runner.tally(one, trials), mixtures, "rules")
 
             run = runner.run
             if runner.is_exact or not run.precision:
@@ -127,20 +131,18 @@ class Runner:
                 found = [so_far + added for so_far, added in zip(found, tallies(more), strict=True)]
             return read(found, replace(run, trials=trials, capped=excess > 1))
 
-        return self.by_one_method(of, len(ready))
+        return self.by_one_method(of, len(rules))
 
     def result_once(self, rule: Rule, *measures: Measure, alone: bool = False) -> Result:
         """One rule's result. A precision is asked of the `measures`, or else of every outcome.
 
         If they are wanted `alone`, it may lack the outcomes that they do not read.
         """
-        if measures and rule.choices.well:
-            rule = rule.with_parts(choices=rule.choices.playing_for(measures[0].text))
-        rule, mixture = settled(rule.watching(*(one.text for one in measures)), self)
-        if alone and not is_notation(rule):
-            mixture = mixture.only({slot.name for one in measures for slot in Reader(one, rule).slots})
+        rule = rule.playing_for(measures[0].text) if measures else rule
+        rule = settled(rule.watching(*(one.text for one in measures)), self)
+        read = {slot.name for one in measures for slot in Reader(one, rule).slots} if alone else None
         figures: Figures = (lambda found: map(found[0].mean, measures)) if measures else _every_mean
-        return self.played([(rule, mixture)], figures)[0]
+        return self.played([rule], figures, None if is_notation(rule) else read)[0]
 
     def result(self, rule: Rule, *measures: Measure, alone: bool = False) -> Result:
         """The same, kept for the next time that it is asked for."""
@@ -161,9 +163,10 @@ class Runner:
 
         def side(rule: Rule, measure: Measure) -> Side:
             if (key := (rule, measure, self.run.trials if rule.choices else 0)) not in self._cache:
-                self._cache[key] = settled(rule.watching(measure.text), self)
-            rule, mixture = self._cache[key]
-            return mixture, Reader(measure, rule)
+                rule = settled(rule.watching(measure.text), self)
+                self._cache[key] = mixture_of(rule), Reader(measure, rule)
+            found: Side = self._cache[key]
+            return found
 
         return self.by_one_method(of, 2)
 

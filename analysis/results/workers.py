@@ -9,6 +9,7 @@ from queue import SimpleQueue
 from typing import Any, TypeVar
 
 from blastodds.analysis.results.odds import Result
+from blastodds.analysis.results.play.picked import picks_made
 from blastodds.analysis.results.run import Run
 from blastodds.analysis.results.runner import Runner
 from blastodds.analysis.results.threads import next_of
@@ -62,7 +63,7 @@ def _task(parcel: _Parcel, run: Run, measures: Sequence[Measure]) -> tuple[Tally
         result = Runner(run).result(parcel.rule, *measures)
     except RuleError as error:
         return error
-    return result.tally, result.run, _Parcel(result.rule) if result.rule.choices.picked else None
+    return result.tally, result.run, _Parcel(result.rule) if picks_made(result.rule) else None
 
 
 def on_executor(

@@ -41,8 +41,8 @@ class Reader:
                 f'In {shown(self.measure.text)}, sd() must be the whole measure, as in "sd(hits - losses)".'
             )
         rule = rule.watching(measure.text)
-        slots = {name: slot for name, slot in rule.state._slots.items() if slot.is_outcome}
-        names = Names.of(rule.state._slots, rule.variant.numbers, measure.of, measure.given)
+        slots = {name: slot for name, slot in rule.slots.items() if slot.is_outcome}
+        names = Names.of(rule.slots, rule.variant.numbers, measure.of, measure.given)
         self.expression = Expression(measure.of, names)
         self._given = Expression(measure.given, names) if measure.given else None
         used = [*self.expression.outcomes, *(self._given.outcomes if self._given else ())]

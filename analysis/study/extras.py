@@ -6,6 +6,7 @@ from blastodds.analysis.questions.check.check import Warnings, of_variants
 from blastodds.analysis.questions.second_guess.second_guess import Guesses, of_study
 from blastodds.analysis.questions.sensitivity.nudges import Numbers
 from blastodds.analysis.questions.sensitivity.sensitivity import Sensitivity, of_baseline
+from blastodds.analysis.results.play.picked import picks_made
 from blastodds.analysis.results.run import Run
 from blastodds.analysis.stats.measure import Measure
 
@@ -27,7 +28,7 @@ def warnings(study: "Study") -> Warnings:
     if not variants and not study.parts[0].varied:
         variants = [("", rule, Measure.read(rule.measure)) for rule in rules.values() if not rule.variant.unset]
     elif not variants:
-        variants = [("", rule, Measure.read(rule.measure)) for rule in rules.values() if rule.choices.picked]
+        variants = [("", rule, Measure.read(rule.measure)) for rule in rules.values() if picks_made(rule)]
     return of_variants(rules, variants, Run(seed=study.run.seed, threads=study.run.threads))
 
 

@@ -161,7 +161,7 @@ def named_in_rolls(rule: Rule, numbers: Mapping[str, Any]) -> list[str]:
 def with_own_numbers(rule: Rule, names: Iterable[str]) -> Rule:
     """The rule with room for these numbers. Each is 0, so whoever calls this must see that a roll gets its real one."""
     own = {name: as_read(rule, name, 0) for name in names}
-    return rule.with_parts(variant=rule.variant.with_numbers({**own, **rule.numbers})) if own else rule
+    return rule.with_numbers({**own, **rule.numbers}) if own else rule
 
 
 def _is_by_name(given: Any) -> bool:

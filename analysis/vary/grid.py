@@ -157,7 +157,7 @@ class Cells:
         if isinstance(found, RuleError) and (isinstance(found, NotExact) or not self.lenient):
             raise type(found)(f"With {self.words(cell)}: {found}") from found.__cause__
         if isinstance(found, Result):
-            found.rule, found.run = _without_prepared(found.rule), replace(found.run, threads=self.runner.run.threads)
+            found.rule, found.run = found.rule.without_prepared(), replace(found.run, threads=self.runner.run.threads)
         self.found[cell] = str(found) if isinstance(found, RuleError) else found
         with suppress(RuleError):  # now, while other cells run; a mistake comes up again when it is asked for
             self.estimate(cell)
@@ -186,7 +186,7 @@ class Cells:
                 if isinstance(variant := self.variant(cell), str):
                     forbidden.append((cell, variant))
                 else:
-                    yield cell, _without_prepared(variant)
+                    yield cell, variant.without_prepared()
 
         with Progress(len(cells), "cells") as progress:
             with closing(on_executor(allowed(), runner.run, self.measures, runner.executor, progress.show)) as coming:
@@ -194,8 +194,3 @@ class Cells:
                     yield found
                     progress.show(1)
             yield from forbidden
-
-
-def _without_prepared(rule: Rule) -> Rule:
-    """What a big map has prepared is too much to keep for every cell."""
-    return rule.with_parts(variant=rule.variant.with_numbers(rule.variant.numbers))

@@ -109,7 +109,7 @@ def is_quick_to_count(rules: Iterable[Rule], runs: int) -> bool:
     try:
         for rule in rules:
             work = _ALL_EXACT_WORK // (runs * rule.choices.combinations)
-            engines.exact_tally(rule.unpicked.plan(), max(work, _ONE_SIMULATION))
+            engines.exact_tally(rule.plan(), max(work, _ONE_SIMULATION))
     except NotExact:
         return False
     return True

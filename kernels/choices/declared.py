@@ -6,7 +6,6 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from difflib import get_close_matches
-from fractions import Fraction
 from itertools import product
 from types import FunctionType
 from typing import Any, NamedTuple
@@ -40,20 +39,9 @@ class Well(NamedTuple):
     fixed: frozenset[str]
 
 
-class Picked(NamedTuple):
-    """How a pick came out: each option that is taken, in words, with its share of the time."""
-
-    side: str
-    shares: Mapping[str, Fraction]
-    close: tuple[str, ...] = ()  # the options that tie with it, or that simulation could not tell from it
-    is_idle: bool = False  # it makes no difference
-    is_simulated: bool = False
-    is_habit: bool = False
-
-
 @dataclass(frozen=True)
 class Choices:
-    """True for a rule that is played. `picked` is filled in on the rule that a result holds."""
+    """True for a rule that is played."""
 
     decisions: tuple[Decision, ...] = ()
     wants: Mapping[str, str] = field(default_factory=dict)
@@ -63,15 +51,9 @@ class Choices:
     habits: Mapping[str, Habit] = field(default_factory=dict)
     retired: frozenset[str] = frozenset()  # sides whose picks have been fixed
     beat_the_plan: bool = False  # the habits were taken up because a plan on fixed directions did worse
-    picked: tuple[Picked, ...] = ()
-    mix: tuple[tuple[Fraction, Variant], ...] = ()  # if the picks vary from trial to trial: how often each is made
 
     def __bool__(self) -> bool:
         return bool(self.decisions or self.picks)
-
-    @property
-    def afresh(self) -> "Choices":
-        return replace(self, picked=(), mix=())
 
     @property
     def numbers(self) -> list[str]:
@@ -104,20 +86,9 @@ class Choices:
 
     def are_opposed(self, one: str, other: str) -> bool:
         """Whether it is plain from what they want that one side's gain is the other's loss."""
-        ours, theirs = (_bare(self.wants[side]) for side in (one, other))
+        ours, theirs = (bare(self.wants[side]) for side in (one, other))
         is_duel = self.wins.keys() == {one, other} and self.usual_wants().items() <= self.wants.items()
         return is_duel or f"-({ours})" == theirs or f"-({theirs})" == ours
-
-    def playing_for(self, measure: str) -> "Choices":
-        """Sides that play well, where this is one side's chance of winning, play to raise it and to lower it.
-
-        A side that would otherwise trade wins for draws could make a weapon seem to be worth less than nothing.
-        """
-        side = next((side for side, event in self.wins.items() if _bare(event) == _bare(measure)), None)
-        if not (side and self.well and self.wants == self.usual_wants()):
-            return self
-        event = self.wins[side]
-        return self.wanting({one: event if one == side else f"-({event})" for one in self.wins})
 
     def with_habits(self, variant: Variant) -> "Choices":
         """With a pick for each side among the habits that can matter, whatever else is picked."""
@@ -170,7 +141,7 @@ class Choices:
             has_partner = bool(left)
         retired = self.retired | {pick.side for pick in self.picks} - {pick.side for pick in picks}
         well = self.well and self.well._replace(fixed=self.well.fixed.union(numbers))
-        return replace(self.afresh, picks=tuple(picks), retired=retired, well=well)
+        return replace(self, picks=tuple(picks), retired=retired, well=well)
 
     def playing(self, habits: Mapping[str, Any], state: type[State]) -> "Choices":
         read = dict(self.habits)
@@ -204,7 +175,7 @@ class Choices:
         return found
 
 
-def _bare(measure: str) -> str:
+def bare(measure: str) -> str:
     return re.sub(r"""[\s"']""", "", measure)
 
 

@@ -23,7 +23,7 @@ _OF_A_FIRE = "burnt", "alight", "burnt_out"
 
 def has_turns(result: Result) -> bool:
     loop = result.rule.plan().turns
-    return loop is not None and loop.count > 1 and not result.condition and not result.rule.choices.mix
+    return loop is not None and loop.count > 1 and result.can_replay
 
 
 def _outcomes(result: Result, turns: int | None) -> dict[str, list[Estimate]]:

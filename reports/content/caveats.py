@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Iterable, Sequence
-from dataclasses import replace
 
 from blastodds.analysis.questions.compare import Comparison
 from blastodds.analysis.questions.second_guess.alternatives import sets_the_scene
@@ -144,10 +143,7 @@ def play_of(parts: Sequence[Answer], *, picks: bool = True, who: bool = True) ->
     """Only the first part's picks are told, and only with `picks`: those of several could not be told apart."""
     told = []
     for place, part in enumerate(parts):
-        rules = part.rules
-        if place or not picks:
-            rules = {label: rule.with_parts(choices=replace(rule.choices, picked=())) for label, rule in rules.items()}
-        told += how_played(rules, who=who)
+        told += how_played(part.rules, who=who, picks=picks and not place)
     return list(dict.fromkeys(told))
 
 

@@ -4,6 +4,7 @@ import re
 from collections.abc import Sequence
 
 from blastodds.analysis.results.listing import Listing
+from blastodds.analysis.results.play.picked import is_mixed
 from blastodds.analysis.study.study import Study
 from blastodds.kernels.errors import listed
 from blastodds.kernels.inputs import record
@@ -53,7 +54,7 @@ def _check(study: Study) -> list[Block]:
     comparison = distributions.subject(study)
     if comparison is not None and (table := blocks.table(crosscheck.listing(comparison))):
         return table
-    if comparison is None or any(rule.choices.mix for rule in comparison.rules.values()):
+    if comparison is None or any(map(is_mixed, comparison.rules.values())):
         return []
     why = "the rule has too many results to count"
     return blocks.words("paragraph", f"There is no check of exact against simulated figures, as {why}.")

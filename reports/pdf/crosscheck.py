@@ -8,7 +8,7 @@ from blastodds.analysis.results import fire_map
 from blastodds.analysis.results.first_trials import simulated_again
 from blastodds.analysis.results.listing import Cell, Listing
 from blastodds.analysis.results.odds import Result
-from blastodds.analysis.results.play.mixture import Mixture
+from blastodds.analysis.results.play.picked import is_mixed
 from blastodds.analysis.results.run import Run
 from blastodds.analysis.results.runner import Runner
 from blastodds.analysis.stats.estimate import Estimate
@@ -51,7 +51,7 @@ def listing(comparison: Comparison) -> Listing:
 
 
 def _both_ways(result: Result) -> tuple[Result, Result] | None:
-    if result.rule.choices.mix:
+    if is_mixed(result.rule):
         return None
     result.replay_plan()  # refuses a rule whose code has changed since
     rule = result.rule
@@ -71,7 +71,7 @@ def _both_ways(result: Result) -> tuple[Result, Result] | None:
 
 def _exact(rule: Rule) -> Result | None:
     try:
-        return Runner(Run("exact"), work=limits.QUICK_WORK).played([(rule, Mixture.of(rule.plan()))])[0]
+        return Runner(Run("exact"), work=limits.QUICK_WORK).played([rule])[0]
     except NotExact:
         return None
 

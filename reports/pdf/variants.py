@@ -7,12 +7,12 @@ from os import PathLike
 
 from blastodds.analysis.questions.compare import Comparison
 from blastodds.analysis.results.listing import Cell, Listing
+from blastodds.analysis.results.play.picked import Picked, picks_made
 from blastodds.analysis.results.wording import meaning
 from blastodds.analysis.saved import files
 from blastodds.analysis.stats.estimate import Estimate
 from blastodds.analysis.stats.measure import Measure
 from blastodds.analysis.study.study import Study
-from blastodds.kernels.choices.declared import Picked
 from blastodds.reports.content import summary
 from blastodds.reports.pdf import blocks
 from blastodds.reports.pdf.blocks import Block
@@ -30,7 +30,7 @@ def _habits(study: Study) -> Listing:
         (part.heading_of(part.measures[0]) * bool(study.comparisons[1:]), label, meaning.capital("; ".join(told)))
         for part in study.comparisons
         for label, rule in part.rules.items()
-        if (told := [_habit(one) for one in rule.choices.picked if one.is_habit and not one.is_idle])
+        if (told := [_habit(one) for one in picks_made(rule) if one.is_habit and not one.is_idle])
     ]
     return Listing("The best habits of those offered", ("Measure", "Variant", "Habits"), rows)
 

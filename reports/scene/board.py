@@ -33,7 +33,7 @@ def board_of(result: Result) -> Board:
 
 
 def has_board(result: Result) -> bool:
-    if result.condition or result.rule.choices.mix:
+    if not result.can_replay:
         return False
     found = board_of(result)
     return bool(found.figures or (found.landing and (found.line or found.aim or found.grid)))

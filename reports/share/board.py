@@ -36,7 +36,7 @@ def _scene(result: Result) -> Scene | None:
     if battlefield.applies(result.rule):
         return None if result.condition else overview(Survey(result, _GAMES), svg.fit, light=True)
     if fire_map.applies(result.rule):
-        fire = None if result.condition or result.rule.choices.mix else result.replay_plan().fire
+        fire = result.replay_plan().fire if result.can_replay else None
         return (
             burn_scene(first_trials(result, LIGHT_TRIALS), svg.fit) if fire and 0 < len(fire.ground) <= _MOST else None
         )

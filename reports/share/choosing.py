@@ -64,7 +64,7 @@ def _our_choice(study: Study, subjects: Sequence[Subject]) -> list[Axis]:
 def _candidates(study: Study, subjects: Sequence[Subject]) -> Iterator[Axis]:
     """What the study varies, then the guesses that sway it most, then the numbers that the designer set or wrote."""
     rules = list(subjects[0].rules.values())
-    rule = rules[0].unpicked
+    rule = rules[0]
     for grid in grids_of(study.parts):
         if grid.rule.name == rule.name:
             yield from grid.axes

@@ -7,6 +7,7 @@ from contextlib import suppress
 from dataclasses import dataclass
 from typing import Any
 
+from blastodds.analysis.results.play.picked import is_mixed
 from blastodds.analysis.results.wording import meaning
 from blastodds.analysis.study.numbers import Folder
 from blastodds.analysis.vary import perturb
@@ -48,7 +49,7 @@ class Control:
             return ""
         text = meaning.value(rule, number.name)
         if number.name in rule.choices.numbers:
-            return "a mix" if rule.choices.mix else text
+            return "a mix" if is_mixed(rule) else text
         return text if number.parsed is None and text != number.text else ""
 
     def moves(self, variant: str, rule: Rule) -> bool:
@@ -78,7 +79,7 @@ def _now(rule: Rule, name: str) -> Any:
 
 def axis_for(subjects: Sequence[Subject], name: str, values: Any, folder: Folder | None) -> Axis:
     """The values are as a sweep takes them, or None for the usual range."""
-    rules = [rule.unpicked for subject in subjects for rule in subject.rules.values()]
+    rules = [rule for subject in subjects for rule in subject.rules.values()]
     rule = next((rule for rule in rules if name in rule.numbers), rules[0])
     (axis,) = axes_of(rule, {name: folder.values(rule, name, values) if folder else values})
     return axis

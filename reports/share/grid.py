@@ -53,9 +53,7 @@ def settings_of(
             names = [axis.name for axis in axes if not isinstance(axis, Bundles)]
             cells = next((one for one in runs[first:] if one.axes == axes and _same(one.rule, rule, names)), None)
             if cells is None:
-                cells = Cells(
-                    rule.unpicked, axes, subject.measures_for(variant), Runner(run), lenient=options.controls is None
-                )
+                cells = Cells(rule, axes, subject.measures_for(variant), Runner(run), lenient=options.controls is None)
                 runs.append(cells)
             cells_for[place, variant] = cells
     progress.over(lambda cells: cells.fill(cells.grid()), runs, "variants")
@@ -96,7 +94,7 @@ def _values(rule: Rule, but: Sequence[str] = ()) -> str:
 
 def _same(one: Rule, other: Rule, but: Sequence[str] = ()) -> bool:
     """Whether two rules differ in nothing, or only in the numbers named."""
-    first, second = (vars(rule.unpicked) | {"variant": rule.variant.cls} for rule in (one, other))
+    first, second = (vars(rule.with_parts(variant=rule.variant.cls)) for rule in (one, other))
     return first == second and _values(one, but) == _values(other, but)
 
 

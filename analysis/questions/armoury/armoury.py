@@ -254,8 +254,7 @@ def armoury(
     if (measures := measures_of(measure, rule))[1:]:
         raise RuleError('An armoury is priced by one measure. Join them, as in "enemy_casualties + enemy_pinned / 2".')
     refuse_words(measures[0], rule)
-    played = rule.with_parts(choices=rule.choices.playing_for(measures[0].text))
-    lists = read_lists(played, weapons, targets, cost, columns, target_columns)
+    lists = read_lists(rule.playing_for(measures[0].text), weapons, targets, cost, columns, target_columns)
     _refuse_the_unusable(lists.rule, lists)
     cells = Cells(lists.rule, [lists.weapons, lists.targets], measures, runner)
     terms = terms_of(lists, measures[0], in_terms_of, price_of(points))

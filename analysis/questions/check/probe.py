@@ -7,7 +7,7 @@ from typing import Any
 
 from blastodds.analysis.results.odds import Result
 from blastodds.analysis.results.paired import difference, unpaired
-from blastodds.analysis.results.play.mixture import Mixture
+from blastodds.analysis.results.play.picked import picks_made
 from blastodds.analysis.results.play.picks import settled
 from blastodds.analysis.results.run import Run
 from blastodds.analysis.results.runner import Runner
@@ -66,7 +66,7 @@ class Probe:
     def __init__(self, rule: Rule, run: Run, *, nearby: bool = True) -> None:
         self.played = rule
         if rule.choices.picks:
-            best = rule if rule.choices.picked else settled(rule, Runner(run).but(trials=min(run.trials, _PICKING)))[0]
+            best = rule if picks_made(rule) else settled(rule, Runner(run).but(trials=min(run.trials, _PICKING)))
             rule = best.with_picks_fixed()
         self.rule, self.nearby, self._runner = rule, nearby, Runner(run)
         self._variants: dict[str, Rule | None] = {}
@@ -106,18 +106,16 @@ class Probe:
         """The rule's result, or the error that it raises."""
         if self._budget < 0:
             raise OutOfWork
-        plan = rule.plan()
         self._budget -= _EACH_RUN
-        ready = [(rule, Mixture.of(plan))]
         if self.is_exact:
             work = _EXACT_WORK // max(len(rule.numbers), 5) if rule is self.rule else _EXACT_WORK
             try:
-                return Runner(self.how, work=None if self._runner.run.method == "exact" else work).played(ready)[0]
+                return Runner(self.how, work=None if self._runner.run.method == "exact" else work).played([rule])[0]
             except NotExact:
                 self._budget -= work * _EXACT_STEPS
                 raise
-        (result,) = self._simulating(close=close).played(ready)
-        self._budget -= int(result.run.trials * engines.cost(plan) * (1 + result.cut_off * limits.PASSES / 8))
+        (result,) = self._simulating(close=close).played([rule])
+        self._budget -= int(result.run.trials * engines.cost(rule.plan()) * (1 + result.cut_off * limits.PASSES / 8))
         return result
 
     def variant(self, changes: Changes) -> Rule | None:

@@ -45,7 +45,7 @@ def _is_read(probe: Probe, changes: Changes, name: str, bands: Sequence[Band], *
     number = rule.numbers[name]
     numbers = {**rule.numbers, name: replace(number, parsed=number.parsed.without(bands))}
     try:
-        probe.run(rule.with_parts(variant=rule.variant.with_numbers(numbers)), close=close)
+        probe.run(rule.with_numbers(numbers), close=close)
     except RuleError:
         return True
     return False

@@ -18,6 +18,7 @@ from blastodds.analysis.results.listing import Listing
 from blastodds.analysis.results.odds import Result
 from blastodds.analysis.results.paired import difference
 from blastodds.analysis.results.play.decisions import strategy_of
+from blastodds.analysis.results.play.picked import is_mixed
 from blastodds.analysis.results.play.picks import Line, Path, Picks
 from blastodds.analysis.results.run import TRIALS, Run, RunOptions
 from blastodds.analysis.results.runner import Runner
@@ -47,20 +48,20 @@ class BestPlay(Answer):
         self._asked, self.picks = run, Picks(rule, Runner(run))
         self._results: dict[object, Result] = {}
         line = self.picks.chosen() if rule.choices.picks else Line({(): Fraction(1)})
-        self.line, self.rule = line, self.picks.played(line)[0]
+        self.line, self.rule = line, self.picks.played(line)
         if not (sides := self.picks.sides):
             raise RuleError('The rule does not say what any side wants. Add that, as in .wanting(player="score").')
         self.side, self.measure = sides[0], Measure(rule.choices.wants[sides[0]])
         self.strategy = strategy_of(self.rule)
         if rule.choices.decisions:  # a rehearsal refuses a step that changes something outside the trial
-            rehearse(self.rule.unpicked.plan(), _REHEARSALS, 0.1)
+            rehearse(self.rule.plan(), _REHEARSALS, 0.1)
         self.value = self.value_for(self.side)
         self.run = replace(run, method="exact") if self._is_solved(self.side) else self.result.run
 
     def _is_solved(self, side: str) -> bool:
         """Whether the solver's own figure is the one to give: the true one, where following the plan would be slow."""
         found = self.strategy
-        if found is None or found.is_rounded or side not in found.aims or self.rule.choices.mix:
+        if found is None or found.is_rounded or side not in found.aims or is_mixed(self.rule):
             return False
         graph = found.solved.graph
         return self._asked.method != "simulate" and (

@@ -11,6 +11,7 @@ from blastodds.analysis.results.figure_rows import FigureRow
 from blastodds.analysis.results.listing import Kind, Listing
 from blastodds.analysis.results.odds import Result
 from blastodds.analysis.results.play.decisions import strategy_of
+from blastodds.analysis.results.play.picked import picks_made
 from blastodds.analysis.results.play.picks import settled
 from blastodds.analysis.results.play.words import aim_words, what_it_gets
 from blastodds.analysis.results.runner import Runner
@@ -49,7 +50,7 @@ class Best:
         """For the rule that a result holds. A mix is one option, and so is a plan that has no one opening."""
         found = [
             frozenset([" or ".join(sorted(picked.shares)), *picked.close] if not (k and picked.is_idle) else ())
-            for k, picked in enumerate(rule.choices.picked)
+            for k, picked in enumerate(picks_made(rule))
         ]
         if strategy := strategy_of(rule):
             from blastodds.analysis.questions.play.rules_of_thumb import rule_of_thumb
@@ -107,7 +108,7 @@ class Switches(GridAnswer):
         if not low < middle < high:
             return whole
         try:
-            rule = settled(self.rule.using(**{axis.name: middle}), self.cells.runner.but(method=self.method))[0]
+            rule = settled(self.rule.using(**{axis.name: middle}), self.cells.runner.but(method=self.method))
         except RuleError:
             return whole
         best = Best.of(rule)

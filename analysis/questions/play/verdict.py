@@ -9,6 +9,7 @@ from itertools import groupby
 from typing import TYPE_CHECKING
 
 from blastodds.analysis.questions.play.options import Standing, cost_of
+from blastodds.analysis.results.play.picked import is_mixed, picks_made
 from blastodds.analysis.results.play.words import aim_words, few, habit_words, mix_words, side_words, subject_words
 from blastodds.analysis.results.wording.meaning import capital, is_plural, label
 from blastodds.analysis.stats import phrases
@@ -36,7 +37,7 @@ def sentences(play: "BestPlay") -> list[str]:
     plans = plans or ["Nothing is left to choose: there is only ever one option, or a habit settles it."]
     gets = f"{phrases.rough(play.value)}{'' if play.value.is_chance else ' on average'}"
     rest = [sentence for one, sentence in found if one.matters and (one.side, one.choice) not in told]
-    if strategy and not play.rule.choices.mix:
+    if strategy and not is_mixed(play.rule):
         rest += _habit(play, strategy, told | moot)
     if strategy and strategy.is_rounded:
         rest.append("The options were weighed with fixed scatter directions, so a close call may go the other way.")
@@ -54,7 +55,7 @@ def _always(options: Sequence[Standing]) -> Standing | None:
 
 
 def _picks(play: "BestPlay", moot: Choices, told: Choices) -> Iterator[str]:
-    for place, (pick, picked) in enumerate(zip(play.picks.picks, play.rule.choices.picked, strict=True)):
+    for place, (pick, picked) in enumerate(zip(play.picks.picks, picks_made(play.rule), strict=True)):
         choices = {(pick.side, label(play.picks.rule, name)) for name, tried in pick.values.items() if len(tried) > 1}
         if (choices and choices <= moot) or (place and picked.is_idle):
             continue
@@ -95,7 +96,7 @@ def _plans(play: "BestPlay", strategy: "Strategy", moot: Choices, told: Choices)
     from blastodds.analysis.questions.play.rules_of_thumb import rule_of_thumb
 
     stated = [some for some in play.dilemmas if (some.side, some.name.replace("_", " ")) not in moot][:_MOST]
-    if stated and play.rule.choices.mix:
+    if stated and is_mixed(play.rule):
         yield "What follows is for the likeliest picks."
     for side in dict.fromkeys(some.side for some in stated):
         thumbs = [rule_of_thumb(some) for some in stated if some.side == side]

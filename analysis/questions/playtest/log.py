@@ -44,7 +44,7 @@ class Log:
 
     def __init__(self, rule: Rule, source: Any) -> None:
         self.rule = rule
-        self.slots = {name: slot for name, slot in rule.state._slots.items() if slot.is_outcome}
+        self.slots = {name: slot for name, slot in rule.slots.items() if slot.is_outcome}
         columns = [*rule.outcomes, *rule.variant.numbers.names()]
         counts = [] if COUNT in columns else [COUNT]
         wholes = [name for name, slot in self.slots.items() if slot.type != "float"]

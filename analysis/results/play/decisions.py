@@ -25,7 +25,7 @@ def strategy_of(rule: Rule) -> "Strategy | None":
         return None
     from blastodds.kernels.choices.played import Played
 
-    plan = rule.unpicked.plan()
+    plan = rule.plan()
     return plan.strategy if isinstance(plan, Played) else None
 
 

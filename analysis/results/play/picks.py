@@ -10,17 +10,14 @@ from typing import TYPE_CHECKING, Any, TypeVar
 
 from blastodds.analysis.results.play import matrix_game
 from blastodds.analysis.results.play.decisions import with_any_better_habit
-from blastodds.analysis.results.play.mixture import Mixture, Share
+from blastodds.analysis.results.play.picked import Picked, PickedRule, mixture_of
 from blastodds.analysis.results.play.words import option_words
 from blastodds.analysis.results.rounds import race
 from blastodds.analysis.stats.estimate import Estimate
 from blastodds.analysis.stats.evaluate import Reader
 from blastodds.analysis.stats.measure import Measure
 from blastodds.kernels import job, limits
-from blastodds.kernels.choices.declared import Picked
 from blastodds.kernels.errors import RuleError, listed
-from blastodds.kernels.inputs.values import Choice, simplest
-from blastodds.kernels.model.state import Slot
 from blastodds.kernels.rule import Rule
 
 if TYPE_CHECKING:
@@ -66,7 +63,7 @@ class Picks:
     """
 
     def __init__(self, rule: Rule, runner: "Runner", *, best_only: bool = False) -> None:
-        self.rule, self.picks, self._best_only = rule.unpicked, rule.choices.picks, best_only
+        self.rule, self.picks, self._best_only = rule, rule.choices.picks, best_only
         self.sides = rule.choices.sides(self.rule.state)
         rule.choices.aims(rule.variant, self.rule.state, list(dict.fromkeys(pick.side for pick in self.picks)))
         self.sides = [side for side in self.sides if side in rule.choices.wants]
@@ -91,11 +88,17 @@ class Picks:
             for (name, tried), key in zip(pick.values.items(), option, strict=True)
         }
 
+    def _keys(self, place: int, option: Option, moot: Container[tuple[int, int]] = ()) -> list[tuple[str, str | int]]:
+        """Each of an option's numbers that matters, with the key of its value."""
+        every = list(zip(self.picks[place].values, option, strict=True))
+        return [one for column, one in enumerate(every) if (place, column) not in moot] or every
+
     def words(self, place: int, option: Option, moot: Container[tuple[int, int]] = ()) -> str:
-        every = list(zip(self.picks[place].values.items(), option, strict=True))
-        each = [one for column, one in enumerate(every) if (place, column) not in moot] or every
-        join = listed if self.picks[place].is_habit else ", ".join
-        return join(option_words(self.rule, name, key, tried[key]) for (name, tried), key in each)
+        pick = self.picks[place]
+        told = [
+            option_words(self.rule, name, key, pick.values[name][key]) for name, key in self._keys(place, option, moot)
+        ]
+        return listed(told) if pick.is_habit else ", ".join(told)
 
     def variant(self, path: Path) -> Rule | str:
         """The rule with these picks made, or why it forbids them."""
@@ -233,7 +236,7 @@ class Picks:
             return None
         trials = 0 if runner.is_exact else runner.run.trials
         if (path, trials) not in self._figures:
-            tally = runner.tally(Mixture.of(rule.plan()))
+            tally = runner.tally(mixture_of(rule))
             found = {side: Reader(Measure(rule.choices.wants[side]), rule).estimate(tally) for side in self.sides}
             for side, figure in found.items():
                 if math.isnan(figure.value):
@@ -291,30 +294,26 @@ class Picks:
             close,
         )
 
-    def played(self, line: Line) -> tuple[Rule, Mixture]:
-        """The rule as a result holds it, with the numbers of the likeliest picks; and what to run."""
+    def played(self, line: Line) -> Rule:
+        """The rule as a result holds it."""
         paths = sorted(line.mix, key=lambda path: -line.mix[path])
-        rules = [rule for path in paths if isinstance(rule := self.variant(path), Rule)]
+        mix = [(line.mix[path], rule) for path in paths if isinstance(rule := self.variant(path), Rule)]
+        if not mix[1:]:
+            mix = [(Fraction(1), with_any_better_habit(mix[0][1], self._asked))]
         picked = []
         for place, pick in enumerate(self.picks):
             shares: dict[str, Any] = Counter()
+            keys = {}
             for path in paths:
-                shares[self.words(place, path[place], line.moot)] += line.mix[path]
-            others = dict.fromkeys(self.words(place, option) for option in line.close.get(place, ()))
-            close = tuple(words for words in others if words not in shares)
-            is_idle = place in line.idle
-            picked.append(Picked(pick.side, dict(shares), close, is_idle, not self.runner.is_exact, pick.is_habit))
-        choices = replace(
-            self.rule.choices,
-            picked=tuple(picked),
-            mix=tuple((line.mix[p], r.variant) for p, r in zip(paths, rules, strict=True)),
-        )
-        if len(rules) == 1:
-            rule = with_any_better_habit(rules[0], self._asked)
-            rule = rule.with_parts(choices=replace(rule.choices, picked=tuple(picked)))
-            return rule, Mixture.of(rule.plan())
-        mixed = rules[0].with_parts(state=_with_outcomes(rules), choices=choices)
-        return mixed, mixture_of(mixed)
+                shares[words := self.words(place, path[place], line.moot)] += line.mix[path]
+                keys[words] = frozenset(self._keys(place, path[place], line.moot))
+            for option in line.close.get(place, ()):
+                keys.setdefault(self.words(place, option), frozenset(self._keys(place, option)))
+            close, is_idle = tuple(words for words in keys if words not in shares), place in line.idle
+            picked.append(
+                Picked(pick.side, dict(shares), close, keys, is_idle, not self.runner.is_exact, pick.is_habit)
+            )
+        return PickedRule(mix, picked)
 
 
 def _contenders(lines: Mapping[Option, Line], side: str) -> list[Option]:
@@ -348,48 +347,15 @@ def safest_mix(table: Mapping[Option, Sequence[Line]], side: str) -> tuple[dict[
     return {option: share for option, share in zip(table, shares, strict=True) if share}, low
 
 
-def settled(rule: Rule, runner: "Runner") -> tuple[Rule, Mixture]:
-    """A rule with its picks made, and what to run for it."""
+def settled(rule: Rule, runner: "Runner") -> Rule:
+    """A rule with its picks made."""
     if not rule.choices.picks:
-        rule = with_any_better_habit(rule, runner.run)
-        return rule, Mixture.of(rule.plan())
+        return with_any_better_habit(rule, runner.run)
     picks = Picks(rule, runner, best_only=not rule.choices.own_picks)
-    if rule.choices.own_picks or (cache := job.question_cache()) is None:
+    if rule.choices.own_picks:
         return picks.played(picks.chosen())
     # Habits are many, and a study's sections often ask after the same variant.
-    numbers = repr([number.value for number in picks.rule.numbers.values()]), repr(rule.choices.afresh)
+    numbers = repr([number.value for number in rule.numbers.values()]), repr(rule.choices)
     key = "habits", rule.body, rule.variant.cls, numbers, replace(runner.run, threads=None)
-    if key not in cache:
-        cache[key] = picks.chosen(), picks.runner.run
-    line, picks.runner.run = cache[key]
+    line, picks.runner.run = job.once(key, lambda: (picks.chosen(), picks.runner.run))
     return picks.played(line)
-
-
-def mixture_of(rule: Rule) -> Mixture:
-    """What was run for the rule that a result holds."""
-    if not rule.choices.mix:
-        return Mixture.of(rule.plan())
-    plain = rule.unpicked
-    slots = tuple(slot for name, slot in rule.state._slots.items() if name not in plain.state._slots)
-    shares = []
-    for weight, variant in rule.choices.mix:
-        parsed = [variant.numbers[slot.name].parsed for slot in slots]
-        codes = tuple(
-            slot.code(float(one) if slot.resolution else one) for slot, one in zip(slots, parsed, strict=True)
-        )
-        shares.append(Share(weight, plain.with_parts(variant=variant).plan(), codes))
-    return Mixture(shares, slots)
-
-
-def _with_outcomes(rules: Sequence[Rule]) -> type:
-    """The state, with an outcome for each plain number that the picks vary, so that a measure can name it."""
-    state, hints, slots = rules[0].state, {}, {}
-    for name in rules[0].numbers.keys() - state._slots.keys():
-        taken = [rule.numbers[name].parsed for rule in rules]
-        if name in rules[0].choices.numbers and all(isinstance(one, int | float | Fraction) for one in taken):
-            is_whole = all(isinstance(one, int) for one in taken)
-            step = None if is_whole else Fraction(1, math.lcm(*(simplest(float(one)).denominator for one in taken)))
-            hints[name] = type(taken[0]) if isinstance(taken[0], Choice | bool) else int if is_whole else float
-            slots[name] = Slot(taken[0], "As it is picked.", step)
-    names = [name for name in rules[0].numbers if name in slots]
-    return type(state.__name__, (state,), {"__annotations__": {name: hints[name] for name in names}, **slots})

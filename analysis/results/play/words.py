@@ -7,10 +7,11 @@ from fractions import Fraction
 from typing import Any
 
 from blastodds.analysis.results.play.decisions import strategy_of
+from blastodds.analysis.results.play.picked import Picked, picks_made
 from blastodds.analysis.results.wording import meaning
 from blastodds.analysis.stats import phrases
 from blastodds.analysis.stats.estimate import Estimate
-from blastodds.kernels.choices.declared import Picked, options_of, sides_of
+from blastodds.kernels.choices.declared import options_of, sides_of
 from blastodds.kernels.errors import RuleError, listed
 from blastodds.kernels.model.declarations import Declared
 from blastodds.kernels.rule import Rule
@@ -45,7 +46,7 @@ def option_words(rule: Rule, name: str, key: str | int, value: Any) -> str:
     if isinstance(key, str):
         return key
     number = rule.variant.read_number(name, Declared(value))
-    with_it = rule.with_parts(variant=rule.variant.with_numbers({**rule.numbers, name: number}))
+    with_it = rule.with_numbers({**rule.numbers, name: number})
     label, text = meaning.label(rule, name), meaning.value(with_it, name)
     if number.kind == "choice":
         return text
@@ -97,7 +98,7 @@ def pick_words(picked: Picked) -> str:
     return f"“{next(iter(picked.shares))}” for {side_words(picked.side)}{close}"
 
 
-def how_played(rules: Mapping[str, Rule], *, who: bool = True) -> list[str]:
+def how_played(rules: Mapping[str, Rule], *, who: bool = True, picks: bool = True) -> list[str]:
     """What every output says of rules that hold choices, given by label. It is empty for any others."""
     played = {label: rule for label, rule in rules.items() if rule.choices}
     if not played:
@@ -108,11 +109,11 @@ def how_played(rules: Mapping[str, Rule], *, who: bool = True) -> list[str]:
     sentences = [f"This is with best play by {players}."] if sides and who else []
     if well:
         sentences = [_playing_well(well[0])]
-    for told, alone, several in (
+    of_picks = [
         (_habits_picked, "Here {}.", "In “{}”, {}."),
         (_picks, "The best picks: {}.", "With “{}”, the best picks are {}."),
-        (habit_words, "By habit, {}.", "With “{}”, by habit, {}."),
-    ):
+    ]
+    for told, alone, several in [*of_picks * picks, (habit_words, "By habit, {}.", "With “{}”, by habit, {}.")]:
         each = {label: words for label, rule in played.items() if (words := told(rule))}
         if len(each) == len(rules) and len(set(each.values())) == 1:
             sentences.append(alone.format(next(iter(each.values()))))
@@ -147,13 +148,13 @@ def _playing_well(rule: Rule) -> str:
 
 
 def _picks(rule: Rule) -> str:
-    return "; ".join(pick_words(one) for one in rule.choices.picked if not (one.is_idle or one.is_habit))
+    return "; ".join(pick_words(one) for one in picks_made(rule) if not (one.is_idle or one.is_habit))
 
 
 def _habits_picked(rule: Rule) -> str:
     """As in "red keeps the pin in; blue runs from a live grenade"."""
     told = []
-    for one in (one for one in rule.choices.picked if one.is_habit and not one.is_idle):
+    for one in (one for one in picks_made(rule) if one.is_habit and not one.is_idle):
         shares = (f"{words} ({share_words(k, is_simulated=one.is_simulated)})" for words, k in one.shares.items())
         doubt = f" (other habits do {'about ' * one.is_simulated}as well)" if one.close else ""
         told.append(f"{one.side} {' or '.join(shares) if len(one.shares) > 1 else next(iter(one.shares)) + doubt}")
