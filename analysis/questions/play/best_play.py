@@ -80,12 +80,12 @@ class BestPlay(Answer):
         return self.result_of(self.line)
 
     def result_of(self, line: Line) -> Result:
+        """Any other line is run as the best one was, so that all stand side by side."""
         if (key := tuple(line.mix.items())) not in self._results:
             run = self._asked if self.picks.runner.is_exact else replace(self._asked, method="simulate")
-            runner = Runner.like(self.result.run) if self._results else Runner(run)  # so that all stand side by side
-            (self._results[key],) = runner.played(
-                [self.picks.played(line)], lambda found: [found[0].mean(self.measure)]
-            )
+            runner = Runner(run) if line.mix == self.line.mix else Runner.like(self.result.run)
+            rule = self.picks.played(line)
+            (self._results[key],) = runner.played([rule], lambda found: [found[0].mean(self.measure)])
         return self._results[key]
 
     @cached_property
@@ -96,14 +96,13 @@ class BestPlay(Answer):
             rule = self.picks.variant(path)
             return rule if isinstance(rule, str) else self.result_of(Line({path: Fraction(1)}))
 
-        paths = self.picks.paths() if self.picks.picks and self.result else []
+        paths = self.picks.paths() if self.picks.picks else []
         return dict(zip(paths, progress.over(run, paths, "picks"), strict=True))
 
     def _lost(self, side: str, line: Line) -> Estimate:
-        wanted = self.rule.choices.wants[side]
         if line.mix == self.line.mix:
             return counted(0)
-        gap = difference(self.result_of(line), self.result, wanted) if self.result else counted(0)
+        gap = difference(self.result_of(line), self.result, self.rule.choices.wants[side])
         return gap if gap.is_chance or gap.within_noise else replace(gap, is_difference=False)
 
     @cached_property
@@ -201,10 +200,7 @@ class BestPlay(Answer):
 
 
 @question(leads=True)
-def best_play(
-    rule: Rule | str,
-    **run: Unpack[RunOptions],
-) -> Callable[[], BestPlay]:
+def best_play(rule: Rule | str, **run: Unpack[RunOptions]) -> Callable[[], BestPlay]:
     """What good players do with a rule's choices, and which options are not worth having.
 
     Args:

@@ -59,9 +59,7 @@ def matrix(play: "BestPlay") -> Listing:
 
 
 def _options(play: "BestPlay") -> Listing:
-    one_side, one_choice = (
-        len(set(each)) == 1 for each in zip(*((o.side, o.choice) for o in play.standings), strict=True)
-    )
+    one_side, one_choice = len({o.side for o in play.standings}) == 1, len({o.choice for o in play.standings}) == 1
     rows: list[list[Cell]] = [
         [
             "" if one_side else capital(one.side.replace("_", " ")),
@@ -83,7 +81,7 @@ def _plan(play: "BestPlay", some: "Situations") -> Listing:
     assert play.strategy
     is_chance = play.strategy.aims[some.side].is_event
     rows: list[list[Cell]] = []
-    for row in sorted((-some.often).argsort(kind="stable")[:_SHOWN]):
+    for row in some.commonest(_SHOWN):
         seen = [one.word(one.cells[row]).replace("_", " ") for one in some.seen.values()]
         worths = [
             counted(worth, is_chance=is_chance) if is_open else None
@@ -114,12 +112,8 @@ def policy(play: "BestPlay") -> "pd.DataFrame":
             for option in picks.options[place]:
                 row[f"worth_{picks.words(place, option)}"] = _worth(play, paths, place, option)
             rows.append(row)
-    frames = [*([pd.DataFrame(rows)] if rows else []), *(some.frame() for some in play.situations)]
-    return (
-        pd.concat(frames, ignore_index=True)
-        if frames
-        else pd.DataFrame(columns=["decision", "side", "how_often", "best"])
-    )
+    frames = [pd.DataFrame(rows)] * bool(rows) + [some.frame() for some in play.situations]
+    return pd.concat(frames or [pd.DataFrame(columns=["decision", "side", "how_often", "best"])], ignore_index=True)
 
 
 def _worth(play: "BestPlay", paths: Mapping[Path, Fraction], place: int, option: Option) -> float:
@@ -154,13 +148,9 @@ def records(play: "BestPlay") -> list[dict[str, Any]]:
             "side": some.side,
             "how_often": float(some.often[row]),
             "best": some.options[some.chosen[row]],
-        }
-        | {"seen": {name: one.word(one.cells[row]) for name, one in some.seen.items()}}
-        | {
-            "worths": {
-                option: float(some.worths[row, k]) for k, option in enumerate(some.options) if some.is_open[row, k]
-            }
+            "seen": {name: one.word(one.cells[row]) for name, one in some.seen.items()},
+            "worths": {one: float(some.worths[row, k]) for k, one in enumerate(some.options) if some.is_open[row, k]},
         }
         for some in play.situations
-        for row in sorted((-some.often).argsort(kind="stable")[:_SAVED])
+        for row in some.commonest(_SAVED)
     ]

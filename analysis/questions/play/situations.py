@@ -63,14 +63,16 @@ class Situations:
         """Some of them, without anything seen that is the same in all, or that repeats something before it."""
         seen: dict[str, Seen] = {}
         for name, one in self.seen.items():
-            cells = one.cells[rows]
-            is_new = (
-                all(np.ptp(cells - other.cells) for other in seen.values() if other.is_ordered) if len(cells) else False
-            )
-            if len(cells) and np.ptp(cells) and (is_new or not one.is_ordered):
-                seen[name] = Seen(cells, one.slot)
+            if len(cells := one.cells[rows]) and np.ptp(cells):
+                earlier = (other.cells for other in seen.values() if other.is_ordered and one.is_ordered)
+                if all(np.ptp(cells - other) for other in earlier):
+                    seen[name] = Seen(cells, one.slot)
         often, chosen, worths, best = self.often[rows], self.chosen[rows], self.worths[rows], self.best[rows]
         return replace(self, seen=seen, often=often, chosen=chosen, worths=worths, best=best)
+
+    def commonest(self, count: int) -> list[int]:
+        """The places of so many, in their own order."""
+        return sorted((-self.often).argsort(kind="stable")[:count])
 
     @property
     def real(self) -> "Situations":
@@ -142,9 +144,8 @@ def _seen(strategy: "Strategy", point: Point, worths: NDArray[np.float64]) -> di
     kinds = distinct(figures, len(worths))[1]
     for name in [name for name in columns if name in slots][::-1]:
         first, which = distinct([cells for other, cells in columns.items() if other != name], len(worths))
-        is_implied = len(first) == len(
-            worths
-        )  # the other fields settle it, but it may be the one that a player thinks of
+        # A field that the others settle is kept, as it may be the one that a player thinks of.
+        is_implied = len(first) == len(worths)
         if not is_implied and (kinds[first][which] == kinds).all():
             del columns[name]
     seen = {}

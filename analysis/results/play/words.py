@@ -92,10 +92,8 @@ def pick_words(picked: Picked) -> str:
     """ "“dodge” for the enemy", with any mixing or doubt."""
     if len(picked.shares) > 1:
         return f"{mix_words(picked)} for {side_words(picked.side)}"
-    close = f" ({'within the noise of' if picked.is_simulated else 'tied with'} {few(picked.close)})" * bool(
-        picked.close
-    )
-    return f"“{next(iter(picked.shares))}” for {side_words(picked.side)}{close}"
+    rivals = f"{'within the noise of' if picked.is_simulated else 'tied with'} {few(picked.close)}"
+    return f"“{next(iter(picked.shares))}” for {side_words(picked.side)}" + f" ({rivals})" * bool(picked.close)
 
 
 def how_played(rules: Mapping[str, Rule], *, who: bool = True, picks: bool = True) -> list[str]:

@@ -6,9 +6,10 @@ from fractions import Fraction
 import pytest
 
 import blastodds as bo
-from blastodds import Estimate, Study
-from blastodds.analysis.results.listing import Listing
-from blastodds.analysis.results.wording import figures, own
+from blastodds import Study
+
+NOT_BORNE_OUT = "The figures no longer bear this out"
+TOO_CLOSE = "The figures cannot confirm this"
 
 STUDY = """
 rule = "d6 + bonus"
@@ -97,8 +98,9 @@ def test_odds_are_whole_numbers_as_a_player_says_them(need, text):
 
 
 def test_a_figure_with_no_trials_behind_it_can_offer_further_numbers():
-    offered = [figures.NamedFigure("4", {"what": ["switch"]}, numbers={"before": "stand"})]
-    assert own.figure(["switch", "before"], offered) == ("stand", "stand")
+    bet = bo.load("if(risky, d6, safe)").wanting(you="total").picking("you", risky={"roll": 1, "stick": 0})
+    found = bo.solve(bet, vary={"safe": "1..6"})  # a D6 averages 3.5
+    assert [found.figure("change 1", side) for side in ("before", "after")] == ["roll", "stick"]
 
 
 def test_a_cell_must_be_named_in_full():
@@ -113,20 +115,20 @@ def test_a_cell_must_be_named_in_full():
     [
         ("{Hits: 6 or more} == 1/6 and {Hits: 6 or more | Veteran, dug in} >= 50%", ""),
         ("{Raw | difference | against Veteran, dug in} < 0", ""),
-        ("{Veteran, dug in | change} > 60%", own.NOT_BORNE_OUT),
-        ("{solve | bonus} == 3", own.NOT_BORNE_OUT),
+        ("{Veteran, dug in | change} > 60%", NOT_BORNE_OUT),
+        ("{solve | bonus} == 3", NOT_BORNE_OUT),
     ],
 )
 def test_a_sentence_is_flagged_when_its_condition_fails(study, when, flag):
     said = study.saying({"say": "So it is.", "when": when})
     assert said.own_words.headline.flag == flag
-    assert (own.NOT_BORNE_OUT in said.answer("text")) == bool(flag) == said.faults
+    assert (NOT_BORNE_OUT in said.answer("text")) == bool(flag) == said.faults
 
 
 def test_a_condition_within_the_noise_is_flagged_too():
     rough = bo.odds("d6", method="simulate", trials=1000)
     flags = [rough.saying({"say": "So.", "when": f"{{total}} > {n}"}).own_words.headline.flag for n in (3, 3.5, 4)]
-    assert flags == ["", own.TOO_CLOSE, own.NOT_BORNE_OUT]
+    assert flags == ["", TOO_CLOSE, NOT_BORNE_OUT]
 
 
 def test_what_never_ends_is_longer_than_anything_and_a_choice_is_tested_by_its_word():
@@ -138,7 +140,7 @@ def test_what_never_ends_is_longer_than_anything_and_a_choice_is_tested_by_its_w
 
 def test_otherwise_takes_the_place_of_a_sentence_that_fails(study):
     entries = [{"say": "Low.", "when": "{Score} < 1", "otherwise": other} for other in ("{{Not}} low: {Score}.", "")]
-    assert study.saying(findings=entries).own_words.findings == (own.Said("{Not} low: 3.5."),)
+    assert study.saying(findings=entries).to_dict()["findings"] == ["{Not} low: 3.5."]
     assert not study.own_words.all
 
 
@@ -157,8 +159,8 @@ def test_words_from_python_go_into_the_study_that_reruns_them(tmp_path):
 
 
 def test_any_table_offers_its_figures_by_row_and_column():
-    one, two, three, four = (Estimate.exact(Fraction(k)) for k in range(1, 5))
-    table = Listing("Prices", ("Weapon", "Cost", "Kills", "Fair"), [("Mortar", 9, one, two), ("Rifle", 7, three, four)])
-    offered = figures.of_listings([table])
-    assert [own.figure(names, offered)[1] for names in (["Rifle"], ["cost", "Mortar"])] == ["3", "9"]
-    assert own.figure(["Rifle", "Fair", "ratio", "against Mortar"], offered)[1] == "2"
+    weapons = [{"name": "Mortar", "points": 9, "kill": "1/2"}, {"name": "Rifle", "points": 7, "kill": "1/4"}]
+    prices = bo.armoury(bo.load("generic.blast").using(hit=1), weapons)
+    assert prices.figure("points", "Mortar").value == 9
+    assert prices.figure("Rifle", "Fair points").value == pytest.approx(16 / 3)  # a third of the kills
+    assert prices.figure("Mortar", "Enemy casualties", "ratio", "against Rifle").value == 2
