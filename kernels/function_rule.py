@@ -2,6 +2,7 @@
 
 import inspect
 from collections.abc import Callable
+from functools import partial
 from typing import Any, overload
 
 from blastodds.kernels.dice.rolls import Roll
@@ -37,11 +38,8 @@ def rule(function: Callable[..., Any] | None = None, /, *, resolution: float | N
         5.47
     """
     if function is None:
-        return lambda function: _of_function(shapes.function(function, "A rule"), resolution)
-    return _of_function(shapes.function(function, "A rule"), resolution)
-
-
-def _of_function(function: Any, resolution: float | None) -> Rule:
+        return partial(rule, resolution=resolution)
+    function = shapes.function(function, "A rule")
     signature = inspect.signature(function, eval_str=True)
     if not signature.parameters or any("VAR" in p.kind.name for p in signature.parameters.values()):
         raise RuleError(f"{function.__name__} must take dice and then named numbers, as in (dice, bonus=1).")

@@ -4,11 +4,11 @@ import math
 import operator
 from collections.abc import Iterator, Sequence
 from functools import lru_cache
-from itertools import accumulate
 from typing import Any, TypeVar
 
 from blastodds.kernels.dice.deck import Deck
 from blastodds.kernels.dice.lazy_pool import LazyPool, binomial
+from blastodds.kernels.dice.notation.pools import sum_of_fair_dice
 from blastodds.kernels.dice.rolls import Drawn
 from blastodds.kernels.dice.stream import Dice, check_chance, check_dice, check_drawn, check_tries
 from blastodds.kernels.errors import NotExact
@@ -25,11 +25,7 @@ def _totals(count: int, sides: int) -> tuple[tuple[int, int], ...]:
     check_dice(count, sides)
     if count * count * sides > _TOTALS:
         raise NotExact(f'{count}d{sides} has too many totals for an exact answer. Use method="simulate".')
-    ways = [1]
-    for _ in range(count):
-        below = [0, *accumulate(ways)]
-        ways = [below[min(top + 1, len(ways))] - below[max(top + 1 - sides, 0)] for top in range(len(ways) + sides - 1)]
-    return tuple(enumerate(ways, count))
+    return tuple(enumerate(sum_of_fair_dice(count, sides), count))
 
 
 @lru_cache(maxsize=4096)
@@ -55,9 +51,7 @@ class Branching(Dice):
     def __init__(self) -> None:
         self._taken: list[int] = []
         self._widths: list[int] = []
-        self.weight = self.total = 1
-        self.work = 0
-        self._deep = _DEEP
+        self.rewind()
 
     def rewind(self) -> None:
         """Make ready to run the same path again."""

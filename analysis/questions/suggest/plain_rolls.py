@@ -6,19 +6,11 @@ from itertools import combinations, pairwise, permutations, product
 from typing import NamedTuple
 
 from blastodds.analysis.questions.suggest.present import Candidate, Present
-from blastodds.analysis.questions.suggest.rulebook import (
-    D66,
-    adding,
-    called,
-    plus,
-    pool,
-    reaching,
-    spelt_out,
-    with_article,
-)
+from blastodds.analysis.questions.suggest.rulebook import adding, called, plus, reaching, spelt_out, with_article
 from blastodds.analysis.stats.curve import Curve
-from blastodds.kernels.dice.notation.terms import Dice, Operation, Suffix, Term
+from blastodds.kernels.dice.notation.terms import Dice, Operation, Suffix, Term, pool, read_as_digits
 
+_D66 = read_as_digits(2)
 MOST_DICE = 8  # that are added up or counted
 _MOST_KEPT_FROM, _MOST_IN_A_CHECK = 4, 3
 _MULTIPLES = 2, 5, 10  # only in a wide roll do the totals that these skip go unmissed
@@ -45,7 +37,7 @@ def single_rolls(present: Present) -> list[Dice]:
     rolls = [pool(1, sides) for sides in present.sides]
     rolls += [pool(1, 100)] * (10 in present.sides)
     rolls += [pool(count, sides) for count in range(2, _MOST_IN_A_CHECK + 1) for sides in present.sides]
-    return rolls + [D66] * (6 in present.sides)
+    return rolls + [_D66] * (6 in present.sides)
 
 
 def plain_rolls(present: Present, most_dice: float, reach: int) -> Iterator[Candidate]:
@@ -63,23 +55,22 @@ def _checks(present: Present, most_dice: float, reach: int) -> Iterator[Candidat
     for dice in single_rolls(present) + any_of:
         if present.effort_of(dice).dice > most_dice:
             continue
-        curve = Curve.of(present.roller().odds(dice).weights)
+        curve = Curve.of(present.weights_of(dice))
         totals = [int(total) for total in curve.values]
         chances = zip(totals[:-1], curve.below[1:]) if is_under else zip(totals[1:], 1 - curve.below[1:])  # noqa: B905
         gaps = sorted((round(abs(float(chance) - present.curve.mean), 11), need) for need, chance in chances)
         for gap, need in gaps[: 1 + 2 * reach]:
             passing = reaching(sign, need, totals[0], totals[-1])
             passing = f"any {passing}" if dice.suffixes else with_article(passing)
-            roll = f"{called(dice)} (one D6 for tens, one for units)" if dice == D66 else called(dice)
+            roll = f"{called(dice)} (one D6 for tens, one for units)" if dice == _D66 else called(dice)
             yield present.candidate(Operation(sign, (dice, need)), f"Roll {roll}: {passing} passes", _WAY, gap)
 
 
 def _totals(present: Present, most_dice: float, reach: int) -> Iterator[Candidate | None]:
     """A roll that is never negative stays so."""
-    can_be_negative = min([present.totals[0], *present.meanings]) < 0
     for shape in _shapes(present, min(int(most_dice), MOST_DICE)):
-        curve = Curve.of(present.roller().odds(shape.term).weights)
-        least = -math.inf if can_be_negative else -int(curve.values[0])
+        curve = Curve.of(present.weights_of(shape.term))
+        least = -math.inf if present.can_be_negative else -int(curve.values[0])
         best = 0 if shape.is_final else int(max(present.curve.best_shift(curve), least))
         near = () if shape.is_final else range(best - reach, best + reach + 1)
         for modifier in dict.fromkeys([0, *near]):
@@ -106,9 +97,8 @@ def _shapes(present: Present, most: int) -> Iterator[Shape]:
     multiples = _MULTIPLES if present.is_wide else ()
     for times, dice in product(sorted({*multiples, spacing} - {0, 1}), sums):
         if dice.count in (1, 2, 3):
-            yield Shape(
-                Operation("*", (dice, times)), called(dice), ["double it" if times == 2 else f"multiply by {times}"]
-            )
+            step = "double it" if times == 2 else f"multiply by {times}"
+            yield Shape(Operation("*", (dice, times)), called(dice), [step])
     if present.totals[0] == 0:
         yield from _from_zero(present.sides, sums, most)
 
@@ -130,7 +120,7 @@ def _from_zero(kinds: Sequence[int], sums: Sequence[Dice], most: int) -> Iterato
             dice = pool(count, sides, Suffix("cs", need, ">="))
             yield Shape(dice, called(dice), [f"count each {reaching('>=', need, 1, sides)}"], is_final=True)
     for dice in sums:
-        if isinstance(top := dice.runs[0][1], int) and isinstance(many := dice.count, int) and many <= 2:
+        if isinstance(top := dice.top, int) and isinstance(many := dice.count, int) and many <= 2:
             for less in range(many + 1, min(many * top, 20)):
                 term = Operation("max", (plus(dice, -less), 0))
                 yield Shape(term, called(dice), [f"subtract {less}, to a minimum of 0"], is_final=True)

@@ -9,19 +9,10 @@ from functools import cached_property
 from typing import Any, NamedTuple
 
 from blastodds.analysis.stats.curve import Curve
+from blastodds.kernels.dice.notation import decks, terms
 from blastodds.kernels.dice.notation.odds import Roller
 from blastodds.kernels.dice.notation.spelling import spelt
-from blastodds.kernels.dice.notation.terms import (
-    COMPARISONS,
-    EXPLOSIONS,
-    Dice,
-    Group,
-    Operation,
-    Script,
-    Term,
-    is_rolled,
-    walk,
-)
+from blastodds.kernels.dice.notation.terms import Term
 from blastodds.kernels.dice.notation.thrown import dice_thrown
 from blastodds.kernels.dice.rolls import Roll, Table, shared_roll
 from blastodds.kernels.errors import RuleError, listed, shown
@@ -56,13 +47,17 @@ class Candidate:
     `gap` is how far its own odds are from the present roll's. One that `is_odd` goes below 0, where that means nothing.
     """
 
-    roll: str
+    term: Term
     words: str
     way: str
     effort: Effort
     gap: float
     table: Mapping[str, Any] | None = None
     is_odd: bool = False
+
+    @cached_property
+    def roll(self) -> str:
+        return spelt(self.term)
 
 
 class Present:
@@ -101,6 +96,7 @@ class Present:
         self.totals = sorted(total for total, weight in weights.items() if weight)
         self.curve, self.is_check = Curve.of(weights), not self.table and set(self.totals) <= {0, 1}
         self.meanings: Mapping[int, str] = self.number.declaration.declared.results
+        self.can_be_negative = min([self.totals[0], *self.meanings]) < 0
 
     @property
     def is_open_ended(self) -> bool:
@@ -113,11 +109,12 @@ class Present:
 
     @property
     def is_roll_under(self) -> bool:
-        last = self.term.parts[-1][1] if isinstance(self.term, Script) else self.term
-        return isinstance(last, Operation) and last.verb in ("<", "<=")
+        return terms.is_operation(terms.in_parts(self.term or 0)[-1][1], "<", "<=")
 
-    def roller(self) -> Roller:
-        return Roller(self.wholes)
+    def weights_of(self, term: Term) -> Mapping[int, int]:
+        """Of each total of another roll, lowest first."""
+        roller = Roller(self.wholes)
+        return roller.odds(decks.sharing(term, roller)).weights
 
     @cached_property
     def effort(self) -> Effort | None:
@@ -125,22 +122,21 @@ class Present:
 
     def effort_of(self, term: Term) -> Effort:
         steps = 0
-        for part in walk(term):
-            if isinstance(part, Dice | Group):
+        for part in terms.walk(term):
+            if isinstance(part, terms.Dice | terms.Group):
                 steps += len(part.suffixes)
-            elif isinstance(part, Operation) and part.verb != "negative":
-                steps += part is not term or part.verb not in COMPARISONS
-        return Effort(round(dice_thrown(term, self.roller()), 9), steps)
+            elif isinstance(part, terms.Operation) and part.verb != "negative":
+                steps += part is not term or part.verb not in terms.COMPARISONS
+        return Effort(round(dice_thrown(term, Roller(self.wholes)), 9), steps)
 
     def owns(self, term: Term) -> bool:
         """Whether players have its dice. Special dice and cards are theirs, unless the designer listed the dice."""
         owned: list[Term] = [*self.sides, *(made for made, die in _MADE_FROM.items() if die in self.sides)]
         return all(
-            self.wholes.get(str(top := part.runs[-1][1]), top) in owned
-            if part.kind in ("plain", "digits")
+            self.wholes.get(str(one.top), one.top) in owned
+            if one.kind in ("plain", "digits")
             else not self.has_own_dice
-            for part in walk(term)
-            if isinstance(part, Dice)
+            for one in terms.dice_in(term)
         )
 
     @cached_property
@@ -153,15 +149,15 @@ class Present:
     def candidate(self, term: Term, words: str, way: str, gap: float | None = None) -> Candidate | None:
         """None if it cannot be rolled, or always gives the same. A `gap` that is known saves working it out."""
         try:
-            weights = self.roller().odds(term).weights if gap is None else {}
+            weights = self.weights_of(term) if gap is None else {}
             effort = self.effort_of(term)
         except RuleError:
             return None
         if len(weights) == 1 and (self.is_check or self.totals[1:]):
             return None
-        is_odd = min(weights, default=0) < 0 <= min([self.totals[0], *self.meanings])
+        is_odd = min(weights, default=0) < 0 and not self.can_be_negative
         gap = self.curve.gap(Curve.of(weights)) if gap is None else gap
-        return Candidate(spelt(term), words, way, effort, gap, is_odd=is_odd)
+        return Candidate(term, words, way, effort, gap, is_odd=is_odd)
 
     def numbers_with(self, candidate: Candidate) -> dict[str, Any]:
         """What `using` takes. A roll that had its own values for its names keeps them."""
@@ -170,7 +166,7 @@ class Present:
 
 
 def explodes(term: Term) -> bool:
-    return any(isinstance(part, Dice) and part.has(*EXPLOSIONS) for part in walk(term))
+    return any(dice.has(*terms.EXPLOSIONS) for dice in terms.dice_in(term))
 
 
 def _roll_of(number: Number) -> Roll | None:
@@ -189,7 +185,7 @@ def _chosen(rule: Rule, name: str | None) -> str:
 
     def is_in_use(number: Number) -> bool:
         typed = _roll_of(number)
-        return is_roll(number) and (is_rolled(typed.notation.term) if typed else 0 < number.parsed < 1)
+        return is_roll(number) and (terms.is_rolled(typed.notation.term) if typed else 0 < number.parsed < 1)
 
     rolls = [key for key, number in rule.numbers.items() if is_in_use(number) and key not in rule.unused]
     cure = f"Choose from {listed(rolls, 'or')}."

@@ -1,18 +1,13 @@
 """Dice, and the phrases in which a rulebook speaks of them."""
 
-from blastodds.kernels.dice.notation.terms import Dice, Operation, Suffix, Term
+from blastodds.kernels.dice.notation.terms import Dice, Operation, Term
 
 NUMBERS = "none", "one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten"
-D66 = Dice(1, tuple((tens + 1, tens + 6) for tens in range(10, 70, 10)), kind="digits")
-
-
-def pool(count: int, sides: int, *suffixes: Suffix) -> Dice:
-    return Dice(count, ((1, sides),), suffixes)
 
 
 def called(dice: Dice) -> str:
     """As in "a D6" or "3D6"."""
-    die = f"D{dice.runs[-1][1]}"
+    die = f"D{dice.top}"
     return f"a {die}" if dice.count == 1 else f"{dice.count}{die}" if isinstance(dice.count, int) else f"the {die}s"
 
 

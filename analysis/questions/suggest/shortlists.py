@@ -51,8 +51,7 @@ def changes(present: Present) -> list[tuple[int, Callable[[], list[Candidate]]]]
 
 def _new_rolls(present: Present) -> list[Candidate]:
     """Goals may lie far from the present odds, so the plainest rolls are tried, however unlike they are."""
-    found = _plain(
-        present, max(present.effort.dice if present.effort else 0, _NEW_DICE), 10 if present.is_check else _REACH
-    )
+    most_dice = max(present.effort.dice if present.effort else 0, _NEW_DICE)
+    found = _plain(present, most_dice, 10 if present.is_check else _REACH)
     plainest = [one for one in found if one.gap and (one.effort.dice <= _NEW_DICE or not one.effort.steps)]
     return _in_order(sorted(plainest, key=lambda one: (one.effort.steps, one.effort.dice, one.gap))[: 2 * _IN_ALL])

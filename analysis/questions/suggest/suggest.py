@@ -25,7 +25,6 @@ from blastodds.analysis.stats.evaluate import Reader
 from blastodds.analysis.stats.measure import Measure
 from blastodds.analysis.vary import perturb
 from blastodds.analysis.vary.loop_guard import Runaway
-from blastodds.kernels.dice.notation.notation import parse
 from blastodds.kernels.errors import RuleError, shown
 from blastodds.kernels.inputs import values
 from blastodds.kernels.rule import Rule
@@ -79,20 +78,16 @@ class Suggestions(Answer):
 
     def _allowed(self, candidates: Sequence[Candidate]) -> list[Candidate]:
         """A loop that one roll never leaves is not left by a roll with fewer totals either, which saves watching it."""
-
-        def totals(one: Candidate) -> set[int]:
-            return set(parse(one.roll).odds(self.present.wholes).weights)
-
-        allowed = []
+        present, allowed = self.present, []
         for one in candidates:
             with suppress(RuleError):
-                if any(totals(one) <= stuck for stuck in self._stuck):
+                if any(present.weights_of(one.term).keys() <= stuck for stuck in self._stuck):
                     continue
                 try:
-                    perturb.varied(self.present.rule, **self.present.numbers_with(one))
+                    perturb.varied(present.rule, **present.numbers_with(one))
                     allowed.append(one)
                 except Runaway:
-                    self._stuck += [] if one.table or self.present.is_check else [totals(one)]
+                    self._stuck += [] if one.table or present.is_check else [set(present.weights_of(one.term))]
         self.tried += len(allowed)
         return allowed
 
@@ -200,11 +195,8 @@ class Suggestions(Answer):
         """A column of the frame, of "proposal=2" or else of the first. With "now", a measure as the rule stands."""
         found = []
         for place, one in enumerate(self.proposals, 1):
-            columns: dict[str, Any] = self._columns(one) | {
-                "dice": wording.as_figure(one.dice),
-                "change": wording.running_on(one.words),
-            }
-            for name, value in columns.items():
+            told: dict[str, Any] = {"dice": wording.as_figure(one.dice), "change": wording.running_on(one.words)}
+            for name, value in (self._columns(one) | told).items():
                 names = {"column": [name], "proposal": [f"proposal={place}"]}
                 found.append(NamedFigure(value, names, frozenset({"proposal"} if place == 1 else ())))
         now = {one.label or one.text: figure for one, figure in zip(self.measures, self.before, strict=True)}
@@ -212,9 +204,7 @@ class Suggestions(Answer):
         return found + [NamedFigure(value, {"column": [name], "proposal": ["now"]}) for name, value in now.items()]
 
     def rows(self) -> list[FigureRow]:
-        rows = [
-            FigureRow(measure, one, "as it stands") for measure, one in zip(self.measures, self.before, strict=True)
-        ]
+        rows = [FigureRow(*pair, "as it stands") for pair in zip(self.measures, self.before, strict=True)]
         for one in self.shown:
             figures = [*zip(self.measures, one.figures, strict=True), *([] if one.gap is None else [(GAP, one.gap)])]
             rows += [FigureRow(measure, figure, one.words, notes={"roll": one.roll}) for measure, figure in figures]

@@ -30,17 +30,17 @@ def _result(present: Present, result: Any) -> str:
 def _candidate(present: Present, dice: Term, bands: Sequence[Band], words: str, way: str) -> Candidate:
     weights = dict.fromkeys(range(len(present.results) + 1), 0)
     places = {result: place for place, result in enumerate(present.results)}
-    for total, weight in present.roller().odds(dice).weights.items():
+    for total, weight in present.weights_of(dice).items():
         result = next(band.result for band in bands if band.low <= total <= band.high)
         weights[places.get(result, len(places))] += weight
     table = {"roll": spelt(dice), "rows": {band.label: _kind(present).plain(band.result) for band in bands}}
-    return Candidate(spelt(dice), words, way, present.effort_of(dice), present.curve.gap(Curve.of(weights)), table)
+    return Candidate(dice, words, way, present.effort_of(dice), present.curve.gap(Curve.of(weights)), table)
 
 
 def on_other_dice(present: Present, most_dice: float) -> Iterator[Candidate]:
     """The results keep their order, and each ends at the roll that is nearest to where it ended. None is lost."""
     for dice in single_rolls(present):
-        curve = Curve.of(present.roller().odds(dice).weights)
+        curve = Curve.of(present.weights_of(dice))
         if present.effort_of(dice).dice > most_dice or len(curve.values) < len(present.results):
             continue
         cuts = [0]
@@ -67,8 +67,7 @@ def with_rows_moved(present: Present) -> Iterator[Candidate]:
             gains, loses = (_result(present, band.result) for band in (lower, upper)[:: 1 if step > 0 else -1])
             rolls = " or ".join(map(str, range(int(min(edge, lower.high)) + 1, int(max(edge, lower.high)) + 1)))
             words = f"On {with_article(rolls)} the result is {gains}, not {loses}"
-            moved = _candidate(
-                present, present.term, [*bands[:place], *pair, *bands[place + 2 :]], words, f"to {gains}"
-            )
+            rows = [*bands[:place], *pair, *bands[place + 2 :]]
+            moved = _candidate(present, present.term, rows, words, f"to {gains}")
             if moved.gap:
                 yield moved

@@ -13,7 +13,6 @@ from blastodds.analysis.results.wording import meaning
 from blastodds.analysis.results.wording.meaning import capital
 from blastodds.analysis.search.goals import Goal
 from blastodds.analysis.stats.estimate import Estimate, Reason
-from blastodds.kernels.dice.notation.notation import parse
 from blastodds.kernels.dice.notation.terms import names_in
 from blastodds.kernels.errors import listed
 
@@ -34,15 +33,13 @@ def as_figure(dice: float) -> Estimate:
 
 
 def dice_count(dice: float) -> str:
-    return f"{dice:.0f}" if dice % 1 == 0 else f"{dice:.{2 if dice < 2 else 1}f}".rstrip("0").rstrip(".")
+    return f"{dice:.{2 if dice < 2 else 1}f}".rstrip("0").rstrip(".")
 
 
 def _dice(dice: float) -> str:
-    return (
-        f"{dice_count(dice)} dice on average"
-        if dice % 1
-        else f"{spelt_out(int(dice))} {'die' if dice == 1 else 'dice'}"
-    )
+    if dice % 1:
+        return f"{dice_count(dice)} dice on average"
+    return f"{spelt_out(int(dice))} {'die' if dice == 1 else 'dice'}"
 
 
 def _in_100(gap: Estimate) -> str:
@@ -78,7 +75,7 @@ def title(found: "Suggestions", place: int) -> str:
 def sentences(found: "Suggestions") -> list[str]:
     told = _for_goals(found) if found.goals else _for_a_simpler_roll(found)
     if found.shown and (term := found.present.term) is not None:
-        kept = parse(found.shown[0].roll).names
+        kept = names_in(found.shown[0].candidate.term)
         if fixed := [f"{one} = {found.present.wholes[one]}" for one in names_in(term) if one not in kept]:
             told.append(f"This is for {listed(fixed)} only.")
     return told
@@ -138,9 +135,9 @@ def _span(found: "Suggestions", one: "Proposal") -> list[str]:
     present = found.present
     if not found.by_own_odds:
         return []
-    totals = list(parse(one.roll).odds(present.wholes).weights)
+    totals = list(present.weights_of(one.candidate.term))
     if present.is_open_ended:
-        return [] if explodes(parse(one.roll).term) else [f"It never goes above {totals[-1]}."]
+        return [] if explodes(one.candidate.term) else [f"It never goes above {totals[-1]}."]
     now, was = (f"{ends[0]} to {ends[-1]}" for ends in (totals, present.totals))
     return [] if now == was else [f"It runs from {now}, not {was}."]
 
@@ -173,11 +170,12 @@ def _for_goals(found: "Suggestions") -> list[str]:
 def _figures(found: "Suggestions", figures: Sequence[Estimate], before: Sequence[Estimate]) -> list[str]:
     told = []
     for place, goal in enumerate(found.goals):
-        notes = [] if goal.way else [f"goal: {goal}"]
-        if before and before[place].reason in (None, Reason.ENDLESS):
-            was = before[place]
-            notes.insert(0, "now it may never end" if was.reason else f"now {against_goal(goal, was)}")
-            notes[0] = "now it never ends" if was.reason and found.standing.never_ends == 1 else notes[0]
+        was, notes = before[place] if before else None, []
+        if was and was.reason is None:
+            notes.append(f"now {against_goal(goal, was)}")
+        elif was and was.reason is Reason.ENDLESS:
+            notes.append("now it never ends" if found.standing.never_ends == 1 else "now it may never end")
+        notes += [] if goal.way else [f"goal: {goal}"]
         aside = f" ({'; '.join(notes)})" if notes else ""
         told.append(f"{subject(found, goal)} is {against_goal(goal, figures[place])}{aside}")
     return told
@@ -191,13 +189,8 @@ def before(found: "Suggestions") -> list[Estimate | str]:
 def listing(found: "Suggestions") -> Listing:
     present = found.present
     has_gap = not found.goals and not (len(found.before) == 1 and found.before[0].is_chance)  # which shows its own
-    header = [
-        "Rule",
-        "Roll",
-        "Dice",
-        *["Largest gap"] * has_gap,
-        *(title(found, k) for k in range(len(found.measures))),
-    ]
+    titles = [title(found, place) for place in range(len(found.measures))]
+    header = ["Rule", "Roll", "Dice", *["Largest gap"] * has_gap, *titles]
     dice = dice_count(present.effort.dice) if present.effort else ""
     rows: list[Sequence[Cell]] = [("As it stands", present.text, dice, *[None] * has_gap, *before(found))]
     rows += [(one.words, one.roll, dice_count(one.dice), *[one.gap] * has_gap, *one.figures) for one in found.shown]

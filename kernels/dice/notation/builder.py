@@ -3,28 +3,14 @@
 import re
 from collections.abc import Sequence
 from dataclasses import replace
-from functools import reduce
-from itertools import pairwise, product
+from itertools import pairwise
 from typing import Any
 
 from lark import Token, Transformer, v_args
 
 from blastodds.kernels import limits
-from blastodds.kernels.dice.notation import faces
-from blastodds.kernels.dice.notation.terms import (
-    EXPLOSIONS,
-    KEEPS,
-    Dice,
-    Group,
-    Operation,
-    Script,
-    Suffix,
-    Term,
-    addends,
-    is_check,
-    is_rolled,
-    walk,
-)
+from blastodds.kernels.dice.notation import faces, terms
+from blastodds.kernels.dice.notation.terms import EXPLOSIONS, KEEPS, Dice, Group, Operation, Suffix, Term, is_rolled
 from blastodds.kernels.errors import RuleError, shown
 
 _SIGNS = {"=": "==", "x": "*", "X": "*", "≤": "<=", "=<": "<=", "≥": ">=", "=>": ">=", "≠": "!=", "<>": "!="}
@@ -46,14 +32,14 @@ def _check_order(dice: Dice | Group) -> None:
     verbs = [suffix.verb for suffix in suffixes]
     if "df" in verbs and "cs" not in verbs:
         raise RuleError('"df" takes failures off a count of successes, so it must follow "cs".')
+    first_keep = min((at for at, verb in enumerate(verbs) if verb in KEEPS), default=len(verbs))
+    last_explosion = max((at for at, verb in enumerate(verbs) if verb in EXPLOSIONS), default=0)
     if isinstance(dice, Dice) and dice.keeps_first:
         if "!!" in verbs and "cs" in verbs:
             raise RuleError('"!!" cannot come between keeping dice and counting them. Write it as a rule.')
-        # The explosion has been moved past the keeping, so check the rest as if it had not.
-        place = max(at for at, verb in enumerate(verbs) if verb in EXPLOSIONS)
-        if verbs[place - 1] in KEEPS:
-            suffixes.insert(min(at for at, verb in enumerate(verbs) if verb in KEEPS), suffixes.pop(place))
-    elif any(verb in KEEPS for verb in verbs[: max((at for at, v in enumerate(verbs) if v in EXPLOSIONS), default=0)]):
+        if verbs[last_explosion - 1] in KEEPS:  # the rest is checked as if the explosion had its usual place
+            suffixes.insert(first_keep, suffixes.pop(last_explosion))
+    elif first_keep < last_explosion:
         raise RuleError("dice can be kept or dropped before they explode, or after, but not both.")
     for first, second in pairwise(suffixes):
         if _STAGES[first.verb] > _STAGES[second.verb]:
@@ -70,14 +56,12 @@ def _check_order(dice: Dice | Group) -> None:
 
 
 def _may_repeat(first: str, second: str) -> bool:
-    return first in (*KEEPS, "min", "max") or (first == second and first in ("ro", "rr"))
+    return first in (*KEEPS, "min", "max") or (first == second and first in terms.REROLLS)
 
 
 def _check_listed(dice: Dice) -> None:
     """Symbol dice and cards take only some suffixes."""
     is_dealt = dice.kind == "cards"
-    if not (is_dealt or dice.symbols):
-        return
     allowed = ("rr", "!", "cs", "df", *KEEPS, *(() if is_dealt else ("ro", "xo")))
     for suffix in dice.suffixes:
         if suffix.verb not in allowed:
@@ -97,43 +81,43 @@ def _check_listed(dice: Dice) -> None:
 
 def _sum(left: Term, right: Term) -> Term:
     """Where dice with different symbols are added, none of the symbols is the total."""
-    whole = Operation("+", (left, right))
-    pools = [part for part in addends(whole) if isinstance(part, Dice) and part.symbols]
-    if len({dice.scoring for dice in pools}) < 2:
+    parts = terms.addends(whole := Operation("+", (left, right)))
+    if len({part.scoring for part in parts if isinstance(part, Dice) and part.symbols}) < 2:
         return whole
-    parts = [replace(part, scoring="") if isinstance(part, Dice) else part for part in addends(whole)]
-    return reduce(lambda first, second: Operation("+", (first, second)), parts)
+    return terms.joined("+", (replace(part, scoring="") if isinstance(part, Dice) else part for part in parts))
 
 
 def _group(members: Sequence[Term], suffixes: tuple[Suffix, ...]) -> Term:
     """Several rolls are kept or counted by their totals, and one roll by its dice."""
     if not suffixes:
-        return reduce(lambda left, right: Operation("+", (left, right)), members)
+        return terms.joined("+", members)
     if wrong := [suffix.typed for suffix in suffixes if suffix.verb not in (*KEEPS, "cs", "df")]:
         raise RuleError(f'"{wrong[0]}" is for dice, and not for a group. Write it after each of the dice.')
-    only = members[0] if len(members) == 1 else None
-    grouped: Dice | Group
+    only, *others = members
+    if others:
+        return _checked(Group(tuple(members), suffixes))
     if isinstance(only, Dice | Group):
-        grouped = replace(only, suffixes=only.suffixes + suffixes)
-    elif only is None:
-        grouped = Group(tuple(members), suffixes)
-    else:
-        grouped = Group(tuple(addends(only)), suffixes, of_dice=True)
-        for part in grouped.members:
-            if (
-                not isinstance(part, Dice)
-                or is_rolled(part.count)
-                or part.has("!", "x", "xo", "cs", *KEEPS)
-                or part.kind == "cards"
-            ):
-                raise RuleError(
-                    f'dice rollers disagree about "{suffixes[0].typed}" on this sum. '
-                    "Put commas between rolls to compare their totals, or add only plain dice to compare those."
-                )
-    _check_order(grouped)
-    if isinstance(grouped, Dice):
-        _check_listed(grouped)
-    return grouped
+        return _checked(replace(only, suffixes=only.suffixes + suffixes))
+    if not all(map(_is_plain_pool, terms.addends(only))):
+        raise RuleError(
+            f'dice rollers disagree about "{suffixes[0].typed}" on this sum. '
+            "Put commas between rolls to compare their totals, or add only plain dice to compare those."
+        )
+    return _checked(Group(tuple(terms.addends(only)), suffixes, of_dice=True))
+
+
+def _is_plain_pool(term: Term) -> bool:
+    """Whether it is a fixed number of dice, each with one result."""
+    if not isinstance(term, Dice):
+        return False
+    return not (term.kind == "cards" or is_rolled(term.count) or term.has("!", "x", "xo", "cs", *KEEPS))
+
+
+def _checked(rolled: Dice | Group) -> Term:
+    _check_order(rolled)
+    if isinstance(rolled, Dice) and not rolled.is_only_numbers:
+        _check_listed(rolled)
+    return rolled
 
 
 @v_args(inline=True)
@@ -144,15 +128,15 @@ class Builder(Transformer[Token, Any]):
         super().__init__()
         self._read = read
 
-    def script(self, *parts: tuple[str, Term] | Term) -> Script:
-        return Script(tuple(part if isinstance(part, tuple) else ("", part) for part in parts))
+    def script(self, *parts: tuple[str, Term] | Term) -> Term:
+        return terms.Script(tuple(part if isinstance(part, tuple) else ("", part) for part in parts))
 
     def named(self, name: str, term: Term) -> tuple[str, Term]:
         return str(name), term
 
     def logic(self, *parts: Any) -> Term:
         *left, word, right = parts
-        if not all(isinstance(side, str) or is_check(side) for side in (*left, right)):
+        if not all(isinstance(side, str) or terms.is_check(side) for side in (*left, right)):
             raise RuleError(
                 f'"{word}" takes checks, each written in full, as in "a == 1 or a == 2". To add rolls, use +.'
             )
@@ -161,7 +145,7 @@ class Builder(Transformer[Token, Any]):
     def listed(self, token: str) -> Dice:
         return faces.listed_dice(token, "custom", self._read)
 
-    def deal(self, count: Term, token: str, *suffixes: Suffix) -> Dice:
+    def deal(self, count: Term, token: str, *suffixes: Suffix) -> Term:
         return self.dice(count, faces.listed_dice(token, "cards", self._read), *suffixes)
 
     def number(self, digits: str) -> int:
@@ -185,26 +169,22 @@ class Builder(Transformer[Token, Any]):
     def on_a_d6(self, need: Term) -> Term:
         if is_rolled(need):
             raise RuleError('it ends with "+". Add a number after it, or compare the total with >=.')
-        return Operation(">=", (Dice(1, ((1, 6),)), need))
+        return Operation(">=", (terms.pool(1, 6), need))
 
-    def function(self, word: str, *terms: Term) -> Term:
-        verb, first = word.lower(), terms[0]
-        if verb in ("min", "max"):
-            if len(terms) == 1:
-                suffix = "kh1" if verb == "max" else "kl1"
-                raise RuleError(f"{word}() needs two or more totals. For one die of several, put {suffix} after them.")
-            return Operation(verb, terms)
-        is_division = len(terms) == 1 and isinstance(first, Operation) and first.verb == "/"
-        if verb in ("floor", "ceil") and is_division:
-            assert isinstance(first, Operation)
+    def function(self, word: str, *given: Term) -> Term:
+        verb, first, is_alone = word.lower(), given[0], len(given) == 1
+        if verb in ("min", "max") and is_alone:
+            suffix = "kh1" if verb == "max" else "kl1"
+            raise RuleError(f"{word}() needs two or more totals. For one die of several, put {suffix} after them.")
+        if verb in ("min", "max") or (verb, len(given)) in (("abs", 1), ("repeat", 2), ("if", 3)):
+            return Operation(verb, given)
+        if verb in ("floor", "ceil") and is_alone and terms.is_operation(first, "/"):
             return Operation("//" if verb == "floor" else "ceil", first.terms)
-        divides = any(isinstance(part, Operation) and part.verb == "/" for part in walk(first))
-        if verb in ("floor", "ceil", "round") and len(terms) == 1 and not divides:
+        divides = any(terms.is_operation(part, "/") for part in terms.walk(first))
+        if verb in ("floor", "ceil", "round") and is_alone and not divides:
             return first
         if verb in ("floor", "ceil"):
             raise RuleError(f"{word}() takes one division, and nothing else. Move any other sum outside it.")
-        if (verb, len(terms)) in (("abs", 1), ("repeat", 2), ("if", 3)):
-            return Operation(verb, terms)
         if verb in _USAGE:
             raise RuleError(f"{word}() takes {_USAGE[verb]}.")
         if verb == "round":
@@ -213,11 +193,8 @@ class Builder(Transformer[Token, Any]):
             f"{word}() is not supported. The functions are min, max, abs, floor, ceil, if, repeat and deal."
         )
 
-    def dice(self, count: Term | None, die: Dice, *suffixes: Suffix) -> Dice:
-        dice = replace(die, count=1 if count is None else count, suffixes=die.suffixes + suffixes)
-        _check_order(dice)
-        _check_listed(dice)
-        return dice
+    def dice(self, count: Term | None, die: Dice, *suffixes: Suffix) -> Term:
+        return _checked(replace(die, count=1 if count is None else count, suffixes=die.suffixes + suffixes))
 
     def members(self, first: Term, rest: list[Term] | None = None) -> list[Term]:
         return [first, *(rest or ())]
@@ -241,13 +218,10 @@ class Builder(Transformer[Token, Any]):
         return _group([only], suffixes)
 
     def plain(self, digits: str) -> Dice:
-        if digits in ("66", "666"):
-            leads = (int("".join(lead)) * 10 for lead in product("123456", repeat=len(digits) - 1))
-            return Dice(1, tuple((lead + 1, lead + 6) for lead in leads), kind="digits")
-        return self.sized(self.number(digits))
+        return terms.read_as_digits(len(digits)) if digits in ("66", "666") else self.sized(self.number(digits))
 
     def sized(self, sides: Term) -> Dice:
-        return Dice(1, ((1, sides),))
+        return terms.pool(1, sides)
 
     def custom(self, *runs: tuple[Term, Term]) -> Dice:
         return Dice(1, runs, kind="custom")
@@ -261,23 +235,11 @@ class Builder(Transformer[Token, Any]):
     def keep(self, word: str, amount: Term | None) -> Suffix:
         return Suffix("kh" if word.lower() == "k" else word.lower(), 1 if amount is None else amount, typed=str(word))
 
-    def tested(self, word: str, test: tuple[Term, str]) -> Suffix:
-        return Suffix(word.lower(), *test, typed=str(word))
+    def tested(self, word: str, amount: Term | None = None, sign: str = "==") -> Suffix:
+        return Suffix(word.lower(), amount, sign, str(word))
 
-    def explode(self, word: str) -> Suffix:
-        return Suffix(word.lower(), None, typed=str(word))
+    def compared_with(self, word: str, sign: str, amount: Term) -> Suffix:
+        return self.tested(word, amount, _sign(sign))
 
-    def named_test(self, sign: str, word: str) -> tuple[Term, str]:
-        return self.name(word), _sign(sign)
-
-    def test(self, sign: str, amount: Term) -> tuple[Term, str]:
-        return amount, _sign(sign)
-
-    def signed_test(self, sign: str, minus: str, digits: str) -> tuple[Term, str]:
-        return self.unary(minus, self.number(digits)), _sign(sign)
-
-    def bare_test(self, amount: Term) -> tuple[Term, str]:
-        return amount, "=="
-
-    def test_or_more(self, amount: Term) -> tuple[Term, str]:
-        return amount, ">="
+    def or_more(self, word: str, amount: Term) -> Suffix:
+        return self.tested(word, amount, ">=")

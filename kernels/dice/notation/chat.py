@@ -24,7 +24,7 @@ _ASIDE = re.compile(r"(?<!\[)\[(?!\[)([^\[\]]*)\]|/\*(.*?)\*/|(?:#|\\\s|//(?=\s*
 _USUAL_W = re.compile(r"(?<![\w)])w(?=(?:[3468]|10|12|20|66|100|666)(?!\d)|%)", re.IGNORECASE)
 
 
-class Roller(Flag):
+class ChatRoller(Flag):
     ROLL20 = auto()
     FOUNDRY = auto()
     AVRAE = auto()
@@ -44,7 +44,7 @@ class Cleaned(NamedTuple):
     typed: str
     text: str
     has_command: bool
-    rollers: Roller
+    rollers: ChatRoller
     asides: tuple[Aside, ...]
 
     def mended(self, start: int, end: int, replacement: str) -> str:
@@ -58,9 +58,9 @@ class Cleaned(NamedTuple):
 def cleaned(typed: str) -> Cleaned:
     text = typed.translate(_TYPOGRAPHY)
     commands = "".join(_COMMAND.findall(text))
-    rollers = Roller.AVRAE if "!" in commands else Roller(0)
+    rollers = ChatRoller.AVRAE if "!" in commands else ChatRoller(0)
     if "/" in commands or "[[" in text:
-        rollers |= Roller.ROLL20 | Roller.FOUNDRY
+        rollers |= ChatRoller.ROLL20 | ChatRoller.FOUNDRY
     text = _FACES.sub(r"\1{\2}", _COMMAND.sub(_blank, text))
     asides = tuple(Aside(*found.span(), found[found.lastindex or 0]) for found in _ASIDE.finditer(text))
     text = _german(_ASIDE.sub(_blank, text).replace("[[", "( ").replace("]]", " )"))

@@ -4,6 +4,7 @@ import re
 from collections.abc import Callable
 
 from blastodds.kernels.dice.notation.chat import Aside, Cleaned
+from blastodds.kernels.dice.notation.refusals import LIMIT, Spelling, limited
 from blastodds.kernels.errors import shown
 
 Reads = Callable[[str], bool]  # whether a text is notation
@@ -36,14 +37,12 @@ _TARGET = r"(?:(?:a|an|ac|dc|tn|target)\s+)?(\d+)"
 
 def _keeping(found: re.Match[str]) -> str:
     verb, count = found[1][0].lower(), (found[2] or found[4] or "1").lower()
-    end = {"h": "h", "b": "h", "t": "h", "l": "l", "w": "l", "": "h" if verb == "k" else "l"}[
-        (found[3] or "")[:1].lower()
-    ]
-    return f"{verb}{end}{_NUMBERS.get(count, count)}"
+    is_low = found[3].lower() in ("low", "worst") if found[3] else verb == "d"
+    return f"{verb}{'l' if is_low else 'h'}{_NUMBERS.get(count, count)}"
 
 
 # What players say, with the notation for it.
-_PHRASES: tuple[tuple[str, str | Callable[[re.Match[str]], str]], ...] = (
+_PHRASES: tuple[tuple[str, Spelling], ...] = (
     (r"\b1?d20\b(.*?)[\s,]+(?:with\s+)?adv(?:antage)?\b", r"2d20kh1\1"),
     (r"\b1?d20\b(.*?)[\s,]+(?:with\s+)?dis(?:adv(?:antage)?)?\b", r"2d20kl1\1"),
     (r"[\s,]+re-?roll(?:ing)?\s+(?:(\d+)'?s?|ones)(?:\s+once)?\b", lambda found: f"ro{found[1] or 1}"),
@@ -57,8 +56,7 @@ _PHRASES: tuple[tuple[str, str | Callable[[re.Match[str]], str]], ...] = (
         _keeping,
     ),
     (rf"[\s,]+(?:vs\.?|versus|against|dc|tn)\s*{_TARGET}(?:\+(?!\s*\w)| or more\b|(?=\s*$))", r" >= \1"),
-    (r"^(.+?)[\s,]+(?:to a |with a )?min(?:imum)?\.?(?: of)?\s+(\d+)\s*$", r"max(\1, \2)"),
-    (r"^(.+?)[\s,]+(?:to a |with a )?max(?:imum)?\.?(?: of)?\s+(\d+)\s*$", r"min(\1, \2)"),
+    (rf"^(.+?)[\s,]+(?:to a |with a )?{LIMIT}\s*$", limited),
     (r"\s+plus\s+", " + "),
     (r"\s+minus\s+", " - "),
     (r"\s+times\s+", " * "),

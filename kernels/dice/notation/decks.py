@@ -10,33 +10,18 @@ from collections.abc import Iterator
 from dataclasses import replace
 from itertools import count
 
+from blastodds.kernels.dice.notation import terms
 from blastodds.kernels.dice.notation.odds import Roller
 from blastodds.kernels.dice.notation.symbol_pools import Shown, faces_of
-from blastodds.kernels.dice.notation.terms import (
-    EXPLOSIONS,
-    Dice,
-    Face,
-    Operation,
-    Script,
-    Term,
-    edited,
-    is_rolled,
-    names_in,
-    parts_of,
-    walk,
-)
+from blastodds.kernels.dice.notation.terms import Dice, Face, Operation, Script, Term, edited, is_deal, is_operation
 from blastodds.kernels.errors import RuleError
-
-
-def _is_repeat(term: Term) -> bool:
-    return isinstance(term, Operation) and term.verb == "repeat"
 
 
 def _deals(term: Term) -> Iterator[Dice]:
     """Those outside any repeat, each of whose goes has whole decks of its own."""
-    for part in parts_of(term)[: 1 if _is_repeat(term) else None]:
+    for part in terms.parts_of(term)[: 1 if is_operation(term, "repeat") else None]:
         yield from _deals(part)
-    if isinstance(term, Dice) and term.kind == "cards":
+    if is_deal(term):
         yield term
 
 
@@ -48,7 +33,7 @@ def _shared(term: Term) -> Counter[str]:
 
 def remarks(term: Term) -> Iterator[str]:
     """Which deals share a deck, and which may have been meant to."""
-    goes = [parts_of(part)[1] for part in walk(term) if _is_repeat(part)]
+    goes = [part.terms[1] for part in terms.walk(term) if is_operation(part, "repeat")]
     for name in dict.fromkeys(name for scope in (term, *goes) for name in _shared(scope)):
         yield f"No card goes back into {name} between its deals. For separate decks, give each a name of its own."
     unnamed = Counter((deal.runs, deal.faces) for deal in _deals(term) if not deal.name)
@@ -63,12 +48,12 @@ def sharing(term: Term, roller: Roller) -> Term:
     numbers = count()
 
     def in_goes(part: Term) -> Term:
-        if not _is_repeat(part):
+        if not is_operation(part, "repeat"):
             return part
-        times, go = parts_of(part)
+        times, go = part.terms
         return Operation("repeat", (times, edited(_sharing(go, roller, numbers), _unnamed)))
 
-    is_named = any(isinstance(part, Dice) and part.kind == "cards" and part.name for part in walk(term))
+    is_named = any(is_deal(part) and part.name for part in terms.walk(term))
     return _sharing(edited(term, in_goes), roller, numbers) if is_named else term
 
 
@@ -83,17 +68,17 @@ def _sharing(term: Term, roller: Roller, numbers: Iterator[int]) -> Term:
     left: dict[str, dict[Shown, Term]] = {}
 
     def dealt(deal: Term) -> Term:
-        if not isinstance(deal, Dice) or deal.kind != "cards" or not to_come[deal.name]:
+        if not is_deal(deal) or not to_come[deal.name]:
             return deal
-        if rolled := [name for name in names_in(replace(deal, count=1, suffixes=())) if name not in roller.values]:
+        if rolled := [one for one in terms.names_in(replace(deal, count=1, suffixes=())) if one not in roller.values]:
             raise RuleError(f"the cards of {deal.name} depend on the roll {rolled[0]}, so it can be dealt only once.")
         cards = left.get(deal.name) or {**faces_of(deal, roller)}
         to_come[deal.name] -= 1
         if not to_come[deal.name]:
             return _from(deal, cards)
-        if is_rolled(deal.count):
+        if terms.is_rolled(deal.count):
             raise RuleError(f'the size of a hand from {deal.name} is rolled. Roll it first, as in "size = d3; …".')
-        if deal.has("ro", "rr", *EXPLOSIONS):
+        if deal.has(*terms.REROLLS, *terms.EXPLOSIONS):
             raise RuleError(
                 f"only the last deal from {deal.name} can pass cards over or deal more. Write it as a rule."
             )
@@ -103,7 +88,7 @@ def _sharing(term: Term, roller: Roller, numbers: Iterator[int]) -> Term:
         left[deal.name] = {card: Operation("-", (copies, held[card])) for card, copies in cards.items()}
         return _from(deal, {**held})
 
-    for name, part in term.parts if isinstance(term, Script) else [("", term)]:
+    for name, part in terms.in_parts(term):
         parts.append((name, edited(part, dealt)))
     return Script(tuple(parts))
 

@@ -4,18 +4,16 @@ import re
 from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
-from blastodds.kernels.dice.notation.chat import Cleaned, Roller
+from blastodds.kernels.dice.notation.chat import ChatRoller, Cleaned
 from blastodds.kernels.dice.notation.refusals import DIE, SIGN, SUFFIX
-from blastodds.kernels.dice.notation.terms import EXPLOSIONS, KEEPS, Dice, Group, Operation, Term, walk
+from blastodds.kernels.dice.notation.terms import EXPLOSIONS, KEEPS, Dice, Group, Term, is_operation, walk
 from blastodds.kernels.errors import RuleError
 
 IsCertain = Callable[[str], bool]  # whether a roll has only one total
 
-_POOL = re.compile(
-    rf"(?<![a-wyz_])(?P<count>\d*|\(\w+\))(?P<die>{DIE})(?P<suffixes>{SUFFIX}*)",
-    re.IGNORECASE,
-)
-_ROLL20, _FOUNDRY, _AVRAE = Roller.ROLL20, Roller.FOUNDRY, Roller.AVRAE
+_POOL = re.compile(rf"(?<![a-wyz_])(?P<count>\d*|\(\w+\))(?P<die>{DIE})(?P<suffixes>{SUFFIX}*)", re.IGNORECASE)
+_COMPARED = re.compile(rf"(?:\s*([-+])\s*(\d+))?(\s*)({SIGN})\s*(-?\d+)(?![\dd])", re.IGNORECASE)
+_ROLL20, _FOUNDRY, _AVRAE = ChatRoller.ROLL20, ChatRoller.FOUNDRY, ChatRoller.AVRAE
 _ANY = _ROLL20 | _FOUNDRY | _AVRAE
 
 
@@ -23,7 +21,7 @@ class Difference(NamedTuple):
     """`theirs` spells the other reading. `ours` spells this one, if it is the unlikely one even with no command."""
 
     said: str
-    rollers: Roller
+    rollers: ChatRoller
     theirs: str = ""
     ours: str = ""
 
@@ -77,7 +75,7 @@ def _of_pool(roll: Cleaned, pool: re.Match[str], is_certain: IsCertain) -> Itera
     if marks and "df" not in suffixes and not re.match(r"\+(?![\s\d]*\w)", after):
         said = "cs counts the dice that succeed, as in Foundry. Roll20 adds the dice, and only marks criticals"
         is_foundry = len(marks[1]) == 2  # Roll20 writes > for "or more"
-        yield Difference(said, Roller(0)) if is_foundry else Difference(said, _ROLL20, with_suffix(marks, ""))
+        yield Difference(said, ChatRoller(0)) if is_foundry else Difference(said, _ROLL20, with_suffix(marks, ""))
     if re.search(r"k$", suffixes) and re.match(r"[<>]\d", after):
         yield Difference("the highest die is kept, and then compared. Avrae adds up every die that passes", _ANY)
     elif kept := re.search(r"k(\d+)", suffixes):
@@ -110,18 +108,14 @@ def _of_comparison(
     roll: Cleaned, pool: re.Match[str], count: int, sides: int, is_certain: IsCertain
 ) -> Iterator[Difference]:
     """A number that one die could show, after several dice, may be meant for each of them."""
-    compared = re.compile(rf"(?:\s*([-+])\s*(\d+))?(\s*)({SIGN})\s*(-?\d+)(?![\dd])", re.IGNORECASE).match(
-        roll.text, pool.end()
-    )
-    if not compared:
+    if not (compared := _COMPARED.match(roll.text, pool.end())):
         return
     sign, number = compared[4], int(compared[5]) - int(f"{compared[1] or ''}{compared[2] or 0}")
     check, total = roll.text[pool.start() : compared.end()], roll.text[pool.start() : compared.start(3)]
     is_strict = sign in "<>" and not compared[3]
     ours = roll.mended(pool.start(), compared.end(), f"({total}) {sign} {compared[5]}")
-    is_whole = not re.search(r"[-+*/]\s*$", roll.text[: pool.start()]) and not re.match(
-        r"\s*[-+*/]", roll.text[compared.end() :]
-    )
+    before, after = roll.text[: pool.start()], roll.text[compared.end() :]
+    is_whole = not (re.search(r"[-+*/]\s*$", before) or re.match(r"\s*[-+*/]", after))
     if count > 1 and number <= sides and not re.search(r"k[hl]?1?$", pool["suffixes"], re.IGNORECASE):
         is_bonus = compared[1] and (compared[3] or int(compared[5]) > sides)  # which may well make a check certain
         # Rollers that count dice disagree about a bare <, so there is no one other reading, and it is remarked on.
@@ -138,7 +132,7 @@ def _of_comparison(
 
 def _of_terms(term: Term) -> Iterator[Difference]:
     for part in walk(term):
-        if isinstance(part, Operation) and part.verb == "%" and _can_be_negative(part):
+        if is_operation(part, "%") and _can_be_negative(part):
             said = "a remainder has the sign of the divisor, as in Avrae. In Roll20 it has the sign of the total"
             yield Difference(said, _ROLL20 | _FOUNDRY)
         if isinstance(part, Group) and part.of_dice and len(part.members) > 1:
@@ -165,7 +159,4 @@ def _of_terms(term: Term) -> Iterator[Difference]:
 
 
 def _can_be_negative(term: Term) -> bool:
-    return any(
-        (isinstance(part, int) and part < 0) or (isinstance(part, Operation) and part.verb in ("-", "negative"))
-        for part in walk(term)
-    )
+    return any((isinstance(part, int) and part < 0) or is_operation(part, "-", "negative") for part in walk(term))

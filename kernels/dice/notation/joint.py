@@ -5,15 +5,16 @@ Results that are alike merge after each die, so the work grows with the distinct
 """
 
 from collections import defaultdict
-from collections.abc import Collection, Iterable, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from functools import reduce
 from itertools import combinations
 from math import lcm
 from typing import TYPE_CHECKING
 
-from blastodds.kernels.dice.notation import pools, symbol_pools
+from blastodds.kernels.dice.notation import pools
 from blastodds.kernels.dice.notation.arithmetic import applied, is_arithmetic, value_of
 from blastodds.kernels.dice.notation.pools import Odds
+from blastodds.kernels.dice.notation.symbol_pools import SymbolPool
 from blastodds.kernels.dice.notation.terms import (
     Dice,
     Operation,
@@ -45,12 +46,6 @@ class Joint:
         self._shifts = {symbol: _BITS * place for place, symbol in enumerate(symbols)}
         self._middle = sum(_HALF << shift for shift in self._shifts.values())  # added to make no digit negative
 
-    @classmethod
-    def following(cls, roller: "Roller", term: Term, wanted: Collection[str] = ()) -> "Joint":
-        """For the symbols that are wanted, or that the term reads."""
-        names = {*wanted, *(part for part in walk(term) if isinstance(part, str))}
-        return cls(roller, [s for s in symbols_in(term) if any(name == s or name.endswith(f"_{s}") for name in names)])
-
     def packed(self, total: int, counts: Iterable[tuple[str, int]]) -> int:
         return total * self.unit + sum(count << self._shifts[name] for name, count in counts if name in self._shifts)
 
@@ -69,8 +64,8 @@ class Joint:
         if isinstance(term, Script):
             _, states, total = self._played(term, ())
             return pools.tally(((packed, weight) for (_, packed), weight in states.items()), total)
-        if isinstance(term, Dice) and (term.kind == "cards" or term.symbols):
-            return self._after(term.count, lambda count: symbol_pools.odds(term, count, self))
+        if isinstance(term, Dice) and not term.is_only_numbers:
+            return self._after(term.count, SymbolPool(term, self).rolled)
         if self._shifts.keys().isdisjoint(symbols_in(term)):
             return pools.changed(self.roller.odds(term), self.unit.__mul__, self.work)
         if isinstance(term, Dice):
@@ -85,7 +80,7 @@ class Joint:
             return self._after(term.terms[0], lambda count: pools.repeated(go, pools.goes(count), self.work))
         return self._operation(term.verb, [self.odds(part) for part in term.terms])
 
-    def _after(self, first: Term, then: "symbol_pools.Then") -> Odds:
+    def _after(self, first: Term, then: Callable[[int], Odds]) -> Odds:
         """A roll that depends on the total of another. The symbols of both count."""
         odds = self.odds(first)
         rolls = {total: then(total) for total in {self.split(packed)[0] for packed in odds.weights}}

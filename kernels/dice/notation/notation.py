@@ -13,10 +13,9 @@ from blastodds.kernels.dice.notation.describe import words
 from blastodds.kernels.dice.notation.joint import Joint
 from blastodds.kernels.dice.notation.odds import Roller
 from blastodds.kernels.dice.notation.pools import Odds
-from blastodds.kernels.dice.notation.terms import Dice, Term, is_check, names_in, walk
+from blastodds.kernels.dice.notation.symbol_pools import faces_of
+from blastodds.kernels.dice.notation.terms import Dice, Term, dice_in, is_check, names_in, symbols_read
 from blastodds.kernels.errors import RuleError, shown
-
-__all__ = ["Notation", "Odds", "cards_of", "parse"]
 
 _NO_VALUES: Mapping[str, int] = MappingProxyType({})
 
@@ -48,7 +47,7 @@ class Notation:
         with _blaming(self.text):
             roller, outcomes = Roller({name: _whole(name, values) for name in self.names}), list(self.outcomes)
             term = decks.sharing(self.term, roller)
-            return Joint.following(roller, term, outcomes).rows(term, outcomes, scripts.TOTAL)
+            return Joint(roller, symbols_read(term, outcomes)).rows(term, outcomes, scripts.TOTAL)
 
     def words(self, values: Mapping[str, int] = _NO_VALUES) -> str:
         """The roll as a phrase. A named number with no value appears by its name alone."""
@@ -82,9 +81,9 @@ def _parse(text: str) -> Notation:
 
     with _blaming(text):
         (term, remarks), roller = read(text), Roller({})
-        for part in walk(term):
-            if isinstance(part, Dice) and not any(map(names_in, part.settings())):
-                roller.runs(part)  # A d0 is refused where it is written, and not when it is first rolled.
+        for dice in dice_in(term):
+            if not any(map(names_in, dice.settings())):
+                roller.runs(dice)  # A d0 is refused where it is written, and not when it is first rolled.
     return Notation(text, names_in(term), term, remarks)
 
 
@@ -92,9 +91,9 @@ def cards_of(text: str) -> list[int]:
     """The numbers on the cards of a deck such as {0: 4, 1..3}."""
     deck = parse(f"deal(1, {text if text.strip().startswith('{') else f'{{{text}}}'})").term
     with _blaming(text):
-        if not isinstance(deck, Dice) or names_in(deck) or any(face.symbols for face in deck.faces):
+        if not isinstance(deck, Dice) or names_in(deck) or deck.symbols:
             raise RuleError("a deck that lasts the trial has a whole number on each card. Number its kinds of card.")
-        return [card for card, copies in Roller({}).die(deck).weights.items() for _ in range(copies)]
+        return [card.number or 0 for card in faces_of(deck, Roller({})).elements()]
 
 
 def _whole(name: str, values: Mapping[str, object]) -> int:

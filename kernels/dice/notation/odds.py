@@ -1,7 +1,7 @@
 """Works out the exact odds of a term."""
 
 from collections import Counter
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping
 from contextlib import suppress
 from functools import partial, reduce
 from threading import Lock
@@ -9,12 +9,12 @@ from threading import Lock
 from cachetools import LRUCache
 
 from blastodds.kernels import limits
-from blastodds.kernels.dice.notation import mixed_pools, pools
+from blastodds.kernels.dice.notation import pools
 from blastodds.kernels.dice.notation.arithmetic import BY_ZERO, DIVISIONS, OF_ONE, OF_TWO
 from blastodds.kernels.dice.notation.joint import Joint
-from blastodds.kernels.dice.notation.pools import Odds, Work
+from blastodds.kernels.dice.notation.pools import Odds, Score, Test, Work
+from blastodds.kernels.dice.notation.suffixes import Pool
 from blastodds.kernels.dice.notation.terms import (
-    EXPLOSIONS,
     KEEPS,
     Dice,
     Group,
@@ -23,6 +23,7 @@ from blastodds.kernels.dice.notation.terms import (
     Suffix,
     Term,
     names_in,
+    symbols_read,
 )
 from blastodds.kernels.errors import RuleError
 
@@ -63,21 +64,22 @@ class Roller:
             odds = self._operation(term)
         elif isinstance(term, Group):
             odds = self._group(term)
-        elif isinstance(term, Script) or term.kind == "cards" or term.symbols:
-            odds = Joint.following(self, term).totals(term)
+        elif isinstance(term, Script) or not term.is_only_numbers:
+            odds = Joint(self, symbols_read(term)).totals(term)
         else:
             odds = self._dice(term)
         if len(odds.weights) > limits.TOTALS:
             raise RuleError(f"it has more than {limits.TOTALS:,} different totals. Use fewer dice or sides.")
         pools.check_size(max(map(abs, odds.weights)))
+        odds = Odds(dict(sorted(odds.weights.items())), odds.total)
         with _lock, suppress(ValueError):  # which says that it is too large to keep
             _remembered[key] = odds, self.work.done - before
         return odds
 
     def runs(self, dice: Dice) -> list[tuple[int, int, int]]:
         """The first and last of each run of faces, and how many there are of each face."""
-        copies = [self._number(face.copies) for face in dice.faces] or [1] * len(dice.runs)
-        runs = [(self._number(run[0]), self._number(run[1]), many) for run, many in zip(dice.runs, copies, strict=True)]
+        copies = [self.number(face.copies) for face in dice.faces] or [1] * len(dice.runs)
+        runs = [(self.number(run[0]), self.number(run[1]), many) for run, many in zip(dice.runs, copies, strict=True)]
         for first, last, many in runs:
             if last < first and dice.kind == "plain":
                 raise RuleError(f"a d{last} has no sides. A die needs at least one.")
@@ -93,12 +95,7 @@ class Roller:
         self.work.add(4 * most)
         return runs
 
-    def die(self, dice: Dice) -> Odds:
-        """One of the dice, before any suffix."""
-        faces = [(face, copies) for first, last, copies in self.runs(dice) for face in range(first, last + 1)]
-        return pools.tally(faces, sum(copies for _, copies in faces))
-
-    def _number(self, term: Term | None) -> int:
+    def number(self, term: Term | None) -> int:
         assert term is not None
         (value,) = self.odds(term).weights
         return value
@@ -125,95 +122,30 @@ class Roller:
 
     def _dice(self, dice: Dice) -> Odds:
         counts = self._counts(dice)
-        most = max(counts.weights)
-        if dice.keeps_first:
-            roll = self._kept_then_exploded(dice, max(most, 1))
-        elif dice.has("x", "xo") and dice.has(*KEEPS):
-            roll = self._exploded_then_kept(dice)
-        else:
-            roll = self._pool(dice, max(most, 1))
-        return roll(most) if counts.total == 1 else pools.mixed(counts, roll, self.work)
-
-    def _pool(self, dice: Dice, most: int) -> Callable[[int], Odds]:
-        """The roll for any number of dice, where each die is settled before any is dropped."""
-        die, score = self._scored_die(dice, most)
-
-        def roll(count: int) -> Odds:
-            ranks = self.ranks(dice, count, must_fit=isinstance(dice.count, int))
-            if 0 < len(ranks) < count:
-                return pools.kept(die, count, ranks, score, self.work)
-            return pools.summed(pools.changed(die, score, self.work), len(ranks), self.work)
-
-        return roll
-
-    def _kept_then_exploded(self, dice: Dice, most: int) -> Callable[[int], Odds]:
-        die, score = self._rerolled_die(dice), self.score(dice)
-        again = self._explodes(dice, die)
-        if dice.has("xo"):
-            extra = pools.changed(die, score, self.work)
-        else:
-            extra = pools.exploded(die, again, score, most, self.work)
-
-        def roll(count: int) -> Odds:
-            ranks = self.ranks(dice, count, must_fit=isinstance(dice.count, int))
-            return mixed_pools.kept_then_exploded(die, count, ranks, score, again, extra, self.work)
-
-        return roll
-
-    def _exploded_then_kept(self, dice: Dice) -> Callable[[int], Odds]:
-        die, score = self._rerolled_die(dice), self.score(dice)
-        again, ranks = self._explodes(dice, die), partial(self.ranks, dice, must_fit=False)
-        roll = mixed_pools.exploded_once_then_kept if dice.has("xo") else mixed_pools.exploded_then_kept
-        return lambda count: roll(die, count, ranks, score, again, self.work)
+        pool = Pool(dice, self, max(counts.weights))
+        return pool.rolled(pool.most) if counts.total == 1 else pools.mixed(counts, pool.rolled, self.work)
 
     def _group(self, group: Group) -> Odds:
         kinds: list[tuple[Odds, int]] = []
         for member, copies in Counter(group.members).items():
             if group.of_dice and isinstance(member, Dice):
                 (count,) = self._counts(member).weights
-                kinds.append((self._scored_die(member, limits.POOL_DICE)[0], count * copies))
+                kinds.append((Pool(member, self, limits.POOL_DICE).exploded[0], count * copies))
             else:
                 kinds.append((self.odds(member), copies))
         count = sum(count for _, count in kinds)
         is_fixed = not any(isinstance(member, Dice) and names_in(member.count) for member in group.members)
-        return mixed_pools.kept(kinds, self.ranks(group, count, must_fit=is_fixed), self.score(group), self.work)
+        return pools.kept(kinds, self.ranks(group, count, must_fit=is_fixed), self.score(group), self.work)
 
-    def _rerolled_die(self, dice: Dice) -> Odds:
-        """One of the dice, once it has been rerolled and held to its min and max."""
-        die = self.die(dice)
-        if tests := [self.test(suffix) for suffix in dice.suffixes if suffix.verb in ("ro", "rr")]:
-            die = pools.rerolled(die, lambda face: any(test(face) for test in tests), once=dice.has("ro"))
-        for suffix in dice.suffixes:
-            if suffix.verb in ("min", "max"):
-                hold = max if suffix.verb == "min" else min
-                die = pools.changed(die, partial(hold, self._number(suffix.amount)), self.work)
-        return die
-
-    def _scored_die(self, dice: Dice, count: int) -> tuple[Odds, Callable[[int], int]]:
-        """One of the dice once it has exploded too, and what each of its results adds to the total."""
-        die, score = self._rerolled_die(dice), self.score(dice)
-        if not dice.has(*EXPLOSIONS):
-            return die, score
-        again = self._explodes(dice, die)
-        if dice.has("xo"):
-            return pools.exploded_once(die, again, score, self.work), int
-        if dice.has("!") and not dice.has(*KEEPS):
-            return pools.exploded(die, again, score, count, self.work), int
-        return pools.exploded(die, again, int, count, self.work), score
-
-    def _explodes(self, dice: Dice, die: Odds) -> Callable[[int], bool]:
-        suffix = next(suffix for suffix in dice.suffixes if suffix.verb in EXPLOSIONS)
-        return max(die.weights).__eq__ if suffix.amount is None else self.test(suffix)
-
-    def score(self, rolled: Dice | Group) -> Callable[[int], int]:
+    def score(self, rolled: Dice | Group) -> Score:
         """What a result adds to the total: itself; or 1 for a success, -1 for a failure and otherwise 0."""
         tests = {suffix.verb: self.test(suffix) for suffix in rolled.suffixes if suffix.verb in ("cs", "df")}
         if not tests:
             return int
         return lambda face: -1 if "df" in tests and tests["df"](face) else int(tests["cs"](face))
 
-    def test(self, suffix: Suffix) -> Callable[[int], bool]:
-        compare, amount = OF_TWO[suffix.sign], self._number(suffix.amount)
+    def test(self, suffix: Suffix) -> Test:
+        compare, amount = OF_TWO[suffix.sign], self.number(suffix.amount)
         return lambda face: bool(compare(face, amount))
 
     def ranks(self, dice: Dice | Group, count: int, *, must_fit: bool) -> range:
@@ -221,12 +153,11 @@ class Roller:
         ranks = range(count)
         for suffix in dice.suffixes:
             if suffix.verb in KEEPS:
-                amount = self._number(suffix.amount)
+                amount = self.number(suffix.amount)
                 if amount < 0 or (must_fit and amount > len(ranks)):
                     action = "keep" if suffix.verb[0] == "k" else "drop"
                     raise RuleError(f"it cannot {action} {amount} of {len(ranks)} dice. Choose 0 to {len(ranks)}.")
                 rest = max(0, len(ranks) - amount)
-                ranks = {"kh": ranks[rest:], "kl": ranks[:amount], "dh": ranks[:rest], "dl": ranks[amount:]}[
-                    suffix.verb
-                ]
+                staying = {"kh": ranks[rest:], "kl": ranks[:amount], "dh": ranks[:rest], "dl": ranks[amount:]}
+                ranks = staying[suffix.verb]
         return ranks

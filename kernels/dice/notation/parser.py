@@ -10,10 +10,10 @@ from lark import Lark, UnexpectedInput
 
 from blastodds.kernels import limits
 from blastodds.kernels.cache_dir import cache_folder
-from blastodds.kernels.dice.notation import chat, comments, decks, differences, faces, refusals, scripts
+from blastodds.kernels.dice.notation import chat, comments, decks, differences, faces, refusals, scripts, terms
 from blastodds.kernels.dice.notation.builder import Builder
 from blastodds.kernels.dice.notation.odds import Roller
-from blastodds.kernels.dice.notation.terms import Dice, Face, Operation, Term, edited, names_in, parts_of, walk
+from blastodds.kernels.dice.notation.terms import Dice, Face, Operation, Term, edited, is_operation, walk
 from blastodds.kernels.errors import RuleError, shown
 
 # The lexer tries only the terminals that can come next. That is how "dex" is a name, and the x of "d6 x 2" is not.
@@ -40,11 +40,12 @@ group: "{" members "}" suffix* -> braced
      | "(" script "," [members] ")" suffix* -> bracketed
      | "(" script ")" group_suffix suffix* -> bracketed_alone
 members: script | script "," [members]
-?suffix: group_suffix | CLAMP face -> keep | TESTS test -> tested | EXPLODE -> explode
+?suffix: group_suffix | CLAMP face -> keep | EXPLODE -> tested | TESTS face -> tested | TESTS face _AND_UP -> or_more
+       | TESTS SIGN compared -> compared_with
 group_suffix: KEEP [face] -> keep
 ?face: INT -> number | "(" script ")"
-test: SIGN face | SIGN NAME -> named_test | SIGN ADD INT -> signed_test
-    | face -> bare_test | face _AND_UP -> test_or_more
+?compared: face | NAME -> name | ADD digits -> unary
+digits: INT -> number
 
 _DEAL.4: /deal\s*\((?=[^⟨⟦]*,\s*[⟨⟦])/i
 FACES: /⟨[^⟩]*⟩(BY_SYMBOL)*|⟦[^⟧]*⟧/
@@ -96,14 +97,13 @@ def read(typed: str) -> tuple[Term, tuple[str, ...]]:
 
 
 def _repeats_deep(term: Term) -> int:
-    inside = max(map(_repeats_deep, parts_of(term)), default=0)
-    return inside + (isinstance(term, Operation) and term.verb == "repeat")
+    inside = max(map(_repeats_deep, terms.parts_of(term)), default=0)
+    return inside + is_operation(term, "repeat")
 
 
 def _with_names(term: Term, defined: dict[str, str], dealt_from: list[str]) -> Term:
     """The dice and decks that were defined by name, each with that name. Two decks may hold the same cards."""
     names = {_sides(_parsed(chat.cleaned(f"d{listed}"))[0]): name for name, listed in defined.items()}
-
     deck = iter(dealt_from)
 
     def named(part: Term) -> Term:
@@ -123,7 +123,7 @@ def _number(text: str) -> Term:
     if re.fullmatch(r" ?-?[0-9]{1,9}", text):  # as most are, and a deck may list many
         return int(text)
     try:
-        return _parser().parse(text)  # type: ignore[return-value]
+        return _term(text)
     except UnexpectedInput:
         raise RuleError(
             f"{shown(text.strip())} is not a face. Write a whole number, a run such as 1..6, or words for symbols."
@@ -134,7 +134,7 @@ def _parsed(roll: chat.Cleaned) -> tuple[Term, tuple[str, ...]]:
     if advice := refusals.of_another_language(roll) or comments.changes_the_roll(roll) or refusals.misleading(roll):
         raise RuleError(advice)
     try:
-        term: Term = _parser().parse(roll.text)  # type: ignore[assignment]
+        term = _term(roll.text)
     except UnexpectedInput as error:
         at_end = getattr(getattr(error, "token", None), "type", "") == "$END"
         position = len(roll.text.rstrip()) if at_end else error.pos_in_stream or 0
@@ -151,26 +151,29 @@ def _parsed(roll: chat.Cleaned) -> tuple[Term, tuple[str, ...]]:
 
 def _reads(text: str) -> bool:
     with suppress(RuleError, UnexpectedInput):
-        return _parser().parse(chat.cleaned(text).text) is not None
+        return _term(chat.cleaned(text).text) is not None
     return False
 
 
 def _is_certain(text: str) -> bool:
     with suppress(RuleError, UnexpectedInput):
-        term: Term = _parser().parse(text)  # type: ignore[assignment]
-        return not names_in(term) and len(Roller({}).odds(term).weights) == 1
+        return not terms.names_in(term := _term(text)) and len(Roller({}).odds(term).weights) == 1
     return False
 
 
 def _rounding(roll: chat.Cleaned, term: Term) -> str:
     if len(slashes := list(re.finditer(r"(?<!/)/(?!/)", roll.text))) > 1:
         return "Put floor( ) round each division to round it down, or ceil( ) to round it up."
-    if isinstance(term, Operation) and term.verb == "/":
+    if is_operation(term, "/"):
         start = len(roll.text) - len(roll.text.lstrip())
         division = roll.typed[start : len(roll.text.rstrip())]
         return f"Write floor({division}) to round down, or ceil({division}) to round up."
     down = roll.mended(*slashes[0].span(), "//")
     return f"Write {down} to round down, or put ceil( ) round the division to round up."
+
+
+def _term(text: str) -> Term:
+    return _parser().parse(text)  # type: ignore[return-value]
 
 
 @cache

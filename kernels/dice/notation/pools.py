@@ -7,9 +7,9 @@ From Q'P = nP'Q, each coefficient of Q follows from those before it:
 """
 
 from collections import defaultdict
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 from itertools import accumulate
-from math import comb, gcd, lcm
+from math import comb, gcd, lcm, prod
 from typing import NamedTuple
 
 from blastodds.kernels import limits
@@ -25,6 +25,11 @@ class Odds(NamedTuple):
 
     weights: dict[int, int]
     total: int
+
+
+NOTHING = Odds({0: 1}, 1)
+Score = Callable[[int], int]  # what a face adds to the total
+Test = Callable[[int], bool]
 
 
 class Work:
@@ -47,6 +52,18 @@ def tally(pairs: Iterable[tuple[int, int]], total: int) -> Odds:
             weights[value] += weight
     check_results(len(weights))
     return Odds(dict(sorted(weights.items())), total)
+
+
+def merged(parts: Iterable[tuple[int, Odds]], total: int) -> Odds:
+    """The weights of all the parts, each times its factor."""
+    return tally(((value, factor * weight) for factor, odds in parts for value, weight in odds.weights.items()), total)
+
+
+def split(die: Odds, test: Test) -> tuple[Odds, Odds]:
+    """The die if it passes, and the die if it does not."""
+    passing = {face: weight for face, weight in die.weights.items() if test(face)}
+    failing = {face: weight for face, weight in die.weights.items() if face not in passing}
+    return Odds(passing, sum(passing.values())), Odds(failing, sum(failing.values()))
 
 
 def check_results(count: int) -> None:
@@ -88,7 +105,7 @@ def added(left: Odds, right: Odds, work: Work) -> Odds:
 
 def repeated(die: Odds, count: int, work: Work) -> Odds:
     """The sum of `count` rolls whose results lie too far apart for `summed`."""
-    odds = Odds({0: 1}, 1)
+    odds = NOTHING
     for _ in range(count):
         odds = added(odds, die, work)
     return odds
@@ -112,52 +129,7 @@ def mixed(chooser: Odds, roll: Callable[[int], Odds], work: Work) -> Odds:
     bits = max(odds.total.bit_length() for _, odds in rolls)
     work.add(sum(len(odds.weights) + 2 for _, odds in rolls), bits, bits + chooser.total.bit_length())
     common = lcm(*(odds.total for _, odds in rolls))
-    scaled = [(weight * (common // odds.total), odds) for weight, odds in rolls]
-    pairs = ((value, scale * weight) for scale, odds in scaled for value, weight in odds.weights.items())
-    return tally(pairs, common * chooser.total)
-
-
-def rerolled(die: Odds, again: Callable[[int], bool], *, once: bool) -> Odds:
-    staying = {face: weight for face, weight in die.weights.items() if not again(face)}
-    going = die.total - sum(staying.values())
-    if once:
-        pairs = ((face, staying.get(face, 0) * die.total + going * weight) for face, weight in die.weights.items())
-        return tally(pairs, die.total**2)
-    if not staying:
-        raise RuleError("every face is rerolled, so the roll never ends. Write ro to reroll only once.")
-    return Odds(staying, die.total - going)
-
-
-def exploded(die: Odds, again: Callable[[int], bool], score: Callable[[int], int], count: int, work: Work) -> Odds:
-    """The score of a die and the extra dice that it earns, followed far enough for a roll of `count` such dice."""
-    going = [(score(face), weight) for face, weight in die.weights.items() if again(face)]
-    stopping = [(score(face), weight) for face, weight in die.weights.items() if not again(face)]
-    if not stopping:
-        raise RuleError("every face explodes, so the roll never ends.")
-    if not going:
-        raise RuleError("no face explodes. To compare the total, put a space between the ! and the sign.")
-    go, stop = tally(going, die.total), tally(stopping, die.total)
-    chains: list[Odds] = []
-    unfinished = Odds({0: 1}, 1)
-    while sum(unfinished.weights.values()) * RARE * count >= unfinished.total:
-        if len(chains) == limits.EXPLOSIONS:
-            raise RuleError(f"a die may explode more than {limits.EXPLOSIONS:,} times. Explode on fewer faces.")
-        chains.append(combined(unfinished, stop, int.__add__, work))
-        unfinished = combined(unfinished, go, int.__add__, work)
-    total = unfinished.total
-    work.add(sum(len(chain.weights) for chain in chains), total.bit_length(), total.bit_length())
-    scaled = [(total // chain.total, chain) for chain in chains]
-    return tally(((value, scale * weight) for scale, chain in scaled for value, weight in chain.weights.items()), total)
-
-
-def exploded_once(die: Odds, again: Callable[[int], bool], score: Callable[[int], int], work: Work) -> Odds:
-    """The score of a die and the one extra die that it may earn."""
-    extra, faces = changed(die, score, work), die.weights.items()
-    if not any(map(again, die.weights)):
-        raise RuleError("no face explodes. To compare the total, put a space before the sign.")
-    going = combined(tally(((score(face), w) for face, w in faces if again(face)), die.total), extra, int.__add__, work)
-    stopping = ((score(face), weight * die.total) for face, weight in faces if not again(face))
-    return tally([*going.weights.items(), *stopping], going.total)
+    return merged([(weight * (common // odds.total), odds) for weight, odds in rolls], common * chooser.total)
 
 
 def summed(die: Odds, count: int, work: Work) -> Odds:
@@ -166,20 +138,19 @@ def summed(die: Odds, count: int, work: Work) -> Odds:
     step = gcd(*(face - lowest for face in die.weights)) or 1
     weights = {(face - lowest) // step: weight for face, weight in die.weights.items()}
     if count < 2 or max(weights) > 50 * faces:
-        odds = repeated(die, count, work)
-        return tally(odds.weights.items(), odds.total)
+        return repeated(die, count, work)
     work.add(1, count * die.total.bit_length(), count * die.total.bit_length())
     if count < faces == die.total == max(weights) + 1:
-        totals = _sum_of_fair_dice(faces, count, work)
+        work.add(count * count * faces // 2, count * faces.bit_length())
+        totals = sum_of_fair_dice(count, faces)
     else:
         totals = _power(Odds(weights, die.total), count, work)
     work.add(3 * len(totals))
     return tally(((count * lowest + step * k, weight) for k, weight in enumerate(totals)), die.total**count)
 
 
-def _sum_of_fair_dice(sides: int, count: int, work: Work) -> list[int]:
-    """Adding a fair die is a moving sum, which beats the recurrence when there are more sides than dice."""
-    work.add(count * count * sides // 2, count * sides.bit_length())
+def sum_of_fair_dice(count: int, sides: int) -> list[int]:
+    """The ways to each total. Adding a die is a moving sum, which beats the recurrence with more sides than dice."""
     totals = [1]
     for _ in range(count):
         running = list(accumulate(totals + [0] * (sides - 1)))
@@ -189,7 +160,7 @@ def _sum_of_fair_dice(sides: int, count: int, work: Work) -> list[int]:
 
 def _power(die: Odds, count: int, work: Work) -> list[int]:
     """The recurrence at the top of this file. Exploding dice stop where the higher totals are too rare to matter."""
-    (_, first), *others = die.weights.items()
+    (_, first), *others = sorted(die.weights.items())
     bits, highest = die.total.bit_length(), count * max(die.weights)
     mass = sum(die.weights.values())
     exploding = mass < die.total
@@ -207,35 +178,40 @@ def _power(die: Odds, count: int, work: Work) -> list[int]:
     return totals
 
 
-def kept(die: Odds, count: int, ranks: range, score: Callable[[int], int], work: Work) -> Odds:
-    """The total score of the dice at `ranks`, once `count` dice are sorted from lowest to highest.
+def kept(kinds: Sequence[tuple[Odds, int]], ranks: range, score: Score, work: Work) -> Odds:
+    """The total score of the dice at `ranks`, once so many of each kind are sorted from lowest to highest.
 
-    The faces are dealt out in order, starting from the end nearer the kept dice. `dealt[n]` holds the totals so far
-    when n dice have a face. Once the last kept die has one, the other dice can show anything that is left.
+    The faces are dealt out in order, starting from the end nearer the kept dice. `dealt` holds the totals so far, by
+    how many dice of each kind still have no face. Once the last kept die has one, the rest show any face that is left.
     """
-    faces, start, stop = list(die.weights.items()), ranks.start, ranks.stop
+    if not ranks:
+        return NOTHING
+    count, start, stop = sum(copies for _, copies in kinds), ranks.start, ranks.stop
+    faces = sorted((face, kind, weight) for kind, (die, _) in enumerate(kinds) for face, weight in die.weights.items())
     if count - start < stop:
         faces, start, stop = faces[::-1], count - stop, count - start
-    bits, later = die.total.bit_length(), sum(die.weights.values())
+    bits = sum(die.total.bit_length() * copies for die, copies in kinds)
+    later = [sum(die.weights.values()) for die, _ in kinds]
     finished: dict[int, int] = defaultdict(int)
-    dealt: dict[int, dict[int, int]] = {0: {0: 1}}
-    for face, weight in faces:
-        later -= weight
-        points = score(face)
-        following: dict[int, dict[int, int]] = defaultdict(lambda: defaultdict(int))
-        work.add(sum((len(totals) + 8) * (stop - n + 1) for n, totals in dealt.items()), count * bits, stop * bits // 4)
-        for n, totals in dealt.items():
-            free = count - n
-            work.add(stop - n + 1, free * bits, free * bits // 2)
-            finishing = (weight + later) ** free
-            for showing in range(stop - n + 1):
-                if n + showing < stop:
-                    ways, into = comb(free, showing) * weight**showing, following[n + showing]
-                    finishing -= ways * later ** (free - showing)
+    dealt: dict[tuple[int, ...], dict[int, int]] = {tuple(copies for _, copies in kinds): {0: 1}}
+    for face, kind, weight in faces:
+        later[kind] -= weight
+        points, rest = score(face), later[kind]
+        following: dict[tuple[int, ...], dict[int, int]] = defaultdict(lambda: defaultdict(int))
+        for free, totals in dealt.items():
+            before, own, after, placed = free[:kind], free[kind], free[kind + 1 :], count - sum(free)
+            most, free_bits = min(own, stop - placed), bits * (count - placed) // count
+            work.add((len(totals) + 8 * len(kinds)) * (most + 1), bits, bits * stop // count // 4)
+            work.add(most + 1, free_bits, free_bits // 2)
+            finishing = (weight + rest) ** own
+            for showing in range(0 if rest else most, most + 1):
+                if placed + showing < stop:
+                    ways, into = comb(own, showing) * weight**showing, following[*before, own - showing, *after]
+                    finishing -= ways * rest ** (own - showing)
                 else:
-                    ways, into = finishing, finished
-                gain = points * max(0, n + showing - max(n, start))
+                    ways, into = finishing * prod(map(pow, later, (*before, 0, *after))), finished
+                gain = points * max(0, placed + showing - max(placed, start))
                 for total, so_far in totals.items():
                     into[total + gain] += so_far * ways
         dealt = following
-    return tally(finished.items(), die.total**count)
+    return tally(finished.items(), prod(die.total**copies for die, copies in kinds))

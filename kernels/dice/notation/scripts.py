@@ -4,51 +4,24 @@ import re
 from collections.abc import Callable, Iterator, Mapping
 from difflib import get_close_matches
 
+from blastodds.kernels.dice.notation import terms
 from blastodds.kernels.dice.notation.faces import BLANK, WORD, is_blank
-from blastodds.kernels.dice.notation.terms import (
-    Dice,
-    Group,
-    Operation,
-    Script,
-    Term,
-    has_total,
-    is_check,
-    is_rolled,
-    names_in,
-    parts_of,
-    provided,
-    symbols_in,
-    walk,
-)
+from blastodds.kernels.dice.notation.terms import Script, Term, has_total, is_operation, names_in, provided, symbols_in
 from blastodds.kernels.errors import RuleError, listed
 
 NAMES = "≔"  # what the grammar sees in place of the = that names a roll
 TOTAL = "total"
 _DEFINITION = re.compile(rf"(?:^|(?<=[;(,]))\s*({WORD})\s*=\s*(\{{[^{{}}]*\}})\s*;")
 _DEAL = r"\bdeal\s*\((?:[^(),]|\([^()]*\))*,\s*"  # up to its deck
-_TAKEN = {
-    TOTAL,
-    "prepare",
-    "given",
-    "never_ends",
-    "cut_off",
-    "and",
-    "or",
-    "not",
-    "if",
-    "else",
-    "in",
-    "is",
-    "True",
-    "False",
-}
+_KEYWORDS = {"given", "and", "or", "not", "if", "else", "in", "is", "True", "False"}  # of measures
+_TAKEN = {TOTAL, "prepare", "never_ends", "cut_off", *_KEYWORDS}
 
 
 def marked(text: str) -> str:
     """The text, of the same length, with NAMES in each part that is named. The last part is not, as = compares."""
-    text = re.sub(
-        r";(?=\s*$)", " ", re.sub(r"(?<=[^\W\d])\.(?=[^\W\d])(?<!math\.)", "_", text) if ";" in text else text
-    )
+    if ";" in text:
+        text = re.sub(r"(?<=[^\W\d])\.(?=[^\W\d])(?<!math\.)", "_", text)  # a.hit is a_hit
+    text = re.sub(r";(?=\s*$)", " ", text)
     text = re.sub(rf"(?<=;)\s*{TOTAL}\s*=(?![=<>])(?=[^;]*$)", lambda found: " " * len(found[0]), text)
     starts, letters = [0], list(text)
     for place, letter in enumerate(text):
@@ -124,12 +97,11 @@ def decks_named(text: str) -> list[str]:
 
 def outcomes(term: Term) -> dict[str, bool]:
     """What a roll gives, and whether each is a yes or no: its total, its named parts and its symbols."""
-    found = {TOTAL: is_check(term)} if has_total(term) else {}
-    named = term.parts[:-1] if isinstance(term, Script) else ()
-    found |= {name: is_check(part) for name, part in named if name and has_total(part)}
+    named = [(name, part) for name, part in terms.in_parts(term)[:-1] if name]
+    found = {name: terms.is_check(part) for name, part in [(TOTAL, term), *named] if has_total(part)}
     found |= dict.fromkeys(sorted(symbols_in(term), key=is_blank), False)
     for name, part in named:
-        found |= {f"{name}_{symbol}": False for symbol in symbols_in(part) if name and symbol[0] != "_"}
+        found |= {f"{name}_{symbol}": False for symbol in symbols_in(part) if symbol[0] != "_"}
     return {name: is_flag for name, is_flag in found.items() if name[0] != "_"}
 
 
@@ -143,8 +115,7 @@ def no_total(term: Term) -> RuleError:
 
 def check(term: Term) -> None:
     """Refuses a name that is used where it has no value, and arithmetic on symbols that have no total."""
-    everywhere = list(walk(term))
-    named = [pair for part in everywhere if isinstance(part, Script) for pair in part.parts if pair[0]]
+    named = terms.named_in(term)
     _check_names([name for name, _ in named], symbols_in(term))
     rolled = {given for name, part in named for given in (name, *provided(name, part))} | set(symbols_in(term))
     for name in names_in(term):
@@ -155,11 +126,11 @@ def check(term: Term) -> None:
                 f"{name} is used before it is rolled, or outside the brackets in which it is rolled. Roll it in an "
                 'earlier part, and end that part with ";".'
             )
-    for part in everywhere:
+    for part in terms.walk(term):
         for number in _used_as_numbers(part):
             if not has_total(number):
                 raise no_total(number)
-        if isinstance(part, Group) and symbols_in(part):
+        if isinstance(part, terms.Group) and symbols_in(part):
             raise RuleError("a group keeps and counts numbers, and not symbols. Name each roll, and compare them.")
         if isinstance(part, Script):
             _check_script(part)
@@ -169,18 +140,18 @@ def check(term: Term) -> None:
 
 def remarks(term: Term) -> Iterator[str]:
     """On each named number that may be a misspelt symbol."""
-    named = [name for part in walk(term) if isinstance(part, Script) for name, _ in part.parts]
+    named = [name for name, _ in terms.named_in(term)]
     for name in names_in(term):
         for near in get_close_matches(name.lower(), [*symbols_in(term), *named], 1, 0.75):
             yield f"{name} is taken for a named number, as the roll has {near} and no {name}."
 
 
 def _used_as_numbers(term: Term) -> tuple[Term, ...]:
-    if isinstance(term, Operation) and term.verb == "+":
-        return () if all(map(is_rolled, term.terms)) else term.terms
-    if isinstance(term, Operation) and term.verb in ("if", "repeat"):
+    if is_operation(term, "+"):
+        return () if all(map(terms.is_rolled, term.terms)) else term.terms
+    if is_operation(term, "if", "repeat"):
         return term.terms[:1]
-    return parts_of(term) if isinstance(term, Operation | Dice) else ()
+    return terms.parts_of(term) if isinstance(term, terms.Operation | terms.Dice) else ()
 
 
 def _check_names(names: list[str], symbols: tuple[str, ...]) -> None:
@@ -214,12 +185,10 @@ def check_total(term: Term) -> None:
     """Where only the total is used, a symbol that never bears on it is a slip."""
     if not has_total(term):
         raise no_total(term)
-    everywhere = list(walk(term))
-    names = {part for part in everywhere if isinstance(part, str)}
-    for dice in (part for part in everywhere if isinstance(part, Dice) and not part.scoring):
+    read = set(terms.symbols_read(term))
+    for dice in terms.dice_in(term):
         symbols = [symbol for symbol in dice.symbols if not is_blank(symbol)]
-        is_read = any(name == symbol or name.endswith(f"_{symbol}") for name in names for symbol in symbols)
-        if symbols and not is_read and not any(suffix.symbols for suffix in dice.suffixes):
+        if symbols and not (dice.scoring or read & set(symbols) or any(suffix.symbols for suffix in dice.suffixes)):
             raise RuleError(
                 f"{symbols[0]} is a symbol, which adds nothing to the total. If it is a named number, write "
                 f'({symbols[0]}). Otherwise say what it is worth, as in "r = …; r + 2 * {symbols[0]}".'

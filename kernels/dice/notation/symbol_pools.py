@@ -1,21 +1,23 @@
 """The odds of a pool of symbol dice, or of a hand of cards. Their results are packed as in `joint.py`."""
 
 from collections import Counter, defaultdict
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
+from functools import cached_property
 from math import comb
 from typing import TYPE_CHECKING, NamedTuple
 
 from blastodds.kernels import limits
 from blastodds.kernels.dice.notation import pools
-from blastodds.kernels.dice.notation.pools import Odds, Work
-from blastodds.kernels.dice.notation.terms import EXPLOSIONS, KEEPS, Dice, Suffix
+from blastodds.kernels.dice.notation.pools import Odds, Score, Test, Work
+from blastodds.kernels.dice.notation.suffixes import Pool
+from blastodds.kernels.dice.notation.terms import Dice, Suffix
 from blastodds.kernels.errors import RuleError, counted
 
 if TYPE_CHECKING:
     from blastodds.kernels.dice.notation.joint import Joint
     from blastodds.kernels.dice.notation.odds import Roller
 
-Then = Callable[[int], Odds]
+Symbols = tuple[tuple[str, int], ...]
 Hands = dict[int, dict[int, int]]  # by the number of cards, the ways to get each packed result
 
 
@@ -23,7 +25,7 @@ class Shown(NamedTuple):
     """What a face or a card shows."""
 
     number: int | None
-    symbols: tuple[tuple[str, int], ...]
+    symbols: Symbols
 
 
 def faces_of(dice: Dice, roller: "Roller") -> Counter[Shown]:
@@ -35,50 +37,45 @@ def faces_of(dice: Dice, roller: "Roller") -> Counter[Shown]:
     return +faces
 
 
-def odds(dice: Dice, count: int, joint: "Joint") -> Odds:
-    roller, work = joint.roller, joint.work
-    pools.check_count(count)
-    copies = faces_of(dice, roller)
-    faces = sorted(copies, key=lambda face: face.number or 0)  # from here on, a face is its place in this list
-    die = Odds({place: copies[face] for place, face in enumerate(faces)}, copies.total())
-    score = roller.score(dice)
-    points = [
-        joint.packed(dict(symbols).get(dice.scoring, 0) if number is None else score(number), symbols)
-        for number, symbols in faces
-    ]
+class SymbolPool(Pool):
+    """Here a face goes by its place in `_shown`, which runs from the lowest number up."""
 
-    def test(*verbs: str) -> Callable[[int], bool]:
-        suffixes = [suffix for suffix in dice.suffixes if suffix.verb in verbs]
-        return lambda place: any(_applies(suffix, faces[place], roller) for suffix in suffixes)
+    def __init__(self, dice: Dice, joint: "Joint") -> None:
+        self._joint, self._copies = joint, faces_of(dice, joint.roller)
+        self._shown = sorted(self._copies, key=lambda face: face.number or 0)
+        super().__init__(dice, joint.roller)
 
-    if dice.has("ro", "rr"):
-        die = pools.rerolled(die, test("ro", "rr"), once=dice.has("ro"))
-    ranks = roller.ranks(dice, count, must_fit=isinstance(dice.count, int))
-    if dice.kind == "cards":
-        again = test(*EXPLOSIONS)
-        going = [(points[place], weight) for place, weight in die.weights.items() if again(place)]
-        stopping = [(points[place], weight) for place, weight in die.weights.items() if not again(place)]
-        return _dealt(stopping, going, count, ranks, work)
-    if dice.has(*KEEPS):
-        return pools.kept(die, count, ranks, points.__getitem__, work) if ranks else Odds({0: 1}, 1)
-    if dice.has("xo"):
-        die = pools.exploded_once(die, test("xo"), points.__getitem__, work)
-    elif dice.has("!"):
+    def _as_thrown(self) -> Odds:
+        return Odds({place: self._copies[face] for place, face in enumerate(self._shown)}, self._copies.total())
+
+    def _test(self, suffix: Suffix) -> Test:
+        def applies(number: int | None, symbols: Symbols) -> bool:
+            if suffix.symbols:
+                return any(symbol in suffix.symbols for symbol, _ in symbols) == (suffix.sign == "==")
+            return number is not None and self.roller.test(suffix)(number)
+
+        return lambda place: applies(*self._shown[place])
+
+    @cached_property
+    def score(self) -> Score:
+        score, scoring = self.roller.score(self.dice), self.dice.scoring
+        return [
+            self._joint.packed(dict(symbols).get(scoring, 0) if number is None else score(number), symbols)
+            for number, symbols in self._shown
+        ].__getitem__
+
+    def rolled(self, count: int) -> Odds:
+        pools.check_count(count)
+        work, (going, stopping) = self.work, pools.split(self.die, self.explodes)
+        if self.dice.kind == "cards":
+            go, stop = ([(self.score(card), many) for card, many in part.weights.items()] for part in (going, stopping))
+            return _dealt(stop, go, count, self._ranks(count), work)
+        if not self.dice.has("!"):
+            return super().rolled(count)
         # Each die ends on a face that does not explode, whatever came before. Apart, each part has far fewer results.
-        again = test("!")
-        before = pools.exploded(die, again, lambda place: points[place] * again(place), max(count, 1), work)
-        ends = [(points[place], weight) for place, weight in die.weights.items() if not again(place)]
-        last = pools.tally(ends, sum(weight for _, weight in ends))
+        before = self._chain(lambda place: self.score(place) * self.explodes(place), count)
+        last = pools.changed(stopping, self.score, work)
         return pools.added(pools.repeated(before, count, work), pools.repeated(last, count, work), work)
-    else:
-        die = pools.changed(die, points.__getitem__, work)
-    return pools.repeated(die, count, work)
-
-
-def _applies(suffix: Suffix, face: Shown, roller: "Roller") -> bool:
-    if suffix.symbols:
-        return any(symbol in suffix.symbols for symbol, _ in face.symbols) == (suffix.sign == "==")
-    return face.number is not None and roller.test(suffix)(face.number)
 
 
 def _dealt(

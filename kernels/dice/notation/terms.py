@@ -1,8 +1,10 @@
 """The parts that dice notation is made of, once it has been read."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, field, replace
-from typing import TypeAlias
+from functools import reduce
+from itertools import product
+from typing import TypeAlias, TypeGuard
 
 
 @dataclass(frozen=True)
@@ -65,6 +67,16 @@ class Dice:
     def symbols(self) -> tuple[str, ...]:
         return tuple(dict.fromkeys(symbol for face in self.faces for symbol, _ in face.symbols))
 
+    @property
+    def top(self) -> "Term":
+        """The last face, which for a D6 is its number of sides."""
+        return self.runs[-1][1]
+
+    @property
+    def is_only_numbers(self) -> bool:
+        """Whether they are neither symbol dice nor cards."""
+        return self.kind != "cards" and not self.symbols
+
     def has(self, *verbs: str) -> bool:
         return any(suffix.verb in verbs for suffix in self.suffixes)
 
@@ -94,16 +106,45 @@ class Script:
     A part may read the names of those before it, and the counts of their symbols.
     """
 
-    parts: tuple[tuple[str, "Term"], ...]
+    parts: "Parts"
 
 
 # A whole number stands for itself, and text for a named number, a named roll or the count of a symbol.
 Term: TypeAlias = int | str | Operation | Dice | Group | Script
+Parts: TypeAlias = tuple[tuple[str, Term], ...]
 
 COMPARISONS = ("<", "<=", ">", ">=", "==", "!=")
 LOGIC = ("and", "or", "not")
+REROLLS = ("ro", "rr")
 KEEPS = ("kh", "kl", "dh", "dl")
 EXPLOSIONS = ("!", "!!", "x", "xo")  # x is only written before a keep, where ! would add to the same die
+
+
+def pool(count: int, sides: Term, *suffixes: Suffix) -> Dice:
+    return Dice(count, ((1, sides),), suffixes)
+
+
+def read_as_digits(places: int) -> Dice:
+    """With two places, a D66."""
+    leads = (int("".join(lead)) * 10 for lead in product("123456", repeat=places - 1))
+    return Dice(1, tuple((lead + 1, lead + 6) for lead in leads), kind="digits")
+
+
+def joined(verb: str, terms: Iterable[Term]) -> Term:
+    return reduce(lambda left, right: Operation(verb, (left, right)), terms)
+
+
+def is_operation(term: Term | None, *verbs: str) -> TypeGuard[Operation]:
+    return isinstance(term, Operation) and term.verb in verbs
+
+
+def is_deal(term: Term) -> TypeGuard[Dice]:
+    return isinstance(term, Dice) and term.kind == "cards"
+
+
+def in_parts(term: Term) -> Parts:
+    """As a script has them. Any other roll is one part, with no name."""
+    return term.parts if isinstance(term, Script) else (("", term),)
 
 
 def parts_of(term: Term) -> tuple[Term, ...]:
@@ -125,6 +166,15 @@ def walk(term: Term) -> Iterator[Term]:
         waiting.extend(reversed(parts_of(term)))
 
 
+def dice_in(term: Term) -> list[Dice]:
+    return [part for part in walk(term) if isinstance(part, Dice)]
+
+
+def named_in(term: Term) -> list[tuple[str, Term]]:
+    """The named parts of every script in it."""
+    return [(name, part) for script in walk(term) for name, part in in_parts(script) if name]
+
+
 def edited(term: Term, edit: Callable[[Term], Term]) -> Term:
     """The term with `edit` applied to each roll and operation in it, from the inside out."""
     if isinstance(term, Operation):
@@ -140,8 +190,7 @@ def edited(term: Term, edit: Callable[[Term], Term]) -> Term:
 
 def addends(term: Term) -> list[Term]:
     """The terms of a sum."""
-    is_sum = isinstance(term, Operation) and term.verb == "+"
-    return [part for side in parts_of(term) for part in addends(side)] if is_sum else [term]
+    return [part for side in term.terms for part in addends(side)] if is_operation(term, "+") else [term]
 
 
 def is_rolled(term: Term) -> bool:
@@ -153,24 +202,28 @@ def is_check(term: Term) -> bool:
     if isinstance(term, Script):
         last = term.parts[-1][1]
         return is_check(dict(term.parts).get(last, 0) if isinstance(last, str) else last)
-    if isinstance(term, Operation) and term.verb == "if":
-        return all(map(is_check, term.terms[1:]))
-    return isinstance(term, Operation) and term.verb in (*COMPARISONS, *LOGIC)
+    return all(map(is_check, term.terms[1:])) if is_operation(term, "if") else is_operation(term, *COMPARISONS, *LOGIC)
 
 
 def has_total(term: Term) -> bool:
     """Dice with several symbols and no numbers have none."""
     if isinstance(term, Dice):
         return not term.faces or bool(term.scoring) or any(face.numbered for face in term.faces)
-    if isinstance(term, Operation) and term.verb in ("if", "repeat"):
+    if is_operation(term, "if", "repeat"):
         return all(map(has_total, term.terms[1:]))
-    if isinstance(term, Operation) and term.verb == "+":
+    if is_operation(term, "+"):
         return any(map(has_total, term.terms))
     return has_total(term.parts[-1][1]) if isinstance(term, Script) else True
 
 
 def symbols_in(term: Term) -> tuple[str, ...]:
-    return tuple(dict.fromkeys(symbol for part in walk(term) if isinstance(part, Dice) for symbol in part.symbols))
+    return tuple(dict.fromkeys(symbol for dice in dice_in(term) for symbol in dice.symbols))
+
+
+def symbols_read(term: Term, wanted: Iterable[str] = ()) -> list[str]:
+    """The symbols whose counts it reads or that are wanted, whether in all or in one named part."""
+    names = {*wanted, *(part for part in walk(term) if isinstance(part, str))}
+    return [symbol for symbol in symbols_in(term) if any(f"_{name}".endswith(f"_{symbol}") for name in names)]
 
 
 def provided(name: str, term: Term) -> list[str]:

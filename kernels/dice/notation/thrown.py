@@ -2,31 +2,29 @@
 
 from dataclasses import replace
 
+from blastodds.kernels.dice.notation import pools, terms
+from blastodds.kernels.dice.notation.joint import Joint
 from blastodds.kernels.dice.notation.odds import Roller
-from blastodds.kernels.dice.notation.terms import (
-    EXPLOSIONS,
-    Dice,
-    Operation,
-    Script,
-    Suffix,
-    Term,
-    is_rolled,
-    parts_of,
-)
+from blastodds.kernels.dice.notation.suffixes import Pool
+from blastodds.kernels.dice.notation.symbol_pools import SymbolPool
+from blastodds.kernels.dice.notation.terms import EXPLOSIONS, REROLLS, Dice, Operation, Parts, Script, Suffix, Term
 
-Parts = tuple[tuple[str, Term], ...]
-_REROLLS = ("ro", "rr")
-_SEVERAL = {("plain", 100): 2, ("plain", 1000): 3, ("digits", 66): 2, ("digits", 666): 3}  # dice that are read as one
+# How many dice are read as one.
+_SEVERAL: dict[tuple[str, Term], int] = {("plain", 100): 2, ("plain", 1000): 3, ("digits", 66): 2, ("digits", 666): 3}
 
 
 def dice_thrown(term: Term, roller: Roller, before: Parts = (), times: Term = 1) -> float:
     """The term is rolled so many `times`, which may depend on the named parts `before` it. A card counts as a die."""
-    if not is_rolled(term):
+    if not terms.is_rolled(term):
         return 0
     if isinstance(term, Script):
         each = enumerate(term.parts)
         return sum(dice_thrown(part, roller, before + term.parts[:k], times) for k, (_, part) in each)
-    parts = parts_of(term)
+    if name := _rolled_setting(term, roller):  # so each of its results is taken in turn
+        results = roller.odds(Script((*before, ("", name)))).weights
+        cases = [(roller.given({**roller.values, name: one}), Operation("==", (name, one))) for one in results]
+        return sum(dice_thrown(term, given, before, _product(times, holds)) for given, holds in cases)
+    parts = terms.parts_of(term)
     goes: list[Term] = [1] * len(parts)
     if isinstance(term, Operation):
         yes, no = (Operation(sign, (parts[0], 0)) for sign in ("!=", "=="))
@@ -41,56 +39,34 @@ def dice_thrown(term: Term, roller: Roller, before: Parts = (), times: Term = 1)
         weights, total = roller.odds(Script((*before, ("", count))) if before else count)
         return sum(value * weight for value, weight in weights.items()) / total
 
-    throws, again = _throws(term, roller), _explodes(term, roller)
-    explosions = mean(term.count) * again
-    if term.keeps_first:  # only the dice that are kept can explode
-        *keeps, explosion = term.suffixes[: 1 + max(k for k, one in enumerate(term.suffixes) if one.verb in EXPLOSIONS)]
-        explosions = mean(replace(term, suffixes=(*keeps, _counting(explosion, term, roller))))
-    extra = explosions if term.has("xo") or not again else explosions / (1 - again)
-    size = _SEVERAL.get((term.kind, term.runs[-1][1]), 1)  # type: ignore[arg-type]
-    return inner + (mean(term.count) + extra) * throws * size
+    dice = mean(term.count)
+    if term.has(*REROLLS, *EXPLOSIONS):
+        pool = Pool(term, roller) if term.is_only_numbers else SymbolPool(term, Joint(roller, ()))
+        rerolled, again = _chance(pool.thrown, pool.is_rerolled), _chance(pool.die, pool.explodes)
+        explosions = mean(_kept_that_explode(pool)) if term.keeps_first else dice * again
+        dice += explosions if term.has("xo") else explosions / (1 - again)
+        dice *= 1 / (1 - rerolled) if term.has("rr") else 1 + rerolled
+    return inner + dice * _SEVERAL.get((term.kind, term.top), 1)
+
+
+def _rolled_setting(term: Term, roller: Roller) -> str:
+    """Of dice that may be thrown again, any earlier roll that their faces or suffixes read."""
+    is_again = isinstance(term, Dice) and term.has(*REROLLS, *EXPLOSIONS)
+    names = [name for setting in terms.parts_of(term)[1:] for name in terms.names_in(setting)] if is_again else []
+    return next((name for name in names if name not in roller.values), "")
 
 
 def _product(one: Term, other: Term) -> Term:
     return other if one == 1 else one if other == 1 else Operation("*", (one, other))
 
 
-def _counting(suffix: Suffix, dice: Dice, roller: Roller) -> Suffix:
-    """What counts the dice that set off this explosion."""
-    return Suffix("cs", max(roller.die(dice).weights) if suffix.amount is None else suffix.amount, suffix.sign)
+def _chance(die: pools.Odds, test: pools.Test) -> float:
+    return pools.split(die, test)[0].total / (die.total or 1)
 
 
-def _faces(dice: Dice, roller: Roller, verbs: tuple[str, ...]) -> list[tuple[float, bool]]:
-    """The chance of each face, and whether it sets off a suffix with one of these verbs."""
-    runs = roller.runs(dice)
-    sides, top = sum((last - first + 1) * copies for first, last, copies in runs), max(run[1] for run in runs)
-
-    def sets_off(suffix: Suffix, place: int, number: int) -> bool:
-        if suffix.symbols:
-            return any(symbol in suffix.symbols for symbol, _ in dice.faces[place].symbols) != (suffix.sign == "!=")
-        return number == top if suffix.amount is None else roller.test(suffix)(number)
-
-    return [
-        (copies / sides, any(sets_off(suffix, place, number) for suffix in dice.suffixes if suffix.verb in verbs))
-        for place, (first, last, copies) in enumerate(runs)
-        for number in range(first, last + 1)
-    ]
-
-
-def _rerolled(dice: Dice, roller: Roller) -> float:
-    return sum(chance for chance, is_off in _faces(dice, roller, _REROLLS) if is_off) if dice.has(*_REROLLS) else 0
-
-
-def _throws(dice: Dice, roller: Roller) -> float:
-    """To settle one die."""
-    return 1 / (1 - _rerolled(dice, roller)) if dice.has("rr") else 1 + _rerolled(dice, roller)
-
-
-def _explodes(dice: Dice, roller: Roller) -> float:
-    """The chance that a die does, once it is settled."""
-    if not dice.has(*EXPLOSIONS):
-        return 0
-    both = zip(_faces(dice, roller, EXPLOSIONS), _faces(dice, roller, _REROLLS), strict=True)
-    exploding = [(chance, is_rerolled) for (chance, explodes), (_, is_rerolled) in both if explodes]
-    at_once, rerolled = sum(chance for chance, is_rerolled in exploding if not is_rerolled), _rerolled(dice, roller)
-    return at_once / (1 - rerolled) if dice.has("rr") else at_once + rerolled * sum(chance for chance, _ in exploding)
+def _kept_that_explode(pool: Pool) -> Dice:
+    """The same dice, with a count in place of the explosion and of what follows it."""
+    suffixes = pool.dice.suffixes
+    place, explosion = next((place, one) for place, one in enumerate(suffixes) if one.verb in EXPLOSIONS)
+    count = Suffix("cs", max(pool.die.weights) if explosion.amount is None else explosion.amount, explosion.sign)
+    return replace(pool.dice, suffixes=(*suffixes[:place], count))

@@ -139,6 +139,8 @@ def test_it_keeps_to_the_dice_that_players_own():
         ("repeat(3, r = d6; if(r >= 5, d8, 0))", 3 * F(4, 3)),
         ("d6 >= 3 and 2d6 >= 7", 1 + 2 * F(2, 3)),
         ("4d{hit, blank, blank}ro(blank)", 4 * F(5, 3)),
+        ("d6rr6!", F(6, 5) * F(5, 4)),  # of the five faces that stand, the 5 explodes
+        ("r = d4; 2d6ro<r", 1 + 2 * F(5, 4)),  # on average 1.5 faces in 6 are under r
     ],
 )
 def test_the_dice_that_a_roll_takes(roll, dice):
@@ -266,3 +268,10 @@ def test_check_notices_a_lopsided_table_of_directions():
     assert "69%" in warning
     assert not lopsided(rule.using(way={total: total % 8 for total in range(8, 49)}))
     assert not lopsided(rule.using(way={"roll": "2d6", "rows": {total: total for total in range(2, 13)}}))
+
+
+def test_an_edit_of_a_roll_still_deals_from_one_deck():
+    roll = "deck = {1..4}; a = deal(1, deck); b = deal(1, deck); a + b >= 7"
+    found = bo.suggest(roll, goals={"total": (0.3, 0.5)})
+    (easier,) = (one for one in found.proposals if one.words.startswith("It passes on 6"))
+    assert easier.figures[0].fraction == bo.odds(easier.roll).chance().fraction == F(2, 6)  # 2 and 4, or 3 and 4

@@ -13,7 +13,8 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from blastodds import RuleError
+import blastodds as bo
+from blastodds import Roll, RuleError
 from blastodds.kernels.dice.notation.notation import parse
 
 D3, D4, D6, D8 = (range(1, sides + 1) for sides in (3, 4, 6, 8))
@@ -21,7 +22,8 @@ quick = settings(max_examples=150, derandomize=True, deadline=None, database=Non
 
 
 def chances(text, **values):
-    weights, total = parse(text).odds(values)
+    weighted, total = Roll(text, **values).odds
+    weights = dict(weighted)
     assert list(weights) == sorted(weights)
     assert all(type(value) is int and weight > 0 for value, weight in weights.items())
     return {value: Fraction(weight, total) for value, weight in weights.items()}
@@ -126,7 +128,7 @@ def test_many_exploding_dice_stay_under_the_cut_off():
 
 
 def test_named_numbers():
-    assert parse("d6 + damage - dex * drift + x + damage").names == ("damage", "dex", "drift", "x")
+    assert list(bo.load("d6 + damage - dex * drift + x + damage").numbers) == ["damage", "dex", "drift", "x"]
     assert chances("(n)d(sides)kh(best) + bonus", n=4, sides=6, best=3, bonus=-1) == chances("4d6kh3 - 1")
     assert chances("need+", need=5.0) == chances("5+")
     for need in D6:
@@ -136,7 +138,7 @@ def test_named_numbers():
 @pytest.mark.parametrize("values", [{}, {"need": 1.5}, {"need": "3"}, {"need": float("nan")}, {"need": 2**60}])
 def test_a_named_number_must_be_given_and_whole(values):
     with pytest.raises(RuleError, match=r"need\"? (has no value|is)"):
-        parse("4d6 <= need").odds(values)
+        chances("4d6 <= need", **values)
 
 
 def test_only_comparisons_are_checks():
@@ -157,7 +159,7 @@ def test_only_comparisons_are_checks():
     ],
 )
 def test_repeats_the_roll_in_words(text, words):
-    assert words in parse(text).words({"need": 14})
+    assert words in Roll(text, need=14).words
 
 
 @pytest.mark.parametrize(
@@ -196,13 +198,13 @@ def test_repeats_the_roll_in_words(text, words):
 )
 def test_refusals_say_what_to_do(text, advice):
     with pytest.raises(RuleError, match=advice):
-        parse(text).odds()
+        chances(text)
 
 
 def test_the_longest_roll_allowed_works():
-    notation = parse("d2" + "+d2" * 100)
-    assert max(notation.odds().weights) == 202
-    assert notation.words().count("plus") == 100
+    roll = Roll("d2" + "+d2" * 100)
+    assert max(roll.totals) == 202
+    assert roll.words.count("plus") == 100
 
 
 def test_is_a_value():
@@ -241,7 +243,7 @@ def test_the_manual_s_examples_work():
         assert chances(text, **dict.fromkeys(parse(text).names, 3))
     for text in rolls(refusals):
         with pytest.raises(RuleError):
-            parse(text).odds()
+            chances(text)
 
 
 def test_loads_nothing_heavy():

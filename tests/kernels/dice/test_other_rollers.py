@@ -8,15 +8,15 @@ from itertools import product
 import icepool
 import pytest
 
-from blastodds import RuleError
-from blastodds.kernels.dice.notation.notation import parse
+import blastodds as bo
+from blastodds import Roll, RuleError
 
 D3, D4, D6, FUDGE = range(1, 4), range(1, 5), range(1, 7), (-1, 0, 1)
 
 
 def chances(text):
-    weights, total = parse(text).odds({"L": 1})
-    return {value: Fraction(weight, total) for value, weight in weights.items()}
+    weights, total = Roll(text, L=1).odds
+    return {value: Fraction(weight, total) for value, weight in weights}
 
 
 def mean(text):
@@ -91,8 +91,8 @@ def test_what_stands_round_a_roll(text):
 
 
 def test_a_name_that_starts_with_w_is_still_a_name():
-    assert parse("d6 + w6").names == ("w6",)
-    assert parse("w1 + w2 + w3").names == ("w1", "w2", "w3")
+    assert list(bo.load("d6 + w6").numbers) == ["w6"]
+    assert list(bo.load("w1 + w2 + w3").numbers) == ["w1", "w2", "w3"]
 
 
 @pytest.mark.parametrize(
@@ -135,19 +135,18 @@ def test_a_name_that_starts_with_w_is_still_a_name():
 )
 def test_a_refusal_spells_the_same_roll(text, spelling):
     with pytest.raises(RuleError) as refusal:
-        parse(text)
+        Roll(text)
     assert f" {spelling}" in str(refusal.value)
-    notation = parse(spelling)
-    assert notation.odds(dict.fromkeys(notation.names, 1)).weights
+    assert Roll(spelling, str=1).totals
 
 
 def advised(text):
     """The rolls that a refusal offers. One that is refused in its turn is followed to the rolls that it offers."""
     with pytest.raises(RuleError) as refusal:
-        parse(text)
+        Roll(text)
     for roll in re.findall(r"[wW]rite (.+?)(?:\.(?: [A-Z]|$)|$)", str(refusal.value)):
         try:
-            yield parse(roll).text
+            yield str(Roll(roll))
         except RuleError:
             yield from advised(roll) if not roll.startswith("it ") else ()
 
@@ -219,7 +218,7 @@ def test_advice_leads_to_the_roll_that_was_meant(text, means):
 )
 def test_what_could_change_a_roll_is_no_comment(text):
     with pytest.raises(RuleError, match="could change the roll"):
-        parse(text)
+        Roll(text)
 
 
 def test_the_spelling_of_penetrating_dice():
@@ -248,7 +247,7 @@ def test_the_spelling_of_penetrating_dice():
 )
 def test_any_other_form_is_refused_by_name(text, name):
     with pytest.raises(RuleError, match=name):
-        parse(text)
+        Roll(text)
 
 
 @pytest.mark.parametrize(
@@ -268,7 +267,7 @@ def test_any_other_form_is_refused_by_name(text, name):
     ],
 )
 def test_says_where_a_roller_reads_it_otherwise(text, words):
-    (remark,) = parse(text).remarks
+    (remark,) = bo.load(text).remarks
     assert words in remark
 
 
@@ -291,4 +290,4 @@ def test_says_where_a_roller_reads_it_otherwise(text, words):
     ],
 )
 def test_says_nothing_where_rollers_agree(text):
-    assert not parse(text).remarks
+    assert not bo.load(text).remarks

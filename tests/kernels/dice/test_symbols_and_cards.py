@@ -85,8 +85,8 @@ TOTALS = [
 @pytest.mark.parametrize(("text", "dice", "total"), TOTALS, ids=[case[0] for case in TOTALS])
 def test_a_total_agrees_with_every_roll_counted(text, dice, total):
     wanted = counted(total(*roll) for roll in product(*dice))
-    weights, out_of = parse(text).odds({"n": 2})
-    assert chances(text) == {(value,): Fraction(weight, out_of) for value, weight in weights.items()} == wanted
+    weights, out_of = bo.Roll(text, n=2).odds
+    assert chances(text) == {(value,): Fraction(weight, out_of) for value, weight in weights} == wanted
 
 
 @pytest.mark.parametrize(
@@ -198,7 +198,7 @@ def test_serves_as_a_rules_roll_and_in_a_sweep():
     ],
 )
 def test_is_repeated_in_words(text, words):
-    assert words in parse(text).words()
+    assert words in bo.Roll(text).words
 
 
 @pytest.mark.parametrize(
@@ -264,8 +264,8 @@ def test_a_name_may_be_a_word_of_pythons():
 
 def test_says_that_two_deals_do_not_share_a_deck():
     for text in "deal(1, {1..4}) == deal(1, {1..4})", "repeat(2, deal(1, {1..4}))":
-        assert "from a whole deck" in parse(text).remarks[0]
-    assert not parse("deal(2, {1..4}) + deal(1, {1..6})").remarks
+        assert "from a whole deck" in bo.load(text).remarks[0]
+    assert not bo.load("deal(2, {1..4}) + deal(1, {1..6})").remarks
 
 
 def test_serves_in_a_typed_list_and_in_a_cell():
