@@ -16,7 +16,7 @@ from blastodds.analysis.results.listing import Kind, Listing
 from blastodds.analysis.results.wording.events import in_words
 from blastodds.analysis.results.wording.meaning import capital
 from blastodds.analysis.stats.convolution import Term, Total
-from blastodds.analysis.stats.estimate import Estimate
+from blastodds.analysis.stats.estimate import Estimate, scaled
 from blastodds.analysis.stats.evaluate import NEGLIGIBLE
 from blastodds.analysis.stats.measure import Measure
 from blastodds.analysis.stats.phrases import rough
@@ -75,6 +75,7 @@ class Totals(Answer):
         self.result, self.rule, self.run = result, result.rule, result.run
         self.count, self.measures = how_many(count), [self.measure]
         self.events = [events] if isinstance(events, str) else list(events)
+        self._is_event = result.reader(None).is_event
         self._chances: dict[str | Measure, Estimate] = {}
         self._totals: dict[tuple[str, ...], Total] = {}
         for event in self.events:
@@ -132,7 +133,7 @@ class Totals(Answer):
             )
         if not of.is_event:
             return total.mean([value or 0 for value in values], among)  # type: ignore[misc]
-        if is_unclear and used == [_TOTAL] and self.result.reader(None).is_event:
+        if is_unclear and used == [_TOTAL] and self._is_event:
             counts = (*range(min(self.count, _TABLE_ROWS)), *(point[0] for point in total.points), self.count)
             if len({bool(of({_TOTAL: count})) for count in counts}) == 1:  # so it cannot be about a count of trials
                 raise self._two_totals()
@@ -178,10 +179,7 @@ class Totals(Answer):
         if measure is None or (measure in self.rule.outcomes and not (measure == _TOTAL and self._hides_an_outcome)):
             self._total([str(measure or self._own)])  # which refuses what cannot be added up
             one = self.result.mean(measure)
-            low, value, high = (self.count * number for number in (one.low, one.value, one.high))
-            if one.fraction is not None:
-                return Estimate.exact(one.fraction * self.count, unit=one.unit)
-            return Estimate(value, low, high, unit=one.unit)
+            return replace(scaled(one, Fraction(self.count)), unit=one.unit)
         return self._estimate(Measure.read(measure))
 
     @property
@@ -235,10 +233,9 @@ class Totals(Answer):
     @property
     def subject(self) -> str:
         """What is added up, in words."""
-        is_event = self.result.reader(None).is_event
         if self._is_of_one_roll:
-            return "successes" if is_event else f"the sum of {self.rule.name}"
-        return f"trials with {in_words(self.measure.text, self.rule)}" if is_event else str(self.measure)
+            return "successes" if self._is_event else f"the sum of {self.rule.name}"
+        return f"trials with {in_words(self.measure.text, self.rule)}" if self._is_event else str(self.measure)
 
     @property
     def _is_of_one_roll(self) -> bool:
@@ -246,9 +243,8 @@ class Totals(Answer):
 
     def _event(self, event: str) -> str:
         """The outcome `total` goes by what it is the total of."""
-        is_event = self.result.reader(None).is_event
-        is_dice = self.rule.measure == _TOTAL and not is_event
-        if is_event and not self._is_of_one_roll:  # the subject is then a plural, which can follow "2 or more"
+        is_dice = self.rule.measure == _TOTAL and not self._is_event
+        if self._is_event and not self._is_of_one_roll:  # the subject is then a plural, which can follow "2 or more"
             return in_words(event, self.rule, {_TOTAL: "\0s"}).replace("\0s", self.subject)
         return in_words(event, self.rule, {_TOTAL: _TOTAL if is_dice else self.subject})
 
@@ -269,21 +265,15 @@ class Totals(Answer):
             told.append(f"{self.subject} will always come to {low:,}{mean.suffix}.")
         else:
             usual = f"just {low:,}" if low == high else f"between {low:,} and {high:,}"
-            told.append(f"{self.subject} will come to {rough(mean)} on average, and usually to {usual}{mean.suffix}.")
+            average = "usually come" if mean.reason else f"come to {rough(mean)} on average, and usually"
+            told.append(f"{self.subject} will {average} to {usual}{mean.suffix}.")
         return [f"Over {counted(self.count, 'trial')}, {told[0]}", *map(capital, told[1:]), *self.run.shortfall]
 
     def listings(self) -> list[Listing]:
         rows = [(f"{x:,}", self._between(high=x), self._between(low=x)) for x in self.likely(0.001, _ROWS)]
         title = f"{capital(self.subject)}, over {counted(self.count, 'trial')}"
-        found = [
-            Listing(
-                title,
-                ("Total", "This or less", "This or more"),
-                rows,
-                "Usually means at least 19 times in 20.",
-                Kind.GRID,
-            )
-        ]
+        header = "Total", "This or less", "This or more"
+        found = [Listing(title, header, rows, "Usually means at least 19 times in 20.", Kind.GRID)]
         if self.events:
             asked = [(capital(self._event(one)), self.chance(one), self.chance(one).one_in) for one in self.events]
             found.append(Listing("The chances asked for", ("In all", "Chance", "Odds"), asked))

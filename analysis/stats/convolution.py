@@ -108,6 +108,7 @@ class Total:
 
     def __init__(self, terms: Sequence[Term]) -> None:
         self.terms, self.simulated = terms, any(term.simulated for term in terms)
+        self._is_whole = not self.simulated and all(term.whole for term in terms)
         lows = [[min(column) for column in zip(*term.weights, strict=True)] for term in terms]
         self._origin, self._steps, self._sizes = list[Exact](), list[Fraction](), list[int]()
         for k in range(len(lows[0])):
@@ -172,7 +173,7 @@ class Total:
 
     def every_point(self) -> list[Point] | None:
         """For an exact total of one thing, a list that has every total that can happen, however slight its chance."""
-        if self.simulated or not all(term.whole for term in self.terms) or self._sizes[1:] or self._sizes[0] > _LISTED:
+        if not self._is_whole or self._sizes[1:] or self._sizes[0] > _LISTED:
             return None
         return [(self._origin[0] + self._steps[0] * k,) for k in range(self._sizes[0])]
 
@@ -191,7 +192,7 @@ class Total:
 
     def _whole_weights(self) -> dict[int, int] | None:
         """Each index's exact weight, if that is quick. A polynomial's power is read off that of one long number."""
-        if self.simulated or not all(term.whole for term in self.terms):
+        if not self._is_whole:
             return None
         factors = [math.gcd(*some.values()) for some in self._weights]
         bits = sum(t.count * math.log2(t.total // factor) for t, factor in zip(self.terms, factors, strict=True))

@@ -86,6 +86,16 @@ class Estimate:
         return max(self.high - self.value, self.value - self.low)
 
     @property
+    def has_no_end(self) -> bool:
+        """Whether there is no figure because some trials never end, or did not end in time."""
+        return self.reason in (Reason.ENDLESS, Reason.UNFINISHED)
+
+    @property
+    def needs_more_trials(self) -> bool:
+        """Whether there is no figure, and more trials might give one."""
+        return self.reason in (Reason.NEVER_SEEN, Reason.HEAVY_TAIL)
+
+    @property
     def within_noise(self) -> bool:
         """Whether a simulated difference could well be zero."""
         return self.low <= 0 <= self.high and self.low < self.high

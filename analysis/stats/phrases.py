@@ -3,7 +3,6 @@
 import math
 from fractions import Fraction
 
-from blastodds.analysis.stats import rounding
 from blastodds.analysis.stats.estimate import Estimate, Odds
 from blastodds.analysis.stats.rounding import fixed, places_for
 from blastodds.kernels.errors import counted
@@ -51,12 +50,8 @@ def size(gap: Estimate) -> str:
 def whole(figure: Estimate) -> str:
     """To the nearest whole number, unless that would hide that it can happen, or that it can fail to."""
     value = figure.value * (100 if figure.is_chance else 1)
-    if (
-        math.isnan(value)
-        or abs(value) < 1
-        or figure.margin > abs(figure.value) / 3
-        or (figure.is_chance and value > 99)
-    ):
+    is_near_an_end = abs(value) < 1 or (figure.is_chance and value > 99)
+    if math.isnan(value) or is_near_an_end or figure.margin > abs(figure.value) / 3:
         return rough(figure)
     return f"{fixed(value, 0)}{'%' if figure.is_chance and not figure.is_difference else ''}{figure.suffix}"
 
@@ -98,7 +93,7 @@ def change(times_as_much: Estimate) -> str:
         return ""
     amount, doubt = (1 + share, doubt) if share >= 1 else (100 * abs(share), 100 * doubt)
     places = min(places_for(amount, 2 if share >= 1 or amount >= 10 else 1), places_for(doubt) if doubt else 9)
-    text = rounding.fixed(amount, places).removesuffix(".0")
+    text = fixed(amount, places).removesuffix(".0")
     if share >= 1:
         return "twice as much" if text == "2" else f"{text} times as much"
     return f"{text}% {'more' if share > 0 else 'less'}"

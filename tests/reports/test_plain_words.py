@@ -243,7 +243,8 @@ def test_a_short_reply_owns_up_to_a_guess_that_overturns_it():
 def test_a_roll_of_several_parts_is_told_step_by_step():
     post = bo.odds("r = d20; if(r == 20, 2d8, if(r >= 10, d8, 0))").answer("text")
     assert (
-        "“r” is one D20; if “r” is exactly 20, the result is the total of 2D8; "
-        "or else if “r” is at least 10, it is one D8; or else it is 0."
+        "roll one D20 (r); if the D20 is exactly 20, the result is the total of 2D8; "
+        "failing that, if the D20 is at least 10, it is one D8; otherwise it is 0."
     ) in post
+    assert "“r” is one D6; if “r” is exactly 6" in bo.odds("r = d6; if(r == 6, d6, 0)").answer("text")
     assert bo.odds("a = d6; b = d6; a == b").verdict.startswith("Chance of success: 16.7%")

@@ -95,9 +95,8 @@ class Playtest(Answer):
         fit, run = self.fitted[0], replace(self.run, seed=self.run.seed + 1, precision=None)
         run = replace(run, method="auto") if run.method == "exact" else run
         try:
-            terms = self.log.one_trial(
-                results_of(self.log, self.rule.using(**fit.axis.setting(fit.best)), Runner(run))[0]
-            )
+            results, _ = results_of(self.log, self.rule.using(**fit.axis.setting(fit.best)), Runner(run))
+            terms = self.log.one_trial(results)
             self.log.refuse_impossible(terms)
         except RuleError:
             return False

@@ -24,7 +24,7 @@ _RIVAL = 2  # in the log of the likelihood, within which another number explains
 
 
 def _outcome(log: Log, count: Count) -> str:
-    if is_notation(log.rule):
+    if is_notation(log.rule) and count.outcome == "total":
         return "success" if log.slots[count.outcome].type == "bool" else "the dice"
     return count.outcome.replace("_", " ")
 
@@ -37,11 +37,8 @@ def band(log: Log, count: Count) -> str:
     if low == high:
         return str(in_cell(log.slots[count.outcome], int(low))).replace("_", " ")
     if low == -math.inf:
-        return (
-            "0"
-            if high == 0 and min(entry.seen.get(count.outcome, 0) for entry in log.entries) == 0
-            else f"{high} or less"
-        )
+        is_zero = high == 0 and min(entry.seen.get(count.outcome, 0) for entry in log.entries) == 0
+        return "0" if is_zero else f"{high} or less"
     return f"{low} or more" if high == math.inf else f"{low} to {high}"
 
 
@@ -70,7 +67,7 @@ def _what_happened(log: Log, count: Count) -> str:
     elif slot.type == "bool":
         happened = f"“{what}” came up {counted(int(count.seen), 'time')}"
     else:
-        is_plural = what.endswith("s") or is_notation(log.rule)
+        is_plural = what.endswith("s") or (is_notation(log.rule) and count.outcome == "total")
         happened = f"{what if is_plural else f'the total for “{what}”'} came to {seen}{unit}"
     trials = counted(count.trials, "trial")
     if len(count.total.chances) == 1:

@@ -211,3 +211,8 @@ def test_a_number_is_fitted_from_a_log_with_many_settings():
     rule = bo.load("d100 <= skill + bonus").using(skill=50, bonus=0)
     log = [{"skill": skill, "trials": 100, "total": skill + 20} for skill in range(10, 70)]
     assert bo.playtest(rule, log, fit={"bonus": [0, 10, 20, 30]}, trials=10_000).best == {"bonus": 20}
+
+
+def test_the_symbols_of_a_roll_go_by_their_own_names():
+    told = str(bo.playtest("3d{hit, crit, blank}", [{"hit": 1, "crit": 1}, {"hit": 3, "crit": 0}]))
+    assert "the total for “hit” came to 4" in told and "Crit, in all" in told

@@ -63,6 +63,11 @@ def test_an_exploding_die_with_a_growing_prize():
     assert bo.odds(rule.using(factor=2), method="exact").mean().value == pytest.approx(0.75 / (1 - 2 / 4))
 
 
+def test_a_total_of_such_trials_is_given_no_average():
+    (told,) = bo.odds(IN_A_STEP, method="simulate", trials=20_000).times(2).sentences
+    assert "pot will usually come to between 2 and" in told and "average" not in told
+
+
 def test_the_other_figures_of_such_a_rule_stand():
     found = bo.odds(LOOP, method="exact")
     assert found.mean("turns").value == pytest.approx(25 / 13)
