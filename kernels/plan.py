@@ -16,9 +16,11 @@ from blastodds.kernels.fire.steps import FireSteps
 from blastodds.kernels.model import steps
 from blastodds.kernels.model.bytecode.reach import Reach, reach
 from blastodds.kernels.model.numbers import Row
-from blastodds.kernels.model.plan_nodes import Call, Passes, Planned, walk, writes
+from blastodds.kernels.model.plan_nodes import Call, Passes, Planned, calls_in, loops_in, writes
 from blastodds.kernels.model.state import Slot, State, per_row
 from blastodds.kernels.model.variant import Variant
+
+Fields = dict[str, Any]
 
 
 class Plan:
@@ -122,14 +124,14 @@ class Plan:
     @cached_property
     def fingerprint(self) -> str:
         """Changes when any step or `prepare`, or anything that one calls or reads, is edited."""
-        prints = (node.fingerprint for node in walk(self.body, idle=True) if isinstance(node, Call))
+        prints = (call.fingerprint for call in calls_in(self.body, idle=True))
         return hashlib.sha256(" ".join([self.variant.fingerprint or "", *prints]).encode()).hexdigest()
 
     @cached_property
     def unsettled(self) -> frozenset[str]:
         """The fields that have no final value in a trial that does not end."""
         for place, node in enumerate(self.body):
-            if any(isinstance(inner, Passes) and inner.endless for inner in walk([node])):
+            if any(loop.endless for loop in loops_in([node])):
                 return writes(self.body[place:])
         return frozenset()
 
@@ -142,23 +144,23 @@ class Plan:
     @cached_property
     def infinite(self) -> str | None:
         """The outcome that counts the passes of the only open-ended loop, and so is infinite if that never ends."""
-        loops = [node for node in walk(self.body) if isinstance(node, Passes) and node.endless]
-        touched = any(node.writes & {loops[0].counts} for node in walk(self.body) if loops and isinstance(node, Call))
-        return loops[0].counts if len(loops) == 1 and not touched else None
+        counts = [loop.counts for loop in loops_in(self.body) if loop.endless]
+        is_alone = len(counts) == 1 and not any(counts[0] in call.writes for call in calls_in(self.body))
+        return counts[0] if is_alone else None
 
     def over(self, table: str) -> list[Passes]:
         """The loops over a table's rows, but for any inside another."""
-        loops = [node for node in walk(self.body) if isinstance(node, Passes) and node.items and node.over == table]
-        return [loop for loop in loops if not any(loop in walk(outer.body) for outer in loops)]
+        loops = [loop for loop in loops_in(self.body) if loop.items and loop.over == table]
+        return [loop for loop in loops if not any(loop in outer.inside for outer in loops)]
 
-    def start(self) -> dict[str, Any]:
+    def start(self) -> Fields:
         """Each field's value at the start of a trial."""
         return {
             name: per_row(slot, [slot.default] * self.rows[name]) if slot.per else slot.default
             for name, slot in self.slots.items()
         }
 
-    def holding(self, fields: dict[str, Any], cls: type[State] | None = None) -> State:
+    def holding(self, fields: Fields, cls: type[State] | None = None) -> State:
         """A state for a step to run on, with its own copy of each per-row field."""
         state = object.__new__(cls or self.state)
         state.__dict__.update(fields)
@@ -166,6 +168,11 @@ class Plan:
             if name in fields:
                 state.__dict__[name] = per_row(self.slots[name], fields[name])
         return state
+
+    def after(self, call: Call, dice: Any, fields: Fields, items: list[Any], cls: type[State] | None = None) -> Fields:
+        """What a step leaves of a copy of these fields."""
+        call.run(dice, self.n, state := self.holding(fields, cls), *items)
+        return state.__dict__
 
     def handed(self, call: Call, at: Sequence[int]) -> list[Any]:
         """The row or the index that each `each` round a step hands it, in these passes."""
@@ -204,9 +211,8 @@ def _placed(
         counters = (found.added & whole) - found.loaded - found.stored
         read = (((found.loaded | found.added) & fields) - counters) | (found.stored & by_row)
         written = ((found.stored | found.added) & fields) | (read & by_row)
-    key = name_key(name, occurrence)
     written, uses_rows = written if name else frozenset(), any(state._slots[field].per for field in read)
-    return Call(function, name, key, items, found.fingerprint, read, written, counters, uses_rows=uses_rows)
+    return Call(function, read, written, counters, name, name_key(name, occurrence), items, found, uses_rows)
 
 
 def step_runs(body: Sequence[Planned], open_passes: int = 1) -> int:

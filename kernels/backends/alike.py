@@ -21,10 +21,9 @@ from blastodds.kernels.dice.deck import Deck
 from blastodds.kernels.dice.joint_roll import JointRoll
 from blastodds.kernels.dice.rolls import Roll
 from blastodds.kernels.inputs.values import Choice
-from blastodds.kernels.model.bytecode.reach import reach
 from blastodds.kernels.model.numbers import Row
-from blastodds.kernels.model.paths import Numbering
-from blastodds.kernels.model.plan_nodes import Call, walk
+from blastodds.kernels.model.paths import Codes
+from blastodds.kernels.model.plan_nodes import Call, calls_in, walk
 from blastodds.kernels.model.variant import Variant
 from blastodds.kernels.plan import Plan
 
@@ -93,7 +92,7 @@ def _numbers_read(plan: Plan, calls: Iterable[Call], also: Iterable[str | None] 
     """None if nothing may be shared."""
     if job.question_cache() is None or plan.fire or plan.variant.objects:
         return None
-    found = [reach(call.function) for call in calls]
+    found = [call.reach for call in calls]
     if any(one.mutable or one.foreign for one in found):
         return None
     names = frozenset(plan.variant.linked).union(*(one.loaded for one in found))
@@ -104,15 +103,14 @@ def _numbers_read(plan: Plan, calls: Iterable[Call], also: Iterable[str | None] 
 
 def of_plan(plan: Plan) -> object | None:
     """A key that is equal for plans that play every trial alike, or None."""
-    nodes = list(walk(plan.body))
-    calls = [node for node in nodes if isinstance(node, Call)]
+    calls = calls_in(plan.body)
     if (read := _numbers_read(plan, calls, (table for call in calls for table in call.items))) is None:
         return None
     shape = [
         node
         if isinstance(node, Call)
         else (node.kind, node.count, node.depth, node.counts, node.endless, node.until is None, len(node.body))
-        for node in nodes
+        for node in walk(plan.body)
     ]
     return plan.state, *(slot.name for slot in plan.outcomes), *shape, read
 
@@ -124,23 +122,16 @@ def of_step(plan: Plan, call: Call) -> Callable[[list[Any]], object] | None:
     return lambda items: (call, read, *(_described(plan, item) for item in items))
 
 
-def numbering(plan: Plan) -> Numbering:
+def codes(plan: Plan) -> Codes:
     """One for a thread's plans of the same state, so that they pack a state alike. One that grows large is replaced."""
-    if (cache := job.question_cache()) is None:
-        return Numbering()
-    if (key := (Numbering, plan.state, threading.get_ident())) not in cache or len(cache[key]) > _KEPT:
-        cache[key] = Numbering()
-    found: Numbering = cache[key]
-    return found
+    by_state: dict[type, Codes] = job.once((Codes, threading.get_ident()), dict)
+    if plan.state not in by_state or len(by_state[plan.state].listed) > _KEPT:
+        by_state[plan.state] = Codes(plan.slots)
+    return by_state[plan.state]
 
 
 def _kept() -> LRUCache[object, tuple[Any, int]]:
-    cache = job.question_cache()
-    assert cache is not None
-    if __name__ not in cache:
-        cache[__name__] = LRUCache(_KEPT, lambda entry: entry[1])
-    kept: LRUCache[object, tuple[Any, int]] = cache[__name__]
-    return kept
+    return job.once(__name__, lambda: LRUCache(_KEPT, lambda entry: entry[1]))
 
 
 def recalled(key: object) -> Any:

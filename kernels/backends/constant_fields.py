@@ -14,10 +14,9 @@ from itertools import product
 from types import CodeType, FunctionType, ModuleType
 from typing import Any, NamedTuple
 
-from blastodds.kernels.model.bytecode.reach import reach
 from blastodds.kernels.model.expressions import COMPARISONS, parsing
 from blastodds.kernels.model.numbers import Row
-from blastodds.kernels.model.plan_nodes import Call, walk
+from blastodds.kernels.model.plan_nodes import Call, Planned, walk
 from blastodds.kernels.plan import Plan
 
 Possible = list[Any] | None  # every value that an expression may have, or None if that is not known
@@ -120,14 +119,14 @@ class Constants:
                 self._known = before | {name: False for name, held in self._known.items() if not held} | {field: False}
         return self._known[field]
 
-    def _leaves(self, node: Any, field: str) -> bool:
+    def _leaves(self, node: Planned, field: str) -> bool:
         if not isinstance(node, Call):
-            return bool(node.counts != field or not node.count)
+            return node.counts != field or not node.count
         if field not in node.writes:
             return True
         n = self.plan.n
         rows = [list(vars(n)[table]) if table else None for table in node.items]
-        is_step = node.function.__code__.co_argcount == 3 + len(rows) and not reach(node.function).opaque
+        is_step = node.function.__code__.co_argcount == 3 + len(rows) and not node.reach.opaque
         return is_step and self._keeps(node.function, [None, [n], [_STATE], *rows], field, 0)
 
     def _keeps(self, function: FunctionType, arguments: Sequence[Possible], field: str, depth: int) -> bool:

@@ -8,8 +8,7 @@ from typing import TYPE_CHECKING, Any
 
 from blastodds.kernels import limits
 from blastodds.kernels.backends import alike, exact
-from blastodds.kernels.backends.outside import Guard
-from blastodds.kernels.backends.replay import Replay
+from blastodds.kernels.backends.replay import final_fields
 from blastodds.kernels.dice.joint_roll import JointRoll, drawing
 from blastodds.kernels.model.plan_nodes import Call, Passes
 from blastodds.kernels.model.state import Slot
@@ -96,13 +95,10 @@ def final_values(plan: Plan, names: Sequence[str], trials: range, seed: int, *, 
     short = plan.up_to(names)
 
     def played() -> list[Any]:
-        if not in_python:
-            fields, _ = sample(plan, names, trials, seed)
-            return list(zip(*(fields[name].tolist() for name in names), strict=True))
-        guard = Guard(plan)
-        ends = [Replay(short, trial, seed, passes=_REPLAYED, telling=False, guard=guard).fields for trial in trials]
-        guard.check_unchanged()
-        return [tuple(end[name] for name in names) for end in ends]
+        if in_python:
+            return [tuple(end[name] for name in names) for end in final_fields(short, trials, seed, _REPLAYED)]
+        fields, _ = sample(plan, names, trials, seed)
+        return list(zip(*(fields[name].tolist() for name in names), strict=True))
 
     return alike.once((alike.of_plan(short), *names, trials, seed, in_python), played, lambda rows: rows)
 

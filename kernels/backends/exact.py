@@ -11,8 +11,7 @@ from collections import Counter, defaultdict
 from collections.abc import Callable, Collection, Iterable, Sequence
 from fractions import Fraction
 from functools import cache, partial
-from itertools import islice
-from operator import mul
+from itertools import islice, repeat
 from typing import Any
 
 from blastodds.kernels import job, limits
@@ -23,12 +22,12 @@ from blastodds.kernels.backends.path_count import paths_past
 from blastodds.kernels.backends.replay import rehearse
 from blastodds.kernels.dice.branching import Branching
 from blastodds.kernels.errors import NotExact
-from blastodds.kernels.model.paths import on_path
-from blastodds.kernels.model.plan_nodes import Call, Passes, Planned, bearing_on, reads
+from blastodds.kernels.model.paths import in_lowest_terms, on_path
+from blastodds.kernels.model.plan_nodes import Call, Names, Passes, Planned, bearing_on, live_fields, reads
 from blastodds.kernels.model.tally import CUT_OFF, FINISHED, NEVER_ENDS, Tally
 from blastodds.kernels.plan import Plan
 
-__all__ = ["Mass", "Packing", "Proof", "Walk", "changes", "exact"]
+__all__ = ["Packing", "Proof", "Walk", "changes", "exact"]
 
 _PATH_WORK = 30  # one path through a step costs about as much as moving this many states
 _LONG_WORK = 50_000  # merging a weight whose bits, squared, come to this costs as much as moving a state
@@ -42,7 +41,6 @@ _PROOF_PACE = 400  # work allowed for each pass made so far: most trials that ar
 
 Branch = tuple[int, int, int]  # the lanes that it clears, what it then adds, and its weight
 Walked = dict[int, tuple[list[Branch], int, int]]  # by what a step reads: its branches, their total, and their work
-Names = frozenset[str]
 Paths = dict[tuple[Any, ...], int]  # by the total that a weight is out of, and what is left in each field
 Watcher = Callable[[Passes, int, Mass, Mass], bool]
 
@@ -58,9 +56,8 @@ class Walk:
         self.unfinished: list[tuple[int, Mass]] = []
         self.watched: Passes | None = None  # an open-ended loop that the watcher will end
         self.proof: Proof | None = None
-        self._known_lives: dict[object, list[tuple[Planned, Names]]] = {}
         self._walked: dict[tuple[Call, tuple[int, ...]], Walked] = {}
-        self._key_of = cache(partial(alike.of_step, self.plan))
+        self._key_of, self._live_fields = cache(partial(alike.of_step, self.plan)), cache(live_fields)
 
     def spend(self, work: int) -> None:
         self.work -= work
@@ -73,9 +70,9 @@ class Walk:
         values = {name: len(set(map(self.packing.mask([name]).__and__, sample))) for name in self.plan.slots}
         return refusals.too_many_states(self.plan.slots, values, past_limit=past_limit)
 
-    def run(self, body: Sequence[Planned], mass: Mass, at: tuple[int, ...], later: frozenset[str]) -> Mass:
+    def run(self, body: Sequence[Planned], mass: Mass, at: tuple[int, ...], later: Names) -> Mass:
         """`at` is the index in each `each` round these steps, and `later` the fields that matter after them."""
-        for node, live in self._lives(tuple(body), later):
+        for node, live in zip(body, self._live_fields(tuple(body), later)[1:], strict=True):
             try:
                 if isinstance(node, Call):
                     mass = self._step(node, mass, at, live)
@@ -85,17 +82,7 @@ class Walk:
                 raise self._too_many_states(mass.weights) from None
         return mass
 
-    def _lives(self, body: tuple[Planned, ...], later: Names) -> list[tuple[Planned, Names]]:
-        """Each node, with the fields that matter after it."""
-        if (body, later) not in self._known_lives:
-            found, live = [], later
-            for node in reversed(body):
-                found.append((node, live))
-                live |= reads([node])
-            self._known_lives[body, later] = found[::-1]
-        return self._known_lives[body, later]
-
-    def keeping(self, mass: Mass, live: frozenset[str]) -> Mass:
+    def keeping(self, mass: Mass, live: Names) -> Mass:
         dead = self.packing.mask(self.plan.slots.keys() - live)
         keep, blank = ~dead, self.packing.start & dead
         if all(state & dead == blank for state in mass.weights):
@@ -138,7 +125,7 @@ class Walk:
         if not (fresh := [key for key in keys if key not in walked]):
             return walked
         items, had, key_of = self.plan.handed(call, at), self.work, self._key_of(call)
-        step = key_of and (key_of(items), self.packing.numbering.token)
+        step = key_of and (key_of(items), self.packing.codes.token)
         shared: Walked = (step and alike.recalled(step)) or {}
         size = len(shared)
         for done, key in enumerate(_spread_out(fresh), 1):
@@ -156,43 +143,38 @@ class Walk:
     def _branches(self, call: Call, key: int, items: list[Any]) -> tuple[list[Branch], int, int]:
         fields, had = {name: self.packing.value(key, name) for name in call.reads}, self.work
         paths = self._paths(call, fields | dict.fromkeys(call.counters, 0), items)
-        total, weights = math.lcm(*[path[0] for path in paths]), defaultdict[tuple[int, int], int](int)
-        for path, weight in paths.items():
-            weights[self.packing.change(call, path[1:])] += weight * (total // path[0])
-        common = math.gcd(total, *weights.values())
-        branches = [(lanes, new, weight // common) for (lanes, new), weight in weights.items()]
-        return branches, total // common, had - self.work
+        chances = [(self.packing.change(call, path[1:]), weight, path[0]) for path, weight in paths.items()]
+        weights, total = in_lowest_terms(chances)
+        return [(lanes, new, weight) for (lanes, new), weight in weights.items()], total, had - self.work
 
     def _paths(self, call: Call, fields: dict[str, Any], items: list[Any]) -> Paths:
-        packing, dice = self.packing, Branching()
+        guard, dice, had = self.packing.guard, Branching(), self.work
         cells = sum([count for name, count in self.plan.rows.items() if name in call.reads])
         paths: Paths = defaultdict(int)
-        function, n, guard, had = call.run, self.plan.n, packing.guard, self.work
         by_row, is_foreign = self.plan.rows.keys() & call.writes, call in guard.foreign
 
         def leaves(dice: Branching) -> tuple[Any, ...]:
             """The total that the path's weight is out of, and what it leaves in the fields."""
-            function(dice, n, state := self.plan.holding(fields), *items)
-            after = state.__dict__
+            after = self.plan.after(call, dice, fields, items)
             for name in by_row:
                 after[name] = tuple(after[name])
             return dice.total, *map(after.get, call.writes)
 
-        play = partial(on_path, call, guard.unrepeatable, leaves)
-
         def again() -> tuple[Any, ...] | None:
             dice.rewind()
-            return play(dice)
+            return on_path(call, leaves, dice)
 
         for count, _ in enumerate(dice.paths()):
-            if (path := play(dice)) is not None:
+            if (path := on_path(call, leaves, dice, guard.unrepeatable)) is not None:
                 paths[path] += dice.weight
                 if is_foreign:
                     guard.check_repeats(call, path, again)
             self.work -= self._path_work + dice.work + cells
             if self.work < 0:
                 raise refusals.too_many_paths(call, None) if count >= _LOOK_AHEAD else refusals.OutOfWork
-            if count == _LOOK_AHEAD and (ways := paths_past(play, had, self._path_work + cells)):
+            if count == _LOOK_AHEAD and (
+                ways := paths_past(partial(on_path, call, leaves), had, self._path_work + cells)
+            ):
                 raise refusals.too_many_paths(call, ways)
         return paths
 
@@ -211,17 +193,16 @@ class Walk:
         one = 1 << self.packing.shifts[loop.counts] if loop.counts else 0
         return Mass({state + one: weight for state, weight in mass.weights.items()}, mass.total)
 
-    def _loop(self, loop: Passes, mass: Mass, at: tuple[int, ...], later: frozenset[str]) -> Mass:
+    def _loop(self, loop: Passes, mass: Mass, at: tuple[int, ...], later: Names) -> Mass:
         live = later | reads([loop])
         done: list[Mass] = []
         costs: list[int] = []  # of the passes so far, for as long as the states have not dwindled
         for index in range(loop.count + loop.endless):
             inside = at if loop.items is None else (*at, index)
             if loop.until:
-                ends = self.ends(loop, mass.weights, at)
-                done.append(mass.only(ends))
-                self.spend((1 + len(done[-1].weights)) * (1 + mass.total.bit_length() ** 2 // _LONG_WORK))
-                mass = mass.only(lambda state: not ends(state))  # noqa: B023 (used at once)
+                ended, mass = mass.split(self.ends(loop, mass.weights, at))
+                done.append(ended)
+                self.spend((1 + len(ended.weights)) * (1 + mass.total.bit_length() ** 2 // _LONG_WORK))
                 if loop.endless and loop is not self.watched:
                     mass = self._still_worth_following(loop, mass, at, index)
                 if not mass.weights:
@@ -246,9 +227,8 @@ class Walk:
         if index >= 8 and index & (index - 1) == 0:
             proof = self.proof = self.proof or Proof(self.packing, 0)
             proof.allow_for(index, self._allowed - self.work)
-            doomed = {state for state in mass.weights if proof.never_ends(loop, state, at)}
-            self.unfinished.append((NEVER_ENDS, mass.only(doomed.__contains__)))
-            mass = mass.only(lambda state: state not in doomed)
+            doomed, mass = mass.split(lambda state: proof.never_ends(loop, state, at))
+            self.unfinished.append((NEVER_ENDS, doomed))
         if sum(mass.weights.values()) * _TAIL < mass.total:
             return Mass()
         if index == loop.count:
@@ -265,10 +245,10 @@ def _spread_out(keys: list[int]) -> Iterable[int]:
 class Proof:
     """Proves that a loop cannot end from a state, by reaching every state that could follow it."""
 
-    def __init__(self, packing: Packing, work: int = _PROOF_WORK) -> None:
+    def __init__(self, packing: Packing, work: int) -> None:
         self.packing = packing
         self.walk, self._allowed = Walk(packing, work), work
-        self._bearing: dict[Passes, tuple[tuple[Planned, ...], frozenset[str]]] = {}
+        self._bearing_on = cache(bearing_on)
         self._known: dict[tuple[Passes, tuple[int, ...], int], bool] = {}
 
     def allow_for(self, passes: int, spent: int = 0) -> None:
@@ -279,9 +259,7 @@ class Proof:
 
     def never_ends(self, loop: Passes, state: int, at: tuple[int, ...]) -> bool:
         """True only when proved. The work allowed is for all the proofs of a run."""
-        if loop not in self._bearing:
-            self._bearing[loop] = bearing_on(loop)
-        mask = self.packing.mask(self._bearing[loop][1])
+        mask = self.packing.mask(self._bearing_on(loop)[1])
         state = state & mask | self.packing.start & ~mask
         if (loop, at, state) not in self._known:
             if self.walk.work < 0:
@@ -297,7 +275,7 @@ class Proof:
 
     def _trap(self, loop: Passes, state: int, at: tuple[int, ...]) -> set[int]:
         """All that can follow the state, if none of it ends the loop; otherwise nothing."""
-        body, fields = self._bearing[loop]
+        body, fields = self._bearing_on(loop)
         reached, fresh = {state}, {state}
         while fresh:
             if any(self._known.get((loop, at, one)) is False for one in fresh):
@@ -324,26 +302,13 @@ def exact(plan: Plan, work: int = limits.EXACT_WORK) -> Tally:
             end = walk.run(plan.body, Mass({packing.start: 1}), (), frozenset(slot.name for slot in plan.outcomes))
     finally:
         packing.guard.check_unchanged()
-    parts = [(FINISHED, end), *walk.unfinished]
-    total = math.lcm(*(mass.total for _, mass in parts))
-    rows: dict[tuple[int, ...], int] = defaultdict(int)
-    for ending, mass in parts:
+    chances: list[tuple[tuple[int, ...], int, int]] = []
+    for ending, mass in (FINISHED, end), *walk.unfinished:
         blank = plan.unsettled if ending else ()
-        columns = [
-            [0] * len(mass.weights) if slot.name in blank else packing.codes(mass.weights, slot)
-            for slot in plan.outcomes
-        ]
-        for *codes, weight in zip(*columns, mass.weights.values(), strict=True):
-            rows[(*codes, ending)] += weight * (total // mass.total)
-    common = math.gcd(total, *rows.values())
-    return Tally(
-        plan.outcomes,
-        {row: rows[row] // common for row in sorted(rows)},
-        total // common,
-        True,
-        plan.unsettled,
-        plan.infinite,
-    )
+        columns = [repeat(0) if slot.name in blank else packing.tallied(mass.weights, slot) for slot in plan.outcomes]
+        chances += zip(zip(*columns, repeat(ending)), mass.weights.values(), repeat(mass.total))
+    rows, total = in_lowest_terms(chances)
+    return Tally(plan.outcomes, {row: rows[row] for row in sorted(rows)}, total, True, plan.unsettled, plan.infinite)
 
 
 def changes(plan: Plan, loops: Sequence[Passes], count: int) -> tuple[list[Fraction], list[list[Fraction]]]:
@@ -352,25 +317,17 @@ def changes(plan: Plan, loops: Sequence[Passes], count: int) -> tuple[list[Fract
     start: list[Fraction] = []
     passes = [[Fraction(0)] * len(plan.outcomes) for _ in range(count)]
 
-    def means(mass: Mass) -> list[Fraction]:
-        sums = (sum(map(mul, packing.codes(mass.weights, slot), mass.weights.values())) for slot in plan.outcomes)
-        return [
-            Fraction(total, mass.total) * (slot.resolution or 1)
-            for total, slot in zip(sums, plan.outcomes, strict=True)
-        ]
-
     def watch(loop: Passes, index: int, before: Mass, after: Mass) -> bool:
         if loop in loops:
-            passes[index] = [
-                so_far + new - old for so_far, old, new in zip(passes[index], means(before), means(after), strict=True)
-            ]
+            for place, slot in enumerate(plan.outcomes):
+                passes[index][place] += packing.mean(after, slot) - packing.mean(before, slot)
         return loop in loops and index + 1 == count
 
     walk, mass = Walk(packing, limits.EXACT_WORK, watch), Mass({packing.start: 1})
     walk.watched = loops[0]
-    outcomes = frozenset(slot.name for slot in plan.outcomes)
-    for place, node in enumerate(plan.body):
+    live = live_fields(plan.body, frozenset(slot.name for slot in plan.outcomes))
+    for node, later in zip(plan.body, live[1:], strict=True):
         if node in loops and not start:
-            start = means(mass)
-        mass = walk.run([node], mass, (), outcomes | reads(plan.body[place + 1 :]))
+            start = [packing.mean(mass, slot) for slot in plan.outcomes]
+        mass = walk.run([node], mass, (), later)
     return start, passes

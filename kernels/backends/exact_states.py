@@ -8,6 +8,8 @@ import math
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field
+from fractions import Fraction
+from operator import mul
 from typing import Any
 
 from blastodds.kernels.backends import alike
@@ -28,8 +30,12 @@ class Mass:
     weights: dict[int, int] = field(default_factory=dict)
     total: int = 1
 
-    def only(self, wanted: Callable[[int], bool]) -> "Mass":
-        return Mass({state: weight for state, weight in self.weights.items() if wanted(state)}, self.total)
+    def split(self, test: Callable[[int], bool]) -> tuple["Mass", "Mass"]:
+        """The states that pass, and the others."""
+        passed, others = Mass({}, self.total), Mass({}, self.total)
+        for state, weight in self.weights.items():
+            (passed if test(state) else others).weights[state] = weight
+        return passed, others
 
 
 def merged(parts: Sequence[Mass]) -> Mass:
@@ -43,15 +49,11 @@ def merged(parts: Sequence[Mass]) -> Mass:
 
 
 class Packing:
-    """States as integers. A whole number is stored as itself, and anything else by its place in a list."""
+    """States as integers. Each lane holds a field's code, plus enough that it is never negative."""
 
     def __init__(self, plan: Plan) -> None:
-        self.plan = plan
+        self.plan, self.guard, self.codes = plan, Guard(plan), alike.codes(plan)
         self.shifts = {name: place * _LANE for place, name in enumerate(plan.slots)}
-        self.listed = {name for name, slot in plan.slots.items() if slot.per or slot.type != "int"}
-        self.choices = {name: slot.members for name, slot in plan.slots.items() if slot.members and not slot.per}
-        self.guard = Guard(plan)
-        self.numbering = alike.numbering(plan)
         self.start = self.pack(plan.start(), plan.slots)
         self._masks: dict[frozenset[str], int] = {}
 
@@ -61,14 +63,7 @@ class Packing:
         return self._masks[names]
 
     def pack(self, fields: dict[str, Any], names: Iterable[str]) -> int:
-        state = 0
-        for name in names:
-            value = fields[name]
-            if name in self.listed:
-                state += self.numbering[name, tuple(value) if isinstance(value, list) else value] << self.shifts[name]
-            else:
-                state += (value + _ZERO) << self.shifts[name]
-        return state
+        return sum((self.codes.code(name, fields[name]) + _ZERO) << self.shifts[name] for name in names)
 
     def change(self, call: Call, left: Sequence[Any]) -> tuple[int, int]:
         """The lanes that a step clears and what it then adds, from what it left in its `writes`. None is no change."""
@@ -78,17 +73,18 @@ class Packing:
                 new += value << self.shifts[name]
             elif value is not None:
                 lanes += _FULL << self.shifts[name]
-                new += (self.numbering[name, value] if name in self.listed else value + _ZERO) << self.shifts[name]
+                new += (self.codes.code(name, value) + _ZERO) << self.shifts[name]
         return lanes, new
 
     def value(self, state: int, name: str) -> Any:
-        lane = (state >> self.shifts[name]) & _FULL
-        if name in self.listed:
-            return self.numbering.by_number[lane]
-        return self.choices[name].get(lane - _ZERO, lane - _ZERO) if name in self.choices else lane - _ZERO
+        return self.codes.value(name, ((state >> self.shifts[name]) & _FULL) - _ZERO)
 
-    def codes(self, states: Iterable[int], slot: Slot) -> list[int]:
-        """An outcome's code in each state."""
+    def tallied(self, states: Iterable[int], slot: Slot) -> list[int]:
+        """What an outcome is tallied as in each state."""
         lanes = list(map(self.mask([slot.name]).__and__, states))
         codes = {lane: slot.code(self.value(lane, slot.name)) for lane in set(lanes)}
         return [codes[lane] for lane in lanes]
+
+    def mean(self, mass: Mass, slot: Slot) -> Fraction:
+        total = sum(map(mul, self.tallied(mass.weights, slot), mass.weights.values()))
+        return Fraction(total, mass.total) * (slot.resolution or 1)

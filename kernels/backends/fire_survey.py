@@ -44,7 +44,8 @@ def columns(now: Mapping[str, Any], before: Mapping[str, Any], all_out: Any) -> 
 
 def exactly(plan: Plan, loop: Passes, turns: Sequence[int], places: Sequence[Sequence[int]]) -> Survey:
     assert plan.fire
-    packing, fires, slots, after = Packing(plan), plan.fire.burning.fires, watched(plan), list[Mass]()
+    packing, fires, after = Packing(plan), plan.fire.burning.fires, list[Mass]()
+    pieces = len(plan.fire.ground)
 
     def watch(at: Passes, _index: int, _before: Mass, mass: Mass) -> bool:
         if at is loop:
@@ -64,15 +65,12 @@ def exactly(plan: Plan, loop: Passes, turns: Sequence[int], places: Sequence[Seq
         return {value: Fraction(weight, mass.total) for value, weight in weights.items()}
 
     def by_piece(mass: Mass, *, alight: bool) -> Any:
-        found = np.full(len(plan.n.ground), Fraction(0))  # type: ignore[attr-defined]
+        found = np.full(pieces, Fraction(0))
         for fire, chance in chances(mass, "_fire").items():
             found[[piece for piece, (strength, _) in fires[fire].items() if strength >= 0 or not alight]] += chance
         return found
 
-    means = [
-        {slot.name: sum(slot.value(slot.code(v)) * p for v, p in chances(mass, slot.name).items()) for slot in slots}
-        for mass in after
-    ]
+    means = [{slot.name: packing.mean(mass, slot) for slot in watched(plan)} for mass in after]
     rows = [
         columns(now, before, chances(mass, "alight").get(0, Fraction(0)))
         for now, before, mass in zip(means, [means[0], *means], after, strict=False)

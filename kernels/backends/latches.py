@@ -1,7 +1,6 @@
 """Proving that a flag, once on, can never be turned off."""
 
 from dataclasses import replace
-from operator import attrgetter
 
 from blastodds.kernels.backends.exact import Proof, Walk
 from blastodds.kernels.backends.exact_states import Mass, Packing
@@ -16,13 +15,11 @@ _PROOFS = 400_000  # exact work
 def stays_on(plan: Plan, flag: str) -> bool | None:
     """Whether no number of turns could clear a flag that is on as they begin. None if it is off, or not known."""
     assert plan.turns
-    is_on, fields = attrgetter(flag), frozenset([flag])
-    test = Call(lambda n, s: not is_on(s), "", 0, (), "", fields, frozenset(), frozenset())  # type: ignore[arg-type]
+    test = Call(lambda n, s: not getattr(s, flag), reads=frozenset([flag]))  # type: ignore[arg-type]
     counts = plan.turns.counts if plan.turns.counts in reads([plan.turns]) else None
     loop = replace(plan.turns, until=test, endless=True, count=PASSES, counts=counts)
     packing = Packing(plan)
-    proof = Proof(packing)
-    proof.walk.work = _PROOFS
+    proof = Proof(packing, _PROOFS)
     try:
         before = plan.body[: plan.body.index(plan.turns)]
         start = Walk(packing, _PROOFS).run(before, Mass({packing.start: 1}), (), reads([loop]))

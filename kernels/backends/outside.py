@@ -7,16 +7,15 @@ again with the same dice, and must do the same. A step that reaches neither, as 
 import time
 from collections import Counter
 from collections.abc import Callable, Sequence
-from functools import lru_cache
 from typing import Any
 
 from blastodds.kernels.errors import RuleError
 from blastodds.kernels.fire.steps import FireCall
 from blastodds.kernels.model.bytecode import opens
 from blastodds.kernels.model.bytecode.prepare_inputs import row_classes
-from blastodds.kernels.model.bytecode.reach import Reach, reach
 from blastodds.kernels.model.bytecode.walk import CodeWalk, own_members
-from blastodds.kernels.model.plan_nodes import Call, walk
+from blastodds.kernels.model.paths import unrepeatable
+from blastodds.kernels.model.plan_nodes import Call, calls_in
 from blastodds.kernels.model.state import written_by_test
 from blastodds.kernels.model.step_errors import fault
 from blastodds.kernels.plan import Plan
@@ -29,15 +28,9 @@ _runs: Counter[str] = Counter()  # by fingerprint
 _refused: dict[str, str] = {}  # a change may have run its course, as when hit points reach 0, so refusals are kept
 
 
-@lru_cache(maxsize=1024)
-def _reach_of(call: Call) -> Reach:
-    return reach(call.function)
-
-
 def designers_calls(plan: Plan) -> list[Call]:
     """The steps, tests and fire rolls in use."""
-    calls = (node for node in walk(plan.body) if isinstance(node, Call))
-    return [own for call in calls for own in (call.rolls if isinstance(call, FireCall) else [call])]
+    return [own for call in calls_in(plan.body) for own in (call.rolls if isinstance(call, FireCall) else [call])]
 
 
 class Guard:
@@ -51,8 +44,7 @@ class Guard:
         self.foreign: set[Call] = set()
         named = {name.rpartition(".")[2] for name in self._held}
         for call in calls:
-            found = _reach_of(call)
-            if found.mutable or found.foreign or not named.isdisjoint(found.loaded):
+            if call.reach.mutable or call.reach.foreign or not named.isdisjoint(call.reach.loaded):
                 reached = self._reached(call)
                 self._before[call] = reached.digests()
                 if words := _refused.get(repr(self._before[call])):
@@ -65,7 +57,7 @@ class Guard:
         """What the step reaches, by itself or through the methods and objects that the numbers and the state hold."""
         roots: dict[str, object] = {"": call.function}
         while True:
-            found = CodeWalk(_named(call), roots)
+            found = CodeWalk(call.subject, roots)
             names = frozenset().union(*(code.names for code in found.codes))
             more = {name: held for name, held in self._held.items() if name.rpartition(".")[2] in names}
             if more.keys() <= roots.keys():
@@ -77,7 +69,7 @@ class Guard:
             if (after := self._reached(call).digests()) != before:
                 name = next(name for name in (*before, *after) if before.get(name) != after.get(name))
                 _refused[repr(after)] = words = (
-                    f'{_named(call)} uses "{name}", which changes as the rule runs. It is outside the trial, so one '
+                    f'{call.subject} uses "{name}", which changes as the rule runs. It is outside the trial, so one '
                     "trial could affect the next. Keep what changes in the state, and roll only with the step's dice."
                 )
                 raise RuleError(words)
@@ -102,13 +94,9 @@ class Guard:
 
     def unrepeatable(self, call: Call) -> RuleError:
         self.check_unchanged()  # that names the cause, if it can
-        words = (
-            f"{_named(call)} gives different results from the same dice, so it takes its luck from somewhere else, or "
-            "remembers earlier trials. Roll only with the step's dice, and keep what changes in the state."
-        )
         if call in self._before:
-            _refused[repr(self._before[call])] = words
-        return RuleError(words)
+            _refused[repr(self._before[call])] = str(unrepeatable(call))
+        return unrepeatable(call)
 
     def tested(self, plan: Plan, test: Call, fields: dict[str, Any], items: Sequence[Any]) -> bool:
         """Whether a loop's test holds for a state with these fields."""
@@ -130,7 +118,3 @@ def holds(plan: Plan, test: Call, fields: dict[str, Any], items: Sequence[Any]) 
         if value is not was and (list(was) if name in plan.rows and was is not None else was) != value:
             raise RuleError(f"In {test.what}: {written_by_test(name)}")
     return result
-
-
-def _named(call: Call) -> str:
-    return f'The step "{call.function.__name__}"'

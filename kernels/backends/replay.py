@@ -1,8 +1,9 @@
 """The third way to run a rule: one trial in Python, with the simulation's own dice, noting every roll."""
 
 import time
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
+from itertools import takewhile
 from typing import Any, TypeVar
 
 from blastodds.kernels import job, limits
@@ -17,7 +18,7 @@ from blastodds.kernels.fire.reference import CATCHES, TRIES, Fire, position
 from blastodds.kernels.fire.steps import FireCall
 from blastodds.kernels.inputs.values import Choice, simplest
 from blastodds.kernels.model.plan_nodes import Call, Passes, Planned
-from blastodds.kernels.model.step_errors import fault
+from blastodds.kernels.model.step_errors import blamed_on, fault
 from blastodds.kernels.plan import Plan
 
 T = TypeVar("T")
@@ -181,9 +182,9 @@ class Replay:
             else:
                 self._loop(node, path, items, where)
 
-    def _call(self, call: Call, *arguments: Any) -> Any:
+    def _call(self, call: Call, dice: Dice, items: tuple[Any, ...]) -> None:
         try:
-            return call.run(*arguments)
+            call.run(dice, self.plan.n, self._state, *items)
         except Exception as error:
             raise fault(call.what, error) from error
 
@@ -191,17 +192,16 @@ class Replay:
         key = self._key + mix(call.key + path)
         if call in self._guard.foreign:
 
+            @blamed_on(call.what)
             def on_a_copy() -> object:
-                state = self.plan.holding(vars(self._state))
-                self._call(call, Dice(key, self._trial), self.plan.n, state, *items)
-                return vars(state)
+                return self.plan.after(call, Dice(key, self._trial), vars(self._state), list(items))
 
             self._guard.check_repeats(call, on_a_copy(), on_a_copy)
         if not self._telling:
-            self._call(call, Dice(key, self._trial), self.plan.n, self._state, *items)
+            self._call(call, Dice(key, self._trial), items)
             return
         dice, before = Telling(key, self._trial), self._cells(call)
-        self._call(call, dice, self.plan.n, self._state, *items)
+        self._call(call, dice, items)
         self._note(call, where, dice.told, before)
 
     def _note(self, call: Call, where: tuple[str, ...], told: Sequence[str], before: dict[str, Any]) -> None:
@@ -277,13 +277,17 @@ def _label(loop: Passes, index: int) -> str:
     return str(name) or f"{(loop.over or loop.counts or 'rounds').removesuffix('s')} {index + 1}"
 
 
+def final_fields(plan: Plan, trials: Iterable[int], seed: int, passes: int) -> list[dict[str, Any]]:
+    """The state at the end of each trial."""
+    guard = Guard(plan)
+    ends = [Replay(plan, trial, seed, passes=passes, telling=False, guard=guard).fields for trial in trials]
+    guard.check_unchanged()
+    return ends
+
+
 def rehearse(plan: Plan, trials: int, seconds: float) -> None:
     """Play some trials in Python, and raise any mistake that they run into. The first is always played."""
     if plan.fire and len(plan.fire.ground) > limits.ROWS:
         return
-    guard, deadline = Guard(plan), time.perf_counter() + seconds
-    for trial in range(trials):
-        Replay(plan, trial, 0, passes=20, telling=False, guard=guard)
-        if time.perf_counter() > deadline:
-            break
-    guard.check_unchanged()
+    deadline = time.perf_counter() + seconds
+    final_fields(plan, takewhile(lambda trial: trial == 0 or time.perf_counter() < deadline, range(trials)), 0, 20)

@@ -3,7 +3,6 @@
 from typing import Any
 
 from blastodds.kernels.backends.replay import Moment, Replay
-from blastodds.kernels.choices.lookup import is_bookkeeping, pass_of
 from blastodds.kernels.choices.played import Played
 from blastodds.kernels.errors import listed
 from blastodds.kernels.model.plan_nodes import Call
@@ -13,19 +12,14 @@ class ReplayOfChoices(Replay):
     plan: Played
 
     def _step(self, call: Call, path: int, items: tuple[Any, ...], where: tuple[str, ...]) -> None:
-        if not is_bookkeeping(call.name):
+        if call not in self.plan.added:
             return super()._step(call, path, items, where)
         before, told = dict(self._state.__dict__), len(self.moments)
         super()._step(call, path, items, where)
         del self.moments[told:]
         if point := self.plan.points.get(call):
-            passes = tuple(0 if loop.kind == "when" else pass_of(before, k) for k, loop in enumerate(point.loops))
-            worths = self.plan.strategy.worths(point, passes, before) if self.plan.strategy else {}
-            side = (
-                dict(self.plan.slots[point.by_field].words)[before[point.by_field]]
-                if point.by_field
-                else point.sides[0]
-            )
+            worths = self.plan.strategy.worths(point, before) if self.plan.strategy else {}
+            side = before[point.by_field].word if point.by_field else point.sides[0]
             why = " by habit" if point.habit is not None else " as the only option" if len(worths) == 1 else ""
             if len(worths) > 1:
                 why = f" (from here on, {listed(f'{word} is worth {worth:.4g}' for word, worth in worths.items())})"

@@ -1,8 +1,8 @@
 """Running a step in Python on many states at once, down every path of its dice."""
 
 from collections import defaultdict
-from collections.abc import Callable, Mapping, Sequence
-from functools import lru_cache
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from functools import lru_cache, partial
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -12,10 +12,10 @@ from blastodds.kernels import limits
 from blastodds.kernels.choices.lanes import Ints, Lanes, Split, lanes_of
 from blastodds.kernels.dice.branching import Branching
 from blastodds.kernels.errors import NotExact, RuleError
-from blastodds.kernels.model.paths import Numbering, on_path
+from blastodds.kernels.model.paths import Codes, on_path
 from blastodds.kernels.model.plan_nodes import Call
 from blastodds.kernels.model.state import State
-from blastodds.kernels.plan import Plan
+from blastodds.kernels.plan import Fields, Plan
 
 Columns = dict[str, Ints]
 UNSET = -(2**63)  # the code of a field that a path leaves alone
@@ -32,11 +32,14 @@ class Needs(BaseException):
     """A step reads these fields, or leaves them as they were, so the states before it must hold them."""
 
 
+class SearchTooLarge(BaseException):
+    """A limit on the size of the search has been passed. Its text says which."""
+
+
 @lru_cache(maxsize=64)
 def _batched(state: Any) -> type[State]:
     """The state's class, able to hold `Lanes`, and to say when a field that it was not given is read."""
-    slots = state._slots
-    whole = {name for name, slot in slots.items() if slot.type == "int" and not slot.words and not slot.per}
+    slots, whole = state._slots, plain_ints(state)
 
     def get(self: State, name: str) -> Any:
         if name in slots:
@@ -52,6 +55,11 @@ def _batched(state: Any) -> type[State]:
             value.split()
 
     return type(state.__name__, (state,), {"__getattr__": get, "__setattr__": put})
+
+
+def plain_ints(state: type[State]) -> set[str]:
+    """The fields that hold one whole number, which is no Choice."""
+    return {name for name, slot in state._slots.items() if slot.type == "int" and not slot.words and not slot.per}
 
 
 class _Dice(Branching):
@@ -70,39 +78,33 @@ class Moves(NamedTuple):
     codes: Ints
 
 
-class BatchRunner:
-    """Runs a plan's steps and tests on columns of codes. A whole number is its own code, and anything else is listed.
+class _Task(NamedTuple):
+    """`play` runs the step or test from one state with some dice, and gives what it left in each of the `fields`."""
 
-    `rounded` says whether a scatter in any direction has been met.
-    """
+    call: Call
+    play: Callable[[Fields, Branching], tuple[Any, ...]]
+    fields: Sequence[str]
+
+    def too_large(self) -> SearchTooLarge:
+        return SearchTooLarge(f"there are too many ways through {self.call.what}")
+
+
+class BatchRunner:
+    """Runs a plan's steps and tests on columns of `codes`. `rounded` says whether it met a scatter in any direction."""
 
     def __init__(self, plan: Plan) -> None:
         self.plan, self.rounded, self._paths = plan, False, 0
         state: type = plan.state
-        self._state = _batched(state)
-        self._listed = {name for name, slot in plan.slots.items() if slot.per or slot.type == "float"}
-        self._whole = {
-            name for name, slot in plan.slots.items() if slot.type == "int" and not slot.words
-        } - self._listed
-        self._numbering = Numbering()
-
-    def code(self, name: str, value: Any) -> int:
-        if name not in self._listed:
-            return int(value)
-        return self._numbering[name, tuple(value) if isinstance(value, list) else value]
-
-    def value(self, name: str, code: int) -> Any:
-        return self._numbering.by_number[code] if name in self._listed else self.plan.slots[name].checked(code)
+        self.codes, self._state, self._whole = Codes(plan.slots), _batched(state), plain_ints(plan.state)
 
     def step(self, call: Call, at: Sequence[int], given: Columns, count: int, fields: Sequence[str]) -> Moves:
         """Where a step leads from each of `count` states. It is told what `fields` then hold."""
         items = self.plan.handed(call, at)
 
-        def play(dice: Branching, state: State) -> tuple[Any, ...]:
-            call.run(dice, self.plan.n, state, *items)
-            return tuple(map(state.__dict__.get, fields))
+        def play(start: Fields, dice: Branching) -> tuple[Any, ...]:
+            return tuple(map(self.plan.after(call, dice, start, items, self._state).get, fields))
 
-        return self._shared(call, play, given, count, fields)
+        return self._shared(_Task(call, play, fields), given, count)
 
     def test(
         self, call: Call, at: Sequence[int], given: Columns, count: int, read: Callable[[Any], int], *own: Any
@@ -110,28 +112,28 @@ class BatchRunner:
         """What a function of the state gives in each of `count` states, as `read` turns it into a whole number."""
         items = self.plan.handed(call, at)
 
-        def play(_: Branching, state: State) -> tuple[int]:
-            return (read(call.run(self.plan.n, state, *own, *items)),)
+        def play(start: Fields, _: Branching) -> tuple[int]:
+            return (read(call.run(self.plan.n, self.plan.holding(start, self._state), *own, *items)),)
 
-        moves = self._shared(call, play, {name: given[name] for name in call.reads & given.keys()}, count, [""])
+        moves = self._shared(_Task(call, play, [""]), {name: given[name] for name in call.reads & given.keys()}, count)
         results = np.empty(count, np.int64)
         results[moves.source] = moves.codes[:, 0]
         return results
 
-    def _shared(self, call: Call, play: Callable[..., Any], given: Columns, count: int, fields: Sequence[str]) -> Moves:
+    def _shared(self, task: _Task, given: Columns, count: int) -> Moves:
         """States that agree on all that the step reads share one run of it."""
         first, which = distinct(list(given.values()), count)
-        moves = self._moves(call, play, {name: cells[first] for name, cells in given.items()}, len(first), fields)
+        moves = self._moves(task, rows_of(given, first), len(first))
         widths = np.bincount(moves.source, minlength=len(first))
         each = widths[which]
         if each.sum() > limits.PLAN_MOVES:
-            raise self._too_many(call)
+            raise task.too_large()
         source = np.repeat(np.arange(count), each)
         starts = (np.cumsum(widths) - widths)[which] - (np.cumsum(each) - each)
         taken = np.argsort(moves.source, kind="stable")[np.arange(len(source)) + starts[source]]
         return Moves(source, moves.chance[taken], moves.codes[taken])
 
-    def _moves(self, call: Call, play: Callable[..., Any], given: Columns, count: int, fields: Sequence[str]) -> Moves:
+    def _moves(self, task: _Task, given: Columns, count: int) -> Moves:
         definite = [cells for name, cells in given.items() if name not in self._whole]
         waiting = _groups(np.arange(count), distinct(definite, count)[1])
         singles: list[tuple[int, ...]] = []
@@ -145,7 +147,7 @@ class BatchRunner:
                 continue
             splits: list[Any] = []
             try:
-                paths = self._paths_of(call, play, given, group, fields, splits)
+                paths = self._paths_of(task, given, group, splits)
             except Split:
                 paths = []
             except RuleError:
@@ -156,53 +158,46 @@ class BatchRunner:
                 waiting += _groups(group, splits[0])
                 continue
             if (made := made + len(group) * len(paths)) > limits.PLAN_MOVES:
-                raise self._too_many(call)
+                raise task.too_large()
             for codes, chance in paths:
                 if len(group) == 1:
                     singles.append((group[0], *codes))
                     chances.append(chance)
                 else:
-                    cells = np.empty((len(group), len(fields)), np.int64)
+                    cells = np.empty((len(group), len(task.fields)), np.int64)
                     for place, code in enumerate(codes):
                         cells[:, place] = code
                     blocks.append(Moves(group, np.full(len(group), chance), cells))
-        rows = np.array(singles, np.int64).reshape(len(singles), 1 + len(fields))
+        rows = np.array(singles, np.int64).reshape(len(singles), 1 + len(task.fields))
         blocks.append(Moves(rows[:, 0], np.array(chances), rows[:, 1:]))
         return Moves(*(np.concatenate(part) for part in zip(*blocks, strict=True)))
 
-    def _paths_of(
-        self,
-        call: Call,
-        play: Callable[..., Any],
-        given: Columns,
-        group: Ints,
-        fields: Sequence[str],
-        splits: list[Any],
-    ) -> list[tuple[tuple[Any, ...], float]]:
+    def _paths_of(self, task: _Task, given: Columns, group: Ints, splits: list[Any]) -> list[tuple[Any, float]]:
+        """The codes that each path leaves, and its chance."""
         start = {
             name: lanes_of(cells[group], splits)
             if name in self._whole and len(group) > 1
-            else self.value(name, int(cells[group[0]]))
+            else self.codes.value(name, int(cells[group[0]]))
             for name, cells in given.items()
         }
-        alike: dict[tuple[Any, ...], float] = defaultdict(float)
+        play, alike = partial(task.play, start), defaultdict[tuple[Any, ...], float](float)
         unlike, dice, most = [], _Dice(), min(self._paths + _PATHS, limits.PLAN_PATHS)
         for _ in dice.paths():
             self._paths += 1
             if self._paths > most:
-                raise self._too_many(call)
+                raise task.too_large()
             try:
-                left = on_path(call, _unrepeatable, play, dice, self.plan.holding(start, self._state))
+                left = on_path(task.call, play, dice)
             except NotExact:
                 raise Unplannable(
-                    f"Best play needs rolls that can be counted, and {call.what} has one that cannot, such as "
+                    f"Best play needs rolls that can be counted, and {task.call.what} has one that cannot, such as "
                     "dice.uniform(). Roll a die with many sides in its place, or use dice.scatter."
                 ) from None
             if left is None:
                 continue
             codes = tuple(
-                UNSET if value is None else value.cells if type(value) is Lanes else self.code(name, value)
-                for name, value in zip(fields, left, strict=True)
+                UNSET if value is None else value.cells if type(value) is Lanes else self.codes.code(name, value)
+                for name, value in zip(task.fields, left, strict=True)
             )
             if any(type(value) is Lanes for value in left):
                 unlike.append((codes, dice.weight / dice.total))
@@ -210,17 +205,6 @@ class BatchRunner:
                 alike[codes] += dice.weight / dice.total
         self.rounded |= dice.rounded
         return [*alike.items(), *unlike]
-
-    def _too_many(self, call: Call) -> "SearchTooLarge":
-        return SearchTooLarge(f"there are too many ways through {call.what}")
-
-
-class SearchTooLarge(BaseException):
-    """A limit on the size of the search has been passed. Its text says which."""
-
-
-def _unrepeatable(call: Call) -> RuleError:
-    return RuleError(f"In {call.what}: the same dice give different results. Roll only with its dice.")
 
 
 def distinct(columns: Sequence[Ints], count: int) -> tuple[Ints, Ints]:
@@ -246,5 +230,9 @@ def _groups(members: Ints, by: NDArray[Any]) -> list[Ints]:
     return np.split(members[order], np.flatnonzero(by[order][1:] != by[order][:-1]) + 1)
 
 
-def rows_of(columns: Mapping[str, Ints], wanted: NDArray[Any]) -> Columns:
+def rows_of(columns: Mapping[str, Ints], wanted: NDArray[Any] | slice) -> Columns:
     return {name: cells[wanted] for name, cells in columns.items()}
+
+
+def joined(parts: Sequence[Columns], names: Iterable[str]) -> Columns:
+    return {name: np.concatenate([part[name] for part in parts]) for name in names}

@@ -7,11 +7,12 @@ code, and the tables are among the numbers, so a new plan compiles nothing.
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from functools import lru_cache
+from types import FunctionType
 from typing import Any
 
 import numpy as np
 
-from blastodds.kernels.choices.flow import Flow, Point
+from blastodds.kernels.choices.flow import Flow, Point, pass_field
 from blastodds.kernels.choices.tables import Table
 from blastodds.kernels.errors import RuleError
 from blastodds.kernels.model import steps
@@ -20,14 +21,14 @@ from blastodds.kernels.model.plan_nodes import Call
 from blastodds.kernels.model.state import State
 from blastodds.kernels.model.variant import Variant
 
-_PREFIX = "_decide"
-DECIDE = "_decide_on"  # how the name of a step that takes a decision begins
+_CODE = "_decide_code"  # the field in which per-row fields' part of a situation's code is added up
 
 
 class Lookups:
     """`body`, `state` and `variant` make the plan. A decision with no table follows its habit.
 
     `seen` are the fields on which a plan might turn. If `checked`, a situation may arise that the tables lack.
+    `added` has each step that was written here, and whether it takes a decision or only helps to look one up.
     """
 
     def __init__(
@@ -44,6 +45,7 @@ class Lookups:
         self._points = iter(enumerate(flow.points))
         self._numbers: dict[str, tuple[Layout, Any]] = {}
         self._fields: dict[str, None] = {}
+        self.added: dict[FunctionType, bool] = {}
         self.body = tuple(self._rewritten(body, 0, ""))
         state: type = flow.plan.state
         self.state = _with_fields(state, tuple(self._fields))
@@ -59,88 +61,76 @@ class Lookups:
                 inside = tuple(self._rewritten(node.body, depth + 1, more))
                 is_counted = node.over is not None and node.kind != "when"
                 if is_counted and any(point.decision in steps.decisions(node.body) for point in self._tables):
-                    count = self._field(f"pass{depth}")
+                    self._fields[count := pass_field(depth)] = None
                     if depth or has_run:
-                        yield _step(f"{_PREFIX}_start{depth}", f"s.{count} = 0", rows=rows)
+                        yield self._step(f"start{depth}", [f"s.{count} = 0"], rows)
                     has_run = True
-                    inside = _step(f"{_PREFIX}_count{depth}", f"s.{count} += 1", rows=more), *inside
+                    inside = self._step(f"count{depth}", [f"s.{count} += 1"], more), *inside
                 yield replace(node, body=inside)
             else:
                 yield node
 
-    def _field(self, name: str) -> str:
-        self._fields[f"{_PREFIX}_{name}"] = None
-        return f"{_PREFIX}_{name}"
+    def _step(self, name: str, lines: list[str], rows: str, scope: Mapping[str, Any] | None = None) -> steps.Step:
+        """Only a step that takes a decision has a `scope`, which holds the options and the designer's functions."""
+        source = "\n    ".join([f"def _decide_{name}(dice, n, s{rows}):", *lines])
+        function = _compiled(f"_decide_{name}", source, tuple((scope or {}).items()))
+        self.added[function] = scope is not None
+        return steps.Step(function, function.__name__)
 
     def _number(self, name: str, layout: Layout, value: Any) -> str:
-        self._numbers[f"{_PREFIX}{name}"] = layout, value
-        return f"n.{_PREFIX}{name}"
+        self._numbers[f"_decide{name}"] = layout, value
+        return f"n._decide{name}"
 
     def _deciding(self, number: int, point: Point, rows: str) -> Iterator[steps.Node]:
         slot = self._flow.plan.slots[point.field]
         scope: dict[str, Any] = {f"option{k}": slot.checked(option) for k, option in enumerate(point.options)}
-        scope |= {
-            name: call.function
-            for name, call in (("allowed", point.allowed), ("habit", point.habit))
-            if isinstance(call, Call)
-        }
-        allowed = f"allowed(n, s, {{}}{rows if point.allowed and point.allowed.items else ''})"
+        allowed = {}  # the source of the test of each option
+        if point.allowed:
+            scope["allowed"], handed = point.allowed.function, rows if point.allowed.items else ""
+            allowed = {option: f"allowed(n, s, option{k}{handed})" for k, option in enumerate(point.options)}
+        if isinstance(point.habit, Call):
+            scope["habit"] = point.habit.function
         if (table := self._tables.get(point)) is None:
             lines = self._by_habit(number, point, rows, allowed)
         else:
             yield from self._folding(number, table, rows)
             lines = self._by_table(number, point, table)
-            if self._checked and point.allowed:
+            if self._checked and allowed:
                 lines += ["is_open = False"]
-                for k in range(len(point.options)):
-                    lines += [f"if option == {list(point.options)[k]}: is_open = bool({allowed.format(f'option{k}')})"]
-                for k in reversed(range(len(point.options))):
-                    lines += [f"if not is_open and {allowed.format(f'option{k}')}: option = {list(point.options)[k]}"]
+                lines += [f"if option == {option}: is_open = bool({test})" for option, test in allowed.items()]
+                lines += [f"if not is_open and {test}: option = {option}" for option, test in reversed(allowed.items())]
         lines += [f"s.{point.field} = option{' != 0' if slot.type == 'bool' else ''}"]
-        yield _step(f"{DECIDE}_{point.field}", *lines, rows=rows, scope=tuple(scope.items()))
+        yield self._step(f"on_{point.field}", lines, rows, scope)
 
-    def _by_habit(self, number: int, point: Point, rows: str, allowed: str) -> list[str]:
+    def _by_habit(self, number: int, point: Point, rows: str, allowed: Mapping[int, str]) -> list[str]:
         if isinstance(point.habit, Call):
-            lines = [f"option = int(habit(n, s{rows if point.habit.items else ''}))"]
+            habit = f"int(habit(n, s{rows if point.habit.items else ''}))"
         else:
-            lines = [f"option = {self._number(f'{number}_habit', 'int', point.habit)}"]
-        is_open = [
-            f"(option == {option} and {allowed.format(f'option{k}')})" if point.allowed else f"option == {option}"
-            for k, option in enumerate(point.options)
-        ]
-        return [
-            *lines,
-            f"if not ({' or '.join(is_open)}): raise RuleError('the habit takes an option that is not open')",
-        ]
+            habit = self._number(f"{number}_habit", "int", point.habit)
+        is_open = [f"(option == {one} and {allowed[one]})" if allowed else f"option == {one}" for one in point.options]
+        refusal = "raise RuleError('the habit takes an option that is not open')"
+        return [f"option = {habit}", f"if not ({' or '.join(is_open)}): {refusal}"]
 
     def _folding(self, number: int, table: Table, rows: str) -> Iterator[steps.Node]:
         """Per-row fields are added into the code by steps of their own, as a loop inside a step would not vectorise."""
         by_row = [slot.name for slot in self._seen if slot.per]
         if by_row:
-            yield _step(f"{_PREFIX}_clear", f"s.{self._field('code')} = 0", rows=rows)
+            self._fields[_CODE] = None
+            yield self._step("clear", [f"s.{_CODE} = 0"], rows)
         for name in by_row:
             count = self._flow.plan.rows[name]
             strides = tuple(table.strides.get((name, row), 0) for row in range(count))
             stride = self._number(f"{number}_{name}", Many("int"), strides)
-            add = f"s.{self._field('code')} += int(s.{name}[row]) * {stride}[row]"
+            add = f"s.{_CODE} += int(s.{name}[row]) * {stride}[row]"
             over = self._number(f"_rows_{name}", "int", count).removeprefix("n.")
-            yield steps.Loop("each", over, (_step(f"{_PREFIX}_fold", add, rows=f"{rows}, row"),))
+            yield steps.Loop("each", over, (self._step("fold", [add], f"{rows}, row"),))
 
     def _by_table(self, number: int, point: Point, table: Table) -> list[str]:
-        seen = {
-            slot.name: slot.name
-            for slot in self._seen
-            if not slot.per and (slot.name != point.field or slot.name in point.reads)
-        }
-        for depth, loop in enumerate(point.loops):
-            if not loop.endless and loop.kind != "when":
-                seen[str(depth)] = self._field(f"pass{depth}")
+        seen = [one.name for one in self._seen if not one.per and (one.name != point.field or one.name in point.reads)]
         terms = [self._number(f"{number}", "int", table.base)]
-        terms += [
-            f"int(s.{name}) * {self._number(f'{number}_{key}', 'int', table.strides.get(key, 0))}"
-            for key, name in seen.items()
-        ]
-        terms += [f"s.{self._field('code')}"] if any(slot.per for slot in self._seen) else []
+        for name in *seen, *point.counted_loops:
+            terms += [f"int(s.{name}) * {self._number(f'{number}_{name}', 'int', table.strides.get(name, 0))}"]
+        terms += [f"s.{_CODE}"] if any(slot.per for slot in self._seen) else []
         options = self._number(f"_options{number}", Many("int"), _in_words(table.options))
         lines = [f"code = {' + '.join(terms)}"]
         if table.codes is not None:
@@ -163,22 +153,11 @@ def _in_words(options: Any) -> Any:
 
 
 @lru_cache(maxsize=512)
-def _step(name: str, *lines: str, rows: str, scope: tuple[tuple[str, Any], ...] = ()) -> steps.Step:
+def _compiled(name: str, source: str, scope: tuple[tuple[str, Any], ...]) -> FunctionType:
     """The only parts of its source that a designer gives are the names of fields."""
     names: dict[str, Any] = {"__name__": __name__, "RuleError": RuleError, **dict(scope)}
-    source = "\n    ".join([f"def {name}(dice, n, s{rows}):", *lines])
     exec(compile(source, "<blastodds>", "exec"), names)
-    return steps.Step(names[name], name)
-
-
-def pass_of(fields: Mapping[str, Any], depth: int) -> int:
-    """Which pass a trial is in, from 0, of the counted loop at this depth."""
-    return int(fields.get(f"{_PREFIX}_pass{depth}", 1)) - 1
-
-
-def is_bookkeeping(name: str) -> bool:
-    """Whether a step or a field is here only to find the place in a table."""
-    return name.startswith(_PREFIX)
+    return steps.function(names[name], "A step")
 
 
 @lru_cache(maxsize=128)

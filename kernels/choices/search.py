@@ -3,7 +3,7 @@
 import heapq
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
-from typing import Any
+from typing import Any, NoReturn
 
 import numpy as np
 from scipy.sparse import csr_array
@@ -17,6 +17,7 @@ from blastodds.kernels.choices.batches import (
     SearchTooLarge,
     Unplannable,
     distinct,
+    joined,
     rows_of,
 )
 from blastodds.kernels.choices.declared import word_of
@@ -47,6 +48,7 @@ class Search:
     def __init__(self, flow: Flow, aims: Mapping[str, Expression], overwritten: dict[Call, frozenset[str]]) -> None:
         self.flow, self.plan, self.aims, self._overwritten = flow, flow.plan, aims, overwritten
         self.runner, self._scores = BatchRunner(flow.plan), flow.scores(aims)
+        self.codes = self.runner.codes
         self._slopes = {name: np.array([float(aim.slope(name) or 0) for aim in aims.values()]) for name in self._scores}
         counted = {name for aim in aims.values() for name in aim.outcomes} - {*self._scores, *ENDINGS}
         self.live = flow.live(frozenset(counted), overwritten)
@@ -61,7 +63,7 @@ class Search:
         self._must_oppose = any(loop.endless for point in flow.points if not point.is_forced for loop in point.loops)
         self._check_opposite(len(aims) <= 2 and not any(slopes.sum() for slopes in self._slopes.values()))
         start = self.plan.start()
-        self._arrive(0, (), {name: np.array([self.runner.code(name, start[name])]) for name in self.live[0]}, 1)
+        self._arrive(0, (), {name: np.array([self.codes.code(name, start[name])]) for name in self.live[0]}, 1)
 
     def run(self, passes: int) -> Graph:
         """Go on until every state is found, or an open-ended loop has been gone round so many times."""
@@ -78,14 +80,14 @@ class Search:
     def _follow(self, place: _Place) -> None:
         waiting, place.waiting = place.waiting, []
         ids = np.concatenate([some for some, _ in waiting])
-        columns = {name: np.concatenate([some[name] for _, some in waiting]) for name in self.live[place.at]}
+        columns = joined([some for _, some in waiting], self.live[place.at])
         operation = self.flow.operations[place.at]
-        for start in range(0, len(ids), _BATCH):
-            some = {name: cells[start : start + _BATCH] for name, cells in columns.items()}
+        for batch in (slice(start, start + _BATCH) for start in range(0, len(ids), _BATCH)):
             if isinstance(operation, Point):
-                self._decide(place, operation, ids[start : start + _BATCH], some)
+                self._decide(place, operation, ids[batch], rows_of(columns, batch))
             else:
-                self._step(place, operation if isinstance(operation, Call) else None, ids[start : start + _BATCH], some)
+                assert not isinstance(operation, Head | Back)  # states pass straight through those
+                self._step(place, operation, ids[batch], rows_of(columns, batch))
 
     def _rows(self, passing: Passing) -> list[int]:
         """The index in each `each` round a place."""
@@ -121,7 +123,8 @@ class Search:
         means = np.array([np.bincount(source, chance * gain, count) for gain in gains.T]).reshape(-1, count)
         place.done.append((ids, np.bincount(source, minlength=count), targets.astype(np.int32), chance, means))
 
-    def _keep(self, call: Call, fields: Sequence[str]) -> None:
+    def _keep(self, call: Call, fields: Sequence[str]) -> NoReturn:
+        """Start the search again, with the states before this step holding these fields."""
         if self._overwritten[call].isdisjoint(fields):
             raise Unplannable(
                 f'It cannot be told how {call.what} uses "{fields[0]}". Read it plainly, as s.{fields[0]}.'
@@ -131,12 +134,11 @@ class Search:
 
     def _decide(self, place: _Place, point: Point, ids: Ints, columns: Columns) -> None:
         count, slot, at = len(ids), self.plan.slots[point.field], self._rows(place.passing)
-        self._situations += count
         options = np.array(list(point.options))
         is_open = np.ones((count, len(options)), bool)
-        for column, option in enumerate(point.options if point.allowed else ()):
-            assert point.allowed
-            is_open[:, column] = self.runner.test(point.allowed, at, columns, count, bool, slot.checked(option))
+        if point.allowed:
+            for column, option in enumerate(point.options):
+                is_open[:, column] = self.runner.test(point.allowed, at, columns, count, bool, slot.checked(option))
         if not is_open.any(axis=1).all():
             where = self.words(rows_of(columns, is_open.sum(axis=1) == 0))
             raise RuleError(f'No option of "{point.field}" is allowed{where}. Allow at least one in every situation.')
@@ -150,12 +152,11 @@ class Search:
         after = rows_of(columns, rows) | {point.field: options[chosen]}
         menu = np.full(is_open.shape, -1)
         menu[rows, chosen] = self._added(self._place(place.at + 1, place.passing), after, len(rows))
-        numbers = [list(self.aims).index(side) if side in self.aims else 0 for side in point.sides]
-        side = np.full(count, numbers[0])
-        for (value, _), number in zip(
-            self.plan.slots[point.by_field].words if point.by_field else (), numbers, strict=False
-        ):
-            side[columns[point.by_field or ""] == value] = number
+        numbers = {name: number for number, name in enumerate(self.aims)}
+        side = np.full(count, numbers.get(point.sides[0], 0))
+        if point.by_field:
+            for value, name in self.plan.slots[point.by_field].words:
+                side[columns[point.by_field] == value] = numbers.get(name, 0)
         place.done.append((ids, columns, menu, side))
 
     def _arrive(self, at: int, passing: Passing, columns: Columns, count: int, gains: Floats | None = None) -> Ints:
@@ -214,10 +215,8 @@ class Search:
                 key = _order(place.at, place.passing)
                 heapq.heappush(self._queue if key > self._now else self._next, key)
             place.waiting.append((ids, columns))
-            waits = (
-                sum(len(some) for some, _ in place.waiting) if isinstance(self.flow.operations[place.at], Point) else 0
-            )
-            if self._situations + waits > limits.SITUATIONS:
+            self._situations += count if isinstance(self.flow.operations[place.at], Point) else 0
+            if self._situations > limits.SITUATIONS:
                 raise SearchTooLarge(f"there are over {limits.SITUATIONS:,} situations to decide in")
         if self._size > limits.PLAN_STATES:
             raise SearchTooLarge(f"there are over {limits.PLAN_STATES:,} states")
@@ -228,7 +227,7 @@ class Search:
         row: dict[str, Any] = dict.fromkeys(ENDINGS, False) | {name: slots[name].default for name in self._scores}
         for place in range(count):
             for name, cells in columns.items():
-                row[name] = slots[name].value(slots[name].code(self.runner.value(name, int(cells[place]))))
+                row[name] = slots[name].value(slots[name].code(self.codes.value(name, int(cells[place]))))
             payoffs[:, place] = [aim(row) for aim in self.aims.values()]
         self._total = payoffs[:, 0].sum() if self._total is None else self._total
         self._check_opposite(np.allclose(payoffs.sum(axis=0), self._total, rtol=0, atol=1e-13 * np.abs(payoffs).max()))
@@ -243,32 +242,32 @@ class Search:
             )
 
     def _graph(self) -> Graph:
-        stages = []
+        stages, gains = [], np.zeros((len(self.aims), self._size))
         for _, place in sorted(self._places.items()):
             if not place.done:
                 continue
             ids, *parts = zip(*place.done, strict=True)
             stage, operation = Stage(np.concatenate(ids)), self.flow.operations[place.at]
             if isinstance(operation, Point):
-                stage.point, stage.passes = operation, tuple(index for _, index in place.passing)
-                stage.columns = {name: np.concatenate([some[name] for some in parts[0]]) for name in parts[0][0]}
+                stage.point, stage.columns = operation, joined(parts[0], self.live[place.at])
+                stage.passes = {name: place.passing[one.depth][1] + 1 for name, one in operation.counted_loops.items()}
                 stage.menu, stage.side = np.concatenate(parts[1]), np.concatenate(parts[2])
             else:
                 widths, targets, chances = map(np.concatenate, parts[:3])
                 starts = np.concatenate([[0], np.cumsum(widths)]).astype(np.int32)
                 stage.moves = csr_array((chances, targets, starts), shape=(len(stage.ids), self._size))
-                stage.gains = np.concatenate(parts[3], axis=1)
+                gains[:, stage.ids] = np.concatenate(parts[3], axis=1)
             stages.append(stage)
         none = np.zeros(0, np.int64)
         ends = np.concatenate([none, *(ids for ids, _ in self._ends)])
         payoffs = np.concatenate([np.zeros((len(self.aims), 0)), *(some for _, some in self._ends)], axis=1)
         frontier = np.concatenate([none, *(ids for place in self._places.values() for ids, _ in place.waiting)])
-        return Graph(self._size, stages, ends, payoffs, frontier, self.is_cyclic)
+        return Graph(self._size, stages, ends, payoffs, gains, frontier, self.is_cyclic)
 
     def words(self, columns: Columns) -> str:
         """The first of some states, as in " when pot is 0 and mover is first"."""
         slots = self.plan.slots
-        told = [f"{name} is {word_of(slots[name], self.runner.value(name, int(c[0])))}" for name, c in columns.items()]
+        told = [f"{name} is {word_of(slots[name], self.codes.value(name, int(c[0])))}" for name, c in columns.items()]
         return f" when {listed(told)}" if told else ""
 
     def refusal(self, why: str) -> Unplannable:
@@ -282,12 +281,10 @@ class Search:
                     counts[name] = max(counts.get(name, 0), len(np.unique(cells)))
         most = sorted((name for name in counts if counts[name] > 2), key=lambda name: -counts[name])[:4]
         named = listed(f'"{name}" ({counts[name]:,} values or more)' for name in most)
-        cure = (
-            f"What makes them many is {named}. Cap these, count in coarser steps, or set"
-            if most
-            else "Split it up, or set"
+        cure = f"What makes them many is {named}. Cap these, count in coarser steps" if most else "Split it up"
+        return Unplannable(
+            f"Best play cannot be worked out: {why}. {cure}, or set a field back to 0 once it is done with."
         )
-        return Unplannable(f"Best play cannot be worked out: {why}. {cure} a field back to 0 once it is done with.")
 
 
 def _order(at: int, passing: Passing) -> tuple[int, ...]:

@@ -11,12 +11,14 @@ import numpy as np
 
 from blastodds.kernels import limits
 from blastodds.kernels.choices import values
-from blastodds.kernels.choices.batches import BatchRunner, Columns, Needs
+from blastodds.kernels.choices.batches import Columns, Needs, joined
 from blastodds.kernels.choices.flow import Flow, Point
 from blastodds.kernels.choices.graph import Graph, Stage
+from blastodds.kernels.choices.lanes import Ints
 from blastodds.kernels.choices.search import Search
 from blastodds.kernels.choices.values import Solved
 from blastodds.kernels.model.expressions import Expression
+from blastodds.kernels.model.paths import Codes
 
 _FIRST_PASSES = 256
 _HABITS, _HABIT_NODES = 256, 5_000_000  # the most that are played, and their nodes in all
@@ -25,17 +27,13 @@ _NEGLIGIBLE = 1e-13  # what the states that are not followed may add to a value
 
 @dataclass(eq=False)
 class Strategy:
-    """`solved` has the values and the plan, and `runner` turns its codes back into the fields' values."""
+    """`solved` has the values and the plan, in which the fields go by their `codes`."""
 
     flow: Flow
     aims: Mapping[str, Expression]
-    runner: BatchRunner
     solved: Solved
-
-    @property
-    def is_rounded(self) -> bool:
-        """Whether it was planned with fixed directions, in place of a scatter in any direction."""
-        return self.runner.rounded
+    codes: Codes
+    is_rounded: bool  # it was planned with fixed directions, in place of a scatter in any direction
 
     def value(self, side: str) -> float:
         return float(self.solved.values[list(self.aims).index(side), 0])
@@ -83,22 +81,25 @@ class Strategy:
         return [stage for stage in self.solved.graph.stages if stage.point is point]
 
     def situations(self, point: Point) -> Columns:
-        """The codes of what is seen at a decision: the fields by name, and each counted loop's pass by its depth."""
+        """The codes of what is seen at a decision: the fields, and the pass of each of its counted loops."""
         stages = self.stages(point)
-        columns = {name: np.concatenate([stage.columns[name] for stage in stages]) for name in stages[0].columns}
-        for depth, loop in enumerate(point.loops):
-            if not loop.endless and loop.kind != "when":
-                columns[str(depth)] = np.concatenate([np.full(len(one.ids), one.passes[depth] + 1) for one in stages])
+        columns = joined([stage.columns for stage in stages], stages[0].columns)
+        for name in point.counted_loops:
+            columns[name] = np.concatenate([np.full(len(stage.ids), stage.passes[name]) for stage in stages])
         return columns
 
-    def worths(self, point: Point, passes: tuple[int, ...], fields: Mapping[str, Any]) -> dict[str, float]:
+    def decoded(self, name: str, codes: Ints) -> Any:
+        """A field's value in each situation; or for a per-row field, a row of them."""
+        distinct, which = np.unique(codes, return_inverse=True)
+        return np.array([self.codes.value(name, code) for code in distinct.tolist()])[which]
+
+    def worths(self, point: Point, fields: Mapping[str, Any]) -> dict[str, float]:
         """What each open option is worth in one situation. Empty if the plan has never met it."""
-        counted = [not loop.endless for loop in point.loops]
         for stage in self.stages(point):
-            if all(a == b for a, b, counts in zip(stage.passes, passes, counted, strict=True) if counts):
+            if stage.passes.items() <= fields.items():
                 alike = np.ones(len(stage.ids), bool)
                 for name, cells in stage.columns.items():
-                    alike &= cells == self.runner.code(name, fields[name])
+                    alike &= cells == self.codes.code(name, fields[name])
                 for row in np.flatnonzero(alike)[:1]:
                     menu, values = self.solved.menus[stage][row], self.solved.values[stage.side[row]]
                     return {
@@ -112,8 +113,8 @@ def best(flow: Flow, aims: Mapping[str, Expression]) -> Strategy:
     while True:
         with suppress(Needs):
             search = Search(flow, aims, overwritten)
-            graph = _whole(search)
-            return Strategy(flow, aims, search.runner, values.solve(graph, values.open_menus(graph)))
+            solved = values.solve(graph := _whole(search), values.open_menus(graph))
+            return Strategy(flow, aims, solved, search.codes, search.runner.rounded)
 
 
 def _whole(search: Search) -> Graph:
@@ -123,7 +124,7 @@ def _whole(search: Search) -> Graph:
         graph = search.run(passes)
         if not len(graph.frontier):
             return graph
-        largest = max(1, np.abs(graph.payoffs).max(initial=0), *(np.abs(s.gains).max(initial=0) for s in graph.stages))
+        largest = max(1, np.abs(graph.payoffs).max(initial=0), np.abs(graph.gains).max())
         if values.farthest(graph, passes - 1) * largest < _NEGLIGIBLE:
             return graph
         if passes >= limits.PLAN_PASSES:

@@ -20,7 +20,7 @@ _DENSE = 2**26  # codes
 
 @dataclass
 class Table:
-    """`strides` are by field, by a loop's depth, or by a per-row field and row. `options` count from the lowest."""
+    """`strides` are by field, or by a per-row field and row. `options` count from the lowest."""
 
     base: int = 0
     strides: dict[str | tuple[str, int], int] = field(default_factory=dict)
@@ -39,7 +39,8 @@ def table_of(strategy: Strategy, point: Point) -> Table:
         low, span = int(cells.min()), int(cells.max()) - int(cells.min()) + 1
         if span > 1:
             if size * (span + abs(low)) >= 2**60:
-                names = dict.fromkeys(f'"{one if isinstance(one, str) else one[0]}"' for one in (*table.strides, name))
+                keys = (key for key in (*table.strides, name) if key not in point.counted_loops)
+                names = dict.fromkeys(f'"{key if isinstance(key, str) else key[0]}"' for key in keys)
                 raise Unplannable(
                     f'"{point.field}" depends on too much to look up: {listed(names)}. Keep less in the state.'
                 )
@@ -70,9 +71,7 @@ def _whole_numbers(strategy: Strategy, point: Point, seen: Columns, chosen: Ints
     columns: dict[str | tuple[str, int], Ints] = {}
     for name, cells in whole.items():
         if name in slots and slots[name].per:
-            codes, which = np.unique(cells, return_inverse=True)
-            rows = np.array([strategy.runner.value(name, code) for code in codes.tolist()], np.int64)
-            columns |= {(name, row): column[which] for row, column in enumerate(rows.T)}
+            columns |= {(name, row): one.astype(np.int64) for row, one in enumerate(strategy.decoded(name, cells).T)}
         else:
             columns[name] = cells
     return columns

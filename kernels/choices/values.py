@@ -69,14 +69,18 @@ class Solved:
 
     @cached_property
     def _rounding(self) -> float:
-        return (1e-12 if self.graph.is_cyclic else 1e-15) * float(
-            np.abs(self.values[:, 0]).max(initial=_scale(self.graph))
-        )
+        largest = float(np.abs(self.values[:, 0]).max(initial=self.graph.scale))
+        return (1e-12 if self.graph.is_cyclic else 1e-15) * largest
+
+    @property
+    def tied(self) -> dict[Stage, Ints]:
+        """Menus with nothing on them but the best options."""
+        return {stage: np.where(self.best(stage), menu, -1) for stage, menu in self.menus.items()}
 
     @property
     def taken(self) -> dict[Stage, Ints]:
         """Menus with nothing on them but the plan's own option."""
-        return {stage: np.take_along_axis(stage.menu, choice[:, None], 1) for stage, choice in self.choice.items()}
+        return {stage: np.take_along_axis(menu, self.choice[stage][:, None], 1) for stage, menu in self.menus.items()}
 
     @cached_property
     def visits(self) -> Floats:
@@ -86,7 +90,7 @@ class Solved:
     @cached_property
     def visits_with_ties(self) -> Floats:
         """The same if ties are settled by lot, which meets every node that any best plan does."""
-        tied = {stage: np.where(self.best(stage), menu, -1) for stage, menu in self.menus.items()}
+        tied = self.tied
         has_ties = any(self.visits[stage.ids][(menu >= 0).sum(axis=1) > 1].any() for stage, menu in tied.items())
         return self._visits(tied) if has_ties else self.visits
 
@@ -107,12 +111,6 @@ class Solved:
         return visits
 
 
-def _scale(graph: Graph) -> float:
-    """The size of an ordinary payoff or gain."""
-    sizes = np.abs(np.concatenate([graph.payoffs.ravel(), *(stage.gains.ravel()[:1000] for stage in graph.stages)]))
-    return float(np.median(sizes[sizes > 0])) if sizes.any() else 0
-
-
 def open_menus(graph: Graph) -> dict[Stage, Ints]:
     return {stage: stage.menu for stage in graph.stages if stage.point}
 
@@ -127,8 +125,7 @@ def solve(graph: Graph, menus: Menus) -> Solved:
         return solved
     for _ in range(2):
         _iterate(solved)
-        solved.choice = {stage: solved.best(stage).argmax(axis=1) for stage in menus}
-        if _steer(solved, {stage: np.where(solved.best(stage), menu, -1) for stage, menu in solved.menus.items()}):
+        if _steer(solved, solved.tied):
             return solved
         # Stalling has been valued at 0, where iteration began. Begin again from the values of a plan that finishes.
         _steer(solved, solved.menus)
@@ -144,15 +141,15 @@ def _induce(solved: Solved) -> None:
             choice = solved.choice[stage] = solved.best(stage).argmax(axis=1)
             values[:, stage.ids] = values[:, stage.menu[np.arange(len(choice)), choice]]
         else:
-            values[:, stage.ids] = np.array([stage.moves @ row for row in values]) + stage.gains
+            values[:, stage.ids] = np.array([stage.moves @ row for row in values]) + solved.graph.gains[:, stage.ids]
 
 
 def _iterate(solved: Solved) -> None:
+    """Until the values settle. Each choice is then the first of the best options."""
     graph, values, total = solved.graph, solved.values, opposite(solved.graph)
-    rising = any(stage.gains.any() for stage in graph.stages)
     sweep = _Sweep(graph, solved.menus, values[0], solved.dead) if total is not None else None
     for passes in _PASSES:
-        settled = _SETTLED * max(np.abs(values).max(), _scale(graph))
+        settled = _SETTLED * max(np.abs(values).max(), graph.scale)
         if sweep:
             sweep(passes, settled / 4)
             moved = sweep(1, 0)
@@ -163,16 +160,13 @@ def _iterate(solved: Solved) -> None:
                 _induce(solved)
                 if (moved := float(np.abs(values - before).max())) <= settled:
                     break
+        solved.choice = {stage: solved.best(stage).argmax(axis=1) for stage in solved.menus}
         if moved <= settled:
             return
-        plan = {
-            stage: np.take_along_axis(menu, solved.best(stage).argmax(axis=1)[:, None], 1)
-            for stage, menu in solved.menus.items()
-        }
-        if rising and sweep:
-            _refuse_growth(solved, plan, passes)
+        if sweep and graph.gains.any():
+            _refuse_growth(solved, passes)
         if graph.size <= _DIRECT:
-            _jump(solved, plan)
+            _jump(solved)
     raise Stalls
 
 
@@ -180,10 +174,8 @@ def opposite(graph: Graph) -> float | None:
     """What the aims always add up to, if there are two and they do; 0 if there is one."""
     if len(graph.payoffs) != 2:
         return 0 if len(graph.payoffs) < 2 else None
-    totals, slack = graph.payoffs.sum(axis=0), 1e-12 * _scale(graph)
-    if np.ptp(totals if len(totals) else [0]) > slack or any(
-        (np.abs(stage.gains.sum(axis=0)) > slack).any() for stage in graph.stages
-    ):
+    totals, slack = graph.payoffs.sum(axis=0), 1e-12 * graph.scale
+    if np.ptp(totals if len(totals) else [0]) > slack or np.abs(graph.gains.sum(axis=0)).max() > slack:
         return None
     return float(totals[0]) if len(totals) else 0
 
@@ -194,12 +186,9 @@ class _Sweep:
     def __init__(self, graph: Graph, menus: Menus, values: Floats, dead: Ints) -> None:
         links = _links(graph, menus)
         self._values, self._sweep = values, iteration.sweeper(links.nnz)
-        self._kinds, self._gains = np.full(graph.size, iteration.CHANCE, np.int8), np.zeros(graph.size)
-        for stage in graph.stages:
-            if stage.point:
-                self._kinds[stage.ids] = np.where(stage.side, iteration.LEAST, iteration.MOST)
-            else:
-                self._gains[stage.ids] = stage.gains[0]
+        self._kinds, self._gains = np.full(graph.size, iteration.CHANCE, np.int8), graph.gains[0]
+        for stage in menus:
+            self._kinds[stage.ids] = np.where(stage.side, iteration.LEAST, iteration.MOST)
         # SciPy numbers a component after those that it leads to. The result does not rest on that, but the speed does.
         components = csgraph.connected_components(links, connection="strong")[1]
         moving = np.diff(links.indptr) > 0
@@ -270,30 +259,25 @@ def _steer(solved: Solved, menus: Menus) -> bool:
     return bool((onward >= 0).all())
 
 
-def _jump(solved: Solved, plan: Menus) -> None:
-    """Go straight to a plan's own values, at the nodes from which it is sure to finish."""
-    graph, links = solved.graph, _links(solved.graph, plan)
+def _jump(solved: Solved) -> None:
+    """Go straight to the plan's own values, at the nodes from which it is sure to finish."""
+    graph, links = solved.graph, _links(solved.graph, solved.taken)
     sure = _toward(links, np.flatnonzero(_toward(links, _goals(graph)) < 0)) < 0
-    gains = np.zeros_like(solved.values)
+    gains = graph.gains.copy()
     gains[:, graph.ends] = graph.payoffs
-    for stage in graph.stages:
-        if not stage.point:
-            gains[:, stage.ids] = stage.gains
     system = sparse.identity(int(sure.sum()), format="csc") - links[sure][:, sure]
     solved.values[:, sure] = spsolve(system.tocsc(), gains[:, sure].T).reshape(-1, len(gains)).T
 
 
-def _refuse_growth(solved: Solved, plan: Menus, passes: int) -> None:
+def _refuse_growth(solved: Solved, passes: int) -> None:
     """Refuse if a side can keep the trial among nodes whose value rises, whatever the other side does."""
-    graph = solved.graph
+    graph, plan = solved.graph, solved.taken
     for side in range(len(solved.values)):
-        menus = {
-            stage: np.where(stage.side[:, None] == side, plan[stage], menu) for stage, menu in solved.menus.items()
-        }
+        menus = {stage: np.where(stage.side[:, None] == side, plan[stage], solved.menus[stage]) for stage in plan}
         sweep = _Sweep(graph, menus, later := solved.values[0].copy(), solved.dead)
         sweep(passes, 0)
         rise = (later - solved.values[0]) * (1 - 2 * side)
-        if (_toward(_links(graph, menus), np.flatnonzero(rise <= 1e-9 * _scale(graph))) < 0).any():
+        if (_toward(_links(graph, menus), np.flatnonzero(rise <= 1e-9 * graph.scale)) < 0).any():
             raise Unbounded
 
 

@@ -10,7 +10,7 @@ from blastodds.kernels.errors import RuleError
 from blastodds.kernels.fire.pieces import Blaze
 from blastodds.kernels.fire.reference import TRIES, Burning, strength_of
 from blastodds.kernels.model.numbers import Numbers
-from blastodds.kernels.model.plan_nodes import Call
+from blastodds.kernels.model.plan_nodes import Call, Names
 from blastodds.kernels.model.step_errors import blamed_on
 
 _COUNTERS = frozenset({"burnt", "alight", "_caught", "_went_out"})
@@ -33,6 +33,10 @@ class FireCall(Call):
     rolls: tuple[Call, ...] = ()
     pieces: tuple[int, ...] = ()
 
+    @property
+    def fingerprint(self) -> str:
+        return " ".join(roll.fingerprint for roll in self.rolls)
+
 
 class FireSteps:
     def __init__(self, n: Numbers, state: type) -> None:
@@ -46,13 +50,13 @@ class FireSteps:
         def lit(dice: Any, n: Any, s: Blaze) -> None:
             self.burning.begin(s)
 
-        return _call(lit, (), _FIRE, _CHANGED, action=FireAction.BEGIN)
+        return _call(lit, _FIRE, _CHANGED, action=FireAction.BEGIN)
 
     def turn(self, rolls: tuple[Call, ...], items: tuple[str | None, ...], key: int) -> FireCall:
         def spread(dice: Any, n: Any, s: Blaze, *_: Any) -> None:
             self.burning.every_turn(s, dice, lambda dice, roll, *pieces: self.roll(rolls, roll, dice, pieces))
 
-        return _call(spread, items, _FIRE, _CHANGED, key=key, action=FireAction.TURN, rolls=rolls)
+        return _call(spread, _FIRE, _CHANGED, items=items, key=key, action=FireAction.TURN, rolls=rolls)
 
     def roll(self, rolls: tuple[Call, ...], roll: int, dice: Any, pieces: tuple[Any, ...]) -> int:
         with blamed_on(rolls[roll].what):
@@ -73,19 +77,10 @@ class FireSteps:
             self.burning.light(s, rows[-1].piece)
 
         return (
-            _call(look, items, _FIRE, frozenset({"strength"}), action=FireAction.READ_STRENGTH, pieces=pieces),
-            _call(light, items, _FIRE | {"strength"}, _CHANGED, action=FireAction.WRITE_STRENGTH, pieces=pieces),
+            _call(look, _FIRE, frozenset({"strength"}), items=items, action=FireAction.READ_STRENGTH, pieces=pieces),
+            _call(light, _FIRE | {"strength"}, _CHANGED, items=items, action=FireAction.WRITE_STRENGTH, pieces=pieces),
         )
 
 
-def _call(
-    function: Callable[..., None],
-    items: tuple[str | None, ...],
-    reads: frozenset[str],
-    writes: frozenset[str],
-    key: int = 0,
-    **more: Any,
-) -> FireCall:
-    fingerprint = " ".join(roll.fingerprint for roll in more.get("rolls", ()))
-    step = cast(FunctionType, function)
-    return FireCall(step, step.__name__, key, items, fingerprint, reads, writes, writes & _COUNTERS, **more)
+def _call(step: Callable[..., None], reads: Names, writes: Names, **more: Any) -> FireCall:
+    return FireCall(cast(FunctionType, step), reads, writes, writes & _COUNTERS, step.__name__, **more)

@@ -149,14 +149,12 @@ def _seen(strategy: "Strategy", point: Point, worths: NDArray[np.float64]) -> di
         if not is_implied and (kinds[first][which] == kinds).all():
             del columns[name]
     seen = {}
-    for depth, loop in enumerate(point.loops):
-        if str(depth) in columns:
-            name = re.sub(r"^(max|most|num|n)_|s$", "", loop.over or loop.counts or "round")
-            seen[f"{name} number" if name in slots or name in seen else name] = Seen(columns[str(depth)], Slot())
+    for field, loop in point.counted_loops.items():
+        name = re.sub(r"^(max|most|num|n)_|s$", "", loop.over or loop.counts or "round")
+        seen[f"{name} number" if name in slots or name in seen else name] = Seen(columns[field], Slot())
     for name, codes in columns.items():
         if name in slots and (slots[name].per or slots[name].type == "float"):
-            listed, which = np.unique(codes, return_inverse=True)
-            cells = np.array([strategy.runner.value(name, code) for code in listed.tolist()], float)[which]
+            cells = strategy.decoded(name, codes)
             rows = {f"{name} {k + 1}": row for k, row in enumerate(cells.T)} if slots[name].per else {name: cells}
             seen |= {
                 label: Seen(row if slots[name].type == "float" else row.astype(int), slots[name])

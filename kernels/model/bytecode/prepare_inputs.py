@@ -1,6 +1,7 @@
 """What `prepare` reads from outside its numbers, so that it is run again after an edit to any of it."""
 
 import hashlib
+import os
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
 from pathlib import Path, PurePath
@@ -37,11 +38,10 @@ class PrepareInputs:
 
     def __init__(self, cls: type[Numbers], texts: Sequence[str]) -> None:
         self._cls, self.fingerprint = cls, ""
-        self._files: list[Path] = []
-        self._found: dict[str, str] = {}
+        self._found: dict[str, str] = {}  # a digest of each part of the code, by name, and of each file, by path
         if walk := _walk(cls):
-            self._files = _files([*texts, *walk.paths, *(text for code in walk.codes for text in sorted(code.texts))])
-            self._found = walk.digests() | _digests(self._files, {})
+            files = _files([*texts, *walk.paths, *(text for code in walk.codes for text in sorted(code.texts))])
+            self._found = walk.digests() | _digests(files, {})
 
     @contextmanager
     def preparing(self) -> Iterator[None]:
@@ -50,16 +50,12 @@ class PrepareInputs:
             return
         with opens.watching() as opened:
             yield
-        own = self._differences() | {str(file) for file, is_only_read in opened.items() if not is_only_read}
-        if own:
-            _changed_by_prepare.setdefault(self._cls, set()).update(own)
-        if read := [file for file, is_only_read in opened.items() if is_only_read]:
-            _read.setdefault(self._cls, {}).update(dict.fromkeys(read))
-            self._files += read
-            self._found |= _digests(read, {})
-        kept = {
-            name: digest for name, digest in self._found.items() if name not in _changed_by_prepare.get(self._cls, ())
-        }
+        read = [file for file, is_only_read in opened.items() if is_only_read]
+        own = _changed_by_prepare.setdefault(self._cls, set())
+        own.update(self._differences(), map(str, opened.keys() - read))
+        _read.setdefault(self._cls, {}).update(dict.fromkeys(read))
+        self._found |= _digests(read, {})
+        kept = {name: digest for name, digest in self._found.items() if name not in own}
         history.saw(self._cls, kept)
         self.fingerprint = hashlib.sha256(repr(list(kept.items())).encode()).hexdigest()
 
@@ -70,18 +66,20 @@ class PrepareInputs:
         return False
 
     def _differences(self) -> set[str]:
-        if not (walk := _walk(self._cls)):
-            return set()
-        return {name for name, _ in (walk.digests() | _digests(self._files, self._found)).items() ^ self._found.items()}
+        return {name for name, _ in _as_now(self._cls, self._found).items() ^ self._found.items()}
 
 
 def is_edited_since(moment: int, cls: type[Numbers]) -> bool:
     """Whether `prepare` would now read other code or files than it had by then, for any variant."""
     then = {name: was for name, was in history.at(cls, moment).items() if name not in _changed_by_prepare.get(cls, ())}
-    if not then or not (walk := _walk(cls)):
-        return False
-    now = walk.digests() | _digests((file for file in map(Path, then) if file.is_absolute()), then)
+    now = _as_now(cls, then)
     return any(now.get(name, was) != was for name, was in then.items())
+
+
+def _as_now(cls: type[Numbers], before: dict[str, str]) -> dict[str, str]:
+    """The digests of the code, and of the same files as before."""
+    walk = _walk(cls)
+    return walk.digests() | _digests(map(Path, filter(os.path.isabs, before)), before) if walk else before
 
 
 def _walk(cls: type[Numbers]) -> CodeWalk | None:
