@@ -104,9 +104,8 @@ def by_name(dice, n, s):
 
 @pytest.mark.parametrize("step", [by_property, by_helper, by_name])
 def test_a_number_that_is_read_indirectly_is_still_read(step):
-    rule = bo.Rule(Hidden, Harm, step)
-    with job.unedited():
-        assert [mean(counted(rule.using(bonus=bonus))) for bonus in (1, 2, 3)] == [2, 4, 6]
+    swept = bo.sweep(bo.Rule(Hidden, Harm, step), {"bonus": [1, 2, 3]}, method="exact", threads=1)
+    assert swept.frame["mean"].tolist() == [2, 4, 6]
 
 
 def is_counted_within(rule, work):

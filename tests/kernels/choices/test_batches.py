@@ -1,19 +1,22 @@
 """A step run on many states at once does what it does on each alone."""
 
 import math
-from collections import Counter
 
 import numpy as np
 import pytest
 
 import blastodds as bo
-from blastodds.kernels.choices.batches import BatchRunner
 
 
 class Pair(bo.State):
     a: int = 0
     b: int = 0
+    asked: int = bo.scratch(0)
     result: int = 0
+
+
+def deal(dice, n, s):
+    s.a, s.b = dice.d(13) - 7, dice.d(9) - 5
 
 
 def swallowing(a, b, roll):
@@ -36,13 +39,16 @@ SUMS = [
 
 @pytest.mark.parametrize("formula", SUMS)
 def test_many_at_once(formula):
-    def step(dice, n, s):
-        s.result = formula(s.a, s.b, dice.d(3))
+    """Each option scores on one roll of the three, so its worth shows what that roll gave in that situation."""
 
-    plan = bo.Rule(bo.Numbers, Pair, step).plan()
-    a, b = (cells.ravel() for cells in np.meshgrid(np.arange(-6, 7), np.arange(-4, 5)))
-    moves = BatchRunner(plan).step(plan.body[0], (), {"a": a, "b": b}, len(a), ["result"])
-    found = Counter()
-    for source, chance, (result,) in zip(*moves, strict=True):
-        found[source, result] += round(3 * chance)
-    assert found == Counter((k, formula(int(a[k]), int(b[k]), roll)) for k in range(len(a)) for roll in (1, 2, 3))
+    def step(dice, n, s):
+        s.result = formula(s.a, s.b, roll := dice.d(3)) * (roll == s.asked)
+
+    ask = bo.decide("asked", by="you", options=[1, 2, 3])
+    policy = bo.best_play(bo.Rule(bo.Numbers, Pair, deal, ask, step, wants={"you": "result"})).policy
+    found = {(row.a, row.b): [3 * row.worth_1, 3 * row.worth_2, 3 * row.worth_3] for row in policy.itertuples()}
+    assert found == {
+        (a, b): pytest.approx([formula(a, b, roll) for roll in (1, 2, 3)], abs=1e-6)
+        for a in range(-6, 7)
+        for b in range(-4, 5)
+    }
