@@ -179,6 +179,42 @@ def test_a_scatter_in_any_direction_is_planned_with_fixed_ones_and_played_as_it_
     assert "72 scatter directions" in str(bo.explain(rule))
 
 
+class Drift(bo.State):
+    fair: bool = False
+    zone: int = bo.scratch(0)
+    call: int = bo.scratch(0)
+
+
+def test_a_situation_that_the_fixed_directions_miss_still_gets_an_open_option():
+    def land(dice, n, s):
+        s.zone = int(dice.scatter(500.0)[0])
+
+    def judge(dice, n, s):
+        s.fair = s.call == s.zone % 2
+
+    call = bo.decide("call", by="you", options=[0, 1], allowed=lambda n, s, call: call == s.zone % 2)
+    rule = bo.Rule(bo.Numbers, Drift, land, call, judge, wants={"you": "fair"})
+    assert bo.odds(rule, method="simulate", trials=2_000).mean("fair").value == 1
+
+
+class Siege(bo.State):
+    ladders: bool = False
+    oil: bool = False
+    taken: bool = bo.scratch(False)
+
+
+def test_sides_whose_aims_are_not_opposite_may_decide_before_an_open_ended_loop():
+    """Oil costs 2.5 turns. It adds 3 to the 3 with ladders, and 1 to the 4 without, so ladders only invite it."""
+
+    def storm(dice, n, s):
+        s.taken = dice.d(3 + 3 * s.oil if s.ladders else 4 + s.oil) == 1
+
+    choices = bo.decide("ladders", by="attacker"), bo.decide("oil", by="defender")
+    wants = {"attacker": "-turns", "defender": "turns - 2.5 * oil"}
+    rule = bo.Rule(bo.Numbers, Siege, *choices, bo.repeat(storm, until=lambda n, s: s.taken), wants=wants)
+    assert [exactly(rule, one).value for one in ("ladders", "oil", "turns")] == pytest.approx([0, 0, 4])
+
+
 def test_explain_says_what_each_option_was_worth():
     trial = next(k for k in range(99) if "first roll: D6 rolls 4" in str(bo.explain(REROLLING, trial=k)))
     told = str(bo.explain(REROLLING, trial=trial))
