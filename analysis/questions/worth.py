@@ -22,6 +22,7 @@ from blastodds.analysis.search.exchange import Exchange, Reach, bound_words, yar
 from blastodds.analysis.stats import phrases
 from blastodds.analysis.stats.estimate import Estimate, scaled
 from blastodds.analysis.stats.measure import Measure, spoken
+from blastodds.analysis.stats.rounding import places_for, upper
 from blastodds.analysis.vary.perturb import refuse_words
 from blastodds.kernels.errors import RuleError, listed, shown
 from blastodds.kernels.inputs import values
@@ -102,7 +103,8 @@ class Worth(Answer):
             return f"{change} makes no difference."
         if self.difference.within_noise:
             most = max(-amount.low, amount.high)
-            bound = "" if math.isnan(most) else f": at most {_size(_rounded_up(most), amount)} in {self.number}"
+            size = "" if math.isnan(most) else upper(most, places_for(most)) + amount.suffix
+            bound = size and f": at most {size} in {self.number}"
             return f"{change} is worth nothing that the trials can show{bound}."
         if match.least:
             size = bound_words(match.least) + (f" {amount.unit}" if amount.unit else "")
@@ -172,15 +174,6 @@ class Worth(Answer):
             named = {**section, "what": [name]}
             figures.append(NamedFigure(one.mean(self.measure), named, source=(one, self.measure), gap=gap))
         return figures
-
-
-def _rounded_up(size: float) -> float:
-    unit = 10.0 ** math.floor(math.log10(size or 1))
-    return math.ceil(size / unit) * unit
-
-
-def _size(size: float, like: Estimate) -> str:
-    return f"{size:g}{like.suffix}"
 
 
 def price_of(points: Any) -> Fraction | None:

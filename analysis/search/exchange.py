@@ -16,13 +16,13 @@ from itertools import pairwise
 from blastodds.analysis.results.odds import Result
 from blastodds.analysis.results.paired import difference
 from blastodds.analysis.results.runner import Runner
-from blastodds.analysis.search.target import Freedom, Search
+from blastodds.analysis.search.target import Search
 from blastodds.analysis.stats import rounding
 from blastodds.analysis.stats.estimate import Estimate, scaled
 from blastodds.analysis.stats.measure import Measure
 from blastodds.analysis.vary.axis import Axis, Key, round_step
 from blastodds.analysis.vary.default_ranges import usual_span, usual_values
-from blastodds.analysis.vary.grid import Cells
+from blastodds.analysis.vary.grid import Cell, Cells
 from blastodds.kernels.errors import RuleError, shown
 from blastodds.kernels.rule import Rule
 
@@ -78,6 +78,7 @@ class Exchange:
         self.now, self.is_whole = self.axis.amount(self.axis.now), self.axis.kind == "whole"
         low, high = usual_span(rule, self.axis)
         self._step = Fraction(1) if self.is_whole else round_step(abs(self.now) or high - low or Fraction(1), 8)
+        self.axis.grain = self._step if self.is_whole else self._step / _FINEST
         self.cells = self._searched = Cells(rule, [self.axis], [measure], runner, lenient=True)
         if not runner.is_exact:
             few = next(runner.searching.rounds(min(max(runner.run.trials // 4, _FEWEST), _SEARCH_TRIALS)))
@@ -91,6 +92,9 @@ class Exchange:
             return self.axis.know(self.now + move) if move else self.axis.now
         return None
 
+    def _move(self, cell: Cell) -> Fraction:
+        return self.axis.amount(self.axis.value(cell[0])) - self.now
+
     def label(self, move: Fraction) -> str:
         return self.axis.label(self._key(move))
 
@@ -103,18 +107,16 @@ class Exchange:
 
     def curve(self) -> dict[Fraction, Estimate]:
         """Every figure so far by its move, from the search where there is none better."""
-        cells = {cell: of for of in (self._searched, self.cells) for cell in of.found}
-        found = {self.axis.amount(self.axis.value(cell[0])) - self.now: of.estimate(cell) for cell, of in cells.items()}
+        found = {self._move(cell): of.estimate(cell) for of in (self._searched, self.cells) for cell in of.found}
         return {move: found[move] for move in sorted(found) if not math.isnan(found[move].value)}
 
     def match(self, other: Result) -> Match:
         """The least move that gives the other result's figure."""
         search = self._search(other.mean(self.measure))
-        move_of = {cell: self.axis.amount(self.axis.value(cell[0])) - self.now for cell in search.means()}
-        misses = {move_of[cell]: search.miss(mean) for cell, mean in search.means().items()}
         if not search.brackets():
-            return self._missed(search, move_of[search.ranked()[0]])
-        stretches = [(move_of[a], move_of[b]) for a, b in search.crossings()]
+            return self._missed(search)
+        misses = {self._move(cell): search.miss(mean) for cell, mean in search.means().items()}
+        stretches = [(self._move(a), self._move(b)) for a, b in search.crossings()]
         places = [_nearest_zero({k: miss for k, miss in misses.items() if a <= k <= b}) for a, b in stretches]
         place, (first, last) = min(zip(places, stretches, strict=True), key=lambda one: abs(one[0]))
         if self.cells.method == "exact":
@@ -130,21 +132,22 @@ class Exchange:
 
     def _search(self, target: Estimate) -> Search:
         """Outward from the present value; and if that fails, across its usual range."""
-        grain = self._step if self.is_whole else self._step / _FINEST
-        search = Search(self._searched, [Freedom(grain, _DOUBLINGS, self.cells.method == "exact")], target)
+        self.axis.doublings = _DOUBLINGS
+        search = Search(self._searched, target, to_the_edge=self.cells.method == "exact")
         search.run()
         if not search.brackets():
             usual_values(self.cells.rule, self.axis).sort()
             search.run()
         return search
 
-    def _missed(self, search: Search, nearest: Fraction) -> Match:
+    def _missed(self, search: Search) -> Match:
         curve = self.curve()
         start = curve[Fraction(0)]
         for end in max(curve), min(curve):
             gain = search.gap(start) - search.gap(curve[end])
             if gain > start.margin + curve[end].margin and not search.turns():
                 return Match(Estimate.missing(_bound(float(end), end > 0)), Reach.BEYOND, [end], float(end))
+        nearest = self._move(search.ranked()[0])
         return Match(Estimate.missing("out of reach"), Reach.NEVER, [nearest], turns=search.turns())
 
     def _counted(self, other: Result, place: Fraction, first: Fraction, last: Fraction) -> Match:

@@ -5,7 +5,7 @@ import re
 from collections.abc import Mapping
 from dataclasses import dataclass
 from fractions import Fraction
-from typing import Any
+from typing import Any, NamedTuple
 
 from blastodds.analysis.results.run import number_or_percentage
 from blastodds.analysis.stats.estimate import Estimate
@@ -35,6 +35,12 @@ _FORMS = (
 _ROUNDING = 1e-9  # of an exact figure whose far tail was cut off
 
 
+class Bounds(NamedTuple):
+    least: float
+    likeliest: float
+    most: float
+
+
 @dataclass(frozen=True)
 class Goal:
     """An open end is None. `strict` leaves out the end itself. `way` is 1 or -1 to push the measure up or down."""
@@ -62,14 +68,15 @@ class Goal:
             return _ROUNDING if self.strict else 0
         return max(outside, 0) / self.scale
 
-    def misses(self, figure: Estimate, reach: float) -> tuple[float, float, float]:
-        """The least, the likeliest and the greatest miss, within so many times the figure's interval."""
+    def misses(self, figure: Estimate, reach: float) -> Bounds:
+        """Its miss, within so many times the figure's interval."""
         low, high = stretched(figure, reach)
         miss = self.miss(figure.value if figure.fraction is None else figure.fraction)
         if not figure.margin:
-            return miss, miss, miss
+            return Bounds(miss, miss, miss)
         inside = self.low if self.low is not None else self.high or 0
-        return self.miss(min(max(float(inside), low), high)) if miss else 0, miss, max(map(self.miss, (low, high)))
+        least = self.miss(min(max(float(inside), low), high)) if miss else 0
+        return Bounds(least, miss, max(map(self.miss, (low, high))))
 
     def _end(self, end: Fraction) -> str:
         return f"{float(100 * end):.6g}%" if self.is_chance else f"{float(end):.6g}"

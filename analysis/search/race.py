@@ -1,18 +1,20 @@
 """Successive halving: every setting gets a few trials, and only those that could still win get more."""
 
 import math
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass
-from typing import Any
+from itertools import zip_longest
+from typing import Any, NamedTuple
 
 from blastodds.analysis.results.odds import Result
-from blastodds.analysis.results.run import TRIALS, Run
+from blastodds.analysis.results.rounds import race
+from blastodds.analysis.results.run import TRIALS
 from blastodds.analysis.results.runner import Runner
-from blastodds.analysis.search.goals import Goal, stretched
+from blastodds.analysis.search.goals import Bounds, Goal, stretched
 from blastodds.analysis.stats.estimate import Estimate, Reason
 from blastodds.analysis.vary.axis import Axis, Key, setting_of
 from blastodds.analysis.vary.bundles import Bundles
-from blastodds.analysis.vary.grid import Cell, Cells
+from blastodds.analysis.vary.grid import Cells
 from blastodds.kernels.errors import RuleError
 from blastodds.kernels.rule import Rule
 
@@ -24,26 +26,40 @@ _CAUTION = 2  # times its 95% interval, by which a setting must lose to be dropp
 _SHARE = 60  # a round may spend one part in so many of what a sweep of the same settings would
 _FINALISTS = 6  # but may always take so many settings
 _PASSES = 4  # through the rounds
+_CHANCES = 4  # finalists of one heat that may be tried on fresh dice
 
 
 @dataclass(frozen=True)
 class Look:
-    """What is known of one setting. `miss` and `score` are each the least, the likeliest and the greatest.
-
-    `score` is the measure to be pushed, or else the size of the change, and lower is better.
-    """
+    """What is known of one setting. `score` is the measure to be pushed, or else the change, and lower is better."""
 
     setting: Setting
     figures: Sequence[Estimate]
     trials: int
     change: tuple[float, int]
-    miss: tuple[float, float, float]
-    score: tuple[float, float, float]
+    miss: Bounds
+    score: Bounds
+
+    @property
+    def meets(self) -> bool:
+        return not self.miss.likeliest
 
     @property
     def rank(self) -> tuple[Any, ...]:
         """Of those that meet the goals, any that surely does comes before one that may not."""
-        return self.miss[1], self.miss[1] == 0 < self.miss[2], self.score[1], self.change, self.setting
+        return self.miss.likeliest, self.meets and self.miss.most > 0, self.score.likeliest, self.change, self.setting
+
+
+class Placed(NamedTuple):
+    """A setting as it did in one run."""
+
+    look: Look
+    result: Result
+
+    @property
+    def place(self) -> int:
+        """On the first axis."""
+        return self.look.setting[0]
 
 
 class Race:
@@ -54,14 +70,16 @@ class Race:
     def __init__(self, rule: Rule, axes: Sequence[Axis], goals: Sequence[Goal], runner: Runner) -> None:
         self.rule, self.axes, self.goals, self.asked = rule, axes, goals, runner
         self.measures = [goal.measure for goal in goals]
-        self.runner = runner.searching.but(precision=None)
         self.full = min(runner.run.trials, TRIALS) if runner.run.precision else runner.run.trials
-        rounds = [self.full // _GROWTH**k for k in range(_ROUNDS)]
-        self.rounds = [trials for trials in rounds[::-1] if trials >= min(_FEWEST, self.full)]
+        self.runner = runner.searching.but(precision=None, trials=self.full)
+        counts = (math.ceil(self.full / _GROWTH**k) for k in range(_ROUNDS))
+        self._first = min(trials for trials in counts if trials >= min(_FEWEST, self.full))
         self.costs = [[axis.change(key) for key in axis.keys] for axis in axes]
+        self.size = math.prod(map(len, self.costs))
         self.pushed = next((place for place, goal in enumerate(goals) if goal.way), None)
         self.looks: dict[Setting, Look] = {}
         self.refused: dict[Setting, str] = {}
+        self._confirmed: list[Placed] = []
         self.spent = 0
 
     @property
@@ -79,115 +97,134 @@ class Race:
         moves = [costs[place] for costs, place in zip(self.costs, setting, strict=True)]
         return round(math.fsum(moves), 9), sum(move > 0 for move in moves)
 
-    def _name(self, setting: Setting) -> str:
-        return f"({', '.join(f'{axis.name} {key}' for axis, key in zip(self.axes, self.keys(setting), strict=True))})"
+    def heats(self) -> Iterable[Collection[Look]]:
+        """The groups that each have a winner."""
+        return [self.looks.values()]
 
-    def cells(self, bundles: dict[str, dict[str, Any]], runner: Runner) -> Cells:
-        axes = [Bundles(self.rule, "the setting", bundles)]
-        return Cells(self.rule, axes, self.measures, runner, lenient=self.is_lenient)
-
-    def read(self, cells: Cells, cell: Cell) -> list[Estimate]:
+    def read(self, cells: Cells, result: Result) -> list[Estimate]:
         """A figure for each goal."""
-        return [cells.estimate(cell, goal.measure) for goal in self.goals]
-
-    def figures(self, bundles: dict[str, dict[str, Any]], runner: Runner) -> tuple[list[list[Estimate] | str], Run]:
-        """Each bundle's figure for each goal, or why the rule forbids it; and the run as it went."""
-        try:
-            cells = self.cells(bundles, runner)
-        except RuleError as error:  # the measures are known to be sound, so every one of these is forbidden
-            return [str(error)] * len(bundles), runner.run
-        cells.fill(cells.grid())
-        self.spent += sum(found.trials or 0 for found in cells.found.values() if isinstance(found, Result))
-        return [
-            why if isinstance(why := cells.found[cell], str) else self.read(cells, cell) for cell in cells.grid()
-        ], cells.run
+        return [cells.mean(result, goal.measure) for goal in self.goals]
 
     def enter(self, settings: Iterable[Setting]) -> None:
         """Give the new ones their first trials."""
-        self._run(
-            [one for one in dict.fromkeys(settings) if one not in self.looks and one not in self.refused],
-            self.rounds[0],
-        )
+        new = [one for one in dict.fromkeys(settings) if one not in self.looks and one not in self.refused]
+        self._look(new, self._first)
 
-    def _run(self, settings: Sequence[Setting], trials: int) -> None:
-        if not settings:
-            return
-        found, run = self.figures(
-            {self._name(one): self.numbers(one) for one in settings}, self.runner.but(trials=trials)
-        )
-        self.runner = self.runner if run.method == "exact" else self.runner.but(method="simulate")
-        trials = self.full if run.method == "exact" else trials
-        for setting, figures in zip(settings, found, strict=True):
-            self.looks.pop(setting, None)
-            if isinstance(figures, str):
-                self.refused[setting] = figures
-            elif (look := self.judged(setting, figures, trials)) is not None:
-                self.looks[setting] = look
-            else:
-                goal, figure = next(one for one in zip(self.goals, figures, strict=True) if math.isnan(one[1].value))
-                self.refused[setting] = f"{goal.measure.heading} has no average: {figure.note}."
-
-    def judged(self, setting: Setting, figures: Sequence[Estimate], trials: int) -> Look | None:
-        """None if some measure has no figure, and more trials will not give it one."""
-        change, reach = self.change(setting), 1 if trials >= self.full else _CAUTION
-        if lacking := {figure.reason for figure in figures if math.isnan(figure.value)}:
-            if lacking != {Reason.NEVER_SEEN} or trials >= self.full:
-                return None
-            least = change[0] if self.pushed is None else -math.inf
-            return Look(setting, figures, trials, change, (0, math.inf, math.inf), (least, math.inf, math.inf))
-        each = [goal.misses(figure, reach) for goal, figure in zip(self.goals, figures, strict=True) if not goal.way]
-        least, likeliest, most = (math.fsum(one[k] for one in each) for k in range(3))
-        scores = [change[0]] * 3
-        if self.pushed is not None:
-            figure, way = figures[self.pushed], self.goals[self.pushed].way
-            scores = sorted(-way * value for value in (figure.value, *stretched(figure, reach)))
-        return Look(setting, figures, trials, change, (least, likeliest, most), (scores[0], scores[1], scores[2]))
-
-    @property
-    def best_feasible_score(self) -> float:
-        """The best score that is surely within the goals."""
-        return min((look.score[2] for look in self.looks.values() if not look.miss[2]), default=math.inf)
-
-    @property
-    def any_feasible(self) -> bool:
-        return any(not look.miss[0] for look in self.looks.values())
-
-    def contenders(self) -> list[Look]:
-        """Those that could still be the answer, the most promising first."""
-        looks = self.looks.values()
-        if not self.any_feasible:
-            nearest = min((look.miss[2] for look in looks), default=0)
-            return sorted((look for look in looks if look.miss[0] <= nearest), key=lambda look: look.rank)
-        to_beat = self.best_feasible_score
-        feasible = [look for look in looks if not look.miss[0] and look.score[0] <= to_beat]
-        return sorted(feasible, key=lambda look: (look.miss[1], look.score[1], look.change, look.setting))
-
-    def run(self, *, for_nearest: bool = True) -> None:
+    def run(self) -> None:
         """Take the contenders through the rounds. Any that find no room in one pass may in the next."""
+
+        def promote(contenders: Sequence[Setting], runner: Runner) -> dict[Setting, Look]:
+            trials = runner.run.trials
+            due = [one for one in contenders if self.looks[one].trials < trials <= _GROWTH * self.looks[one].trials]
+            self._look(due[: max(self.tried * self.full // (_SHARE * trials), _FINALISTS)], trials)
+            return self.looks
+
+        def in_doubt(_: object = None) -> list[Setting]:
+            return [look.setting for look in self.contenders()]
+
         for _ in range(_PASSES):
             before = self.spent
-            for had, trials in zip(self.rounds, self.rounds[1:], strict=False):
-                if not (for_nearest or self.any_feasible):
-                    return
-                room = max(self.tried * self.full // (_SHARE * trials), _FINALISTS)
-                self._run([look.setting for look in self.contenders() if look.trials == had][:room], trials)
+            race(in_doubt(), self.runner.rounds(_GROWTH * self._first, _GROWTH), promote, in_doubt)
             if self.spent == before or self.spent > max(self.tried / 20, 3 * _FINALISTS) * self.full:
                 return
 
-    def confirmed(self, look: Look) -> tuple[Look, Run]:
-        """The search's own figures flatter its winners, so one is run again, on the dice that were asked for."""
-        runner = self.asked.but(method=self.runner.run.method)
-        (figures,), run = self.figures({"the best": self.numbers(look.setting)}, runner)
-        return (not isinstance(figures, str) and self.judged(look.setting, figures, self.full)) or look, run
+    def _look(self, settings: Sequence[Setting], trials: int) -> None:
+        runner = self.runner.but(trials=trials)
+        for setting, found in zip(settings, self._tried(settings, runner), strict=True):
+            self.looks.pop(setting, None)
+            if isinstance(found, str):
+                self.refused[setting] = found
+            else:
+                self.looks[setting] = found.look
+        self.runner = self.runner.but(method=runner.run.method)  # once some have to be simulated, all the rest are
 
-    def finalists(self) -> list[Look]:
+    def _tried(self, settings: Sequence[Setting], runner: Runner) -> list[Placed | str]:
+        """How each one does, or why it has no figures."""
+        if not settings:
+            return []
+        bundles = {self._name(setting): self.numbers(setting) for setting in settings}
+        try:
+            axis = Bundles(self.rule, "the setting", bundles)
+            cells = Cells(self.rule, [axis], self.measures, runner, lenient=self.is_lenient)
+        except RuleError as error:  # the measures are known to be sound, so every one of these is forbidden
+            return [str(error)] * len(settings)
+        cells.fill(cells.grid())
+        self.spent += sum(result.trials or 0 for result in cells.results.values())
+        each = zip(settings, map(cells.found.__getitem__, cells.grid()), strict=True)
+        return [one if isinstance(one, str) else self._judged(at, one, self.read(cells, one)) for at, one in each]
+
+    def _name(self, setting: Setting) -> str:
+        return f"({', '.join(f'{axis.name} {key}' for axis, key in zip(self.axes, self.keys(setting), strict=True))})"
+
+    def _judged(self, setting: Setting, result: Result, figures: Sequence[Estimate]) -> Placed | str:
+        """Or else which measure has no figure, if more trials will not give it one."""
+        trials = self.full if result.run.precision else result.trials or self.full
+        change, reach = self.change(setting), 1 if trials >= self.full else _CAUTION
+        pairs = list(zip(self.goals, figures, strict=True))
+        if lacking := [(goal, figure) for goal, figure in pairs if math.isnan(figure.value)]:
+            if trials >= self.full or any(figure.reason is not Reason.NEVER_SEEN for _, figure in lacking):
+                return f"{lacking[0][0].measure.heading} has no average: {lacking[0][1].note}."
+            miss = Bounds(0, math.inf, math.inf)
+            score = miss._replace(least=change[0] if self.pushed is None else -math.inf)
+        else:
+            each = [goal.misses(figure, reach) for goal, figure in pairs if not goal.way]
+            miss, score = Bounds(*(math.fsum(one[k] for one in each) for k in range(3))), Bounds(*[change[0]] * 3)
+            if self.pushed is not None:
+                goal, figure = pairs[self.pushed]
+                score = Bounds(*sorted(-goal.way * value for value in (figure.value, *stretched(figure, reach))))
+        return Placed(Look(setting, figures, trials, change, miss, score), result)
+
+    def contenders(self) -> list[Look]:
+        """Those that could still win a heat, the most promising of each first; or else that could come nearest."""
+        if feasible := [look for looks in zip_longest(*map(_may_win, self.heats())) for look in looks if look]:
+            return feasible
+        nearest = min((look.miss.most for look in self.looks.values()), default=0)
+        return sorted((look for look in self.looks.values() if look.miss.least <= nearest), key=lambda look: look.rank)
+
+    def finalists(self, looks: Iterable[Look]) -> list[Look]:
         """Those that had all their trials, the best first. Of those within the noise of the best, the least change."""
-        ranked = sorted((look for look in self.looks.values() if look.trials >= self.full), key=lambda look: look.rank)
+        ranked = sorted((look for look in looks if look.trials >= self.full), key=lambda look: look.rank)
 
         def is_level(look: Look) -> bool:
-            if ranked[0].miss[1]:
-                return look.miss[0] <= ranked[0].miss[2]
-            return look.rank[:2] == ranked[0].rank[:2] and look.score[0] <= ranked[0].score[2]
+            if not ranked[0].meets:
+                return look.miss.least <= ranked[0].miss.most
+            return look.rank[:2] == ranked[0].rank[:2] and look.score.least <= ranked[0].score.most
 
         level = sorted(filter(is_level, ranked), key=lambda look: (look.change, look.setting))
         return [*level, *(look for look in ranked if not is_level(look))]
+
+    def winners(self) -> list[Placed]:
+        """Each heat's best that meets the goals on the user's dice too, as the search's own figures flatter it."""
+        waiting = [[look for look in self.finalists(heat) if look.meets][:_CHANCES] for heat in self.heats()]
+        won: dict[Setting, Placed] = {}
+        while waiting := [looks for looks in waiting if looks]:
+            won |= {one.look.setting: one for one in self._confirm([looks[0] for looks in waiting]) if one.look.meets}
+            waiting = [looks[1:] for looks in waiting if looks[0].setting not in won]
+        return [won[setting] for setting in sorted(won)]
+
+    def nearest(self) -> Placed | None:
+        """Where there were no winners, the setting that came nearest on the user's dice."""
+        if not self._confirmed:
+            looks = self.looks.values()
+            self._confirm((self.finalists(looks) or sorted(looks, key=lambda look: look.rank))[:1])
+        return min(self._confirmed, key=lambda one: one.look.miss.likeliest, default=None)
+
+    def confirming(self) -> Runner:
+        """It has the user's dice, and the search's method."""
+        return self.asked.but(method=self.runner.run.method)
+
+    def _confirm(self, looks: Sequence[Look]) -> list[Placed]:
+        tried = self._tried([look.setting for look in looks], self.confirming())
+        self._confirmed += (placed := [one for one in tried if isinstance(one, Placed)])
+        return placed
+
+
+def score_to_beat(looks: Iterable[Look]) -> float:
+    """The best score that is surely within the goals."""
+    return min((look.score.most for look in looks if not look.miss.most), default=math.inf)
+
+
+def _may_win(heat: Collection[Look]) -> list[Look]:
+    to_beat = score_to_beat(heat)
+    feasible = [look for look in heat if not look.miss.least and look.score.least <= to_beat]
+    return sorted(feasible, key=lambda look: (look.miss.likeliest, look.score.likeliest, look.change, look.setting))

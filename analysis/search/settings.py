@@ -11,7 +11,7 @@ from typing import Any
 
 import numpy as np
 
-from blastodds.analysis.search.race import Look, Race, Setting
+from blastodds.analysis.search.race import Look, Race, Setting, score_to_beat
 from blastodds.kernels import limits
 from blastodds.kernels.progress import Progress
 
@@ -20,10 +20,6 @@ _NEAREST = 1_000  # settings that are tried in order, of a grid that is too big
 _EVOLVED = 5_000  # settings tried, at which evolution stops
 _GENERATIONS = 150
 _PATIENCE = 25  # generations with no gain
-
-
-def size_of(race: Race) -> int:
-    return math.prod(len(axis.keys) for axis in race.axes)
 
 
 def nearest_first(race: Race) -> Iterator[Setting]:
@@ -45,22 +41,21 @@ def nearest_first(race: Race) -> Iterator[Setting]:
 
 def run_search(race: Race) -> bool:
     """Fill the race and run it. True if no setting that was left out could be the answer."""
-    size = size_of(race)
-    fits = size <= limits.SWEEP_CELLS
-    with Progress(min(size, limits.SWEEP_CELLS), "settings") as progress:
+    fits = race.size <= limits.SWEEP_CELLS
+    with Progress(min(race.size, limits.SWEEP_CELLS), "settings") as progress:
 
         def enter(settings: list[Setting]) -> None:
             with Progress(1, "batch"):
                 race.enter(settings)
             progress.show(race.tried - progress.done)
 
-        order, count = islice(nearest_first(race), size if fits else _NEAREST), _FIRST_BATCH
+        order, count = islice(nearest_first(race), race.size if fits else _NEAREST), _FIRST_BATCH
         while batch := list(islice(order, count)):
             enter(batch)
             count = min(2 * count, _BATCH)
-            if race.pushed is None and race.best_feasible_score < math.inf:
-                race.run(for_nearest=False)
-                if race.change(batch[-1])[0] > race.best_feasible_score:
+            if race.pushed is None and score_to_beat(race.looks.values()) < math.inf:
+                race.run()
+                if race.change(batch[-1])[0] > score_to_beat(race.looks.values()):
                     return True
         if not fits:
             _evolve(race, enter)
@@ -71,9 +66,9 @@ def run_search(race: Race) -> bool:
 
 def _energy(look: Look | None) -> float:
     """Any setting within the goals is below any outside them, and that below any that is forbidden."""
-    if look is None or look.miss[1] == math.inf:
+    if look is None or look.miss.likeliest == math.inf:
         return 1e18
-    return 2 + look.miss[1] if look.miss[1] else math.atan(look.score[1])
+    return math.atan(look.score.likeliest) if look.meets else 2 + look.miss.likeliest
 
 
 def _evolve(race: Race, enter: Callable[[list[Setting]], None]) -> None:

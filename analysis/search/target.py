@@ -6,18 +6,16 @@ the target is crossed, and on each side of the nearest value so far.
 
 import math
 from collections.abc import Iterator
-from dataclasses import dataclass
 from fractions import Fraction
-from functools import partial
 from itertools import pairwise
 from typing import Any
 
+from blastodds.analysis.search.refine import Gap, grain_for, refine
 from blastodds.analysis.stats.estimate import Estimate
 from blastodds.analysis.vary.axis import Axis, round_values
 from blastodds.analysis.vary.default_ranges import usual_span, usual_values
 from blastodds.analysis.vary.grid import Cell, Cells
 from blastodds.kernels import limits
-from blastodds.kernels.errors import RuleError, shown
 from blastodds.kernels.rule import Rule
 
 _ALL = 200, 30  # whole numbers that are all tried, of one number and of each of a pair
@@ -26,48 +24,29 @@ _FINEST = 500, 50  # parts into which halving may cut it
 _CROSSINGS = 8  # that are narrowed down
 
 
-@dataclass
-class Freedom:
-    """How a search may add values to an axis: down to what `grain`, and how often it may double an open end.
-
-    With `to_the_edge`, a value that meets the target is not enough: it finds the nearest one that does.
-    """
-
-    grain: Fraction | None = None
-    doublings: int = 0
-    to_the_edge: bool = False
-
-
-def to_search(rule: Rule, name: str, given: Any, numbers: int) -> tuple[Axis, Freedom]:
+def to_search(rule: Rule, name: str, given: Any, numbers: int) -> Axis:
     """Listed values are taken as they are. A range with no step, or none at all, may be searched between."""
     axis = Axis(rule, name)
     if given is None and not axis.is_quantity:
-        return usual_values(rule, axis), Freedom()
+        return usual_values(rule, axis)
     span = (*usual_span(rule, axis), None) if given is None else axis.span(given) if axis.is_quantity else None
     if span is None or span[2] is not None:
-        axis.take(given).sort()
-        return axis, Freedom()
+        return axis.take(given).sort()
     (low, high, _), whole = span, axis.kind == "whole"
     steps = int(high - low) if whole and high - low <= _ALL[numbers - 1] else _STEPS[numbers - 1]
     axis.take(round_values(low, high, steps, whole))
+    axis.grain = grain_for(axis, _FINEST[numbers - 1])
+    axis.doublings = 0 if given is not None else 12 if whole and axis.now is None else 3
     if axis.now is not None and low <= axis.amount(axis.now) <= high:
         axis.add(axis.now)
-        axis.sort()
-    grain = Fraction(10) ** (0 if whole else math.floor(math.log10((high - low or 1) / _FINEST[numbers - 1])))
-    return axis, Freedom(grain, 0 if given is not None else 12 if whole and axis.now is None else 3)
-
-
-def ends_as_range(between: Any) -> str:
-    if isinstance(between, str):
-        return between
-    if not isinstance(between, tuple | list) or len(between) != 2:
-        raise RuleError(f"between is {shown(between)}. Give the two ends of the range, as in between=(0, 6).")
-    return f"{between[0]}..{between[1]}"
+    return axis.sort()
 
 
 class Search:
-    def __init__(self, cells: Cells, freedoms: list[Freedom], target: Estimate) -> None:
-        self.cells, self.freedoms, self.target = cells, freedoms, target
+    """With `to_the_edge`, a value that meets the target is not enough: it finds the nearest one that does."""
+
+    def __init__(self, cells: Cells, target: Estimate, *, to_the_edge: bool = False) -> None:
+        self.cells, self.target, self._to_the_edge = cells, target, to_the_edge
         self._gap_before: Fraction | float = math.inf  # when the range was last widened
 
     def means(self) -> dict[Cell, Estimate]:
@@ -92,13 +71,8 @@ class Search:
 
     def ranked(self) -> list[Cell]:
         """Nearest the target first. Of equals, the one that changes the rule least."""
-
-        def change(cell: Cell) -> float:
-            each = zip(self.cells.axes, cell, strict=True)
-            return sum(axis.change(key) for axis, key in each)
-
         means = self.means()
-        return sorted(means, key=lambda cell: (self.gap(means[cell]), change(cell)))
+        return sorted(means, key=lambda cell: (self.gap(means[cell]), self.cells.change(cell)))
 
     def brackets(self) -> bool:
         sides = set(map(self.side, self.means().values()))
@@ -122,12 +96,14 @@ class Search:
         )
         return any(key == end != limit for key, end, limit in ends)
 
-    def run(self, *, screening: bool = False) -> None:
-        """With `screening`, a value that is clearly not the nearest gets few trials."""
-        fill = partial(self.cells.screen, in_doubt=self._may_be_nearest) if screening else self.cells.fill
-        fill(self.cells.grid())
-        while len(self.cells.found) < limits.SWEEP_CELLS // 2 and self.means() and (self._widen() or self._narrow()):
-            fill(self.cells.grid())
+    def run(self) -> None:
+        refine(self._look, self._open_gaps)
+
+    def _look(self) -> dict[Cell, Estimate]:
+        """Run the new values, and any wider range. Gives the means, or none if there is no room for more values."""
+        self.cells.screen(self.cells.grid(), self._may_be_nearest)
+        means = self.means() if len(self.cells.found) < limits.SWEEP_CELLS // 2 else {}
+        return self._look() if means and self._widen() else means
 
     def _may_be_nearest(self) -> list[Cell]:
         means = self.means()
@@ -144,10 +120,10 @@ class Search:
         moves = len({mean.value for mean in means.values()}) > 1
         if moves and before - self.gap(nearest) <= nearest.margin:
             return False  # it has levelled off
-        for place, (axis, freedom) in enumerate(zip(self.cells.axes, self.freedoms, strict=True)):
-            if freedom.doublings <= 0:
+        for place, axis in enumerate(self.cells.axes):
+            if not axis.doublings:
                 continue
-            freedom.doublings -= 1
+            axis.doublings -= 1
             first, last = axis.keys[0], axis.keys[-1]
             low, high = axis.amount(first), axis.amount(last)
             for end, start, reach, limit in ((first, low, low - high, axis.low), (last, high, high - low, axis.high)):
@@ -162,31 +138,29 @@ class Search:
                     grew |= len(axis.keys) > count
         return grew
 
-    def _narrow(self) -> bool:
-        means, best = self.means(), self.ranked()[0]
-        each = zip(self.cells.axes, self.freedoms, strict=True)
-        wholes = [axis.kind == "whole" or free.to_the_edge for axis, free in each]  # whose true neighbours are sought
-        gaps = [(place, best, other) for place, other in self.beside(best) if wholes[place] or self.side(means[best])]
-        if len(best) == 1:
+    def _open_gaps(self, means: dict[Cell, Estimate]) -> list[Gap]:
+        """Those beside the nearest value and at crossings, unless the figure is level across them."""
+        if not means:
+            return []
+        axes, best = self.cells.axes, self.ranked()[0]
+        in_full = [axis.kind == "whole" or self._to_the_edge for axis in axes]  # down to the grain, whatever the noise
+        gaps = [(place, best, other) for place, other in self.beside(best) if in_full[place] or self.side(means[best])]
+        if self._is_a_line:
             crossed = [(0, a, b) for a, b in pairwise(means) if self.side(means[a]) * self.side(means[b]) < 0]
             gaps += crossed[:_CROSSINGS]
-        grew = False
-        for place, one, other in gaps:
-            axis, grain = self.cells.axes[place], self.freedoms[place].grain
-            noise = 0 if wholes[place] else means[one].margin
-            level = other in means and abs(means[one].value - means[other].value) <= noise
-            if grain and not level:
-                low, high = sorted(axis.amount(cell[place]) for cell in (one, other))
-                middle = round((low + high) / 2 / grain) * grain
-                before = len(axis.keys)
-                if low < middle < high:
-                    axis.take([middle]).sort()
-                grew |= len(axis.keys) > before
-        return grew
+        return [
+            (axes[place], a[place], b[place])
+            for place, a, b in gaps
+            if b not in means or abs(means[a].value - means[b].value) > (0 if in_full[place] else means[a].margin)
+        ]
+
+    @property
+    def _is_a_line(self) -> bool:
+        return len(self.cells.axes) == 1 and self.cells.axes[0].is_ordered
 
     def crossings(self) -> list[tuple[Cell, Cell]]:
         """For one number, the ends of each stretch in which the target is met or passed."""
-        if len(self.cells.axes) > 1 or not self.cells.axes[0].is_ordered:
+        if not self._is_a_line:
             return []
         sides = [(cell, self.side(mean)) for cell, mean in self.means().items()]
         found: list[tuple[Cell, Cell]] = []
@@ -203,7 +177,7 @@ class Search:
 
     def turns(self) -> bool:
         """For one number, whether the measure both rises and falls, by more than noise."""
-        if len(self.cells.axes) > 1 or not self.cells.axes[0].is_ordered:
+        if not self._is_a_line:
             return False
         rises = falls = False
         least, most = math.inf, -math.inf

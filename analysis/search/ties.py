@@ -1,4 +1,4 @@
-"""Whether noise can tell two results apart, when it matters how far each lies from a target.
+"""Whether noise can tell two results apart.
 
 Shared dice make a difference between variants tighter, but a sum looser. Two values on opposite sides of a target are
 told apart by their sum, so both are worked out from one joint replay.
@@ -7,8 +7,9 @@ told apart by their sum, so both are worked out from one joint replay.
 from collections.abc import Sequence
 
 from blastodds.analysis.results.odds import Result
-from blastodds.analysis.results.paired import Joint
+from blastodds.analysis.results.paired import Joint, difference, unpaired
 from blastodds.analysis.stats.measure import Measure
+from blastodds.analysis.vary.perturb import direction
 
 Figure = tuple[Result, Measure]
 
@@ -33,10 +34,9 @@ def surely_further(rival: Figure, best: Figure, target: float | Figure) -> bool:
     return not _may_equal(joint, (1, -1), 0) and not _may_equal(joint, (1, 1), 2 * target)
 
 
-def surely_less(rival: Figure, best: Figure) -> bool:
-    """Whether the rival is below the best by more than noise."""
-    theirs, ours = (result.mean(measure) for result, measure in (rival, best))
-    lead = ours.value - theirs.value
-    if not lead > 0 or lead > theirs.margin + ours.margin:  # exact figures end here
-        return lead > 0
-    return not _may_equal(Joint.of([rival, best]), (1, -1), 0)
+def sure_direction(old: Result, new: Result, measure: str | Measure, tries: int = 1) -> int:
+    """The `direction` of their difference. Both are played again only if their own intervals leave it open."""
+    was, now = old.mean(measure), new.mean(measure)
+    if (sign := direction(unpaired(was, now), tries)) or was.value == now.value:
+        return sign
+    return direction(difference(old, new, measure), tries)

@@ -26,8 +26,12 @@ _SPAN = re.compile(r"(.*?[^ .-]) ?(?:\.\.\.?|…| to |(?<![eE])-) ?(.+?)(?: ?(?:
 class Axis:
     """A number of a rule, and the values to try. Each is known by a plain key: itself, or else a label.
 
-    `low` and `high` are its limits and `now` its present value, where it has them.
+    `low` and `high` are its limits and `now` its present value, where it has them. A search may add multiples of the
+    `grain` between its values, and double the range at an open end as often as there are `doublings` left.
     """
+
+    grain = Fraction(0)
+    doublings = 0
 
     def __init__(self, rule: Rule, name: str) -> None:
         self.name, self.unit, self.keys = name, rule.unit, list[Key]()
@@ -158,9 +162,10 @@ class Axis:
             raise RuleError(f"{self.name} is {shown(value)}, which was not swept. The sweep has {self.words}.")
         return key
 
-    def sort(self) -> None:
+    def sort(self) -> "Axis":
         if self.is_ordered:
             self.keys.sort(key=lambda key: key or 0)
+        return self
 
     def change(self, key: Key) -> float:
         """How far this is from the present value: 0 for none, and 1 for the whole range. With no value, from 0."""
@@ -188,6 +193,11 @@ class Axis:
     def varied(self) -> list[str]:
         """The rule's numbers that every key sets."""
         return [self.name]
+
+    @property
+    def ever_set(self) -> list[str]:
+        """Those that any key sets."""
+        return list(dict.fromkeys(name for key in self.keys for name in self.setting(key)))
 
     def label(self, key: Key) -> str:
         """A value in words, with its unit."""

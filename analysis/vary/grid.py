@@ -5,9 +5,10 @@ import random
 from collections.abc import Callable, Generator, Iterable, Iterator, Sequence
 from contextlib import closing, suppress
 from dataclasses import replace
-from itertools import product
+from itertools import chain, product, repeat
 
 from blastodds.analysis.results.odds import Result
+from blastodds.analysis.results.rounds import race
 from blastodds.analysis.results.run import Run
 from blastodds.analysis.results.runner import Runner
 from blastodds.analysis.results.workers import on_executor
@@ -27,6 +28,7 @@ Cell = tuple[Key, ...]
 Found = Result | str  # the text says why the cell is forbidden
 Coming = Generator[tuple[Cell, Found | RuleError]]
 _FIRST_LOOK, _LOOKS_IN_A_RUN = 10_000, 50  # the fewest trials of a search's first look, and else its share
+_TOO_FEW = Reason.NEVER_SEEN, Reason.HEAVY_TAIL  # reasons for having no figure that more trials may remove
 
 
 def sheet_remarks(axes: Iterable[Axis]) -> list[str]:
@@ -56,21 +58,25 @@ class Cells:
         self._alone = alone
         self.method = "exact" if runner.is_exact else "simulate"
         self.found: dict[Cell, Found] = {}
-        self._estimates: dict[tuple[Cell, Measure], Estimate] = {}
+        self._means: dict[tuple[Result, Measure], Estimate] = {}
         sizes = " × ".join(f"{len(axis.keys):,}" for axis in axes)
         limits.at_most(f"The number of cells ({sizes})", math.prod(len(axis.keys) for axis in axes), limits.SWEEP_CELLS)
-        variants = map(self.variant, self.grid())
-        allowed = next((variant for variant in variants if isinstance(variant, Rule)), None)
+        allowed = next((variant for variant in map(self.variant, self.grid()) if isinstance(variant, Rule)), None)
         if allowed is None:
             raise RuleError(f"The rule allows none of these values. {self.variant(self.grid()[0])}")
         self._allowed = allowed
         self.readers = [Reader(measure, allowed) for measure in measures]
 
     @property
+    def results(self) -> dict[Cell, Result]:
+        """The cells that have been run, but for the forbidden ones."""
+        return {cell: found for cell, found in self.found.items() if isinstance(found, Result)}
+
+    @property
     def remarks(self) -> list[str]:
         """How the sheets and the values tried were read."""
-        rules = (found.rule for found in self.found.values() if isinstance(found, Result))
-        return [*sheet_remarks(self.axes), *dict.fromkeys(line for rule in rules for line in rule.remarks)]
+        own = (line for result in self.results.values() for line in result.rule.remarks)
+        return [*sheet_remarks(self.axes), *dict.fromkeys(own)]
 
     def grid(self) -> list[Cell]:
         return list(product(*(axis.keys for axis in self.axes)))
@@ -80,6 +86,10 @@ class Cells:
 
     def words(self, cell: Cell) -> str:
         return ", ".join(f"{axis.name} = {axis.label(key)}" for axis, key in zip(self.axes, cell, strict=True))
+
+    def change(self, cell: Cell) -> float:
+        """How far it is from the rule as it stands."""
+        return sum(map(Axis.change, self.axes, cell))
 
     def heading(self, measure: Measure) -> str:
         """Dice notation is its own heading."""
@@ -94,64 +104,64 @@ class Cells:
         return found
 
     def estimate(self, cell: Cell, measure: Measure | None = None) -> Estimate:
-        key = cell, measure or self.measures[0]
-        if key not in self._estimates:
-            found = self.found.get(cell)
-            absent = Estimate.missing("not run") if found is None else Estimate.missing("forbidden", Reason.FORBIDDEN)
-            self._estimates[key] = self._mean(found, key[1]) if isinstance(found, Result) else absent
-        return self._estimates[key]
+        found = self.found.get(cell)
+        return Estimate.missing("not run") if found is None else self.mean(found, measure or self.measures[0])
 
-    def estimate_of(self, cell: Cell, found: Found, measure: Measure) -> Estimate:
-        """`found` is the cell's own result, or a run of it on other dice."""
-        is_other = isinstance(found, Result) and found is not self.found.get(cell)
-        return found.mean(measure) if is_other else self.estimate(cell, measure)  # type: ignore[union-attr]
-
-    def _mean(self, result: Result, measure: Measure) -> Estimate:
-        reader = next((one for one in self.readers if one.measure == measure and one.fits_any_variant), None)
-        return reader.estimate(result.tally) if reader else result.mean(measure)
+    def mean(self, found: Found, measure: Measure) -> Estimate:
+        """Of what a cell gave, on these dice or on others."""
+        if isinstance(found, str):
+            return Estimate.missing("forbidden", Reason.FORBIDDEN)
+        if (found, measure) not in self._means:
+            reader = next((one for one in self.readers if one.measure == measure and one.fits_any_variant), None)
+            self._means[found, measure] = reader.estimate(found.tally) if reader else found.mean(measure)
+        return self._means[found, measure]
 
     @property
     def run(self) -> Run:
         """The run as it went, in the cell that took longest."""
-        runs = [found.run for found in self.found.values() if isinstance(found, Result)]
+        runs = [result.run for result in self.results.values()]
         trials = max((run.trials for run in runs), default=self.runner.run.trials)
         return replace(self.runner.run, method=self.method, trials=trials, capped=any(run.capped for run in runs))
 
-    def fill(self, cells: Iterable[Cell], trials: int | None = None) -> None:
-        """Run those that are new, with any other count of `trials`. If it turns to simulating, the old ones are too."""
-        wanted = list(dict.fromkeys([*self.found, *cells]))
-
-        def run_new(runner: Runner) -> None:
-            if runner.run.method != self.method:
-                self.method, self.found, self._estimates = runner.run.method, {}, {}
-            is_sent = runner.executor and self.runner.run.method != "auto"
-            new = [cell for cell in wanted if cell not in self.found]
-            runner = runner.but(trials=trials) if trials and not runner.is_exact else runner
-            with closing((self._on_workers if is_sent else self._here)(new, runner)) as coming:
-                for cell, found in coming:
-                    self._keep(cell, found)
-
-        self.runner.by_one_method(run_new, len(wanted))
+    def fill(self, cells: Iterable[Cell]) -> None:
+        """Run those that are new."""
+        self._run(self._new(cells), self.runner)
 
     def screen(self, cells: Iterable[Cell], in_doubt: Callable[[], Iterable[Cell]]) -> None:
         """The same for a search: a new cell gets a first look, and all its trials only if it is then `in_doubt`."""
         run = self.runner.run
         first = max(run.trials // _LOOKS_IN_A_RUN, _FIRST_LOOK)
+
+        def to_run_in_full(_: object) -> list[Cell]:
+            rough = dict.fromkeys(cell for cell, result in self.results.items() if result.trials == first)
+            unseen = [cell for cell in rough if any(self.estimate(cell, m).reason in _TOO_FEW for m in self.measures)]
+            return unseen or [cell for cell in (in_doubt() if rough else ()) if cell in rough]
+
         if run.precision or run.trials < 3 * first:
-            return self.fill(cells)
-        self.fill(cells, first)
+            self.fill(cells)
+        else:
+            rounds = chain([self.runner.but(trials=first)], repeat(self.runner))  # a full run may put others in doubt
+            race(self._new(cells), rounds, self._run, to_run_in_full)
 
-        def is_rough(cell: Cell) -> bool:
-            return isinstance(found := self.found[cell], Result) and found.trials == first
+    def _new(self, cells: Iterable[Cell]) -> list[Cell]:
+        return [cell for cell in dict.fromkeys(cells) if cell not in self.found]
 
-        unseen = (Reason.NEVER_SEEN, Reason.HEAVY_TAIL)
-        again = [cell for cell in self.found if any(self.estimate(cell, one).reason in unseen for one in self.measures)]
-        while again := list(filter(is_rough, again)) or list(filter(is_rough, in_doubt())):
-            for cell in again:
-                del self.found[cell]
-            self._estimates = {key: mean for key, mean in self._estimates.items() if key[0] in self.found}
-            self.fill(again)
-        return None
+    def _run(self, cells: Sequence[Cell], like: Runner) -> dict[Cell, Found]:
+        """Run them with the trials of `like`. If it turns to simulating, the old ones are run again too."""
+        every = list(dict.fromkeys([*self.found, *cells]))
+
+        def by(runner: Runner) -> dict[Cell, Found]:
+            wanted = cells
+            if runner.run.method != self.method:
+                self.method, self.found, wanted = runner.run.method, {}, every
+            is_sent = runner.executor and self.runner.run.method != "auto"
+            runner = runner if runner.is_exact else runner.but(trials=like.run.trials)
+            with closing((self._on_workers if is_sent else self._here)(wanted, runner)) as coming:
+                for cell, found in coming:
+                    self._keep(cell, found)
+            return self.found
+
+        return self.runner.by_one_method(by, len(every))
 
     def _keep(self, cell: Cell, found: Found | RuleError) -> None:
         if isinstance(found, RuleError) and (isinstance(found, NotExact) or not self.lenient):

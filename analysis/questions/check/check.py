@@ -1,6 +1,6 @@
 """Signs of a broken rule."""
 
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from typing import TYPE_CHECKING, Any
 
@@ -83,22 +83,22 @@ class Warnings(Answer, Sequence[Finding]):
 
 def _look(probe: Probe, measure: Measure, *, in_study: bool = False) -> tuple[list[Finding], list[str]]:
     """The warnings, and the searches that ran out of work. Those that range over every number need `nearby`."""
-    searches: dict[str, Callable[[], Iterator[Finding]]] = {
-        "a process that never ends": lambda: endings(probe),
-        "a knife edge": lambda: edges(probe, measure),
-        "a throw that does not matter": lambda: throws(probe, measure),
-        "a row that cannot come up": lambda: rows(probe),
-        "a lopsided table": lambda: lopsided(probe),
-        "an option that is never best": lambda: dominated(probe),
+    searches = {  # generators, so none has begun
+        "a process that never ends": endings(probe),
+        "a knife edge": edges(probe, measure),
+        "a throw that does not matter": throws(probe, measure),
+        "a row that cannot come up": rows(probe),
+        "a lopsided table": lopsided(probe),
+        "an option that is never best": dominated(probe),
     }
     if probe.nearby:
-        searches["a better stat with worse odds"] = lambda: reversals(probe, measure)
-        searches["a number with no effect"] = lambda: idle(probe, only_if_set=in_study)
+        searches["a better stat with worse odds"] = reversals(probe, measure)
+        searches["a number with no effect"] = idle(probe, only_if_set=in_study)
     found, cut_short = [], []
     for name, search in searches.items():
         probe.reset_budget()
         try:
-            for finding in search():
+            for finding in search:
                 found.append(finding)
         except OutOfWork:
             cut_short.append(name)
@@ -112,7 +112,7 @@ def of_variants(rules: Mapping[str, Rule], variants: Sequence[tuple[str, Rule, M
 
     def look(place: int) -> tuple[Probe, list[Finding], list[str]]:
         rule, measure = variants[place][1:]
-        nearby = all(rule.body != other.body for other in (one[1] for one in variants[:place]))
+        nearby = all(rule.body != other.body for _, other, _ in variants[:place])
         return (probe := Probe(rule, run, nearby=nearby)), *_look(probe, measure, in_study=True)
 
     looks = progress.over(look, range(len(variants)), "checks")

@@ -12,7 +12,6 @@ from blastodds.kernels.errors import RuleError, listed
 from blastodds.kernels.model.kinds.rows import RowsKind
 from blastodds.kernels.rule import Rule
 
-_THROWS = 4_000
 _IN_PYTHON = 150  # throws, for a rule that is not otherwise compiled
 _NEAR = 1.5  # a radius up to this many times the present one is worth a look
 _SLACK = 1e-9
@@ -47,7 +46,7 @@ def _aim(rule: Rule) -> tuple[float, float]:
 def _misses(probe: Probe, rule: Rule) -> list[float]:
     """How far from the aim it lands, trial by trial."""
     aim, names = _aim(rule), [rule.roles["x"], rule.roles["y"]]
-    trials = range(_IN_PYTHON if probe.is_exact else min(_THROWS, probe.trials()))
+    trials = range(_IN_PYTHON if probe.is_exact else probe.glance.run.trials)
     points = engines.final_values(rule.plan(), names, trials, probe.how.seed, in_python=probe.is_exact)
     return [math.dist(point, aim) for point in points]
 

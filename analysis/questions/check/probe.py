@@ -3,14 +3,15 @@
 import math
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Any
 
 from blastodds.analysis.results.odds import Result
-from blastodds.analysis.results.paired import difference, unpaired
 from blastodds.analysis.results.play.picked import picks_made
 from blastodds.analysis.results.play.picks import settled
 from blastodds.analysis.results.run import Run
 from blastodds.analysis.results.runner import Runner
+from blastodds.analysis.search.ties import sure_direction
 from blastodds.analysis.stats.estimate import Estimate
 from blastodds.analysis.stats.measure import Measure
 from blastodds.analysis.vary import perturb
@@ -35,6 +36,7 @@ _EACH_RUN = 100_000  # what it is worth to start a run
 _EACH_LETTER, _FREE_LETTERS = 100, 5_000  # and to read a long map or table again, for each variant
 _EXACT_STEPS = 20  # what a unit of exact work is worth
 _COMPARISONS = 100  # about how many differences a check looks at
+_FAR: dict[str, list[Any]] = {"chance": [0, 1], "directions": [1, 3, "any"], "roll": [0, 1, 20]}
 
 
 @dataclass(frozen=True)
@@ -71,7 +73,6 @@ class Probe:
         self.rule, self.nearby, self._runner = rule, nearby, Runner(run)
         self._variants: dict[str, Rule | None] = {}
         self._results: dict[tuple[Rule, bool], Result | None] = {}
-        self._trials: tuple[int, int] | None = None
         letters = sum(len(str(number.value)) for number in rule.numbers.values())
         self._each_variant = _EACH_LETTER * max(letters - _FREE_LETTERS, 0)
         self.reset_budget()
@@ -84,29 +85,33 @@ class Probe:
     def reset_budget(self) -> None:
         self._budget = _BUDGET
 
+    def _spend(self, steps: int) -> None:
+        if self._budget < 0:
+            raise OutOfWork
+        self._budget -= steps
+
     @property
     def how(self) -> Run:
-        return (self._runner.but(method="exact") if self.is_exact else self._simulating(close=True)).run
+        return (self._runner.but(method="exact") if self.is_exact else self._close_look).run
 
-    def _simulating(self, *, close: bool) -> Runner:
-        return self._runner.but(trials=self.trials(close=close), threads=self._runner.run.threads if close else 1)
+    @cached_property
+    def _close_look(self) -> Runner:
+        trials, steps = _CLOSE_LOOK
+        return self._runner.but(trials=perturb.affordable(self.rule, min(self._runner.run.trials, trials), steps))
+
+    @cached_property
+    def glance(self) -> Runner:
+        trials = min(perturb.affordable(self.rule, *_GLANCE), self._close_look.run.trials)
+        return self._runner.but(trials=trials, threads=1)
 
     @property
     def evidence(self) -> str:
         """What must follow a claim that something never happens."""
-        return "" if self.is_exact else f" in {self.trials(close=True):,} trials"
-
-    def trials(self, *, close: bool = False) -> int:
-        if self._trials is None:
-            most = perturb.affordable(self.rule, min(self._runner.run.trials, _CLOSE_LOOK[0]), _CLOSE_LOOK[1])
-            self._trials = min(perturb.affordable(self.rule, *_GLANCE), most), most
-        return self._trials[close]
+        return "" if self.is_exact else f" in {self.how.trials:,} trials"
 
     def run(self, rule: Rule, *, close: bool = False) -> Result:
         """The rule's result, or the error that it raises."""
-        if self._budget < 0:
-            raise OutOfWork
-        self._budget -= _EACH_RUN
+        self._spend(_EACH_RUN)
         if self.is_exact:
             work = _EXACT_WORK // max(len(rule.numbers), 5) if rule is self.rule else _EXACT_WORK
             try:
@@ -114,15 +119,13 @@ class Probe:
             except NotExact:
                 self._budget -= work * _EXACT_STEPS
                 raise
-        (result,) = self._simulating(close=close).played([rule])
+        (result,) = (self._close_look if close else self.glance).played([rule])
         self._budget -= int(result.run.trials * engines.cost(rule.plan()) * (1 + result.cut_off * limits.PASSES / 8))
         return result
 
     def variant(self, changes: Changes) -> Rule | None:
         if (key := repr(sorted(changes.items()))) not in self._variants:
-            if self._budget < 0:
-                raise OutOfWork
-            self._budget -= self._each_variant
+            self._spend(self._each_variant)
             self._variants[key] = perturb.changed(self.rule, **changes) if changes else self.rule
         return self._variants[key]
 
@@ -142,10 +145,7 @@ class Probe:
         old, new = self.result(before, close=True), self.result(after, close=True)
         if old is None or new is None:
             return 0, Estimate.missing(""), Estimate.missing("")
-        was, now = old.mean(measure), new.mean(measure)
-        if not (sign := perturb.direction(unpaired(was, now), _COMPARISONS)) and was.value != now.value:
-            sign = perturb.direction(difference(old, new, measure), _COMPARISONS)  # which plays both again
-        return sign, was, now
+        return sure_direction(old, new, measure, _COMPARISONS), old.mean(measure), new.mean(measure)
 
     def options(self) -> Iterator[Changes]:
         """Each other value of each choice and flag."""
@@ -176,12 +176,8 @@ def near(number: Number) -> list[Any]:
 
 def far(number: Number) -> list[Any]:
     """Values that should get past any cap or threshold."""
-    if number.kind in perturb.OPTIONS:
-        return []
-    if number.kind in ("chance", "directions", "roll"):
-        return {"chance": [0, 1], "directions": [1, 3, "any"], "roll": [0, 1, 20]}[number.kind]  # type: ignore[return-value]
-    if number.kind not in perturb.QUANTITIES:
-        return []
+    if number.kind in _FAR or number.kind not in perturb.QUANTITIES:
+        return _FAR.get(number.kind, [])
     size: float = abs(number.value or 0)
     low = -size - 10 if number.low is None else number.low
     high = min(4 * size + 10, math.inf if number.high is None else number.high)

@@ -1,7 +1,7 @@
 """A plan in a few words: a small decision tree, grown best split first, with common situations weighing most."""
 
 import math
-from collections.abc import Mapping, Sequence
+from collections.abc import Hashable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
@@ -25,10 +25,14 @@ class _Leaf:
 
 
 class _Test(NamedTuple):
-    """A condition in words, and where those words hold among all the situations at a decision."""
+    """A condition in words, and where those words hold among all the situations at a decision.
+
+    `asks` is what it asks of the thing seen: to be one of a set of values, or within two limits.
+    """
 
     words: str
     holds: NDArray[np.bool_]
+    asks: tuple[str, frozenset[float] | tuple[float, float]]
 
 
 @dataclass(frozen=True)
@@ -47,6 +51,13 @@ class RuleOfThumb:
             for k, conditions in self.exceptions.items()
         ]
         return f"{'; '.join(told)}; otherwise {names[self.usual]}" if told else names[self.usual]
+
+    @property
+    def key(self) -> Hashable:
+        """Equal for variants of a rule in which it gives the same advice."""
+        each = self.exceptions.items()
+        exceptions = frozenset((k, frozenset(test.asks for test in tests)) for k, some in each for tests in some)
+        return self.some.point.field, self.usual, exceptions
 
     @property
     def wanted(self) -> NDArray[np.bool_]:
@@ -157,14 +168,15 @@ def _tests(some: Situations, leaf: _Leaf) -> list[_Test]:
 def _test(name: str, seen: Seen, values: NDArray[Any], every: NDArray[Any]) -> _Test:
     """`values` are those that pass, of `every` one that arises."""
     cells, low, high = seen.cells, seen.word(values[0]), seen.word(values[-1])
-    if seen.slot.type == "bool":
-        return _Test(name if values[0] else f"not {name}", cells == values[0])
     is_run = np.array_equal(values, every[(every >= values[0]) & (every <= values[-1])])
     if len(values) == 1 or not seen.is_ordered or not is_run:
-        words = listed((seen.word(value).replace("_", " ") for value in values), "or")
-        return _Test(f"{name} is {words}", np.isin(cells, values))
-    if values[0] == every[0]:
-        return _Test(f"{name} is {high} or less", cells <= values[-1])
-    if values[-1] == every[-1]:
-        return _Test(f"{name} is {low} or more", cells >= values[0])
-    return _Test(f"{name} is {low} to {high}", (cells >= values[0]) & (cells <= values[-1]))
+        words = f"{name} is {listed((seen.word(value).replace('_', ' ') for value in values), 'or')}"
+        if seen.slot.type == "bool":
+            words = name if values[0] else f"not {name}"
+        return _Test(words, np.isin(cells, values), (name, frozenset(values)))
+    least, most, words = values[0], values[-1], f"{low} to {high}"
+    if least == every[0]:
+        least, words = -math.inf, f"{high} or less"
+    elif most == every[-1]:
+        most, words = math.inf, f"{low} or more"
+    return _Test(f"{name} is {words}", (cells >= least) & (cells <= most), (name, (least, most)))

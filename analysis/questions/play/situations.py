@@ -124,17 +124,17 @@ def arising(strategy: "Strategy", *, with_ties: bool = False) -> list[Situations
     return found
 
 
-def opening(strategy: "Strategy") -> list[str]:
-    """The best options at the first real decision, if that is always met in the one situation; otherwise nothing."""
+def opening(strategy: "Strategy") -> dict[tuple[str, int], str]:
+    """The best options at the first real decision, by field and code, if it is always met in the one situation."""
     solved = strategy.solved
     for stage in solved.graph.stages:
         if stage.point and len(
             met := np.flatnonzero((solved.visits[stage.ids] > 0) & ((stage.menu >= 0).sum(axis=1) > 1))
         ):
             is_first = solved.visits[stage.ids[met[0]]] > 1 - 1e-9 and (len(met) == 1 or solved.graph.is_cyclic)
-            words = compress(stage.point.options.values(), solved.best(stage)[met[0]])
-            return [word.replace("_", " ") for word in words] if is_first else []
-    return []
+            best = compress(stage.point.options.items(), solved.best(stage)[met[0]]) if is_first else ()
+            return {(stage.point.field, code): word.replace("_", " ") for code, word in best}
+    return {}
 
 
 def _seen(strategy: "Strategy", point: Point, worths: NDArray[np.float64]) -> dict[str, Seen]:

@@ -1,8 +1,9 @@
 """Where the best option changes as some numbers do."""
 
-from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
-from itertools import pairwise, zip_longest
+import copy
+from collections.abc import Hashable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
+from itertools import pairwise, starmap, zip_longest
 from typing import Any, NamedTuple
 
 from blastodds.analysis.questions.play.options import counted
@@ -17,15 +18,15 @@ from blastodds.analysis.results.play.words import aim_words, what_it_gets
 from blastodds.analysis.results.runner import Runner
 from blastodds.analysis.results.wording import meaning
 from blastodds.analysis.results.wording.figures import NamedFigure, of_listings
-from blastodds.analysis.stats.estimate import Estimate
+from blastodds.analysis.search.refine import grain_for, refine
 from blastodds.analysis.stats.measure import Measure
-from blastodds.analysis.vary.axis import Key
+from blastodds.analysis.vary.axis import Axis, Key
 from blastodds.analysis.vary.bundles import Over, axes_of
-from blastodds.analysis.vary.grid import Cell, Cells
+from blastodds.analysis.vary.grid import Cells
 from blastodds.kernels.errors import RuleError, listed
 from blastodds.kernels.rule import Rule
 
-_HALVINGS = 10
+_FINEST = 200  # parts into which halving may cut the range
 _LONGEST = 60  # characters of an option that a verdict quotes
 _NAMED = 4  # changes, in a verdict
 
@@ -40,39 +41,46 @@ class Switch(NamedTuple):
 
 
 @dataclass(frozen=True)
+class _Option:
+    key: Hashable
+    words: str = field(compare=False)
+
+
+@dataclass(frozen=True)
 class Best:
     """For each pick, and then the first real decision: the options that are best, or that noise leaves in doubt."""
 
-    options: tuple[frozenset[str], ...]
+    options: tuple[frozenset[_Option], ...]
 
     @classmethod
     def of(cls, rule: Rule) -> "Best":
         """For the rule that a result holds. A mix is one option, and so is a plan that has no one opening."""
-        found = [
-            frozenset([" or ".join(sorted(picked.shares)), *picked.close] if not (k and picked.is_idle) else ())
-            for k, picked in enumerate(picks_made(rule))
-        ]
+        found = []
+        for place, picked in enumerate(picks_made(rule)):
+            ways = [] if place and picked.is_idle else [sorted(picked.shares), *([one] for one in picked.close)]
+            found.append([_Option(frozenset(picked.keys[one] for one in way), " or ".join(way)) for way in ways])
         if strategy := strategy_of(rule):
             from blastodds.analysis.questions.play.rules_of_thumb import rule_of_thumb
             from blastodds.analysis.questions.play.situations import arising, opening
 
-            if not (first := opening(strategy)):
+            if not (first := list(starmap(_Option, opening(strategy).items()))):
                 real = [some for every in arising(strategy, with_ties=True) if len((some := every.real).often)]
-                first = [one.words("{}" if one.exceptions else "always {}") for one in map(rule_of_thumb, real[:1])]
-            found.append(frozenset(first))
-        return cls(tuple(found))
+                plans = map(rule_of_thumb, real[:1])
+                first = [_Option(plan.key, plan.words("{}" if plan.exceptions else "always {}")) for plan in plans]
+            found.append(first)
+        return cls(tuple(map(frozenset, found)))
 
     def shared(self, other: "Best | None") -> "Best | None":
         """What is best in both, if anything is. An empty set stands for any option."""
         if other is None:
             return None
-        pairs = list(zip_longest(self.options, other.options, fillvalue=frozenset[str]()))
+        pairs = list(zip_longest(self.options, other.options, fillvalue=frozenset[_Option]()))
         if any(ours and theirs and not ours & theirs for ours, theirs in pairs):
             return None
         return Best(tuple(ours & theirs or ours | theirs for ours, theirs in pairs))
 
     def __str__(self) -> str:
-        return "; ".join(" or ".join(sorted(some)) for some in self.options if some) or "any"
+        return "; ".join(" or ".join(sorted(one.words for one in some)) for some in self.options if some) or "any"
 
 
 class Switches(GridAnswer):
@@ -82,41 +90,37 @@ class Switches(GridAnswer):
         cells.fill(cells.grid())
         super().__init__(cells)
         self.as_read = {"vary": vary, "between": None, "measure": None}
-        found = {cell: Best.of(one.rule) for cell in cells.grid() if isinstance(one := cells.found[cell], Result)}
-        self.options = {cell: str(best) for cell, best in found.items()}
+        self._bests = {cell: Best.of(one.rule) for cell in cells.grid() if isinstance(one := cells.found[cell], Result)}
+        self.options = {cell: str(best) for cell, best in self._bests.items()}
         self._throughout: Best | None = Best(())
-        for best in found.values():
+        for best in self._bests.values():
             self._throughout = best.shared(self._throughout)
-        self.switches: list[Switch] = []
-        if len(cells.axes) == 1:
-            order = sorted(found) if cells.axes[0].is_ordered else list(found)
-            so_far = found[order[0]]
-            for (low,), (high,) in pairwise(order):
-                self.switches += self._between(low, high, so_far, found[high,], _HALVINGS)
-                so_far = so_far.shared(found[high,]) or found[high,]
+        self.switches = self._narrowed() if len(cells.axes) == 1 else []
         self.reached = self._throughout is None
         self.best = {cells.axes[0].name: self.switches[0].high} if self.switches else {}
 
-    def _between(self, low: Key, high: Key, before: Best, after: Best, halvings: int) -> list[Switch]:
-        """Halve the gap, as far as the number can be divided and the noise allows."""
-        if before.shared(after):
-            return []
-        axis, whole = self.cells.axes[0], [Switch(low, high, str(before), str(after))]
-        if not (halvings and axis.is_quantity and isinstance(low, int | float) and isinstance(high, int | float)):
-            return whole
-        middle = (low + high) // 2 if axis.kind == "whole" else float(f"{(low + high) / 2:.3g}")
-        if not low < middle < high:
-            return whole
+    def _narrowed(self) -> list[Switch]:
+        """As far as the number can be divided and the noise allows. The table keeps to the values that were asked."""
+        found: dict[Key, Best | None] = {key: best for (key,), best in self._bests.items()}
+        axis = copy.copy(self.cells.axes[0])
+        axis.keys = list(found)
+        axis.grain = grain_for(axis.sort(), _FINEST)
+
+        def look() -> list[Switch]:
+            for low, key, high in zip(axis.keys, axis.keys[1:], axis.keys[2:], strict=False):
+                if key not in found:
+                    found[key] = self._between(axis.setting(key), found[low], found[high])
+            return list(_switches([(key, best) for key in axis.keys if (best := found[key])]))
+
+        return refine(look, lambda switches: [(axis, one.low, one.high) for one in switches])
+
+    def _between(self, numbers: Mapping[str, Any], before: Best | None, after: Best | None) -> Best | None:
+        """None if the rule forbids these numbers, or noise cannot tell which of its neighbours it sides with."""
         try:
-            rule = settled(self.rule.using(**{axis.name: middle}), self.cells.runner.but(method=self.method))
+            best = Best.of(settled(self.rule.using(**numbers), self.cells.runner.but(method=self.method)))
         except RuleError:
-            return whole
-        best = Best.of(rule)
-        if self.method != "exact" and best.shared(before) and best.shared(after):
-            return whole
-        best = best.shared(before) or best
-        halves = (low, middle, before, best), (middle, high, best, after)
-        return [switch for half in halves for switch in self._between(*half, halvings - 1)]
+            return None
+        return None if self.method != "exact" and best.shared(before) and best.shared(after) else best
 
     @property
     def labels(self) -> list[str]:
@@ -129,7 +133,7 @@ class Switches(GridAnswer):
     @property
     def sentences(self) -> list[str]:
         axis, names = self.cells.axes[0], listed(self.labels)
-        taken = list(dict.fromkeys(self.options.values()))
+        taken = list(map(str, dict.fromkeys(self._bests.values())))
         if best := self._throughout:
             if not taken[1:] and all(len(some) < 2 for some in best.options):
                 return [f"The best option is “{best}” with every value tried for {names}."]
@@ -148,16 +152,14 @@ class Switches(GridAnswer):
             for one in self.switches
         ]
 
-    def _rows(self) -> list[tuple[Cell, str, Estimate]]:
-        return [(cell, self.options.get(cell, ""), self.cells.estimate(cell)) for cell in self.cells.grid()]
-
     def listings(self) -> list[Listing]:
-        side = self.rule.choices.sides(self.rule.state)[0]
+        side, cells = self.rule.choices.sides(self.rule.state)[0], self.cells
         rows: list[tuple[Any, ...]] = [
-            (*(axis.label(key) for axis, key in zip(self.cells.axes, cell, strict=True)), option, value)
-            for cell, option, value in self._rows()
+            (*map(Axis.label, cells.axes, cell), self.options.get(cell, ""), cells.estimate(cell))
+            for cell in cells.grid()
         ]
-        vital = [k + end for k, (a, b) in enumerate(pairwise(rows)) if a[-2] != b[-2] for end in (0, 1)]
+        pairs = pairwise(map(self._bests.get, cells.grid()))
+        vital = [k + end for k, (one, other) in enumerate(pairs) if one != other for end in (0, 1)]
         header = [*map(meaning.capital, self.labels), "Best option", what_it_gets(side)]
         note = f"That is {aim_words(self.rule, side, self.varied)}."
         return [Listing(self.heading, header, rows, note, Kind.GRID, vital=vital[: 2 * _NAMED])]
@@ -176,11 +178,20 @@ class Switches(GridAnswer):
 
     def rows(self) -> list[FigureRow]:
         """For each setting tried, what the first side gets."""
-        each = (self.cell_rows(cell, self.cells.found[cell], {"best_option": one}) for cell, one, _ in self._rows())
-        return [row for rows in each for row in rows]
+        notes = {cell: {"best_option": self.options.get(cell, "")} for cell in self.cells.grid()}
+        return [row for cell in notes for row in self.cell_rows(cell, self.cells.found[cell], notes[cell])]
 
     def details(self) -> dict[str, Any]:
         return {"best": self.best, "switches": [one._asdict() for one in self.switches]}
+
+
+def _switches(line: Sequence[tuple[Key, Best]]) -> Iterator[Switch]:
+    """Wherever nothing that has been best since the last one still is."""
+    so_far = line[0][1]
+    for (low, _), (high, best) in pairwise(line):
+        if not (shared := so_far.shared(best)):
+            yield Switch(low, high, str(so_far), str(best))
+        so_far = shared or best
 
 
 def cells_of_choices(rule: Rule, over: Mapping[str, Any], runner: Runner) -> Cells:

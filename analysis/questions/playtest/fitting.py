@@ -7,6 +7,8 @@ from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from fractions import Fraction
+from functools import cache
+from itertools import pairwise
 from typing import Any
 
 import numpy as np
@@ -15,19 +17,20 @@ from blastodds.analysis.questions.playtest.log import Log
 from blastodds.analysis.results.odds import Result
 from blastodds.analysis.results.run import Run
 from blastodds.analysis.results.runner import Runner
+from blastodds.analysis.search.refine import Gap, grain_for, refine
 from blastodds.analysis.stats.convolution import Exact, Floats, Term, Total
 from blastodds.analysis.stats.joint_totals import log_likelihood
 from blastodds.analysis.stats.measure import Measure
-from blastodds.analysis.vary.axis import Axis, Key, round_values
+from blastodds.analysis.vary.axis import Axis, Key, round_step
 from blastodds.analysis.vary.bundles import Bundles
 from blastodds.analysis.vary.default_ranges import usual_values
 from blastodds.analysis.vary.grid import Cells
-from blastodds.analysis.vary.perturb import changed
+from blastodds.analysis.vary.perturb import varied
 from blastodds.kernels.errors import RuleError
 from blastodds.kernels.rule import Rule
 
 _DROP = 1.92  # in the log of the likelihood, that bounds a 95% interval
-_STEPS = 20
+_STEPS, _FINEST = 20, 200  # across the values that suit a log; and at most, across a usual range
 _SETTINGS = 12  # that stand for all those of a log with many
 _WORK = 10_000_000  # trials for one pass over one number
 _FEWEST, _MOST = 10_000, 200_000  # trials for one value
@@ -61,28 +64,25 @@ class Fit:
         return math.isfinite(self.peak) and len(self.suitable) < len(self.likelihoods)
 
 
-def candidates(log: Log, asked: Mapping[str, Any] | None) -> list[tuple[Axis, bool]]:
-    """Each number to fit, and whether values may be added to it. By default they are the rule's guesses."""
+def candidates(log: Log, asked: Mapping[str, Any] | None) -> list[Axis]:
+    """Each number to fit. By default they are the rule's guesses."""
     rule = log.rule
     carried = {name for key in log.settings.keys for name in log.settings.setting(key)}
     if asked is not None:
         for name in carried & asked.keys():
             raise RuleError(f"The log says what {name} was, so it cannot be fitted too. Remove one or the other.")
-        return [
-            (_usual(rule, name), True) if given is None else (Axis(rule, name).take(given), False)
-            for name, given in asked.items()
-        ]
+        return [_usual(rule, name) if given is None else Axis(rule, name).take(given) for name, given in asked.items()]
     assumed = [number for name, number in rule.numbers.items() if number.origin == "assumed" and name not in carried]
     found = []
     for number in [number for number in assumed if number.plausible] or assumed:
         with suppress(RuleError):  # it has no range of its own
-            found.append((_usual(rule, number.name), True))
+            found.append(_usual(rule, number.name))
     return found
 
 
 def _usual(rule: Rule, name: str) -> Axis:
-    axis = usual_values(rule, Axis(rule, name), _STEPS // 2)
-    axis.sort()
+    axis = usual_values(rule, Axis(rule, name), _STEPS // 2).sort()
+    axis.grain = grain_for(axis, _FINEST)
     return axis
 
 
@@ -130,29 +130,32 @@ def _ranks(cells: Sequence[Any]) -> Any:
     return np.unique(cells if is_numeric else list(map(str, cells)), return_inverse=True)[1]
 
 
-def fitted(log: Log, axis: Axis, run: Run, *, refine: bool) -> Fit:
-    """With `refine`, a number that is not whole is tried again more finely, across the values that suit the log."""
-    fit = Fit(axis, _likelihoods(log, axis, axis.keys, run))
-    if refine and fit.matters and axis.is_quantity and axis.is_ordered:
-        first, last = (axis.keys.index(key) for key in (fit.suitable[0], fit.suitable[-1]))
-        ends = axis.keys[max(first - 1, 0)], axis.keys[min(last + 1, len(axis.keys) - 1)]
-        axis.take(round_values(axis.amount(ends[0]), axis.amount(ends[1]), _STEPS, axis.kind == "whole")).sort()
-        new = [key for key in axis.keys if key not in fit.likelihoods]
-        fit = Fit(axis, {**fit.likelihoods, **_likelihoods(log, axis, new, run)})
-    return fit
-
-
-def _likelihoods(log: Log, axis: Axis, keys: Sequence[Key], run: Run) -> dict[Key, float]:
-    """A value is left out if the rule forbids it, or would not finish with it."""
+def fitted(log: Log, axis: Axis, run: Run) -> Fit:
+    """An axis that has a grain is then tried more finely, across the values that suit the log."""
     trials = min(max(_WORK // (_STEPS * len(log.settings.keys)), _FEWEST), _MOST, run.trials)
     runner = Runner.like(run).but(trials=trials, method="auto" if run.method == "exact" else "simulate")
-    first, found = log.settings.setting(log.settings.keys[0]), {}
-    for key in keys:
-        if (variant := changed(log.rule, **first, **axis.setting(key))) is not None:
-            with suppress(RuleError):
-                rule = log.rule.using(**axis.setting(key)) if first else variant
-                found[key] = _likelihood(log, log.one_trial(results_of(log, rule, runner)[0]))
-    return found
+    first = log.settings.setting(log.settings.keys[0])
+
+    @cache
+    def likelihood(key: Key) -> float | None:
+        """None if the rule forbids the value, or would not finish with it."""
+        with suppress(RuleError):
+            variant = varied(log.rule, **first, **axis.setting(key))
+            rule = log.rule.using(**axis.setting(key)) if first else variant
+            return _likelihood(log, log.one_trial(results_of(log, rule, runner)[0]))
+        return None
+
+    def look() -> Fit:
+        return Fit(axis, {key: found for key in axis.keys if (found := likelihood(key)) is not None})
+
+    def open_gaps(fit: Fit) -> list[Gap]:
+        suitable = set(fit.suitable if fit.matters else ())
+        return [(axis, *ends) for ends in pairwise(axis.keys) if suitable.intersection(ends)]
+
+    if axis.grain and (gaps := open_gaps(look())):
+        width = axis.amount(gaps[-1][2]) - axis.amount(gaps[0][1])
+        axis.grain = max(axis.grain, round_step(width, _STEPS, axis.kind == "whole"))
+    return refine(look, open_gaps)
 
 
 def _likelihood(log: Log, terms: Mapping[Key, Term]) -> float:

@@ -64,7 +64,7 @@ class Playtest(Answer):
         return self.luck.more_trials
 
     @cached_property
-    def _candidates(self) -> list[tuple[Axis, bool]]:
+    def axes(self) -> list[Axis]:
         return candidates(self.log, self._asked)
 
     @cached_property
@@ -73,7 +73,7 @@ class Playtest(Answer):
         log = with_few_settings(self.log, self._terms)
         # A row that was moved may be impossible where it now is, which a simulation takes only as very unlikely.
         run = self.run if log is self.log else replace(self.run, method="simulate")
-        fits = progress.over(lambda one: fitted(log, one[0], run, refine=one[1]), self._candidates, "numbers")
+        fits = progress.over(lambda axis: fitted(log, axis, run), self.axes, "numbers")
         kept = [fit for fit in fits if fit.matters or (self._asked and fit.suitable)]
         return sorted(kept, key=lambda fit: (-round(fit.peak, 6), fit.axis.change(fit.best)))
 
@@ -92,15 +92,15 @@ class Playtest(Answer):
         """Whether the log fits the rule with the best of those changes, on fresh dice."""
         if not self.fitted:
             return False
-        fit, run = self.fitted[0], replace(self.run, seed=self.run.seed + 1, precision=None)
-        run = replace(run, method="auto") if run.method == "exact" else run
+        fit, runner = self.fitted[0], Runner.like(self.run).searching
+        runner = runner.but(method="auto") if runner.is_exact else runner
         try:
-            results, _ = results_of(self.log, self.rule.using(**fit.axis.setting(fit.best)), Runner(run))
+            results, _ = results_of(self.log, self.rule.using(**fit.axis.setting(fit.best)), runner)
             terms = self.log.one_trial(results)
             self.log.refuse_impossible(terms)
         except RuleError:
             return False
-        return Luck(self.log, terms, run.seed).fits
+        return Luck(self.log, terms, runner.run.seed).fits
 
     @property
     def sentences(self) -> list[str]:
@@ -133,10 +133,6 @@ class Playtest(Answer):
             for count in self.luck.counts
         ]
         return pd.DataFrame(map(spread_out, rows))
-
-    @property
-    def axes(self) -> list[Axis]:
-        return [axis for axis, _ in self._candidates]
 
     @property
     def as_read(self) -> dict[str, Any]:  # type: ignore[override]

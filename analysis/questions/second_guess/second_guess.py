@@ -8,16 +8,7 @@ from typing import Any
 from blastodds.analysis.questions.compare import Comparison, Entry, compare
 from blastodds.analysis.questions.second_guess import verdict
 from blastodds.analysis.questions.second_guess.alternatives import rivals_of, untried
-from blastodds.analysis.questions.second_guess.retries import (
-    FADED,
-    FORBIDDEN,
-    OVERTURNED,
-    UNCLEAR,
-    Retries,
-    Retry,
-    share,
-)
-from blastodds.analysis.questions.second_guess.screening import Screening
+from blastodds.analysis.questions.second_guess.retries import FADED, FORBIDDEN, OVERTURNED, UNCLEAR, Retries
 from blastodds.analysis.results.answer import Answer, StudyEntry
 from blastodds.analysis.results.figure_rows import FigureRow
 from blastodds.analysis.results.listing import Listing
@@ -51,11 +42,6 @@ class Guesses(Answer):
     def study_entry(self) -> StudyEntry | None:
         usual = self.measure == self.comparison.measures[0] and not any(rival.asked for rival in self._rivals)
         return self.comparison.study_entry() if usual else None
-
-    def share_kept(self, retry: Retry) -> float:
-        """The share of a real difference that is left with these guesses."""
-        was = self.comparison.difference(retry.variant, self.measure)
-        return share(retry, was) if perturb.direction(was) else 1
 
     @property
     def heading(self) -> str:
@@ -159,10 +145,10 @@ def second_guess(
     read = found.measure_named(measure)
     for label, rule in found.rules.items():
         perturb.refuse_words(found.measure_for(label, read), rule)  # and a misspelt outcome, before any work
-    return Guesses(Retries(found, read, rivals_of(list(found.rules.values()), numbers)))
+    return Guesses(Retries(found, read, rivals_of(list(found.rules.values()), numbers), quick=False))
 
 
 def of_study(comparison: Comparison, names: Collection[str] | None, *, quick: bool) -> Guesses:
     """Of just the guesses so named, if any are. If `quick`, a retry stops as soon as its fate is known."""
     rivals = [one for one in rivals_of(list(comparison.rules.values())) if names is None or one.name in names]
-    return Guesses((Screening if quick else Retries)(comparison, comparison.measures[0], rivals))
+    return Guesses(Retries(comparison, comparison.measures[0], rivals, quick=quick))

@@ -25,7 +25,7 @@ def sentences(guesses: "Guesses", measure: str = "") -> list[str]:
         return [_range(guesses, ran, f"“{measure}”" if measure else what)]
     gap = f"The gap in “{measure}”" if measure else "The gap"
     worst: dict[frozenset[str], Retry] = {}
-    for retry in sorted(guesses.overturning, key=lambda retry: (len(retry.numbers), guesses.share_kept(retry))):
+    for retry in sorted(guesses.overturning, key=lambda retry: (len(retry.numbers), retry.kept)):
         worst.setdefault(frozenset(retry.numbers), retry)
     if not worst:
         return [_narrowest(guesses, ran, gap)]
@@ -62,11 +62,11 @@ def _narrowest(guesses: "Guesses", ran: Sequence[Retry], gap: str) -> str:
     if not any(map(perturb.direction, gaps.values())):
         return "No other value that I tried changes the finding."
     faded = [retry for retry in ran if retry.outcome == FADED]
-    nearest = min(faded or ran, key=lambda retry: (len(retry.numbers) > 1, guesses.share_kept(retry)))
-    if nearest.difference is None or (not faded and guesses.share_kept(nearest) > _NARROWED):
+    nearest = min(faded or ran, key=lambda retry: (len(retry.numbers) > 1, retry.kept))
+    if nearest.difference is None or (not faded and nearest.kept > _NARROWED):
         return f"{gap} holds with every other value that I tried."
     whose = f" for “{nearest.variant}”" if len(guesses.comparison.results) > 2 else ""
-    left = "almost nothing" if abs(guesses.share_kept(nearest)) < _GONE else phrases.size(nearest.difference)
+    left = "almost nothing" if abs(nearest.kept) < _GONE else phrases.size(nearest.difference)
     sizes = f"from {phrases.size(gaps[nearest.variant])} to {left}"
     if faded:
         return f"{gap}{whose} nearly goes {_if(nearest)}, shrinking {sizes}."

@@ -29,13 +29,12 @@ class Nudge:
 
 
 def steppable(rule: Rule) -> list[str]:
-    return [name for name in perturb.adjustable(rule) if _can_step(rule, name)]
+    return [name for name in perturb.adjustable(rule) if _can_step(rule, name) and name not in rule.unused]
 
 
 def nudges(rule: Rule, numbers: Numbers = None) -> list[Nudge]:
     """The numbers named, with their steps; or else every one that can be stepped."""
-    usual = [name for name in steppable(rule) if name not in rule.unused]
-    numbers = [numbers] if isinstance(numbers, str) else usual if numbers is None else numbers
+    numbers = [numbers] if isinstance(numbers, str) else steppable(rule) if numbers is None else numbers
     if not isinstance(numbers, Mapping | Sequence) or not all(isinstance(name, str) for name in numbers):
         raise RuleError(f'numbers is {shown(numbers)}. List names, or give steps as in {{"skill": 1, "flip": 0.5}}.')
     if not numbers:

@@ -2,7 +2,8 @@
 
 import math
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
+from functools import partial
 from typing import Any, Literal
 
 from blastodds.analysis.load.rules import as_rule
@@ -24,7 +25,7 @@ from blastodds.kernels import job
 from blastodds.kernels.errors import NotExact, RuleError, listed
 from blastodds.kernels.rule import Rule
 
-_QUICK_STEPS = 1_000_000  # for each run, in a report
+_QUICK_TRIALS, _QUICK_STEPS = 100_000, 1_000_000  # at most, for each run, in a report
 _STUDY_STEPS = 4_000_000  # for each run, when a study works this out unasked
 
 
@@ -91,16 +92,10 @@ class Sensitivity(Answer):
     def listings(self) -> list[Listing]:
         idle = [worth for worth in self.ranked if not worth.size and any(isinstance(g, Estimate) for g in worth.gaps)]
         idle = idle if len(idle) < len(self.ranked) else []
-        rows = [
-            (
-                meaning.capital(self._label(w)),
-                w.nudge.now,
-                w.nudge.size,
-                *(g if isinstance(g, Estimate) else "not allowed" for g in w.gaps),
-            )
-            for w in self.ranked
-            if w not in idle
-        ]
+        rows = []
+        for worth in (worth for worth in self.ranked if worth not in idle):
+            gaps = (gap if isinstance(gap, Estimate) else "not allowed" for gap in worth.gaps)
+            rows.append((meaning.capital(self._label(worth)), worth.nudge.now, worth.nudge.size, *gaps))
         nothing = "changes nothing" if self.method == "exact" else "made no change that showed"
         note = f"A step {nothing} for {listed(map(self._label, idle))}." if idle else ""
         header = "Number", "Now", "Step", "A step down", "A step up"
@@ -139,11 +134,8 @@ def _reach(worth: _Worth) -> tuple[float, float]:
     return worth.size - margin, worth.size + margin
 
 
-def _worked_out(rule: Rule, measure: Measure, steps: Sequence[Nudge], run: Run) -> Sensitivity:
-    return Runner(run).by_one_method(lambda runner: _weighed(runner.result(rule, measure), rule, measure, steps))
-
-
-def _weighed(base: Result, rule: Rule, measure: Measure, steps: Sequence[Nudge]) -> Sensitivity:
+def _weighed(rule: Rule, measure: Measure, steps: Sequence[Nudge], runner: Runner) -> Sensitivity:
+    base = runner.result(rule, measure)
     if math.isnan((mean := base.mean(measure)).value):
         raise RuleError(
             f"{measure.heading} has no average ({mean.note}), so no step can be weighed. Try another measure."
@@ -158,10 +150,10 @@ def _weighed(base: Result, rule: Rule, measure: Measure, steps: Sequence[Nudge])
             return str(error)
         return theirs if math.isnan(theirs.value) else change
 
-    def worth(place: int, runner: Runner) -> _Worth:
-        return _Worth(steps[place], tuple(gap(steps[place].name, one, runner) for one in steps[place].values))
+    def worth(step: Nudge, runner: Runner) -> _Worth:
+        return _Worth(step, tuple(gap(step.name, value, runner) for value in step.values))
 
-    return Sensitivity(base, measure, list(Runner.like(base.run).each(range(len(steps)), worth, "numbers").values()))
+    return Sensitivity(base, measure, list(Runner.like(base.run).each(steps, worth, "numbers").values()))
 
 
 def of_baseline(comparison: Comparison, wanted: Numbers | Literal[True], *, quick: bool = False) -> Sensitivity | None:
@@ -169,35 +161,22 @@ def of_baseline(comparison: Comparison, wanted: Numbers | Literal[True], *, quic
 
     If `quick` too, it is simulated wherever that is sooner done than the exact answers.
     """
-    if math.isnan(comparison.mean(comparison.baseline).value):
+    base, measure = comparison.results[comparison.baseline], comparison.measure_for(comparison.baseline, None)
+    rule, runner = base.rule, Runner.like(base.run).but(method="auto" if base.method == "exact" else "simulate")
+    usual = [rule.numbers[name] for name in steppable(rule)]
+    if wanted is None and quick and not rule.credit:  # what the designer left alone is no part of their game
+        usual = [number for number in usual if number.origin == "yours" or not sets_the_scene(rule, number)]
+    names = [number.name for number in usual] if wanted is None or wanted is True else wanted
+    if not names or math.isnan(base.mean(measure).value):
         return None
-    base = comparison.results[comparison.baseline]
-    if not steppable(base.rule):
-        return None
-    run = replace(base.run, precision=None, capped=False)
-    if wanted is None and run.method != "exact":
-        run = replace(run, trials=perturb.affordable(base.rule, run.trials, _STUDY_STEPS))
-    steps = nudges(base.rule, None if wanted is True else wanted)
-    if quick and wanted is None and not base.rule.credit:  # what the designer left alone is no part of their game
-        steps = [
-            one
-            for one in steps
-            if not sets_the_scene(base.rule, base.rule.numbers[one.name])
-            or base.rule.numbers[one.name].origin == "yours"
-        ]
-    if (
-        quick
-        and wanted is None
-        and (run.method != "exact" or not perturb.is_quick_to_count([base.rule], 2 * len(steps)))
-    ):
-        run = replace(
-            run, method="simulate", trials=perturb.affordable(base.rule, min(run.trials, 10**5), _QUICK_STEPS)
-        )
-    measure = base.reader(comparison.measure_for(comparison.baseline, None)).measure
-    found = _worked_out(base.rule, measure, steps, replace(run, method="auto") if run.method == "exact" else run)
-    found.baseline = base.mean(
-        comparison.measure_for(comparison.baseline, None)
-    )  # so that a report has one figure for it
+    steps = nudges(rule, names)
+    if wanted is None and not runner.is_exact:
+        runner = runner.but(trials=perturb.affordable(rule, runner.run.trials, _STUDY_STEPS))
+    if wanted is None and quick and not (runner.is_exact and perturb.is_quick_to_count([rule], 2 * len(steps))):
+        trials = perturb.affordable(rule, min(runner.run.trials, _QUICK_TRIALS), _QUICK_STEPS)
+        runner = runner.but(method="simulate", trials=trials)
+    found = runner.by_one_method(partial(_weighed, rule, base.reader(measure).measure, steps))
+    found.baseline = base.mean(measure)  # so that a report has one figure for it
     return found
 
 
@@ -233,4 +212,4 @@ def sensitivity(
     read = Measure.read(rule.measure if measure is None else measure)
     perturb.refuse_words(read, rule := rule.watching(read.text))
     rule.plan()  # a number that is not set is refused as such
-    return _worked_out(rule, read, nudges(rule, numbers), run)
+    return Runner(run).by_one_method(partial(_weighed, rule, read, nudges(rule, numbers)))

@@ -21,7 +21,7 @@ from blastodds.analysis.results.odds import Result
 from blastodds.analysis.results.run import RunOptions, number_or_percentage
 from blastodds.analysis.results.runner import Runner
 from blastodds.analysis.results.wording import meaning
-from blastodds.analysis.search.ties import surely_less
+from blastodds.analysis.search.ties import sure_direction
 from blastodds.analysis.stats import phrases
 from blastodds.analysis.stats.estimate import Estimate
 from blastodds.analysis.stats.measure import Measure
@@ -35,13 +35,13 @@ _CLOSER = 5  # leaders round which it looks closer
 _FINALISTS = 6
 _WAYS = ("west", "east"), ("south", "north")
 _ROUGH = 20_000  # the fewest trials of the rough pass, which otherwise has a tenth
+_NO_RISK = Estimate.exact(Fraction(0))
 
 
 class _Aimer:
     def __init__(self, points: AimPoints, cells: Cells, runner: Runner, limit: float | None) -> None:
         self.points, self.cells, self.runner, self.limit = points, cells, runner, limit
         self.measure, self.risk = cells.measures[0], cells.measures[1] if cells.measures[1:] else None
-        self._read: dict[Result, tuple[Estimate, Estimate]] = {}
 
     def _is_safe(self, result: Result, *, surely: bool = True) -> bool:
         """A risk that was never seen counts as within any limit, even 0."""
@@ -59,8 +59,7 @@ class _Aimer:
             return (0, -harm.value, risk.value) if is_safe else (1, risk.value, -harm.value)
 
         def among_equals(cell: Any) -> tuple[float, float]:
-            change = sum(axis.change(key) for axis, key in zip(self.points.axes, cell, strict=True))
-            return math.dist(cell, _aimed_at(found[cell])), change
+            return math.dist(cell, _aimed_at(found[cell])), self.cells.change(cell)
 
         usable = [cell for cell in found if not any(math.isnan(mean.value) for mean in self._figures(found[cell]))]
         if not usable:
@@ -74,15 +73,11 @@ class _Aimer:
 
     def _figures(self, result: Result) -> tuple[Estimate, Estimate]:
         """The harm to the enemy, and the risk."""
-        if result not in self._read:
-            risk = result.mean(self.risk) if self.risk else Estimate.exact(Fraction(0))
-            self._read[result] = result.mean(self.measure), risk
-        return self._read[result]
+        return self.cells.mean(result, self.measure), self.cells.mean(result, self.risk) if self.risk else _NO_RISK
 
     def _leaders(self, count: int) -> list[Cell]:
         """The best that are surely safe, and the best that may be."""
-        found = {cell: result for cell, result in self.cells.found.items() if isinstance(result, Result)}
-        each = (islice(self._ranked(found, surely=surely), count) for surely in (True, False))
+        each = (islice(self._ranked(self.cells.results, surely=surely), count) for surely in (True, False))
         return list(dict.fromkeys(chain(*each)))
 
     def _again(self, wanted: Sequence[Cell], runner: Runner) -> dict[Cell, Result]:
@@ -111,7 +106,7 @@ class _Aimer:
         return Solution(cells, Findings(best, found, rivals, ties, reached, sentences), {})
 
     def _is_as_good(self, rival: Result, best: Result) -> bool:
-        return self._is_safe(rival, surely=False) and not surely_less((rival, self.measure), (best, self.measure))
+        return self._is_safe(rival, surely=False) and sure_direction(best, rival, self.measure) >= 0
 
     def _words(self, result: Result) -> str:
         """Aim points differ by little, so their figures keep every digit that they support."""
@@ -225,10 +220,8 @@ def best_aim(
         0.5 (exactly 1/2)
     """
     rule, runner = as_rule(rule), Runner.asked(**run)
-    options = runner.run
-    if instead := [
-        name for name in rule.roles.aim_instead if name in rule.numbers and rule.numbers[name].value is not None
-    ]:
+    options, numbers = runner.run, rule.numbers
+    if instead := [name for name in rule.roles.aim_instead if name in numbers and numbers[name].value is not None]:
         point = {name: vars(rule.variant.prepared)[name] for name in (rule.roles["aim_x"], rule.roles["aim_y"])}
         rule = rule.using(**dict.fromkeys(instead), **point)  # the same aim, as a point
     points, (enemy, friendly) = AimPoints(rule, (x, y)), rule.roles.casualties(rule.outcomes, rule.measure)
@@ -237,5 +230,4 @@ def best_aim(
     trials = max(options.trials // 10, min(options.trials, _ROUGH))
     rough = runner.searching.but(trials=trials, precision=options.precision and 3 * options.precision)
     cells = Cells(rule, points.axes, measures, rough)
-    aimer = _Aimer(points, cells, runner, _limit(limit, cells))
-    return aimer.solution
+    return _Aimer(points, cells, runner, _limit(limit, cells)).solution

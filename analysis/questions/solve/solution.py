@@ -5,15 +5,8 @@ from dataclasses import dataclass, replace
 from fractions import Fraction
 from typing import Any, NamedTuple
 
+from blastodds.analysis.questions.sweep import names
 from blastodds.analysis.questions.sweep.grid_answer import GridAnswer
-from blastodds.analysis.questions.sweep.names import (
-    axis_label,
-    cell_figures,
-    circumstances,
-    figure_at,
-    option_clause,
-    range_words,
-)
 from blastodds.analysis.questions.sweep.sweep import Sweep
 from blastodds.analysis.results.as_json import described, plain
 from blastodds.analysis.results.figure_rows import FigureRow
@@ -67,15 +60,13 @@ class Solution(GridAnswer):
     ) -> None:
         super().__init__(cells)
         self.findings, self.matched, self.as_read = findings, matched, read
-        self.sweep, self.run = Sweep(cells), findings.shown[findings.best].run
         self.result, self.reached = findings.shown[findings.best], findings.reached
+        self.sweep, self.run = Sweep(cells), self.result.run
         self.best, self.rule = cells.numbers(findings.best), self.result.rule
         self.target, self.crossings = target, list(crossings)
         self.estimate, *risk = map(self.result.mean, cells.measures)
         self.risk = risk[0] if risk else None
-        self.neighbours, self.ties = (
-            [self._option(cell) for cell in of] for of in (findings.neighbours, findings.ties)
-        )
+        self.neighbours, self.ties = (list(map(self._option, some)) for some in (findings.neighbours, findings.ties))
 
     @property
     def heading(self) -> str:
@@ -83,11 +74,10 @@ class Solution(GridAnswer):
 
     @property
     def _labels(self) -> list[str]:
-        return [axis_label(self.cells, axis) for axis in self.cells.axes]
+        return [names.axis_label(self.cells, axis) for axis in self.cells.axes]
 
     def _option(self, cell: Cell) -> Option:
-        result = self.findings.shown.get(cell)
-        estimate = result.mean(self.measure) if result else self.cells.estimate(cell)
+        estimate = self.cells.mean(self.findings.shown.get(cell) or self.cells.found[cell], self.measure)
         return Option(self.cells.numbers(cell), estimate, cell in self.findings.ties)
 
     @property
@@ -98,14 +88,13 @@ class Solution(GridAnswer):
         """The best, the target, and the others that are shown. Each needs the question's own name."""
         cells, key = self.cells, "best_aim" if self.target is None else "solve"
         section = {SECTION: [key, "best"]}
-        figures = [figure_at(cells, self.findings.best, self.result, one, section) for one in cells.measures]
+        figures = [names.figure_at(cells, self.findings.best, self.result, one, section) for one in cells.measures]
         if (target := self.target) is not None:
             if not isinstance(target, Estimate):
-                target = Estimate.exact(
-                    Fraction(str(target)), is_chance=self.estimate.is_chance, unit=self.estimate.unit
-                )
+                like = self.estimate
+                target = Estimate.exact(Fraction(str(target)), is_chance=like.is_chance, unit=like.unit)
             figures.append(NamedFigure(target, {**section, "what": ["target"]}, frozenset({SECTION})))
-        shown = cell_figures(cells, self.findings.shown, key)
+        shown = names.cell_figures(cells, self.findings.shown, key)
         return figures + [replace(figure, optional=figure.optional - {SECTION}) for figure in shown]
 
     @property
@@ -127,10 +116,9 @@ class Solution(GridAnswer):
         header = [*map(meaning.capital, self._labels), *(meaning.heading(one, cells.rule) for one in cells.measures)]
         rows: list[list[Any]] = []
         for cell, result, note in found:
-            each = zip(cells.axes, cell, strict=True)
-            values = [meaning.capital(option_clause(cells, axis, key)) or axis.spoken(key) for axis, key in each]
+            values = [names.value_words(cells, axis, key) for axis, key in zip(cells.axes, cell, strict=True)]
             rows.append([*values, *map(result.mean, cells.measures), note])
-        tried = f"{len(cells.found):,} tried: {range_words(cells)}."
+        tried = f"{len(cells.found):,} tried: {names.range_words(cells)}."
         best = [place for place, row in enumerate(found) if row[0] == self.findings.best]
         return [Listing("The best, and those near it", [*header, "Note"], rows, tried, vital=best)]
 
@@ -174,7 +162,7 @@ def ties_in_words(cells: Cells, ties: Sequence[Cell]) -> list[str]:
     if not ties:
         return []
     if len(ties) > _NAMED or (len(ties) > 1 and len(cells.axes) > 1):
-        where = f"with {len(ties):,} other settings, such as {circumstances(cells, ties[0])}"
+        where = f"with {len(ties):,} other settings, such as {names.circumstances(cells, ties[0])}"
     else:
-        where = listed((circumstances(cells, cell) for cell in ties), "or")
+        where = listed((names.circumstances(cells, cell) for cell in ties), "or")
     return [f"It is just as good {where}." if cells.method == "exact" else f"Within the noise, it is as good {where}."]

@@ -19,7 +19,7 @@ from blastodds.analysis.results.odds import Result
 from blastodds.analysis.results.run import RunOptions, number_or_percentage
 from blastodds.analysis.results.runner import Runner
 from blastodds.analysis.results.wording import meaning
-from blastodds.analysis.search.target import Freedom, Search, ends_as_range, to_search
+from blastodds.analysis.search.target import Search, to_search
 from blastodds.analysis.search.ties import surely_further
 from blastodds.analysis.stats import phrases
 from blastodds.analysis.stats.estimate import Estimate
@@ -44,9 +44,8 @@ def _target(given: Any, reader: Reader, *, usual: bool) -> Fraction | Match:
     try:
         number = values.length(given, reader.unit) if reader.unit else number_or_percentage(given, advice)
     except values.Unreadable:
-        other, own = (
-            given[:2] if isinstance(given, Matched) or (isinstance(given, tuple) and len(given) == 2) else (given, None)
-        )
+        is_pair = isinstance(given, Matched) or (isinstance(given, tuple) and len(given) == 2)
+        other, own = given[:2] if is_pair else (given, None)
         if not isinstance(other, Rule | Result | str):
             raise RuleError(f"target is {shown(given)}. {advice}") from None
         try:
@@ -73,39 +72,35 @@ def _match(other: Rule | Result | str, measure: str | Measure, *, usual: bool) -
 
 
 class _Solver:
-    def __init__(
-        self, cells: Cells, freedoms: list[Freedom], runner: Runner, target: Fraction | Match, label: str
-    ) -> None:
+    def __init__(self, cells: Cells, runner: Runner, target: Fraction | Match, label: str) -> None:
         self.matching = f"“{label}”" if label else "the other variant"
-        self.cells, self.freedoms, self.runner, self.measure = cells, freedoms, runner, cells.measures[0]
+        self.cells, self.runner, self.measure = cells, runner, cells.measures[0]
         self.target, self.match = target, target if isinstance(target, tuple) else None
 
+    def _goal(self) -> Estimate:
+        if isinstance(self.target, Fraction):
+            return Estimate.exact(self.target)
+        rule, measure = self.target
+        try:
+            goal = self.cells.runner.result(rule, measure).mean(measure)
+        except NotExact as error:
+            raise NotExact(f"In the variant to match: {error}") from None
+        if math.isnan(goal.value):
+            raise RuleError(f"The variant to match has no average of {measure} ({goal.note}).")
+        return goal
+
     def _searched(self) -> Search:
-        """The variant to match is run as the cells are, and by the same method."""
-        cells, goal = self.cells, Estimate.missing("")
-        while True:
-            if isinstance(self.target, Fraction):
-                goal = Estimate.exact(self.target)
-            else:
-                rule, measure = self.target
-                try:
-                    matched = cells.runner.result(rule, measure)
-                except NotExact as error:
-                    raise NotExact(f"In the variant to match: {error}") from None
-                goal = matched.mean(measure)
-                if math.isnan(goal.value):
-                    raise RuleError(f"The variant to match has no average of {measure} ({goal.note}).")
-            search, method = Search(cells, self.freedoms, goal), cells.runner.run.method
-            search.run(screening=True)
-            if not self.match or cells.runner.run.method == method:
-                return search
+        """The variant to match is run as the cells are, so it starts again if they turn to simulating."""
+        search, method = Search(self.cells, self._goal()), self.cells.runner.run.method
+        search.run()
+        return self._searched() if self.match and self.cells.runner.run.method != method else search
 
     def solution(self, over: Over) -> Solution:
         search, cells = self._searched(), self.cells
         means, ranked = search.means(), search.ranked()
         if not ranked:
             first = cells.found[cells.grid()[0]]
-            why = first if isinstance(first, str) else f"It has none: {cells.estimate(cells.grid()[0]).note}."
+            why = first if isinstance(first, str) else f"It has none: {cells.mean(first, self.measure).note}."
             raise RuleError(f"No value that was tried gives an average of {self.measure}. {why}")
         best, goal, crossings = ranked[0], search.target, search.crossings()
         least, doubt = search.gap(means[best]), means[best].margin + 2 * goal.margin
@@ -121,7 +116,7 @@ class _Solver:
         else:
             found, goal, ties = self._confirmed(wanted, goal)
             ties += [cell for cell in close if cell not in found]
-        afresh = Search(cells, self.freedoms, goal)
+        afresh = Search(cells, goal)
         reached = search.brackets() or not afresh.side(found[best].mean(self.measure))
         sentences = self._sentences(afresh, best, found, neighbours, reached) + ties_in_words(cells, ties)
         sentences += self._shape(search, crossings)
@@ -235,11 +230,13 @@ def solve(
             raise RuleError(
                 'between is for one number alone. For a pair, write vary={"skill": "2..8", "flip": "0..6"}.'
             )
-        over = dict.fromkeys(over, ends_as_range(between))
+        if not isinstance(between, str) and not (isinstance(between, tuple | list) and len(between) == 2):
+            raise RuleError(f"between is {shown(between)}. Give the two ends of the range, as in between=(0, 6).")
+        over = dict.fromkeys(over, between if isinstance(between, str) else f"{between[0]}..{between[1]}")
     if target is None:
         return partial(Switches, cells_of_choices(rule, over, runner), over)
-    axes, freedoms = zip(*(to_search(rule, name, given, len(over)) for name, given in over.items()), strict=True)
+    axes = [to_search(rule, name, given, len(over)) for name, given in over.items()]
     read = Measure.read(rule.measure if measure is None else measure)
     cells = Cells(rule, axes, [read], runner.searching, lenient=None in list(over.values()))
     goal = _target(target, cells.readers[0], usual=measure is None)
-    return partial(_Solver(cells, list(freedoms), runner, goal, getattr(target, "label", "")).solution, over)
+    return partial(_Solver(cells, runner, goal, getattr(target, "label", "")).solution, over)

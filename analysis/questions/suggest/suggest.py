@@ -19,7 +19,8 @@ from blastodds.analysis.results.run import RunOptions, number_or_percentage
 from blastodds.analysis.results.runner import Runner
 from blastodds.analysis.results.wording.figures import NamedFigure
 from blastodds.analysis.search.goals import Goal, read_goals
-from blastodds.analysis.search.heats import GAP, Entrant, Heats, Likeness, Placed, curve_of
+from blastodds.analysis.search.heats import GAP, Entrant, Heats, Likeness, curve_of
+from blastodds.analysis.search.race import Placed
 from blastodds.analysis.stats.estimate import Estimate
 from blastodds.analysis.stats.evaluate import Reader
 from blastodds.analysis.stats.measure import Measure

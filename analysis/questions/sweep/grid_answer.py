@@ -24,21 +24,13 @@ class GridAnswer(Answer):
 
     def _files(self) -> dict[str, str]:
         """In the order of the cells' names, so that two files of one name are numbered as their cells are."""
-        cells = sorted(self.cells.found, key=lambda cell: [*map(str, cell)])
-        rules = (found.rule for cell in cells if isinstance(found := self.cells.found[cell], Result))
+        rules = (one.rule for _, one in sorted(self.cells.results.items(), key=lambda pair: [*map(str, pair[0])]))
         return {path: digest for rule in rules for one in rule.numbers.values() for path, digest in one.files.items()}
 
     def cell_rows(self, cell: Cell, found: Found, notes: Mapping[str, Any]) -> list[FigureRow]:
         """One for each measure. `found` may be a run of the cell on other dice."""
-        cells, is_result = self.cells, isinstance(found, Result)
-        return [
-            FigureRow(
-                measure,
-                cells.estimate_of(cell, found, measure),
-                cells.words(cell),
-                cells.numbers(cell),
-                notes=notes,
-                source=(found, measure) if is_result else None,  # type: ignore[arg-type]
-            )
-            for measure in cells.measures
-        ]
+        rows, words, numbers = [], self.cells.words(cell), self.cells.numbers(cell)
+        for measure in self.measures:
+            source = (found, measure) if isinstance(found, Result) else None
+            rows.append(FigureRow(measure, self.cells.mean(found, measure), words, numbers, notes=notes, source=source))
+        return rows

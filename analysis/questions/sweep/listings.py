@@ -23,12 +23,8 @@ def listings(sweep: "Sweep") -> list[Listing]:
     """A table for each measure; but one number's measures, and friends and enemies, stand side by side."""
     measures, note = list(sweep.measures), ""
     if sweep.is_casualty_table:
-        results = [found for found in sweep.found.values() if isinstance(found, Result)]
-        unseen = [
-            one
-            for one in measures[1:]
-            if not any(result.reader(one).counts(result.tally).keys() - {0} for result in results)
-        ]
+        results = list(sweep.cells.results.values())
+        unseen = [m for m in measures[1:] if all(one.reader(m).counts(one.tally).keys() <= {0} for one in results)]
         measures = [one for one in measures if one not in unseen]
         note = " ".join(_none_in(results, one) for one in unseen)
     together = len(sweep.over) == 1 or sweep.is_casualty_table
@@ -60,13 +56,7 @@ def _blocks(sweep: "Sweep", measures: Sequence[Measure], note: str) -> list[List
         [first_heading, *(one.label or text.lower() for one, text in zip(measures[1:], others, strict=True))]
     )
     title += f", by {listed(names.axis_label(cells, axis) for axis in cells.axes)}"
-    opening = [
-        [
-            meaning.capital(names.option_clause(cells, axis, key)) or axis.spoken(key)
-            for axis, key in zip(down, row, strict=True)
-        ]
-        for row in rows
-    ]
+    opening = [[names.value_words(cells, axis, key) for axis, key in zip(down, row, strict=True)] for row in rows]
     usual = [rows.index(verdict.usual_cell(cells, cells.grid())[:depth])]
     found = []
     for first in range(0, len(heads), width):

@@ -24,6 +24,11 @@ def option_clause(cells: Cells, axis: Axis, key: Key) -> str:
     return meaning.declared_clause(cells.rule, axis.name, key, axis.spoken(key)) if is_option else ""
 
 
+def value_words(cells: Cells, axis: Axis, key: Key) -> str:
+    """One number's value, for the start of a row: "5", or "Friends throw it back"."""
+    return meaning.capital(option_clause(cells, axis, key)) or axis.spoken(key)
+
+
 def setting(cells: Cells, axis: Axis, key: Key) -> str:
     """One number's value, for the head of a column: "skill 5", or "friends throw it back"."""
     mark = " " if axis.is_quantity else ": "
@@ -62,14 +67,13 @@ def figure_at(
     cells: Cells, cell: Cell, found: Found, measure: Measure, names: Mapping[str, Sequence[str]], *optional: str
 ) -> NamedFigure:
     """The figure of one cell. Its measure is one of its names too, and the first measure may be left unsaid."""
-    value = cells.estimate_of(cell, found, measure)
     unlisted = {
         axis.name: Estimate.exact(Fraction(str(key)), unit=axis.unit) if axis.is_quantity else axis.label(key)
         for axis, key in zip(cells.axes, cell, strict=True)
         if axis.name not in set(cells.rule.numbers)
     }
     return NamedFigure(
-        value,
+        cells.mean(found, measure),
         {**names, MEASURE: [str(measure), measure.text]},
         frozenset([*optional, MEASURE] if measure == cells.measures[0] else optional),
         (found, measure) if isinstance(found, Result) else None,

@@ -2,7 +2,6 @@
 
 import math
 from collections.abc import Callable
-from itertools import product
 from typing import TYPE_CHECKING, Any, Unpack
 
 from blastodds.analysis.load.rules import as_rule
@@ -83,9 +82,7 @@ class Sweep(GridAnswer):
         """`forbidden` has the reason, or is empty."""
         rows = []
         for cell, found in self.found.items():
-            trials, capped, why = (
-                (found.trials, found.capped, "") if isinstance(found, Result) else (None, False, found)
-            )
+            trials, capped, why = (None, False, found) if isinstance(found, str) else (found.trials, found.capped, "")
             notes = {"trials": trials, **({"capped": capped} if self.run.precision else {}), "forbidden": why}
             rows += self.cell_rows(cell, found, notes)
         return rows
@@ -104,20 +101,17 @@ class Sweep(GridAnswer):
             >>> found.table().shape
             (3, 1)
         """
+        import numpy as np
         import pandas as pd
 
         measures = self.measures if measure is None else (self.measure_named(measure),)
         down, across = self.layout()
-        rows = list(product(*(self.over[name] for name in down)))
-        heads = list(product(*(self.over[name] for name in across), measures))
-        means = [[self.estimate((*row, *head[:-1]), head[-1]).value for head in heads] for row in rows]  # type: ignore[arg-type]
-        titles = [(*head[:-1], head[-1].label or head[-1].text) for head in heads]  # type: ignore[union-attr]
-        index, columns = (
-            pd.MultiIndex.from_tuples(keys, names=names)
-            for keys, names in ((rows, down), (titles, [*across, "measure"]))
-        )
+        titles = [one.label or one.text for one in measures]
+        index = pd.MultiIndex.from_product([self.over[name] for name in down], names=down)
+        columns = pd.MultiIndex.from_product([*map(self.over.__getitem__, across), titles], names=[*across, "measure"])
+        means = [self.estimate(cell, one).value for cell in self.cells.grid() for one in measures]
         return pd.DataFrame(
-            means,
+            np.reshape(means, (len(index), len(columns))),
             index if len(down) > 1 else index.get_level_values(0),
             columns if across and len(measures) > 1 else columns.get_level_values(0),
         )
@@ -157,8 +151,7 @@ class Sweep(GridAnswer):
             count = "One cell is" if len(reasons) == 1 else f"{len(reasons):,} cells are"
             example = ", such as this" if len(set(reasons)) > 1 else ""
             sentences.append(f"{count} forbidden{example}: {reasons[0].rstrip('.')}.")
-        trials = [found.trials for found in self.found.values() if isinstance(found, Result) and found.trials]
-        if len(set(trials)) > 1:
+        if len(trials := {result.trials or 0 for result in self.cells.results.values()}) > 1:
             sentences.append(f"The cells took from {min(trials):,} to {max(trials):,} trials.")
         return [*sentences, *self.run.shortfall]
 
@@ -175,7 +168,7 @@ def swept(cells: Cells, *, is_casualty_table: bool = False) -> Sweep:
     try:
         cells.fill(cells.grid())
     except KeyboardInterrupt:
-        if not any(isinstance(found, Result) for found in cells.found.values()):
+        if not cells.results:
             raise
         progress.say(f"Stopped. The sweep is partial, with {len(cells.found):,} of its cells.")
     return Sweep(cells, is_casualty_table=is_casualty_table)

@@ -12,24 +12,23 @@ from blastodds.analysis.questions.tune import wording
 from blastodds.analysis.results.answer import Answer
 from blastodds.analysis.results.figure_rows import FigureRow
 from blastodds.analysis.results.listing import Listing
-from blastodds.analysis.results.run import Run, RunOptions
+from blastodds.analysis.results.run import RunOptions
 from blastodds.analysis.results.runner import Runner
 from blastodds.analysis.results.wording import meaning
 from blastodds.analysis.search.goals import Goal, read_goals
 from blastodds.analysis.search.race import Look, Race
-from blastodds.analysis.search.settings import run_search, size_of
+from blastodds.analysis.search.settings import run_search
 from blastodds.analysis.stats.estimate import Estimate
 from blastodds.analysis.stats.measure import Measure
-from blastodds.analysis.vary.axis import Axis
+from blastodds.analysis.vary.axis import Axis, Key
 from blastodds.analysis.vary.bundles import Over, axes_of, named
 from blastodds.analysis.vary.grid import sheet_remarks
+from blastodds.analysis.vary.perturb import runnable
 from blastodds.kernels.errors import RuleError
 from blastodds.kernels.rule import Rule
 
 if TYPE_CHECKING:
     import pandas as pd
-
-_CHANCES = 4  # finalists that may be tried on fresh dice
 
 
 class Tuning(Answer):
@@ -43,25 +42,24 @@ class Tuning(Answer):
 
     def __init__(self, race: Race) -> None:
         self.race, self.rule, self.goals, self.as_read = race, race.rule, race.goals, {"goals": race.goals}
-        self.complete, self.settings = run_search(race), size_of(race)
+        self.complete, self.settings = run_search(race), race.size
         self.tried = race.tried
-        if not (finalists := race.finalists()):
+        if not (finalists := race.finalists(race.looks.values())):
             raise RuleError(f"None of the settings that were tried has figures. {next(iter(race.refused.values()))}")
-        self.chosen, self.before, self.run = self._confirmed(finalists)
-        self.figures, self.reached = list(self.chosen.figures), not self.chosen.miss[1]
-        self.best = dict(zip((axis.name for axis in race.axes), race.keys(self.chosen.setting), strict=True))
-        self.trials_spent = race.spent
+        if placed := next(iter(race.winners()), None) or race.nearest():
+            self.chosen, self.run = placed.look, placed.result.run
+        else:  # some case is so rare that only the search's dice met it
+            self.chosen, self.run = finalists[0], race.runner.run
+        self.figures, self.reached = list(self.chosen.figures), self.chosen.meets
+        self.best, self.trials_spent = self._numbers(self.chosen), race.spent
+        self.others = [look for look in finalists if look.setting != self.chosen.setting]  # with the search's figures
+        self.before: list[Estimate] | None = None
+        if isinstance(runnable(self.rule), Rule):
+            standing = Runner.like(self.run).but(method=race.runner.run.method).result(self.rule, *race.measures)
+            self.before = list(map(standing.mean, race.measures))
 
-    def _confirmed(self, finalists: list[Look]) -> tuple[Look, list[Estimate] | None, Run]:
-        """If the best finalist fails on fresh dice, the next is tried."""
-        race, found = self.race, []
-        for look in [one for one in finalists[:_CHANCES] if not one.miss[1]] or finalists[:1]:
-            found.append(race.confirmed(look))
-            if not found[-1][0].miss[1]:
-                break
-        chosen, run = min(found, key=lambda one: one[0].miss[1])
-        (before,), _ = race.figures({"as it stands": {}}, Runner.like(run).but(method=race.runner.run.method))
-        return chosen, None if isinstance(before, str) else before, run
+    def _numbers(self, look: Look) -> dict[str, Key]:
+        return {axis.name: key for axis, key in zip(self.axes, self.race.keys(look.setting), strict=True)}
 
     @property
     def coverage(self) -> float:
@@ -77,9 +75,8 @@ class Tuning(Answer):
     def conflicts(self) -> list[tuple[Goal, ...]]:
         """The smallest sets of goals that no setting tried meets together. A set of one is a goal out of reach."""
         ranges = [place for place, goal in enumerate(self.goals) if not goal.way]
-        looks = [look for look in self.race.looks.values() if look.miss[1] < float("inf")]
-        looks = [self.chosen if look.setting == self.chosen.setting else look for look in looks]
-        met = {frozenset(k for k in ranges if not self.goals[k].misses(look.figures[k], 1)[1]) for look in looks}
+        looks = [look for look in self._looks if look.miss.likeliest < float("inf")]
+        met = {frozenset(k for k in ranges if not self.goals[k].misses(look.figures[k], 1).likeliest) for look in looks}
         found: list[set[int]] = []
         for size in () if self.reached else sorted({1, 2, 3, len(ranges)}):
             for some in map(set, combinations(ranges, size)):
@@ -88,9 +85,10 @@ class Tuning(Answer):
         return [tuple(self.goals[k] for k in sorted(some)) for some in found]
 
     @property
-    def others(self) -> list[Look]:
-        """The next best settings, with the search's own figures."""
-        return [look for look in self.race.finalists() if look.setting != self.chosen.setting]
+    def _looks(self) -> list[Look]:
+        """Every setting that has figures, the best first."""
+        rest = (look for look in self.race.looks.values() if look.setting != self.chosen.setting)
+        return [self.chosen, *sorted(rest, key=lambda look: look.rank)]
 
     @property
     def sentences(self) -> list[str]:
@@ -100,7 +98,7 @@ class Tuning(Answer):
         return wording.listings(self)
 
     def _remarks(self) -> list[str]:
-        return [*sheet_remarks(self.race.axes), *self.rule.using(**self.race.numbers(self.chosen.setting)).remarks]
+        return [*sheet_remarks(self.axes), *self.tuned.remarks]
 
     @property
     def axes(self) -> Sequence[Axis]:
@@ -117,20 +115,12 @@ class Tuning(Answer):
 
         from blastodds.analysis.results.frames import spread_out
 
-        rest = (look for look in self.race.looks.values() if look.setting != self.chosen.setting)
-        rows = []
-        for look in self.chosen, *sorted(rest, key=lambda look: look.rank):
-            numbers = zip((axis.name for axis in self.race.axes), self.race.keys(look.setting), strict=True)
-            figures = {
-                goal.measure.label or goal.measure.text: one for goal, one in zip(self.goals, look.figures, strict=True)
-            }
+        names, rows = [measure.label or measure.text for measure in self.race.measures], []
+        for look in self._looks:
             trials = look.trials if any(figure.margin for figure in look.figures) else None
-            about = {"meets": not look.miss[1], "change": look.change[0], "trials": trials}
-            rows.append(
-                {f"{name}_number" if name in about else name: key for name, key in numbers}
-                | spread_out(figures)
-                | about
-            )
+            about = {"meets": look.meets, "change": look.change[0], "trials": trials}
+            numbers = {f"{name}_number" if name in about else name: key for name, key in self._numbers(look).items()}
+            rows.append(numbers | spread_out(dict(zip(names, look.figures, strict=True))) | about)
         return pd.DataFrame(rows).astype({"trials": "Int64"})
 
     def rows(self) -> list[FigureRow]:
@@ -139,7 +129,7 @@ class Tuning(Answer):
 
     def details(self) -> dict[str, Any]:
         return {
-            "over": {axis.name: list(axis.keys) for axis in self.race.axes},
+            "over": {axis.name: list(axis.keys) for axis in self.axes},
             "target": "; ".join(f"{goal.measure.text}: {goal.text}" for goal in self.goals),
             "best": self.best,
             "reached": self.reached,
@@ -184,14 +174,10 @@ def tune(
         ({'count': 3, 'bonus': 1}, True)
     """
     rule = as_rule(rule)
-    ranges = rule.variant.numbers.flattened(named(vary, "vary"))
-    axes = axes_of(rule, ranges)
+    axes = [axis.sort() for axis in axes_of(rule, named(vary, "vary"))]
     for axis in axes:
-        axis.sort()
-        if axis.now is None and axis.name in rule.numbers:  # left as none, it may follow from other numbers
-            resolved = meaning.amount(rule, axis.name)
-            axis.now = (
-                axis.know(resolved.fraction) if isinstance(resolved, Estimate) and None not in axis.keys else None
-            )
+        may_follow = axis.now is None and axis.name in rule.numbers and None not in axis.keys  # from other numbers
+        if may_follow and isinstance(resolved := meaning.amount(rule, axis.name), Estimate):
+            axis.now = axis.know(resolved.fraction)
     race = Race(rule, axes, read_goals(rule, goals), Runner.asked(**run))
     return lambda: Tuning(race)

@@ -9,7 +9,7 @@ from blastodds.analysis.results.answer import Answer
 from blastodds.analysis.results.listing import Cell, Listing
 from blastodds.analysis.results.wording.events import in_words
 from blastodds.analysis.results.wording.meaning import capital, label
-from blastodds.analysis.search.goals import Goal
+from blastodds.analysis.search.goals import Bounds, Goal
 from blastodds.analysis.search.race import Look
 from blastodds.analysis.stats import phrases, rounding
 from blastodds.analysis.stats.estimate import Estimate
@@ -43,16 +43,17 @@ def title(found: "Tuning", goal: Goal) -> str:
 
 
 def status(goal: Goal, figure: Estimate) -> str:
-    if goal.way or math.isnan(figure.value):
-        return ""
-    least, _, most = goal.misses(figure, 1)
-    return MET if not most else MISSED if least else CLOSE
+    return "" if goal.way or math.isnan(figure.value) else _met(goal.misses(figure, 1))
+
+
+def _met(miss: Bounds) -> str:
+    return MET if not miss.most else MISSED if miss.least else CLOSE
 
 
 def _moves(found: "Tuning", look: Look, *, before: bool = True) -> list[str]:
     """Each number that changes, as in "skill from 5 to 6". One that followed from others may no longer do so."""
     moves, pinned = [], []
-    for axis, key in zip(found.race.axes, found.race.keys(look.setting), strict=True):
+    for axis, key in zip(found.axes, found.race.keys(look.setting), strict=True):
         if key != axis.now:
             was = f" from {axis.spoken(axis.now)}" if before and axis.now is not None else ""
             moves.append(f"{label(found.rule, axis.name)}{was} to {axis.spoken(key)}")
@@ -63,17 +64,15 @@ def _moves(found: "Tuning", look: Look, *, before: bool = True) -> list[str]:
 
 def against_goal(goal: Goal, figure: Estimate) -> str:
     """Two digits, unless rounding would put it on the wrong side of the goal, or on its end."""
-    is_fair = (
-        goal.way
-        or math.isnan(figure.value)
-        or bool(goal.miss(round(figure.value, rounding.places_for(figure.value, 2)))) == bool(goal.misses(figure, 1)[1])
-    )
-    return phrases.rough(figure) if is_fair else figure.short
+    if goal.way or math.isnan(figure.value):
+        return phrases.rough(figure)
+    rounded = round(figure.value, rounding.places_for(figure.value, 2))
+    return phrases.rough(figure) if bool(goal.miss(rounded)) == bool(goal.misses(figure, 1).likeliest) else figure.short
 
 
 def sentences(found: "Tuning") -> list[str]:
     moves, pairs = _moves(found, found.chosen), list(zip(found.goals, found.figures, strict=True))
-    verb = "change" if any(axis.now is not None for axis in found.race.axes) else "set"
+    verb = "change" if any(axis.now is not None for axis in found.axes) else "set"
     ranges, pushed = [goal for goal in found.goals if not goal.way], [goal for goal in found.goals if goal.way]
     goals = ["", "the goal", "both goals", "every goal"][min(len(ranges), 3)]
     if not found.reached:
@@ -115,7 +114,7 @@ def _rivals(found: "Tuning") -> list[str]:
     chosen = found.race.looks[found.chosen.setting]
     others = [look for look in found.race.contenders() if look.setting != chosen.setting]
     if found.race.pushed is not None:
-        others = [look for look in others if look.score[0] <= chosen.score[2]]
+        others = [look for look in others if look.score.least <= chosen.score.most]
         return [f"The dice could not tell it from {counted(len(others), 'other setting')}."] if others else []
     if not (smaller := [look for look in others if look.change[0] < chosen.change[0]]):
         return []
@@ -139,32 +138,25 @@ def listings(found: "Tuning") -> list[Listing]:
         for goal, was, figure in zip(found.goals, before, found.figures, strict=True)
     ]
     header = "Measure", "Goal", "As it stands", "Tuned" if found.reached else "Nearest", "Met"
-    axes = found.race.axes
+    axes = found.axes
     names = [capital(label(found.rule, axis.name)) for axis in axes]
     numbers = [
         (name, "" if axis.now is None else axis.spoken(axis.now), axis.spoken(found.best[axis.name]), _tried(axis))
         for name, axis in zip(names, axes, strict=True)
     ]
     refused = found.race.refused
-    why = (
-        f"{capital(counted(len(refused), 'setting'))} had no figures. For one: {next(iter(refused.values()))}"
-        if refused
-        else ""
-    )
+    first = next(iter(refused.values()), "")
+    why = first and f"{capital(counted(len(refused), 'setting'))} had no figures. For one: {first}"
     told = [
         Listing("The goals", header, goals),
         Listing("The numbers", ("Number", "As it stands", header[3], "Values tried"), numbers, why),
     ]
     rows: list[Sequence[Cell]] = [
-        (capital(listed(_moves(found, look, before=False)) or "none"), *look.figures, _meets(look))
+        (capital(listed(_moves(found, look, before=False)) or "none"), *look.figures, _met(look.miss))
         for look in found.others[:_OTHERS]
     ]
     heads = ["Change", *(str(row[0]) for row in goals), "Meets the goals"]
     return [*told, Listing("The next best settings", heads, rows)] if rows else told
-
-
-def _meets(look: Look) -> str:
-    return MET if not look.miss[2] else MISSED if look.miss[0] else CLOSE
 
 
 def _tried(axis: Axis) -> str:

@@ -178,3 +178,15 @@ def test_neither_a_tie_nor_noise_is_a_change_of_the_best_option():
 
     rule = coin.wanting(you="result").picking("you", way=[0, 1])
     assert not bo.solve(rule, vary={"shift": "0..9"}, method="simulate", trials=2_000).switches
+
+
+def test_a_change_of_the_best_option_is_found_though_a_value_tried_is_a_tie():
+    """The ways give 2, x and 2x - 4. The first two tie at 2, and the last two at 4."""
+
+    @bo.rule
+    def pay(dice, way=0, x=1):
+        return dice.d(2) + (2, x, 2 * x - 4)[way]
+
+    found = bo.solve(pay.wanting(you="result").picking("you", way=[0, 1, 2]), vary={"x": [1, 4, 6]})
+    assert found.switches == [(2, 3, "way 0", "way 1"), (4, 5, "way 1", "way 2")]
+    assert list(found.frame["x"]) == [1, 4, 6]

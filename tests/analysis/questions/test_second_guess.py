@@ -4,10 +4,6 @@ from fractions import Fraction
 import pytest
 
 import blastodds as bo
-from blastodds.analysis.questions.second_guess.alternatives import rivals_of
-from blastodds.analysis.questions.second_guess.retries import Retries
-from blastodds.analysis.questions.second_guess.screening import Screening
-from blastodds.analysis.questions.second_guess.second_guess import Guesses
 from blastodds.analysis.vary import perturb
 
 
@@ -120,14 +116,21 @@ def test_words_are_not_averaged():
 
 
 @pytest.mark.parametrize("method", ["exact", "simulate"])
-def test_screening_reaches_the_full_run_s_conclusions_with_fewer_trials(method, monkeypatch):
+def test_screening_reaches_the_full_run_s_conclusions_with_fewer_trials(method, monkeypatch, tmp_path):
     monkeypatch.setattr(perturb, "is_quick_to_count", lambda *_: False)
-    grenade = bo.load("warstrike.grenade").using(directions=4, figures=bo.line(3, spacing=1.5))
-    compared = bo.compare({"whole": grenade, "half": grenade.using(flip=1.5)}, method=method, trials=200_000)
-    rivals = [one for one in rivals_of([grenade]) if one.name in ("skill", "reaction", "armour", "template")]
-    full, quick = (Guesses(kind(compared, compared.measures[0], rivals)) for kind in (Retries, Screening))
+    (path := tmp_path / "study.toml").write_text(
+        f"""rule = "warstrike.grenade"
+        method = "{method}"
+        trials = 200_000
+        guesses = ["skill", "reaction", "armour", "template"]
+        numbers = {{ directions = 4, figures = {{ line = 3, spacing = 1.5 }} }}
+        variant = [{{ label = "whole" }}, {{ label = "half", numbers = {{ flip = 1.5 }} }}]
+        """
+    )
+    study = bo.study(path)
+    full, quick = study.guesses, study.quick_guesses
     assert [(one.guess, one.outcome) for one in quick.retries] == [(one.guess, one.outcome) for one in full.retries]
-    assert min(quick.retries, key=quick.share_kept).difference == min(full.retries, key=full.share_kept).difference
+    assert len({min(found.retries, key=lambda retry: retry.kept).difference for found in (full, quick)}) == 1
     assert quick.run.trials <= 20_000
 
 

@@ -88,3 +88,12 @@ def test_a_step_that_makes_it_endless_comes_first():
 def test_bad_input(rule, options, message):
     with pytest.raises(bo.RuleError, match=message):
         bo.sensitivity(rule, **options)
+
+
+def test_a_report_has_nothing_to_weigh_if_the_only_number_sets_the_scene():
+    @bo.rule
+    def shot(dice, distance=bo.set_up(3)):  # noqa: B008
+        return dice.d(6) + distance
+
+    study = bo.Study.of(bo.odds(shot))
+    assert study.quick_sensitivity is None and list(study.sensitivity.frame.difference) == [-1, 1]

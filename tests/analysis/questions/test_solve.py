@@ -5,7 +5,6 @@ from itertools import product
 import pytest
 
 import blastodds as bo
-from blastodds.analysis.vary import grid
 
 GRENADE = bo.load("warstrike.grenade")
 THREE_DICE = [sum(roll) for roll in product(range(1, 7), repeat=3)]
@@ -194,6 +193,6 @@ def test_a_measure_with_no_average_is_refused():
     ],
 )
 def test_bad_input_is_refused_before_any_work(monkeypatch, options, words):
-    monkeypatch.setattr(grid.Cells, "fill", lambda *_: pytest.fail("work was begun"))
+    monkeypatch.setattr("blastodds.analysis.results.runner.Runner.tally", lambda *_: pytest.fail("work was begun"))
     with pytest.raises(bo.RuleError, match=words):
         bo.solve(GRENADE, **{"target": 1, "vary": "skill"} | options)

@@ -8,7 +8,6 @@ import pytest
 
 import blastodds as bo
 from blastodds.analysis.search import settings as search
-from blastodds.analysis.search.goals import read_goals
 from blastodds.cli.main import main
 from blastodds.kernels import limits
 
@@ -109,9 +108,9 @@ def test_forbidden_settings_are_passed_over():
     ],
 )
 def test_goals_as_people_write_them(measure, typed, read):
-    (goal,) = read_goals(DICE, {measure: typed})
+    (goal,) = bo.tune(DICE, {"bonus": [0]}, {measure: typed}).goals
     assert str(goal) == read
-    assert read_goals(DICE, {measure: goal.text}) == [goal]
+    assert bo.tune(DICE, {"bonus": [0]}, {measure: goal.text}).goals == [goal]
 
 
 def test_under_leaves_out_the_end_itself():
