@@ -1,10 +1,21 @@
-"""The die, and the check that every rule makes with it."""
+"""The die, the check that every rule makes with it, and the charts that it is rolled on."""
+
+from typing import Any
 
 import blastodds as bo
 
 CREDIT = "Ambush! (Victory Games, 1983), with charts from a fan transcription: github.com/Tannoiser2/Ambush"
 CHART = "from a fan transcription of the charts"
 DIE = "d{0..9}"
+
+
+def chart(**rolls: str) -> bo.Table[str]:
+    """A row of a chart: each result, with the rolls that give it."""
+    return bo.table(DIE, {rolled: result for result, rolled in rolls.items()})
+
+
+def damage_row(what: str, **rolls: str) -> Any:
+    return bo.elsewhere(chart(**rolls), f"Damage of {what}, {CHART}")
 
 
 class Stance(bo.Choice):

@@ -17,12 +17,14 @@ class Action(bo.Choice):
 
 
 class Numbers(hand_to_hand.Assault, explosion.Numbers):
+    _usual_distance = 1
+
     action: Action = bo.set_up(
         "throw",
         "Throw a grenade, or charge in to kill or to capture",
         says={"throw": "he throws a grenade", "kill": "he charges to kill", "capture": "he charges to capture"},
     )
-    distance: int = bo.set_up(1, "Hexes to the target, if there is no map", low=0)
+    distance: int = bo.set_up(_usual_distance, "Hexes to the target, if there is no map", low=0)
     figures: list[Soldier] = bo.set_up([{}], "Who is in which hex; a charge is at the first enemy in the target")
     wound_worth: float = bo.assumed(
         0.5,
@@ -57,9 +59,6 @@ class Numbers(hand_to_hand.Assault, explosion.Numbers):
     bleeding: bool = bo.derived(False)
     fights: bool = bo.derived(False)
     others: int = bo.derived(0)  # the other Germans in the hex who can fight
-
-    def usual_distance(self) -> int:
-        return 1
 
     def prepare(self) -> None:
         super().prepare()

@@ -5,10 +5,10 @@ from collections.abc import Iterator
 
 import blastodds as bo
 from blastodds.games.ambush import soldiers
-from blastodds.games.ambush.checks import CREDIT, Stance, passes
+from blastodds.games.ambush.checks import CREDIT, Stance, damage_row, passes
 from blastodds.games.ambush.diagrams import Cell, Place
 from blastodds.games.ambush.flight import Flight
-from blastodds.games.ambush.soldiers import Damage, damage_row, harm
+from blastodds.games.ambush.soldiers import Damage, harm
 from blastodds.games.ambush.throwing import Throw, Weapon
 
 NOWHERE = -1

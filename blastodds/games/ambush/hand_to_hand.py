@@ -1,7 +1,7 @@
 """An assault on one soldier, to kill or to capture."""
 
 import blastodds as bo
-from blastodds.games.ambush.checks import CHART, CREDIT, DIE, Game, Stance, passes
+from blastodds.games.ambush.checks import CHART, CREDIT, Game, Stance, damage_row, passes
 
 
 class Intent(bo.Choice):
@@ -56,24 +56,11 @@ class Assault(Game):
     charge_penalty: int = bo.stated(3, "Lost by a charge", low=0)
     charge_share: bo.Chance = bo.stated("1/2", "The share of his allowance that a charge may spend")
     assault_stance: Stance = bo.stated("standing", "The lowest stance from which a soldier may assault")
-    kill_row: bo.Table[Blow] = bo.elsewhere(
-        bo.table(
-            DIE, {0: Blow.NOTHING, "1-2": Blow.PANIC, "3-6": Blow.WOUND, "7-8": Blow.INCAPACITATED, 9: Blow.KILLED}
-        ),
-        f"Damage of an assault to kill, {CHART}",
+    kill_row: bo.Table[Blow] = damage_row(
+        "an assault to kill", nothing="0", panic="1-2", wound="3-6", incapacitated="7-8", killed="9"
     )
-    capture_row: bo.Table[Blow] = bo.elsewhere(
-        bo.table(
-            DIE,
-            {
-                0: Blow.NOTHING,
-                "1-2": Blow.PANIC,
-                "3-4": Blow.WOUND_OR_CAPTURE,
-                "5-8": Blow.CAPTURE,
-                9: Blow.INCAPACITATED,
-            },
-        ),
-        f"Damage of an assault to capture, {CHART}",
+    capture_row: bo.Table[Blow] = damage_row(
+        "an assault to capture", nothing="0", panic="1-2", wound_or_capture="3-4", capture="5-8", incapacitated="9"
     )
 
     def check_stance(self, name: str, stance: Stance) -> None:

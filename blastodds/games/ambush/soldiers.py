@@ -1,21 +1,13 @@
 """Soldiers, and what an explosion does to one."""
 
 import blastodds as bo
-from blastodds.games.ambush.checks import CHART, DIE, Game, Stance
+from blastodds.games.ambush.checks import Game, Stance, damage_row
 
-READINGS = [
-    "A second wound incapacitates, and a 9 fails a Perception Check, as in the rulebook.",
-]
+READINGS = ["A second wound incapacitates, and a 9 fails a Perception Check, as in the rulebook."]
 
 
 class Damage(bo.Choice):
     NOTHING, PANIC, WOUND_OR_PANIC, WOUND, INCAPACITATED, KILLED = range(6)
-
-
-def damage_row(what: str, **rolls: str) -> bo.Table[Damage]:
-    rows = {rolled: Damage[result.upper()] for result, rolled in rolls.items()}
-    row: bo.Table[Damage] = bo.elsewhere(bo.table(DIE, rows), f"Damage of {what}, {CHART}")
-    return row
 
 
 GRENADE_INSIDE = damage_row(

@@ -2,11 +2,9 @@
 
 import blastodds as bo
 from blastodds.games.ambush.buildings import Hexside, Terrain
-from blastodds.games.ambush.checks import CHART, DIE, Game, Stance
+from blastodds.games.ambush.checks import CHART, DIE, Game, Stance, chart
 from blastodds.games.ambush.diagrams import RINGS, Cell, Diagram, Place
 from blastodds.games.ambush.flight import Flight, Trace
-
-USUAL_DISTANCE = 3
 
 
 class Weapon(bo.Choice):
@@ -30,15 +28,13 @@ class Spot(bo.Row):
     y: float
 
 
-def _diagram(**rolls: str) -> bo.Table[Place]:
-    return bo.table(DIE, {rolled: Place[place.upper()] for place, rolled in rolls.items()})
-
-
 class Throw(Game):
+    _usual_distance = 3  # the default, which stands for a distance that has not been set
+
     weapon: Weapon = bo.set_up(
         "grenade", "What is thrown", says={"grenade": "he uses a grenade", "satchel": "he uses a satchel charge"}
     )
-    distance: int = bo.set_up(USUAL_DISTANCE, "Hexes to the target, if there is no map", low=0)
+    distance: int = bo.set_up(_usual_distance, "Hexes to the target, if there is no map", low=0)
     thrower_stance: Stance = bo.set_up("standing", "The thrower's stance")
     thrower_wounded: bool = bo.set_up(False, "The thrower is wounded")
     unseen: bool = bo.set_up(False, "The target hex is out of the thrower's sight")
@@ -92,13 +88,13 @@ class Throw(Game):
     satchel_chance: bo.RangeBands[int] = bo.elsewhere({1: 6, 2: 4, 3: 3}, f"A satchel charge's base chance, {CHART}")
     adjacent_stays: int = bo.stated(6, "From 1 hex away, a scatter roll of this or more lands in the target", low=0)
     diagram_a: bo.Table[Place] = bo.elsewhere(
-        _diagram(near_left="0", far_left="1", beyond="2-3", far_right="4", near_right="5", short="6-9"),
+        chart(near_left="0", far_left="1", beyond="2-3", far_right="4", near_right="5", short="6-9"),
         f"Scatter when the throw crosses a side of the target hex, {CHART}",
     )
     diagram_b: bo.Table[Place] = bo.assumed(
-        _diagram(left="0", far_left="1-2", far_right="3-4", right="5", near_right="6-7", near_left="8-9"),
+        chart(left="0", far_left="1-2", far_right="3-4", right="5", near_right="6-7", near_left="8-9"),
         "Scatter when the throw comes in at a corner; from the fan transcription, with 8–9 assumed",
-        plausible=[_diagram(left="0", far_left="1-2", far_right="3-4", right="5", near_left="6-7", near_right="8-9")],
+        plausible=[chart(left="0", far_left="1-2", far_right="3-4", right="5", near_left="6-7", near_right="8-9")],
         label="scatter diagram B",
         says="my guess at the last cells of diagram B is right",
     )
@@ -108,10 +104,6 @@ class Throw(Game):
     scatter_roll: bo.Roll = bo.derived()
     scatter: bo.Table[int] = bo.derived()  # the spot for each roll
     spots: list[Spot] = bo.derived()
-
-    def usual_distance(self) -> int:
-        """The default, which stands for a distance that has not been set."""
-        return USUAL_DISTANCE
 
     def aimed(self) -> tuple[Flight, list[Cell]]:
         """The throw, checked, and the hex of each spot."""
@@ -145,7 +137,7 @@ class Throw(Game):
                 "charge is placed in the soldier's own hex. Leave thrower_hex unset."
             )
         # The map decides these. One that was moved off its default to something else is a mistake.
-        if self.distance not in (self.usual_distance(), flight.hexes):
+        if self.distance not in (self._usual_distance, flight.hexes):
             raise bo.RuleError(f"distance is {self.distance}, but on this map it is {flight.hexes}. Leave it unset.")
         if self.diagram not in (Diagram.A, flight.diagram):
             raise bo.RuleError("diagram is B, but on this map the throw takes diagram A. Leave it unset.")
@@ -154,11 +146,11 @@ class Throw(Game):
         return flight
 
     def _in_the_open(self) -> Flight:
-        if self.placed and self.distance not in (self.usual_distance(), 0):
+        if self.placed and self.distance not in (self._usual_distance, 0):
             raise bo.RuleError(
                 f"distance is {self.distance}, but a satchel charge is placed in the soldier's own hex. Leave it unset."
             )
-        if self.steeple and self.distance not in (self.usual_distance(), 0, 1):
+        if self.steeple and self.distance not in (self._usual_distance, 0, 1):
             raise bo.RuleError(
                 f"steeple is yes, but the distance is {self.distance}. Its two floors count as adjacent."
             )

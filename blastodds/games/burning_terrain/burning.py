@@ -41,9 +41,7 @@ class Rolled(bo.Numbers):
     )
 
     def prepare(self) -> None:
-        self.check_burn_rolls()
-
-    def check_burn_rolls(self) -> None:
+        super().prepare()
         if self.goes_out == GoesOut.DOUBLES and self.flammable_roll.odds != HIGHER_DIE.odds:
             raise bo.RuleError(
                 f"goes_out is doubles, which is for the published roll, but flammable_roll is {self.flammable_roll}. "
@@ -84,6 +82,6 @@ def burn_roll(dice: bo.Dice, n: Rolled, terrain: Terrain) -> int:
     return roll - (n.goes_out == GoesOut.DOUBLES and terrain == Terrain.FLAMMABLE and roll == 0)
 
 
-def danger(n: Troops, strength: int, armour: int, toughness: int) -> tuple[int, int]:
+def danger(n: Troops, strength: int, armour: int, enclosed: bool, toughness: int) -> tuple[int, int]:
     """The rolls that save and kill under an automatic hit whose strength and AP are the fire's."""
-    return hits.needs(n, strength, strength, armour, toughness)
+    return hits.needs(n, strength, strength, armour + enclosed * n.enclosed_bonus, toughness)

@@ -51,7 +51,6 @@ class Numbers(Troops, Burning, Moving):
         says="a turn is worth {} model{s}",
     )
 
-    protection: int = bo.derived()
     # A plan is a table of whole numbers, so progress is counted in inches, or in the parts of one that a move needs.
     inch: int = bo.derived()
     pace: int = bo.derived()
@@ -59,12 +58,10 @@ class Numbers(Troops, Burning, Moving):
     moves_round: int = bo.derived()
 
     def prepare(self) -> None:
-        self.check_rolls()
-        self.check_burn_rolls()
+        super().prepare()
         for name, length in ("depth", self.depth), ("detour", self.detour), ("move", self.move):
             if not length:
                 raise bo.RuleError(f"{name} is 0 in. It must be more, or there is nothing to choose.")
-        self.protection = self.armour + self.enclosed * self.enclosed_bonus
         self.pace, self.inch = Fraction(self.move * self.factor).limit_denominator(FINEST).as_integer_ratio()
         self.far_side = max(math.ceil(self.depth * self.inch - 1e-9), 1)
         self.moves_round = max(math.ceil(self.detour / self.move - 1e-9), 1)
@@ -94,7 +91,7 @@ def start_turn(dice: bo.Dice, n: Numbers, s: Advance) -> None:
 
 def scorch(dice: bo.Dice, n: Numbers, s: Advance, model: int) -> None:
     if s.at_risk > 0:
-        save, kill = danger(n, s.strength, n.protection, n.toughness)
+        save, kill = danger(n, s.strength, n.armour, n.enclosed, n.toughness)
         s.casualties += hits.falls(dice, save, kill)
         s.at_risk -= 1
 

@@ -58,11 +58,6 @@ class Occupied(Troops, Lit):
         },
     )
 
-    def prepare(self) -> None:
-        self.check_rolls()
-        self.check_burn_rolls()
-        self.protection = self.armour + self.enclosed * self.enclosed_bonus
-
 
 class Moving(Piece):
     move: bo.Length = bo.stated(12, "The unit's move, at the double", low=0)
@@ -136,7 +131,7 @@ def turn(dice: bo.Dice, n: Occupied, s: Fire) -> None:
     s.turns_alight += s.alight
     s.harmful_turns += s.strength > 0
     s.at_risk = n.models - s.casualties if s.strength > 0 else 0
-    s.save, s.kill = danger(n, s.strength, n.protection, n.toughness)
+    s.save, s.kill = danger(n, s.strength, n.armour, n.enclosed, n.toughness)
 
 
 def scorch(dice: bo.Dice, n: Occupied, s: Fire, model: int) -> None:

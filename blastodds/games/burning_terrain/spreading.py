@@ -40,7 +40,8 @@ class Spreading(Burning):
     wind_bonus: int = bo.set_up(1, "Pips added to a try downwind; a pip is 1/6 of a chance", low=0, high=12)
     wind_penalty: int = bo.set_up(1, "Pips taken off a try upwind", low=0, high=12)
 
-    def settle_wind(self) -> None:
+    def prepare(self) -> None:
+        super().prepare()
         self.wind_x, self.wind_y = (0.0, 0.0) if self.wind == Wind.CALM else bo.heading(self.wind / 8)
 
     def idle_in_spreading(self) -> Iterator[str]:
@@ -66,16 +67,12 @@ class Numbers(Spreading, Troops, TableTop):
     figures: list[Model] = bo.set_up([], "Models that stay where they are")
 
     def prepare(self) -> None:
-        self.check_rolls()
-        self.check_burn_rolls()
-        self.lay_out()
+        super().prepare()
         self.place("shots", on_terrain=True)
         self.place("figures", on_terrain=False)
         if not self.ground.lit and not self.shots:
             how = "Mark a piece as alight" if self.pieces else "Write a capital N or F in the map"
             raise bo.RuleError(f"There is nothing to light. {how}, or add shots.")
-        if early := [shot.turn for shot in self.shots if shot.turn < 1]:
-            raise bo.RuleError(f"shots has a turn of {early[0]}. Turns count from 1.")
         for shot in self.shots:
             if shot.turn > self.turns:
                 raise bo.RuleError(
@@ -83,12 +80,9 @@ class Numbers(Spreading, Troops, TableTop):
                     "Fire it sooner, or play more turns."
                 )
             shot.terrain = self.ground[shot.piece].terrain
-        counts = [model.models for model in self.figures]
-        if min(counts, default=0) < 0 or sum(counts) > MOST_MODELS:
-            raise bo.RuleError(f"figures has {min(*counts, 0) or sum(counts):,} models. Give 0 to {MOST_MODELS:,}.")
+        if (count := sum(model.models for model in self.figures)) > MOST_MODELS:
+            raise bo.RuleError(f"figures has {count:,} models. Give 0 to {MOST_MODELS:,}.")
         self.figures = [model for model in self.figures for _ in range(model.models)]
-        self.shooting = bool(self.shots)
-        self.settle_wind()
 
     def cannot_matter(self) -> Iterator[str]:
         yield from self.idle_rolls(self.ground.column("terrain").tolist())
@@ -154,7 +148,7 @@ def burns(dice: bo.Dice, n: Spreading, piece: Piece) -> int:
 
 
 def scorch(dice: bo.Dice, n: Numbers, s: Fire, model: Model) -> None:
-    save, kill = danger(n, s.strength, model.armour + model.enclosed * n.enclosed_bonus, model.toughness)
+    save, kill = danger(n, s.strength, model.armour, model.enclosed, model.toughness)
     falls = s.strength > 0 and not s.fallen[model.index] and hits.falls(dice, save, kill)
     s.fallen[model.index] |= falls
     s.casualties += falls
@@ -164,7 +158,7 @@ spread = bo.Rule(
     Numbers,
     Fire,
     bo.repeat(
-        bo.when("shooting", next_turn, bo.each("shots", bo.at_piece(shoot))),
+        bo.when("shots", next_turn, bo.each("shots", bo.at_piece(shoot))),
         bo.spread(tries, catches, burns),
         bo.each("figures", bo.at_piece(scorch)),
         times="turns",

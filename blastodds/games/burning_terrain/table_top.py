@@ -51,12 +51,12 @@ class Landmark(Placed):
 
 
 class Shot(Placed):
-    turn: int = 1
+    turn: int = bo.set_up(1, low=1)
     terrain: Terrain = bo.derived(Terrain.NORMAL)
 
 
 class Model(Placed):
-    models: int = 1
+    models: int = bo.set_up(1, low=0)
     name: str = ""
     armour: int
     toughness: int
@@ -102,7 +102,8 @@ class TableTop(Burning):
     names: list[Landmark] = bo.set_up([], "Names for cells of the map")
     goal: str = bo.set_up("any edge", 'What "reached" is about: an edge, a name, or "column, row"')
 
-    def lay_out(self) -> None:
+    def prepare(self) -> None:
+        super().prepare()
         if self.pieces:
             for piece in self.pieces:
                 piece.strength = self.start_strength if piece.alight else -1

@@ -72,24 +72,23 @@ class Numbers(Enclosed, crews.Crewed):
 
     def prepare(self) -> None:
         super().prepare()
-        closed = self.target in (Target.HATCH, Target.BUNKER)
-        self.aim(self._bands(closed), self.distance)
-        self.bouncing = self.bounce and closed
+        self.aim(getattr(self, self._table()), self.distance)
+        self.bouncing = self.bounce and self.target in (Target.HATCH, Target.BUNKER)
         self.is_vehicle = self.target != Target.BUNKER
 
     def cannot_matter(self) -> Iterator[str]:
+        yield from {"accuracy", "moving_accuracy", "opening_accuracy"} - {self._table()}
         if not self.figures:
             yield from ("he", *hits.BYSTANDERS)
-        closed = self.target in (Target.HATCH, Target.BUNKER)
-        moving = self.moved or self.target == Target.MOVING_OPEN_TOP
-        in_use = {"opening_accuracy": closed, "moving_accuracy": moving and not closed, "soft_skin": self.is_vehicle}
-        yield from (name for name, used in (in_use | {"accuracy": not (closed or moving)}).items() if not used)
+        if not self.is_vehicle:
+            yield "soft_skin"
 
-    def _bands(self, closed: bool) -> bo.RangeBands[Need]:
-        if not closed:
-            return self.moving_accuracy if self.moved or self.target == Target.MOVING_OPEN_TOP else self.accuracy
+    def _table(self) -> str:
+        """The name of the accuracy table for this target."""
+        if self.target in (Target.OPEN_TOP, Target.MOVING_OPEN_TOP):
+            return "moving_accuracy" if self.moved or self.target == Target.MOVING_OPEN_TOP else "accuracy"
         if not self.moved:
-            return self.opening_accuracy
+            return "opening_accuracy"
         if self.target == Target.BUNKER:
             raise bo.RuleError("moved is yes, but a bunker always stands still.")
         if self.moving_hatch_accuracy is None:
@@ -97,7 +96,7 @@ class Numbers(Enclosed, crews.Crewed):
                 "moved is yes, but a hatch can be attacked only while it stands still. To allow it, give a "
                 "moving_hatch_accuracy."
             )
-        return self.moving_hatch_accuracy
+        return "moving_hatch_accuracy"
 
 
 class Inside(crews.Crew):

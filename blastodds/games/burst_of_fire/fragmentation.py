@@ -2,7 +2,7 @@
 
 import blastodds as bo
 from blastodds.games.burst_of_fire import hits
-from blastodds.games.burst_of_fire.throwing import CREDIT, GROUND, Need, landing
+from blastodds.games.burst_of_fire.throwing import CREDIT, GROUND, Need, Thrown, throw
 
 
 class Target(bo.Choice):
@@ -34,16 +34,8 @@ class Numbers(hits.Explosive):
                 soldier.reached_on_target, soldier.reached_by_miss = indoors, not indoors
 
 
-class Thrown(bo.State):
-    on_target: bool = bo.outcome(False, "The grenade does not drift")
-
-
 class Grenade(hits.Blast, Thrown):
     pass
-
-
-def throw(dice: bo.Dice, n: Numbers, s: Grenade) -> None:
-    s.on_target, s.x, s.y = landing(dice, n)
 
 
 def blast(dice: bo.Dice, n: Numbers, s: Grenade, soldier: Soldier) -> None:

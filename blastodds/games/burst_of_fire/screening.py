@@ -1,7 +1,7 @@
 """A smoke grenade, and a shot each turn that may have to pass through its cloud."""
 
 import blastodds as bo
-from blastodds.games.burst_of_fire.throwing import CREDIT, GROUND, Need, Throw, landing
+from blastodds.games.burst_of_fire.throwing import CREDIT, GROUND, Need, Throw, Thrown, throw
 
 
 class Numbers(Throw):
@@ -28,19 +28,12 @@ class Numbers(Throw):
         self.aim(self.accuracy, self.distance)
 
 
-class Cloud(bo.State):
-    on_target: bool = bo.outcome(False, "The grenade does not drift")
+class Cloud(Thrown):
     screened: bool = bo.outcome(False, "In the last turn, the line of fire passes through smoke")
     shot_hits: bool = bo.outcome(False, "The last turn's shot hits")
     total_hits: int = bo.outcome(0, "Shots that hit, over all the turns")
 
-    x: bo.Length = 0
-    y: bo.Length = 0
     cover_left: int = bo.scratch(0)  # turns for which the cloud will still lie across the line of fire
-
-
-def throw(dice: bo.Dice, n: Numbers, s: Cloud) -> None:
-    s.on_target, s.x, s.y = landing(dice, n)
 
 
 def billow(dice: bo.Dice, n: Numbers, s: Cloud) -> None:

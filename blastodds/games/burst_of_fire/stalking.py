@@ -41,14 +41,12 @@ class Numbers(close_quarters.Enclosed, armour.Piercing, Aim):
     shot: bo.Chance = bo.derived()
     at_hatch: bool = bo.derived()
     throwing: bool = bo.derived()
-    bouncing: bool = bo.derived()
 
     def prepare(self) -> None:
         if self.distance > self.start + 1e-9:
             raise bo.RuleError(f"distance is {self.distance:g} cm, but he starts only {self.start:g} cm away.")
         self.at_hatch, self.throwing = self.attack == Attack.HATCH, self.attack == Attack.THROW
         self.aim(self.opening_accuracy if self.at_hatch else self.accuracy, self.distance)
-        self.bouncing = self.bounce and self.at_hatch
         stretches = max(self.start - self.distance, 0) / STRETCH
         self.shot = 1 - (1 - self.exposure) ** (int(stretches) if stretches % 1 == 0 else stretches)
 
@@ -77,7 +75,7 @@ tank_hunt = bo.Rule(
     Hunt,
     creep,
     throw,
-    bo.when("bouncing", come_back),
+    bo.when("at_hatch", bo.when("bounce", come_back)),
     bo.when("at_hatch", bo.each("crew", close_quarters.crew_effect), close_quarters.damage),
     bo.when("throwing", armour.penetrate),
     bo.each("crew", crews.crew_morale),

@@ -78,6 +78,17 @@ class Throw(Aim):
                 raise bo.RuleError(f"drift_distance is {band.result:g} cm on a {band.label}. It must be at least 0.")
 
 
+class Thrown(bo.State):
+    on_target: bool = bo.outcome(False, "The grenade does not drift")
+
+    x: bo.Length = 0
+    y: bo.Length = 0
+
+
+def throw(dice: bo.Dice, n: Throw, s: Thrown) -> None:
+    s.on_target, s.x, s.y = landing(dice, n)
+
+
 def landing(dice: bo.Dice, n: Throw) -> tuple[bool, float, float]:
     """Whether the throw is on target, and where it comes down."""
     if dice.draw_at_most(n.accuracy_roll, n.need):

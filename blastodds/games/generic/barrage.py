@@ -1,12 +1,7 @@
 """`generic.blast`: its stages in order."""
 
 import blastodds as bo
-from blastodds.games.generic import aiming, casualties, hits, shelter, templates
-
-
-class Numbers(casualties.Counting):
-    """Every number of the stages before."""
-
+from blastodds.games.generic import aiming, casualties, hits, templates
 
 MOVE = bo.when("in_open", aiming.move), bo.when("on_grid", aiming.move_on_grid)
 LAND = (
@@ -28,8 +23,8 @@ CATCH = (
     bo.when(
         "full_catch",
         bo.each("readings", *COVER),
-        bo.when("partly", templates.roll_partial),
-        bo.each("walls", shelter.screen),
+        bo.when("partial", templates.roll_partial),
+        bo.each("walls", templates.screen),
         bo.when("by_shot", bo.each("edges", hits.measure), hits.trace),
         templates.mark,
     ),
@@ -63,7 +58,7 @@ TURNS = bo.repeat(
 )
 
 blast = bo.Rule(
-    Numbers,
+    hits.Hits,
     casualties.Barrage,
     TURNS,
     name="generic.blast",

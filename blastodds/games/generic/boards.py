@@ -1,4 +1,4 @@
-"""Open ground, or a grid whose cells are 1 apart."""
+"""Open ground, or a grid whose cells are 1 apart; and the walls on it."""
 
 import itertools
 import math
@@ -20,6 +20,23 @@ GRIDS: dict[Board, Grid] = {
     Board.HEX_ODD_COLUMNS: bo.Hexes("odd_columns"),
     Board.HEX_EVEN_COLUMNS: bo.Hexes("even_columns"),
 }
+
+
+class Gives(bo.Choice):
+    """A full wall stops the blast. A half one is cover."""
+
+    HALF = COVER = LOW = PARTIAL = 1
+    FULL = SOLID = HIGH = 2
+
+
+class Wall(bo.Wall):
+    gives: Gives = Gives.FULL
+
+
+def check_walls(walls: list[Wall]) -> None:
+    for wall in walls:
+        if (wall.x1, wall.y1) == (wall.x2, wall.y2):
+            raise bo.RuleError(f"{wall} has both ends at ({wall.x1:g}, {wall.y1:g}). Move one.")
 
 
 def cell_at(grid: Grid, x: float, y: float) -> Cell:

@@ -6,18 +6,6 @@ from blastodds.games.generic.hits import Harmed, Hits
 from blastodds.games.generic.targets import Target
 
 
-class Counting(Hits):
-    remembered: int = bo.derived()  # figures whose fate is carried from turn to turn
-    has_lesser_harm: bool = bo.derived()
-    all_or_nothing: bool = bo.derived()
-
-    def prepare(self) -> None:
-        super().prepare()
-        self.remembered = self.several_turns * len(self.figures)
-        self.has_lesser_harm = self.by_table or self.several_turns or any(one.wounds > 1 for one in self.figures)
-        self.all_or_nothing = not self.has_lesser_harm
-
-
 class Barrage(Harmed):
     enemy_hit: int = bo.outcome(0, "Enemies caught at least once")
     enemy_casualties: int = bo.outcome(0, "Enemies killed")
@@ -36,7 +24,7 @@ class Barrage(Harmed):
     carried: list[int] = bo.per("remembered", 0)  # 8 × wounds lost + 2 × worst effect + whether it was ever caught
 
 
-def pin(dice: bo.Dice, n: Counting, s: Barrage, shot: int) -> None:
+def pin(dice: bo.Dice, n: Hits, s: Barrage, shot: int) -> None:
     if n.pins is not None:
         s.enemy_pins += max(dice.draw(n.pins), 0) if s.caught_enemy else 0
         s.friendly_pins += max(dice.draw(n.pins), 0) if s.caught_friend else 0
@@ -65,7 +53,7 @@ def add_lesser_harm(s: Barrage, figure: Target, sign: int) -> None:
         s.friendly_damage += sign * s.wounds_lost
 
 
-def recall(dice: bo.Dice, n: Counting, s: Barrage, figure: Target) -> None:
+def recall(dice: bo.Dice, n: Hits, s: Barrage, figure: Target) -> None:
     """Take up the figure as the last turn left it, and take it out of the totals until it is counted again."""
     carried = s.carried[figure.index]
     s.wounds_lost, s.worst = carried // 8, carried // 2 % 4  # type: ignore[assignment]
@@ -73,22 +61,22 @@ def recall(dice: bo.Dice, n: Counting, s: Barrage, figure: Target) -> None:
     add_lesser_harm(s, figure, -1)
 
 
-def remember(dice: bo.Dice, n: Counting, s: Barrage, figure: Target) -> None:
+def remember(dice: bo.Dice, n: Hits, s: Barrage, figure: Target) -> None:
     """After the last turn it is forgotten, which keeps an exact answer small."""
     caught = s.carried[figure.index] % 2 | (s.hits > 0)
     worst = s.worst if s.wounds_lost == 0 else Effect.UNHURT
     s.carried[figure.index] = 8 * s.wounds_lost + 2 * worst + caught if s.turn + 1 < n.turns else 0
 
 
-def count_lesser_harm(dice: bo.Dice, n: Counting, s: Barrage, figure: Target) -> None:
+def count_lesser_harm(dice: bo.Dice, n: Hits, s: Barrage, figure: Target) -> None:
     add_lesser_harm(s, figure, 1)
     s.worst = Effect.UNHURT
 
 
-def count(dice: bo.Dice, n: Counting, s: Barrage, figure: Target) -> None:
+def count(dice: bo.Dice, n: Hits, s: Barrage, figure: Target) -> None:
     add_fallen(s, figure, s.hits > 0, 1)
     s.hits, s.wounds_lost = 0, 0
 
 
-def count_one_wound_each(dice: bo.Dice, n: Counting, s: Barrage) -> None:
+def count_one_wound_each(dice: bo.Dice, n: Hits, s: Barrage) -> None:
     s.enemy_damage, s.friendly_damage = s.enemy_casualties, s.friendly_casualties

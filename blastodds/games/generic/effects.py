@@ -4,7 +4,7 @@ import math
 from collections.abc import Iterator, Sequence
 
 import blastodds as bo
-from blastodds.games.generic.harm import UNROLLED, Harm, Victim, check_damage, harm
+from blastodds.games.generic.harm import RESULTS, UNROLLED, Harm, Victim, check_damage, harm
 
 SLACK = 1e-9
 
@@ -39,26 +39,21 @@ class Effects(Harm):
         None, "Pin markers that a shot puts on each side that it catches", says="a shot gives {} pins"
     )
 
-    by_table: bool = bo.derived(False)
-    effects: bo.Table[Effect] = bo.derived(bo.table("1", {1: Effect.KILLED}))
     shares_damage: bool = bo.derived(False)
     # The blast's own rolls for damage, nearest first, and the edges between their bands. Else there are none.
     damages: list[bo.Roll] = bo.derived([])
     edges: list[float] = bo.derived([])
 
-    def rolls_to_kill(self) -> bool:
-        return self.damage is None and self.effect is None and self.damage_by_distance is None
-
     def settle_effects(self, reach: float) -> None:
         """`reach` is the furthest from the landing point that a figure's centre can be and still be caught."""
-        given = [name for name in ("effect", "damage", "damage_by_distance") if vars(self)[name] is not None]
-        if given[1:]:
+        if len(given := self.in_use(*RESULTS)) > 1:
             raise bo.RuleError(
                 f"{given[0]} and {given[1]} are both set, and each says what a hit does. Set one to none."
             )
+        self.has_effect_roll = bool(self.effect and not self.effect.roll)
         if self.effect:
-            self.by_table, self.effects = True, effect_table(self.effect, self.effect_roll)
-        self.shares_damage = self.damage_rolled == Rolled.ONCE and not (self.rolls_to_kill() or self.by_table)
+            self.effect = effect_table(self.effect, self.effect_roll)
+        self.shares_damage = self.damage_rolled == Rolled.ONCE and bool(self.damage or self.damage_by_distance)
         if self.damage and self.shares_damage:
             self.damages = [self.damage]
         if self.damage_by_distance:
@@ -84,10 +79,10 @@ class Effects(Harm):
 
     def idle_against(self, figures: Sequence[Victim], *, any_cover: bool = False) -> Iterator[str]:
         yield from super().idle_against(figures, any_cover=any_cover)
-        if self.effect is None or self.effect.roll:
+        if not self.has_effect_roll:
             yield "effect_roll"
-        if self.rolls_to_kill() or self.by_table:
-            yield from ("damage_rolled", "on_save")
+        if not (self.damage or self.damage_by_distance):
+            yield "damage_rolled"
 
 
 def effect_table(effect: bo.Table[Effect], roll: bo.Roll | None) -> bo.Table[Effect]:
@@ -106,7 +101,7 @@ def suffer(
 ) -> tuple[int, Effect]:
     """The wounds that a blast's hit takes, and any lesser effect. A kill on the table takes one wound."""
     wounds = harm(dice, figure, in_cover, rolled)
-    if not (weapon.by_table and wounds):
+    if weapon.effect is None or not wounds:
         return wounds, Effect.UNHURT
-    effect = dice.draw(weapon.effects)
+    effect = dice.draw(weapon.effect)
     return int(effect == Effect.KILLED), min(effect, Effect.WOUNDED)

@@ -6,15 +6,16 @@ import blastodds as bo
 from blastodds.games.generic.aiming import Aim
 from blastodds.games.generic.arms import Arms
 from blastodds.games.generic.barrage import TURNS
-from blastodds.games.generic.casualties import Barrage, Counting
+from blastodds.games.generic.casualties import Barrage
 from blastodds.games.generic.harm import PROFILE, refuse_own
+from blastodds.games.generic.hits import Hits
 from blastodds.games.generic.targets import Target
 from blastodds.games.generic.volley import ATTACKS, MOST_MODELS, Shooting, Volley, in_order
 
 AIMING = {*Aim.__annotations__, "template_facing", "base", "spacing", "walls"} - {"turns", "distance"}
 
 
-class Numbers(Arms, Shooting, Counting):
+class Numbers(Arms, Shooting, Hits):
     models: int = bo.set_up(
         10, "Models in the unit attacked", low=1, high=MOST_MODELS, says="the target has {} model{s}"
     )
@@ -28,7 +29,7 @@ class Numbers(Arms, Shooting, Counting):
 
     def prepare(self) -> None:
         self.check_range(self.distance)
-        self.has_distance, self.is_listed = self.distance is not None, bool(self.figures)
+        self.is_listed = bool(self.figures)
         self.settle_kind(self.attackers)
         if self.is_blast and self.max_drift_share is not None and self.distance is None:
             raise bo.RuleError("max_drift_share is a share of distance, which is not set. Set it.")
@@ -55,7 +56,7 @@ class Numbers(Arms, Shooting, Counting):
         idle = {*super().cannot_matter()} - {"hit", "distance"} if self.is_gun else super().cannot_matter()
         yield from (*idle, *self.idle_in_kind(), "fuse", "incendiary")
         yield from ("models", "spacing") if self.is_listed else ("figures",)
-        yield from () if self.has_distance else ("range",)
+        yield from ("range",) if self.distance is None else ()
         if self.is_gun:
             yield from (*AIMING, *self.idle_in_shooting(self.distance))
 

@@ -9,6 +9,7 @@ from blastodds.games.generic.rerolls import Reroll, passing
 
 MOST_DAMAGE = 1_000  # of one hit, when each point is saved against
 UNROLLED = -1
+RESULTS = "effect", "damage", "damage_by_distance"  # each says what a hit does, and a gun has only damage
 
 
 class OnSave(bo.Choice):
@@ -72,7 +73,6 @@ class Victim(bo.Row, Defence):
     save_in_open: bo.Chance = bo.derived()
     save_in_cover: bo.Chance = bo.derived()
     may_save: bool = bo.derived()  # in the open
-    halves: bool = bo.derived()
     warded: bool = bo.derived()
     warding: bo.Chance = bo.derived()
 
@@ -111,9 +111,8 @@ class Harm(bo.Numbers):
         None, "The damage that a hit does, in place of kill", says="a hit does {} damage"
     )
 
-    def rolls_to_kill(self) -> bool:
-        """False if something else says what a hit does."""
-        return self.damage is None
+    def in_use(self, *names: str) -> list[str]:
+        return [name for name in names if vars(self).get(name)]
 
     def aim_at(self, figures: Iterable[Victim]) -> None:
         """Work out what a hit does to each. Figures that are alike share the work."""
@@ -123,7 +122,7 @@ class Harm(bo.Numbers):
                 self.check_own_numbers(figure)
                 known[profile] = self.chance_to_wound(figure), *self.chances_to_save(figure)
             figure.wounding, figure.save_in_open, figure.save_in_cover = known[profile]  # type: ignore[assignment]
-            figure.may_save, figure.halves = figure.save_in_open > 0, figure.on_save == OnSave.HALF
+            figure.may_save = figure.save_in_open > 0
             figure.warded, figure.warding = bool(figure.ward), figure.ward or 0
 
     def chance_to_wound(self, figure: Victim) -> Fraction:
@@ -135,7 +134,7 @@ class Harm(bo.Numbers):
         checks = [("chain", bo.Check.rolled(roll)) for roll in figure.chain]
         if self.chart:
             checks += [("chart", bo.Check.rolled(self.chart.check(self.strength, figure.toughness, self.chart_roll)))]
-        if not checks and self.rolls_to_kill():
+        if not checks and not self.in_use(*RESULTS):
             checks = [("kill", figure.kill)]
         chances = (passing(check, name, self.reroll_wound, "reroll_wound")[0] for name, check in checks)
         return math.prod(chances, start=Fraction(1))
@@ -152,7 +151,7 @@ class Harm(bo.Numbers):
         return in_cover if figure.cover else own, in_cover
 
     def check_own_numbers(self, figure: Victim) -> None:
-        is_replaced = figure.chain or self.chart or not self.rolls_to_kill()
+        is_replaced = figure.chain or self.in_use("chart", *RESULTS)
         if is_replaced and figure.kill != self.kill and not (figure.kill.roll and figure.kill.roll.named):
             raise bo.RuleError(
                 f"{figure} has a kill of {figure.kill}, but a chain, a chart, an effect table or damage takes "
@@ -169,7 +168,7 @@ class Harm(bo.Numbers):
         """The numbers of both sides that cannot matter."""
         sheltered = [figure for figure in figures if figure.cover or any_cover]
         saved = sheltered or any(figure.save or figure.invulnerable for figure in figures)
-        if self.chart or not self.rolls_to_kill() or all(figure.chain for figure in figures):
+        if self.in_use("chart", *RESULTS) or all(figure.chain for figure in figures):
             yield "kill"
         if self.chart is None:
             yield from ("chart_roll", "strength", "toughness")
@@ -181,7 +180,7 @@ class Harm(bo.Numbers):
             yield "cover_stacks"
         if not saved:
             yield "reroll_save"
-        if not saved or self.rolls_to_kill():
+        if not (saved and self.in_use("damage", "damage_by_distance", "critical_damage")):
             yield "on_save"
         for name in (*Defence.__annotations__, "kill"):
             if all(vars(figure)[name] != vars(self)[name] for figure in figures):  # each has its own
@@ -222,7 +221,7 @@ def harm(
         return 0
     has_save = (figure.may_save | in_cover) & (not no_save)
     saved = has_save and dice.chance(figure.save_in_cover if in_cover else figure.save_in_open)
-    if saved and not figure.halves:
+    if saved and figure.on_save == OnSave.NONE:
         return 0
     if rolled == UNROLLED:
         rolled = 1 if figure.damage is None else max(dice.draw(figure.damage), 0)

@@ -7,15 +7,14 @@ import blastodds as bo
 from blastodds.games.generic.boards import steps_apart
 from blastodds.games.generic.effects import Effect, Effects, suffer
 from blastodds.games.generic.harm import UNROLLED, Defence, harm, refuse_own
-from blastodds.games.generic.outlines import Template
-from blastodds.games.generic.shelter import Screened, Shelter
 from blastodds.games.generic.targets import Target
+from blastodds.games.generic.templates import Catch, Templates
 
 MOST_PAIRS = 10_000  # of a shot and a figure
 MISSED = -1
 
 
-class Hits(Defence, Effects, Shelter):
+class Hits(Defence, Effects, Templates):
     by_shot: bool = bo.derived()  # whether it matters which shots caught a figure, and not only how many
     plain_catch: bool = bo.derived()
     full_catch: bool = bo.derived()
@@ -24,6 +23,9 @@ class Hits(Defence, Effects, Shelter):
     traced_pairs: int = bo.derived()
     shared_rolls_made: int = bo.derived()
     bands: int = bo.derived()
+    remembered: int = bo.derived()  # figures whose fate is carried from turn to turn
+    has_lesser_harm: bool = bo.derived()
+    all_or_nothing: bool = bo.derived()
 
     def prepare(self) -> None:
         super().prepare()
@@ -32,13 +34,15 @@ class Hits(Defence, Effects, Shelter):
             refuse_own(number, roll, self, self.figures)
         self.aim_at(self.figures)
         self.by_shot = bool(self.damages) or self.half_walls or self.pins is not None
-        is_round = self.in_open and self.template_shape == Template.CIRCLE and self.size_roll is None
-        self.plain_catch = is_round and not (self.by_shot or self.walls or self.partly)
-        self.full_catch, self.full_hit = not self.plain_catch, self.by_shot or self.by_table
+        self.plain_catch = self.in_open and self.is_plain_circle() and not (self.by_shot or self.walls)
+        self.full_catch, self.full_hit = not self.plain_catch, self.by_shot or bool(self.effect)
         self.plain_hit = not self.full_hit
         self.traced_pairs = self.by_shot * self.most_shots * len(self.figures)
         self.bands = len(self.damages)
         self.shared_rolls_made = self.shares_damage * self.most_shots * self.bands
+        self.remembered = self.several_turns * len(self.figures)
+        self.has_lesser_harm = bool(self.effect) or self.several_turns or any(one.wounds > 1 for one in self.figures)
+        self.all_or_nothing = not self.has_lesser_harm
         if self.traced_pairs > MOST_PAIRS:
             raise bo.RuleError(
                 f"With damage rolled once or by distance, half walls or pins, shots times figures may be at most "
@@ -50,7 +54,7 @@ class Hits(Defence, Effects, Shelter):
         yield from self.idle_against(self.figures, any_cover=self.half_walls)
 
 
-class Harmed(Screened):
+class Harmed(Catch):
     exposures: list[int] = bo.per("traced_pairs", MISSED)  # twice the band of distance, and 1 more in cover
     shared_damage: list[int] = bo.per("shared_rolls_made", 0)  # by shot and band
     caught_enemy: bool = bo.scratch(False)  # of the shot in hand

@@ -84,6 +84,9 @@ class Outline(bo.Numbers):
     def sizes(self) -> tuple[float, ...]:
         return self.size_roll.totals if self.size_roll else (self.size,)
 
+    def is_plain_circle(self) -> bool:
+        return self.template_shape == Template.CIRCLE and self.size_roll is None and self.partial is None
+
     def idle_in_outline(self) -> Iterator[str]:
         if self.partial is not None:
             yield "caught"

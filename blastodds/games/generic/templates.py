@@ -1,16 +1,17 @@
-"""The template at each landing point, and the figures under it."""
+"""The template at each landing point, the figures under it, and the walls that shelter them."""
 
 from collections.abc import Iterator
 
 import blastodds as bo
 from blastodds.games.generic.aiming import Landing
-from blastodds.games.generic.boards import Grid, block_round, cell_at, steps_apart
+from blastodds.games.generic.boards import Gives, Grid, Wall, block_round, cell_at, check_walls, steps_apart
 from blastodds.games.generic.outlines import Outline, Template, under_centred, under_cone, under_line
 from blastodds.games.generic.targets import Target, Targets
 
 
 class Templates(Outline, Targets):
     template_facing: float = bo.set_up(0, "Where a teardrop, cone, fan or line points, in degrees clockwise from north")
+    walls: list[Wall] = bo.set_up([], "Walls stop a blast, and half walls give cover; drawn ones are added")
 
     radius: float = bo.derived()
     pointing_x: float = bo.derived()
@@ -18,13 +19,14 @@ class Templates(Outline, Targets):
     teardrop: bool = bo.derived()
     conical: bool = bo.derived()
     straight: bool = bo.derived()
-    partly: bool = bo.derived()
+    half_walls: bool = bo.derived()
 
     def prepare(self) -> None:
         super().prepare()
         self.partial = None if self.grid else self.partial
         self.settle_outline()
-        self.radius, self.partly = self.size / 2, self.partial is not None
+        check_walls(self.walls)
+        self.radius, self.half_walls = self.size / 2, any(wall.gives == Gives.HALF for wall in self.walls)
         self.pointing_x, self.pointing_y = bo.heading(self.template_facing % 360 / 360)
         self.teardrop, self.straight = self.template_shape == Template.TEARDROP, self.template_shape == Template.LINE
         self.conical = self.template_shape in (Template.CONE, Template.FAN)
@@ -64,6 +66,7 @@ class Catch(Landing):
     rolled_size: float = 0  # of the shot in hand
     under: bool = bo.scratch(False)  # of the figure in hand, by the last reading tried
     touched: bool = bo.scratch(False)  # and by the one before
+    behind_cover: bool = bo.scratch(False)
 
 
 def roll_template(dice: bo.Dice, n: Templates, s: Catch, shot: int) -> None:
@@ -105,6 +108,13 @@ def cover_by_line(dice: bo.Dice, n: Templates, s: Catch, shot: int, figure: Targ
 
 def roll_partial(dice: bo.Dice, n: Templates, s: Catch, shot: int, figure: Target) -> None:
     s.under = s.under or (s.touched and dice.chance(n.grazing))
+
+
+def screen(dice: bo.Dice, n: Templates, s: Catch, shot: int, figure: Target, wall: Wall) -> None:
+    """A wall counts if it crosses the line from the landing point to the figure's centre."""
+    in_the_way = s.under & bo.crosses(s.x, s.y, figure.x, figure.y, wall)
+    s.under = s.under & (not (in_the_way & (wall.gives == Gives.FULL)))
+    s.behind_cover = s.under & (s.behind_cover | in_the_way)
 
 
 def mark(dice: bo.Dice, n: Templates, s: Catch, shot: int, figure: Target) -> None:

@@ -110,7 +110,8 @@ class Terrain(bo.Numbers):
         off_figure = row_for(counts_as, "cover", self.cover_table, "cover_table").off_figure
         return off_figure * resistance, row_for(cover, "cover", self.cover_table, "cover_table").off_cover * resistance
 
-    def lay_out(self) -> None:
+    def prepare(self) -> None:
+        super().prepare()
         self.pieces = []
         for wall in self.walls:
             east, north = wall.x2 - wall.x1, wall.y2 - wall.y1
@@ -125,13 +126,9 @@ class Terrain(bo.Numbers):
 
     def add_piece(self, row: Wall | Block, **outline: float) -> None:
         stops, shrugs = self.attenuation(row.gives, row)
-        is_wall = isinstance(row, Wall)
-        acts = {
-            "is_wall": is_wall,
-            "is_cover": row.gives != Cover.NONE,
-            "bars_way": not is_wall or row.gives == Cover.FULL,
-        }
-        self.pieces.append(Piece(**vars(row), **outline, **acts, stops=stops, shrugs=shrugs))
+        piece = Piece(**vars(row), **outline, stops=stops, shrugs=shrugs, is_wall=isinstance(row, Wall))
+        piece.is_cover, piece.bars_way = row.gives != Cover.NONE, row.gives == Cover.FULL or not piece.is_wall
+        self.pieces.append(piece)
 
 
 def between(x1: float, y1: float, x2: float, y2: float, piece: Piece) -> bool:

@@ -116,7 +116,6 @@ class Numbers(Terrain, Throw):
 
     def prepare(self) -> None:
         super().prepare()
-        self.lay_out()
         for block in self.blocks:
             if bo.within(self.aim_x, self.aim_y, block):
                 raise bo.RuleError(

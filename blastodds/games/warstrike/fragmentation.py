@@ -73,7 +73,6 @@ class Numbers(hits.Profile, Reactions):
     radius: float = bo.derived()
     markers: int = bo.derived()
     earlier: int = bo.derived()  # all the markers but the last
-    throwing: bool = bo.derived()
     shooting: bool = bo.derived()
     volley: int = bo.derived()
     eventful: bool = bo.derived()  # a marker may be dropped, dived on or thrown again
@@ -82,15 +81,13 @@ class Numbers(hits.Profile, Reactions):
     displaced: bool = bo.derived()  # where a model stands depends on the dice
 
     def prepare(self) -> None:
+        super().prepare()
         self.markers = self.grenades if self.declare else 0
-        self.earlier, self.throwing = max(self.markers - 1, 0), self.markers > 0
+        self.earlier = max(self.markers - 1, 0)
         self.shooting, self.volley = not self.declare, self.grenades * self.shots
-        if self.throwing:
+        if self.markers:
             self.check_range()
             self._check_grenadiers()
-        self.check_rolls()
-        self.settle_scatter()
-        self.check_skill("throw_back_skill", self.throw_back_skill)
         self.radius = self.template / 2
         strength, ap = (self.strength, self.ap) if self.declare else (self.gun_strength, self.gun_ap)
         for model in self.figures:
@@ -118,8 +115,7 @@ class Numbers(hits.Profile, Reactions):
             Scene.DROPPED: self.shot_first > 0,
             Scene.MIXED: 0 < self.shot_first < 1 and self.markers > 1,
         }
-        scenes = [scene for scene in Scene if self.throwing and can_arise[scene]]
-        self.answer_markers()
+        scenes = [scene for scene in Scene if self.markers and can_arise[scene]]
         self.move_units(scenes)
         reactions = {Reaction(self.reaction), Reaction(self.friend_reaction)}
         self.diving, self.dodging = Reaction.DIVE in reactions, self.reaction == Reaction.DODGE
@@ -279,7 +275,7 @@ STEPS = (
     bo.when("dodging", give_ground),
     bo.when("diving", bo.each("earlier", smothered_first)),
     bo.when(
-        "throwing",
+        "markers",
         bo.each(
             "figures",
             bo.when("displaced", take_place, bo.each("earlier", lie_down)),

@@ -39,7 +39,8 @@ class Profile(bo.Numbers):
         9, "The highest D10 that can ever save", low=0, high=10, label="best save", says="no roll over {} saves"
     )
 
-    def check_rolls(self) -> None:
+    def prepare(self) -> None:
+        super().prepare()
         if self.kill_floor > self.kill_cap:
             raise bo.RuleError(f"kill_floor is {self.kill_floor}, above the kill_cap of {self.kill_cap}. Lower it.")
 

@@ -146,8 +146,10 @@ class Reactions(Throw):
         if Reaction.THROW_BACK not in reactions:
             yield from ("advance", "run", "throw_back_skill")
 
-    def answer_markers(self) -> None:
+    def prepare(self) -> None:
         """Who dives on, or throws, a marker that lies at the aim and one that lies at the thrower's feet."""
+        super().prepare()
+        self.check_skill("throw_back_skill", self.throw_back_skill)
         for name, reaction in ("reaction", self.reaction), ("friend_reaction", self.friend_reaction):
             if reaction == Reaction.THROW_BACK and not self.can_throw_back:
                 raise bo.RuleError(f"{name} is throw_back, but can_throw_back is no.")
@@ -164,12 +166,11 @@ class Reactions(Throw):
         for scene in scenes:
             moves[scene] |= self._friendly_moves(scene)
         for model in self.figures if any(moves.values()) else ():
-            east, north = usual = moves[scenes[0]].get(model.index, (0.0, 0.0))
-            model.x, model.y = model.x + east, model.y + north
-            dropped, mixed = (
-                moves[scene].get(model.index, (0.0, 0.0)) if scene in moves else usual
-                for scene in (Scene.DROPPED, Scene.MIXED)
+            (east, north), dropped, mixed = (
+                moves.get(scene, moves[scenes[0]]).get(model.index, (0.0, 0.0))
+                for scene in (scenes[0], Scene.DROPPED, Scene.MIXED)
             )
+            model.x, model.y = model.x + east, model.y + north
             model.dropped_x, model.dropped_y = dropped[0] - east, dropped[1] - north
             model.mixed_x, model.mixed_y = mixed[0] - east, mixed[1] - north
 

@@ -39,12 +39,10 @@ class Numbers(Throw):
     target_y: bo.Length = bo.set_up(-8, "Its target's place, north")
 
     def prepare(self) -> None:
+        super().prepare()
         self.check_range()
-        self.settle_scatter()
-        east = {"aim_x": self.aim_x, "shooter_x": self.shooter_x, "target_x": self.target_x}
-        north = {"aim_y": self.aim_y, "shooter_y": self.shooter_y, "target_y": self.target_y}
-        for name, place in (east | north).items():
-            size = self.table_width if name in east else self.table_depth
+        for name in "aim_x", "shooter_x", "target_x", "aim_y", "shooter_y", "target_y":
+            place, size = getattr(self, name), self.table_width if name.endswith("x") else self.table_depth
             if abs(place) > size / 2:
                 raise bo.RuleError(
                     f"{name} is {place:g} in, off the table, whose edge is {size / 2:g} in from its centre."
@@ -69,17 +67,9 @@ def drift(dice: bo.Dice, n: Numbers, s: Cloud) -> None:
     east = (0.5 if corner <= Wind.SOUTHEAST else -0.5) * n.table_width - s.x
     north = (-0.5 if Wind.SOUTHEAST <= corner <= Wind.SOUTHWEST else 0.5) * n.table_depth - s.y
     away = max(math.sqrt(east * east + north * north), 1e-9)
+    east, north = east / away, north / away
     s.screened = bo.through_teardrop(
-        n.shooter_x,
-        n.shooter_y,
-        n.target_x,
-        n.target_y,
-        s.x,
-        s.y,
-        east / away,
-        north / away,
-        n.smoke_length,
-        n.smoke_width,
+        n.shooter_x, n.shooter_y, n.target_x, n.target_y, s.x, s.y, east, north, n.smoke_length, n.smoke_width
     )
 
 

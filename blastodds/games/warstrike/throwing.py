@@ -89,7 +89,7 @@ class Throw(bo.Numbers):
                 f"{name} is {skill}. With accuracy_roll {self.accuracy_roll}, it must be from 0 to {most}."
             )
 
-    def settle_scatter(self) -> None:
+    def prepare(self) -> None:
         self.check_skill("skill", self.skill)
         self.check_skill("hit_on", self.hit_on)
         self.need = self.skill if self.hit_on is None else self.hit_on

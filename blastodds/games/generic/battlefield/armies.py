@@ -3,17 +3,17 @@
 import math
 import re
 from collections.abc import Iterator
-from typing import Any
 
 import blastodds as bo
 from blastodds.games.generic.battlefield.drawing import read_drawing
 from blastodds.games.generic.battlefield.game import Drops, Game, Order
-from blastodds.games.generic.battlefield.habits import DOES, HABITS, Habits, fires
+from blastodds.games.generic.battlefield.habits import DOES, Habits, fires
 from blastodds.games.generic.battlefield.rows import (
     Army,
     AtEnd,
     Firearm,
     InFire,
+    Kit,
     Marker,
     Matchup,
     Model,
@@ -24,22 +24,13 @@ from blastodds.games.generic.battlefield.rows import (
     Pouch,
     Throws,
     Unit,
+    Weapon,
 )
 from blastodds.games.generic.battlefield.table import Table
-from blastodds.games.generic.battlefield.weapons import (
-    Carried,
-    against,
-    blaming,
-    by_name,
-    carried,
-    key_of,
-    look_up,
-    settle,
-)
+from blastodds.games.generic.battlefield.weapons import against, carried, key_of, look_up, refuse_shared_names, settle
+from blastodds.games.generic.boards import Gives
 from blastodds.games.generic.guns import MOST_ATTACKS
 from blastodds.games.generic.harm import Defence
-from blastodds.games.generic.outlines import Template
-from blastodds.games.generic.shelter import Gives
 
 MOST_MODELS, MOST_MARKERS = 600, 200
 WALL = 0.5  # how thick a wall is, for a unit that is set up in it
@@ -66,7 +57,6 @@ class Armies(Table, Defence, Habits, Game):
     has_incendiaries: bool = bo.derived()
     has_smoke: bool = bo.derived()
     has_shelter: bool = bo.derived()
-    may_burn: bool = bo.derived()
     grabbing: bool = bo.derived()
     reacting: bool = bo.derived()
     handling: bool = bo.derived()
@@ -77,7 +67,7 @@ class Armies(Table, Defence, Habits, Game):
 
     def prepare(self) -> None:
         self.waypoints = read_drawing(self, self.units)
-        self.lay_table()
+        super().prepare()
         if (total := sum(unit.models for unit in self.units)) > MOST_MODELS:
             raise bo.RuleError(f"units has {total:,} models, past a battle's limit of {MOST_MODELS}. Give fewer.")
         for side in Army:
@@ -90,15 +80,14 @@ class Armies(Table, Defence, Habits, Game):
             unit.name = unit.name or f"{unit.side.word.capitalize()} {number}"
             self.deploy_unit(unit)
             self.give_orders(unit)
-        by_name(self.units)
+        refuse_shared_names(self.units)
+        refuse_shared_names(self.weapons)
         for weapon in self.weapons:
             settle(weapon, self.turns, max(unit.base for unit in self.units))
-        known = by_name(self.weapons)
         for unit in self.units:
             name = f"{unit.side.word}_spares"
-            with blaming(name):
-                spared = getattr(self, name) and look_up(getattr(self, name), known, "which no row of weapons defines")
-            self.arm(unit, [kit for kit in carried(unit, known) if kit.weapon is not spared])
+            spared = getattr(self, name) and look_up(f"{name}:", getattr(self, name), self.weapons)
+            self.arm(unit, [kit for kit in carried(unit, self.weapons) if kit.weapon is not spared])
         fuses = [marker for marker in self.markers if marker.weapon.fuse and not marker.weapon.smoke]
         self.dropping = bool(fuses) and self.drops != Drops.NEVER and self.sequence == Order.TOGETHER
         for unit in self.units:
@@ -129,7 +118,7 @@ class Armies(Table, Defence, Habits, Game):
         ordered_by = (
             f"{unit}: orders" if unit.orders is not None else f"{unit} has no orders, and {unit.side.word}_orders"
         )
-        for habit in HABITS:
+        for habit in DOES:
             if vars(unit)[habit] in (None, ""):
                 self.heeded += [f"{unit.side.word}_{habit}"]
                 setattr(unit, habit, getattr(self, self.heeded[-1]))
@@ -140,7 +129,7 @@ class Armies(Table, Defence, Habits, Game):
         post = route[-1] if route else (unit.start_x, unit.start_y)
         goal = min(self.objective, key=lambda place: round(math.dist(post, (place.x, place.y)), 9), default=None)
         if unit.goal:
-            goal = self.row_named(unit, "goal", unit.goal, self.objective, "which is no objective's name")
+            goal = look_up(f"{unit}: goal names", unit.goal, self.objective, "which is no objective's name")
         if unit.orders == Orders.ADVANCE:
             if goal is None:
                 raise bo.RuleError(
@@ -156,51 +145,42 @@ class Armies(Table, Defence, Habits, Game):
             at_goal = goal and mark == "objective" and (goal.x, goal.y)
             unit.mark_x, unit.mark_y = at_goal or self.point_named(unit, "throws_at", unit.throws_at)
 
-    def row_named(self, unit: Unit, column: str, name: str, rows: list[Any], lacking: str) -> Any:
-        try:
-            return look_up(name, {key_of(row.name): row for row in rows[::-1] if row.name}, lacking)
-        except bo.RuleError as error:
-            raise bo.RuleError(f"{unit}: {column} names {error}") from None
-
     def point_named(self, unit: Unit, column: str, name: str) -> tuple[float, float]:
         if typed := _POINT.fullmatch(name.strip().replace("−", "-")):
             self.check_on_table(f"{unit}: {column}", float(typed[1]), float(typed[2]))
             return float(typed[1]), float(typed[2])
         rows = [*self.objective, *self.waypoints, *self.pieces]
-        row = self.row_named(unit, column, name.strip(), rows, 'which is no place, and no point such as "(4, -6)"')
+        row = look_up(
+            f"{unit}: {column} names", name.strip(), rows, 'which is no place, and no point such as "(4, -6)"'
+        )
         return row.x, row.y
 
-    def arm(self, unit: Unit, kits: list[Carried]) -> None:
+    def arm(self, unit: Unit, kits: list[Kit]) -> None:
         """A weapon that only some models use comes first, since they then give up the usual one."""
         unit.pouches = []
-        for weapon, carriers, stock in sorted(kits, key=lambda one: not one.carriers and one.stock is None):
+        for kit in sorted(kits, key=lambda kit: not (kit.carriers or kit.is_limited)):
+            weapon = kit.weapon
             if not weapon.victims and not weapon.smoke:
                 weapon.victims = [against(weapon, other) for other in self.units]
                 self.matchups += weapon.victims
-            name = f"{unit.name}: {weapon.name}"
-            kit = {"name": name, "owner": unit, "weapon": weapon, "carriers": carriers, "is_limited": stock is not None}
-            kit["stock"] = stock = unit.models if stock is None else stock
             if weapon.is_gun:
-                if (attacks := min(carriers or unit.models, unit.models) * weapon.most_attacks) > MOST_ATTACKS:
+                if (attacks := min(kit.carriers or unit.models, unit.models) * weapon.most_attacks) > MOST_ATTACKS:
                     raise bo.RuleError(f"{unit} makes up to {attacks:,} attacks, past the limit of {MOST_ATTACKS:,}.")
-                self.guns += [Firearm(**kit, foes=[one for one in weapon.victims if one.owner.side != unit.side])]
+                self.guns += [Firearm(**vars(kit), foes=[one for one in weapon.victims if one.owner.side != unit.side])]
                 unit.gun_range = max(unit.gun_range, weapon.reaches[0])
             elif unit.throws != Throws.NEVER:
-                count = min(carriers or unit.throwers, unit.models, stock, 1 if weapon.smoke else unit.models)
-                if len(self.markers) + count > MOST_MARKERS:
-                    raise bo.RuleError(
-                        f"{unit}: more than {MOST_MARKERS} blasts could be thrown in a turn. Carry fewer."
-                    )
-                unit.pouches += [
-                    Pouch(**kit, markers=[Marker(name=name, owner=unit, weapon=weapon) for _ in range(count)])
-                ]
-                self.markers += unit.pouches[-1].markers
+                count = min(kit.carriers or unit.throwers, kit.stock, unit.models, 1 if weapon.smoke else unit.models)
+                markers = [Marker(name=kit.name, owner=unit, weapon=weapon) for _ in range(count)]
+                unit.pouches += [Pouch(**vars(kit), markers=markers)]
+                self.markers += markers
+        if len(self.markers) > MOST_MARKERS:
+            raise bo.RuleError(f"{unit}: more than {MOST_MARKERS} blasts could be thrown in a turn. Carry fewer.")
         self.pouches += unit.pouches
 
     def switch_on(self) -> None:
         blasts = list({id(marker.weapon): marker.weapon for marker in self.markers}.values())
         harmful = [weapon for weapon in blasts if not weapon.smoke]
-        answers = {unit.on_grenade for unit in self.units if unit.threats}
+        answers = self.answers()
         self.shots = max((weapon.most_shots for weapon in blasts), default=0)
         self.bands = max((len(weapon.damages) for weapon in blasts), default=0)
         one_by_one = (gun for gun in self.guns if not all(foe.at_once for foe in gun.foes))
@@ -219,19 +199,21 @@ class Armies(Table, Defence, Habits, Game):
             unit.on_fire == OnFire.ROUND or unit.in_fire == InFire.LEAVE for unit in self.units
         )
         is_plain = not (self.walls or self.has_cover or OnGrenade.DIVE in answers) and all(
-            (one.template_shape, one.size_roll, one.partial, one.effect, one.pins) == (Template.CIRCLE, *[None] * 4)
-            and not one.damages
-            for one in harmful
+            one.is_plain_circle() and not one.in_use("effect", "pins", "damages") for one in harmful
         )
         self.plain_blasts, self.full_blasts = bool(harmful) and is_plain, bool(harmful) and not is_plain
 
-    def kits(self) -> list[tuple[Army, Carried]]:
-        """All that is carried, used or not."""
-        known = by_name(self.weapons)
-        return [(unit.side, kit) for unit in self.units for kit in carried(unit, known)]
+    def answers(self) -> set[OnGrenade | None]:
+        """What the units that may face a live marker do about it, other than stand."""
+        return {unit.on_grenade for unit in self.units if unit.threats}
+
+    def blasts_of(self, side: int) -> list[Weapon]:
+        """All that it carries, used or not."""
+        kits = (kit for unit in self.units if unit.side == side for kit in carried(unit, self.weapons))
+        return [kit.weapon for kit in kits if kit.weapon.is_blast]
 
     def cannot_matter(self) -> Iterator[str]:
-        yield from self.idle_on_table(may_burn=self.may_burn)
+        yield from self.idle_on_table()
         yield from self.idle_habits()
         used = [weapon for weapon in self.weapons if weapon.victims]
         rolls = (roll for weapon in used for roll in (*weapon.chain, weapon.damage, weapon.kill.roll) if roll)
@@ -251,8 +233,7 @@ class Armies(Table, Defence, Habits, Game):
             yield "drops"
         if not self.has_smoke:
             yield from ("smoke_spoils", "wind") if not self.spreads else ("smoke_spoils",)
-        answers = {unit.on_grenade for unit in self.units if unit.threats}
-        if OnGrenade.DIVE not in answers:
+        if OnGrenade.DIVE not in self.answers():
             yield "leadership"
         if not self.has_fuses:  # with any, it decides what a side that plays well may pick
             yield "can_throw_back"
@@ -261,8 +242,6 @@ class Armies(Table, Defence, Habits, Game):
         still = all(unit.orders == Orders.HOLD and not unit.route_x for unit in self.units)
         if still and not (self.reacting or self.avoiding_fire or self.grabbing):
             yield from ("move", "factor", "stand_off", "walk_up")
-        if not self.pieces and not self.walls:
-            yield "walk_up"
         if not any(unit.orders == Orders.CLOSE for unit in self.units):
             yield "close_to"
         if not (self.may_burn and any(unit.on_fire == OnFire.WAIT for unit in self.units)):
@@ -274,7 +253,7 @@ class Armies(Table, Defence, Habits, Game):
             is_threatened = self.dropping or any(unit.fuses for unit in self.units if unit.side != side)
             bears = {
                 "orders": True,
-                "throws": any(kit.weapon.is_blast for owner, kit in self.kits() if owner == side),
+                "throws": bool(self.blasts_of(side)),
                 "on_grenade": is_threatened,
                 "on_fire": self.may_burn,
                 "in_fire": self.may_burn,
@@ -294,23 +273,24 @@ class Armies(Table, Defence, Habits, Game):
 
     def sane_habits(self) -> Iterator[tuple[str, str, dict[str, str]]]:
         """By what is carried and what may burn. Orders are the scenario's, and diving only stops a grenade missing."""
-        kits = [(side, kit.weapon) for side, kit in self.kits() if kit.weapon.is_blast]
-        may_burn = any(piece.alight or any(one.incendiary for _, one in kits) for piece in self.pieces)
-        for side in Army:
-            blasts = list(dict.fromkeys(weapon.name for owner, weapon in kits if owner == side))
-            fuses = (one.fuse and not one.smoke for owner, one in kits if owner != side or self.drops != Drops.NEVER)
-            has_pins = any(weapon.fuse for owner, weapon in kits if owner == side)
-            moves = any(unit.side == side and (unit.orders != Orders.HOLD or unit.route_x) for unit in self.units)
+        red, blue = map(self.blasts_of, Army)
+        may_burn = any(piece.alight or any(one.incendiary for one in red + blue) for piece in self.pieces)
+        for side, ours, theirs in (Army.RED, red, blue), (Army.BLUE, blue, red):
+            blasts = list(dict.fromkeys(weapon.name for weapon in ours))
+            fuses = (one.fuse and not one.smoke for one in (theirs if self.drops == Drops.NEVER else red + blue))
+            has_pins = any(weapon.fuse for weapon in ours)
+            units = [unit for unit in self.units if unit.side == side]
+            moves = any(unit.orders != Orders.HOLD or unit.route_x for unit in units)
             offered = {
-                "throws": bool(blasts) * ["never", "always", "when_safe"],
-                "throws_at": bool(blasts and self.objective) * ["enemy", "objective"],
-                "on_grenade": any(fuses) * ["stand", "run", "push", *["throw_back"] * self.can_throw_back],
-                "on_fire": (may_burn and moves) * ["through", "round", "wait"],
-                "in_fire": may_burn * ["stay", "leave"],
-                "at_end": any(unit.side == side and self.may_stray(unit) for unit in self.units) * ["carry_on", "grab"],
+                "throws": (blasts, ["never", "always", "when_safe"]),
+                "throws_at": (blasts and self.objective, ["enemy", "objective"]),
+                "on_grenade": (any(fuses), ["stand", "run", "push", *["throw_back"] * self.can_throw_back]),
+                "on_fire": (may_burn and moves, ["through", "round", "wait"]),
+                "in_fire": (may_burn, ["stay", "leave"]),
+                "at_end": (any(map(self.may_stray, units)), ["carry_on", "grab"]),
             }
-            for habit, options in offered.items():
-                if options and f"{side.word}_{habit}" in self.heeded:
+            for habit, (matters, options) in offered.items():
+                if matters and f"{side.word}_{habit}" in self.heeded:
                     is_fired = habit == "throws" and not has_pins
                     does = fires("blasts" if blasts[1:] else blasts[0]) if is_fired else DOES[habit]
                     yield side.word, f"{side.word}_{habit}", {does[one]: one for one in options}

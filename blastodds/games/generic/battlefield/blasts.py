@@ -7,11 +7,11 @@ from blastodds.games.generic.battlefield.casualties import wound
 from blastodds.games.generic.battlefield.rows import NOBODY, SLACK, Marker, Matchup, Model, Weapon
 from blastodds.games.generic.battlefield.state import Battle
 from blastodds.games.generic.battlefield.table import in_cover, length, toward, walled
+from blastodds.games.generic.boards import Gives
 from blastodds.games.generic.drifting import dealt_move, leg_of, stays
 from blastodds.games.generic.effects import Effect, suffer
 from blastodds.games.generic.harm import UNROLLED, harm
 from blastodds.games.generic.outlines import Template, under_centred, under_cone, under_line
-from blastodds.games.generic.shelter import Gives
 
 
 def is_live(n: Armies, s: Battle, marker: Marker, shot: int) -> bool:

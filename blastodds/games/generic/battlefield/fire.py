@@ -18,7 +18,7 @@ def fire_hurts(dice: bo.Dice, n: Armies, s: Battle, unit: Unit) -> None:
         if piece.heat > heat and holds(piece, unit.east, unit.north):
             heat = piece.heat
     if heat:
-        save, kill = danger(n, heat, unit.armour + unit.enclosed * n.enclosed_bonus, unit.toughness)
+        save, kill = danger(n, heat, unit.armour, unit.enclosed, unit.toughness)
         if unit.wounds == 1:
             unit.shot_down += dice.binomial(unit.left, (10 - max(save, 0)) * kill / 100)
         else:

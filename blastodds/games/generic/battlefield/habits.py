@@ -5,7 +5,14 @@ from typing import Any
 import blastodds as bo
 from blastodds.games.generic.battlefield.rows import AtEnd, InFire, OnFire, OnGrenade, Orders, Throws
 
-HABITS = "orders", "on_grenade", "on_fire", "in_fire", "throws", "throws_at", "at_end"
+LABELS = {
+    "orders": "orders",
+    "on_grenade": "answer to a grenade",
+    "on_fire": "answer to a fire in its way",
+    "in_fire": "answer to a fire where it stands",
+    "throws": "use of grenades",
+    "at_end": "last move",
+}
 DOES = {
     "orders": {"hold": "holds its ground", "advance": "advances on the objective", "close": "closes with the enemy"},
     "on_grenade": {
@@ -33,28 +40,12 @@ def fires(weapons: str) -> dict[str, str]:
     return {"always": f"{uses} whenever it can", "when_safe": f"{uses} only when it is safe", "never": f"never {uses}"}
 
 
-def orders(side: str) -> Any:
-    return _habit(side, "orders", "orders", "hold, advance or close")
-
-
-def on_grenade(side: str) -> Any:
-    return _habit(side, "on_grenade", "answer to a grenade", "stand, run, push, dive or throw_back")
-
-
-def on_fire(side: str) -> Any:
-    return _habit(side, "on_fire", "answer to a fire in its way", "through, wait or round")
-
-
-def in_fire(side: str) -> Any:
-    return _habit(side, "in_fire", "answer to a fire where it stands", "stay or leave")
-
-
-def throws(side: str) -> Any:
-    return _habit(side, "throws", "use of grenades", "always, when_safe or never")
-
-
-def at_end(side: str) -> Any:
-    return _habit(side, "at_end", "last move", "carry_on or grab")
+def habit(side: str, name: str) -> Any:
+    """Its first option is the default."""
+    (*options, last), what = DOES[name], LABELS[name]
+    note = f"{side.capitalize()}'s {what}: {', '.join(options)} or {last}"
+    clauses = {option: f"{side} {does}" for option, does in DOES[name].items()}
+    return bo.set_up(options[0], note, label=f"{side}'s {what}", says=clauses)
 
 
 def spares(side: str) -> Any:
@@ -67,27 +58,21 @@ def throws_at(side: str) -> Any:
     return bo.set_up("enemy", note, label=f"{side}'s aim", says=f"{side} throws at the {{}}")
 
 
-def _habit(side: str, name: str, what: str, options: str) -> Any:
-    """Its first option is the default."""
-    default, clauses = next(iter(DOES[name])), {option: f"{side} {does}" for option, does in DOES[name].items()}
-    return bo.set_up(default, f"{side.capitalize()}'s {what}: {options}", label=f"{side}'s {what}", says=clauses)
-
-
 class Habits(bo.Numbers):
-    red_orders: Orders = orders("red")
-    blue_orders: Orders = orders("blue")
-    red_on_grenade: OnGrenade = on_grenade("red")
-    blue_on_grenade: OnGrenade = on_grenade("blue")
-    red_on_fire: OnFire = on_fire("red")
-    blue_on_fire: OnFire = on_fire("blue")
-    red_in_fire: InFire = in_fire("red")
-    blue_in_fire: InFire = in_fire("blue")
-    red_throws: Throws = throws("red")
-    blue_throws: Throws = throws("blue")
+    red_orders: Orders = habit("red", "orders")
+    blue_orders: Orders = habit("blue", "orders")
+    red_on_grenade: OnGrenade = habit("red", "on_grenade")
+    blue_on_grenade: OnGrenade = habit("blue", "on_grenade")
+    red_on_fire: OnFire = habit("red", "on_fire")
+    blue_on_fire: OnFire = habit("blue", "on_fire")
+    red_in_fire: InFire = habit("red", "in_fire")
+    blue_in_fire: InFire = habit("blue", "in_fire")
+    red_throws: Throws = habit("red", "throws")
+    blue_throws: Throws = habit("blue", "throws")
     red_throws_at: str = throws_at("red")
     blue_throws_at: str = throws_at("blue")
-    red_at_end: AtEnd = at_end("red")
-    blue_at_end: AtEnd = at_end("blue")
+    red_at_end: AtEnd = habit("red", "at_end")
+    blue_at_end: AtEnd = habit("blue", "at_end")
     red_spares: str = spares("red")
     blue_spares: str = spares("blue")
     close_to: bo.Length = bo.assumed(

@@ -7,7 +7,7 @@ from blastodds.games.generic.battlefield.armies import Armies
 from blastodds.games.generic.battlefield.rows import NOBODY, SLACK, Army, AtEnd, InFire, OnFire, Orders, Piece, Unit
 from blastodds.games.generic.battlefield.state import Battle
 from blastodds.games.generic.battlefield.table import holds, length, nearest_enemy, touches, toward, walled
-from blastodds.games.generic.shelter import Gives
+from blastodds.games.generic.boards import Gives
 
 CLEAR = 0.5  # how far from a fire or a wall a unit stops
 NEAREST = 1.0  # how near it may come to an enemy that it cannot see
@@ -44,7 +44,7 @@ def grab(dice: bo.Dice, n: Armies, s: Battle, unit: Unit) -> None:
 
 def closing(n: Armies, unit: Unit) -> tuple[float, float]:
     """Two units that both close each go half of the way. A unit comes nearer if it must, to see past a wall."""
-    index, squared = nearest_enemy(unit)
+    index, squared = nearest_enemy(n, unit, False)
     if index == NOBODY:
         return unit.east, unit.north
     x, y, is_coming = 0.0, 0.0, False

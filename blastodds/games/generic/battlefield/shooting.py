@@ -8,17 +8,18 @@ from blastodds.games.generic.battlefield.armies import Armies
 from blastodds.games.generic.battlefield.casualties import acts
 from blastodds.games.generic.battlefield.rows import NOBODY, Firearm, Marker, Matchup, Unit
 from blastodds.games.generic.battlefield.state import Battle
-from blastodds.games.generic.battlefield.table import in_cover, nearest_enemy, nearest_in_sight, walled
+from blastodds.games.generic.battlefield.table import in_cover, nearest_enemy, walled
 from blastodds.games.generic.battlefield.throwing import reach_of
+from blastodds.games.generic.boards import Gives
 from blastodds.games.generic.outlines import Template
-from blastodds.games.generic.shelter import Gives
 
 
 def take_aim(dice: bo.Dice, n: Armies, s: Battle, unit: Unit) -> None:
     """At the nearest enemy that it can see. A unit that ran does not shoot, and each pin silences one model."""
     unit.firing, unit.target = 0, NOBODY
     if acts(n, s, unit):
-        unit.target, squared = nearest_in_sight(n, unit) if len(n.walls) else nearest_enemy(unit)
+        # Two calls, so that a table with no walls does not pay for them.
+        unit.target, squared = nearest_enemy(n, unit, True) if len(n.walls) else nearest_enemy(n, unit, False)
         unit.gap = math.sqrt(squared)
         unit.firing = 0 if unit.ran else max(unit.left - unit.pinned, 0)
         unit.hands, unit.pinned = unit.throwers, 0

@@ -8,7 +8,7 @@ import blastodds as bo
 from blastodds.games.burning_terrain.burning import HIGHER_DIE, GoesOut, Troops
 from blastodds.games.burning_terrain.spreading import Spread, Spreading
 from blastodds.games.generic.battlefield.rows import NOBODY, SLACK, Area, Piece, Place, Unit
-from blastodds.games.generic.shelter import Gives, Wall, check_walls
+from blastodds.games.generic.boards import Gives, Wall, check_walls
 from blastodds.games.warstrike import hits
 
 MOST = {"units": 40, "weapons": 100, "pieces": 60, "walls": 100, "objective": 12}
@@ -50,14 +50,13 @@ class Table(Troops, Spreading):
     edge_y: float = bo.derived()
     spreads: bool = bo.derived()
     has_cover: bool = bo.derived()
+    may_burn: bool = bo.derived()
 
-    def lay_table(self) -> None:
+    def prepare(self) -> None:
+        super().prepare()
         for name, most in MOST.items():
             if len(rows := vars(self)[name]) > most:
                 raise bo.RuleError(f"{name} has {len(rows):,} rows, past a battle's limit of {most}. Give fewer.")
-        self.check_rolls()
-        self.check_burn_rolls()
-        self.settle_wind()
         self.edge_x, self.edge_y = (FAR if size is None else size / 2 for size in (self.table_width, self.table_depth))
         check_walls(self.walls)
         for number, piece in enumerate(self.pieces, 1):
@@ -85,19 +84,19 @@ class Table(Troops, Spreading):
                     f"Move it, or {'set' if size is None else 'raise'} {name}."
                 )
 
-    def idle_on_table(self, *, may_burn: bool) -> Iterator[str]:
+    def idle_on_table(self) -> Iterator[str]:
         yield from self.idle_in_spreading()
-        yield from self.idle_rolls(piece.terrain for piece in self.pieces if may_burn)
+        yield from self.idle_rolls(piece.terrain for piece in self.pieces if self.may_burn)
         yield from (name for name in ("table_width", "table_depth") if getattr(self, name) is None)
         if not self.objective:
             yield "objective_radius"
         if not self.pieces and not self.walls:
-            yield "factor"
+            yield from ("factor", "walk_up")
         if not any(piece.alight for piece in self.pieces) and self.spread not in (Spread.CHANCE, Spread.TARGET):
             yield "start_strength"
-        if not (self.spreads and may_burn):
+        if not (self.spreads and self.may_burn):
             yield from ("jump", "wind_bonus", "wind_penalty")
-        if not may_burn:
+        if not self.may_burn:
             yield from ("armour", "enclosed", "enclosed_bonus", "goes_out", "spread", *hits.ROLLS)
 
 
@@ -141,23 +140,13 @@ def toward(x: float, y: float, to_x: float, to_y: float, far: float) -> tuple[fl
     return x + share * (to_x - x), y + share * (to_y - y)
 
 
-def nearest_enemy(unit: Unit) -> tuple[int, float]:
+def nearest_enemy(n: Table, unit: Unit, in_sight: bool) -> tuple[int, float]:
     """Its index, or NOBODY, and the square of the distance. Of any that tie, it is the first listed."""
     index, least = NOBODY, FAR
     for enemy in unit.enemies:
         east, north = enemy.east - unit.east, enemy.north - unit.north
-        if (enemy.left > 0) & (east * east + north * north < least - SLACK):
-            index, least = enemy.index, east * east + north * north
-    return index, least
-
-
-def nearest_in_sight(n: Table, unit: Unit) -> tuple[int, float]:
-    """The same, among those that no wall hides."""
-    index, least = NOBODY, FAR
-    for enemy in unit.enemies:
-        east, north = enemy.east - unit.east, enemy.north - unit.north
         is_nearer = (enemy.left > 0) & (east * east + north * north < least - SLACK)
-        if is_nearer and not walled(n.walls, Gives.FULL, unit.east, unit.north, enemy.east, enemy.north):
+        if is_nearer and not (in_sight and walled(n.walls, Gives.FULL, unit.east, unit.north, enemy.east, enemy.north)):
             index, least = enemy.index, east * east + north * north
     return index, least
 

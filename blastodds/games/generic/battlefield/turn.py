@@ -52,8 +52,10 @@ END_PHASE = (
 PLAY = FIRE_HURTS, *MOVEMENT, MARKERS_GO_OFF, *SHOOTING, MORALE
 
 # What the pictures and the battle report read: each role, and the table, number or field that fills it.
-_SAME = "units pieces guns markers table_width table_depth left fled shot_down shaken pinned ran target obscured"
-_SAME += " thrown_at diver cloud cloud_x cloud_y heat has_burnt winner blast_x blast_y goes_off breeze_x breeze_y"
+OWN_NAMES = """
+    units pieces guns markers table_width table_depth left fled shot_down shaken pinned ran target obscured thrown_at
+    diver cloud cloud_x cloud_y heat has_burnt winner blast_x blast_y goes_off breeze_x breeze_y
+"""
 BOARD: dict[str, str | list[str]] = {
     "harm": ["red_lost", "blue_lost", "burnt"],
     "objectives": "objective",
@@ -65,7 +67,7 @@ BOARD: dict[str, str | list[str]] = {
     "marker_y": "at_y",
     "thrown_from_x": "from_x",
     "thrown_from_y": "from_y",
-    **{name: name for name in _SAME.split()},
+    **{name: name for name in OWN_NAMES.split()},
 }
 
 battle = bo.Rule(

@@ -1,31 +1,22 @@
 """The sheet of weapons made ready, and what each unit's `carries` gives it."""
 
 import re
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from difflib import get_close_matches
-from typing import Any, NamedTuple, TypeVar
+from typing import Any
 
 import blastodds as bo
-from blastodds.games.generic.battlefield.rows import SLACK, Matchup, Unit, Weapon
+from blastodds.games.generic.battlefield.rows import SLACK, Kit, Matchup, Unit, Weapon
 from blastodds.games.generic.drifting import Card
 from blastodds.games.generic.harm import Defence
 from blastodds.games.generic.outlines import Template
 
-T = TypeVar("T")
 UNLIMITED = 1e9
 MOST_SUPPLY = 1_000
 _COUNTED = re.compile(
     r"(\d{1,9}) *(?:(with)|(shots? of|uses? of)|[x×])? +(?:an? )?(.+)|(.+?) +\(?[x×] ?(\d{1,9})\)?", re.I
 )
-
-
-class Carried(NamedTuple):
-    """`carriers` is 0 if any model may use it, and `stock` None if it never runs out."""
-
-    weapon: Weapon
-    carriers: int
-    stock: int | None
 
 
 @contextmanager
@@ -40,38 +31,35 @@ def key_of(name: str) -> str:
     return " ".join(name.casefold().split())
 
 
-def by_name(rows: Sequence[Any]) -> dict[str, Any]:
+def refuse_shared_names(rows: Sequence[Any]) -> None:
     named: dict[str, Any] = {}
     for row in rows:
         if (other := named.setdefault(key_of(row.name), row)) is not row:
             raise bo.RuleError(f'{row}: name is "{row.name}", as it is in {other}. Give each a name of its own.')
-    return named
 
 
-def look_up(name: str, known: Mapping[str, T], lacking: str) -> T:
-    """`lacking` finishes the sentence that refuses an unknown name."""
-    key = key_of(name)
+def look_up(where: str, name: str, rows: Sequence[Any], lacking: str = "which no row of weapons defines") -> Any:
+    """`where` and `lacking` begin and end the sentence that refuses an unknown name."""
+    key, known = key_of(name), {key_of(row.name): row for row in reversed(rows) if row.name}  # the first of a name wins
     for spelling in key, key.removesuffix("s"), key.removesuffix("es"), key + "s":
         if spelling in known:
             return known[spelling]
     near = get_close_matches(key, known, 1)
-    advice = (
-        f'Did you mean "{near[0]}"?' if near else f"Choose from {', '.join(list(known)[:12])}." if known else "Add it."
-    )
-    raise bo.RuleError(f'"{name[:60]}", {lacking}. {advice}')
+    choices = f"Choose from {', '.join([*reversed(known)][:12])}." if known else "Add it."
+    advice = f'Did you mean "{near[0]}"?' if near else choices
+    raise bo.RuleError(f'{where} "{name[:60]}", {lacking}. {advice}')
 
 
-def carried(unit: Unit, weapons: Mapping[str, Weapon]) -> Iterator[Carried]:
+def carried(unit: Unit, weapons: Sequence[Weapon]) -> Iterator[Kit]:
+    names = {key_of(weapon.name) for weapon in weapons}
     for entry in filter(None, (part.strip() for part in re.split(r"[,;\n]|\s\+\s", unit.carries))):
-        if key_of(entry) in ("none", "nothing", "-") and key_of(entry) not in weapons:
+        if key_of(entry) in ("none", "nothing", "-") and key_of(entry) not in names:
             continue
-        found = None if key_of(entry) in weapons else _COUNTED.fullmatch(entry)
-        try:
-            weapon = look_up((found[4] or found[5]) if found else entry, weapons, "which no row of weapons defines")
-        except bo.RuleError as error:
-            raise bo.RuleError(f"{unit}: carries names {error}") from None
+        found = None if key_of(entry) in names else _COUNTED.fullmatch(entry)
+        weapon = look_up(f"{unit}: carries names", (found[4] or found[5]) if found else entry, weapons)
+        kit = Kit(name=f"{unit.name}: {weapon.name}", owner=unit, weapon=weapon, stock=unit.models)
         if not found:
-            yield Carried(weapon, 0, None)
+            yield kit
             continue
         if (count := int(found[1] or found[6])) > MOST_SUPPLY:
             raise bo.RuleError(f'{unit}: carries has "{entry}", past the limit of {MOST_SUPPLY:,}. Give fewer.')
@@ -80,8 +68,12 @@ def carried(unit: Unit, weapons: Mapping[str, Weapon]) -> Iterator[Carried]:
                 f'{unit}: carries has "{entry}", which may count models or shots. Write "{weapon.name}" if all have '
                 f'one, "{count} with {weapon.name}" if some do, or "{count} shots of {weapon.name}".'
             )
+        if found[2]:
+            kit.carriers = count
+        else:
+            kit.stock, kit.is_limited = count, True
         if count:
-            yield Carried(weapon, count, None) if found[2] else Carried(weapon, 0, count)
+            yield kit
 
 
 def settle(weapon: Weapon, turns: int, base: float) -> None:
