@@ -28,7 +28,6 @@ Cell = tuple[Key, ...]
 Found = Result | str  # the text says why the cell is forbidden
 Coming = Generator[tuple[Cell, Found | RuleError]]
 _FIRST_LOOK, _LOOKS_IN_A_RUN = 10_000, 50  # the fewest trials of a search's first look, and else its share
-_TOO_FEW = Reason.NEVER_SEEN, Reason.HEAVY_TAIL  # reasons for having no figure that more trials may remove
 
 
 def sheet_remarks(axes: Iterable[Axis]) -> list[str]:
@@ -134,7 +133,7 @@ class Cells:
 
         def to_run_in_full(_: object) -> list[Cell]:
             rough = dict.fromkeys(cell for cell, result in self.results.items() if result.trials == first)
-            unseen = [cell for cell in rough if any(self.estimate(cell, m).reason in _TOO_FEW for m in self.measures)]
+            unseen = [cell for cell in rough if any(self.estimate(cell, m).needs_more_trials for m in self.measures)]
             return unseen or [cell for cell in (in_doubt() if rough else ()) if cell in rough]
 
         if run.precision or run.trials < 3 * first:
