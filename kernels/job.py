@@ -46,9 +46,9 @@ def once(key: object, make: Callable[[], T]) -> T:
 
 
 @contextmanager
-def unedited(cache: dict[Any, Any] | None = None) -> Iterator[None]:
-    """While one question is answered, no code is edited. Several questions may share a `cache`."""
-    cache = next(one for one in (cache, question_cache(), {}) if one is not None)
+def unedited() -> Iterator[None]:
+    """While one question is answered, no code is edited. Any that are asked within it share its cache."""
+    cache = {} if (shared := question_cache()) is None else shared
     token = current.set(of_worker() or replace(current.get() or Job(), cache=cache))
     try:
         yield

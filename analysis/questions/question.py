@@ -45,16 +45,18 @@ class Question:
     def planned(self, /, *args: Any, **keywords: Any) -> Callable[[], Answer]:
         given = inspect.signature(self.plan).bind(*args, **keywords).arguments
         rule, options = as_rule(given.pop("rule")), given.pop("run", {})
-        with job.unedited():
-            work, shared = self.plan(rule, **given, **options), job.question_cache()
+        work = self.plan(rule, **given, **options)
 
         def answered() -> Answer:
-            with job.unedited(shared):
-                answer = work()
+            answer = work()
             answer.asked = Asked(self.key, rule, given, options)
             return answer
 
         return answered
+
+    @job.unedited()
+    def asked(self, /, *args: Any, **keywords: Any) -> Answer:
+        return self.planned(*args, **keywords)()
 
     def in_study(self, section: Section) -> Callable[[], Answer]:
         given = {name: one.from_study(name, section) for name, one in self.arguments.items()}
@@ -63,7 +65,7 @@ class Question:
     def on_command_line(self, command: Command) -> Answer:
         given = {name: one.from_command(name, command) for name, one in self.arguments.items()}
         varied = {name: tried for key, one in self.arguments.items() for name, tried in one.varied(given[key]).items()}
-        return self.planned(command.rule(varied=varied), **self._stated(given), **command.options)()
+        return self.asked(command.rule(varied=varied), **self._stated(given), **command.options)
 
     def _stated(self, given: Mapping[str, Any]) -> dict[str, Any]:
         return {name: value for name, value in given.items() if value is not None or name in self.needs}
@@ -84,7 +86,7 @@ def question(*, leads: bool = False, **arguments: Argument) -> Callable[[Callabl
 
     def declare(plan: Callable[P, Callable[[], A]]) -> Callable[P, A]:
         declared = Question(plan, arguments, leads)
-        ask: Any = functools.wraps(plan)(lambda *args, **keywords: declared.planned(*args, **keywords)())
+        ask: Any = functools.wraps(plan)(lambda *args, **keywords: declared.asked(*args, **keywords))
         ask.question, ask.__signature__ = declared, _as_users_see_it(inspect.signature(plan))
         public: Callable[P, A] = ask
         return public

@@ -10,7 +10,6 @@ from blastodds.kernels.choices.declared import options_of
 from blastodds.kernels.errors import RuleError, shown
 from blastodds.kernels.rule import Rule
 
-KEYS = ("wants", "pick", "playing", "playing_well")
 Values = Callable[[str, Any], Any]
 
 
@@ -70,7 +69,7 @@ def written(rule: Rule, named: Rule) -> Entry | None:
                 return None
             every = [options_of(one, rule.state) for one in own.decisions if one.name == name]
             keys["playing"][name] = next(options[habit] for options in every if habit in options)
-    return {key: value for key, value in keys.items() if value}
+    return keys
 
 
 def _written(rule: Rule, name: str, tried: Mapping[str | int, Any]) -> Mapping[str | int, Any] | Sequence[Any]:

@@ -3,21 +3,20 @@
 from blastodds.analysis.questions import typed
 from blastodds.analysis.questions.arguments import Measures
 from blastodds.analysis.questions.registry import QUESTIONS, declared
-from blastodds.analysis.study.schema import Entry
+from blastodds.analysis.study.schema import RUN, Entry
 from blastodds.kernels.rule import Rule, is_notation
 from blastodds.kernels.shell import command_line, is_portable
 
 _LONGEST = 400  # characters
-_RUN = ("method", "trials", "seed", "precision")
-_SAYABLE = {"playing_well", "rule", "numbers", "measure", "variant", *QUESTIONS, *_RUN}
+_SAYABLE = {"playing_well", "rule", "numbers", "measure", "variant", *QUESTIONS, *RUN}
 _NO_FIGURES = {"format", "title", "note", "headline", "findings", "recommendation"}
 
 
 def command_of(top: Entry, rule: Rule) -> str:
     """Empty if there is none that is short, and that every shell reads alike. `rule` is as its name loads it."""
+    if top.keys() - _SAYABLE - _NO_FIGURES:
+        return ""
     try:
-        if top.keys() - _SAYABLE - _NO_FIGURES:
-            raise typed.Unsayable
         verb, rules, own = _question(top | {"usual": rule.measure}, rule)
         numbers = top.get("numbers", {}) | top.get("variant", [{}])[0].get("numbers", {})
         options = [*own, *(word for pair in typed.setting_words(numbers) for word in ("--set", pair))]
@@ -28,7 +27,7 @@ def command_of(top: Entry, rule: Rule) -> str:
     if top["method"] == "exact":
         options += [] if is_notation(rule) else ["--method", "exact"]  # a roll is always worked out exactly
     else:
-        given = {key: top[key] for key in _RUN if top.get(key, "auto") != "auto"}
+        given = {key: top[key] for key in RUN if top.get(key, "auto") != "auto"}
         options += [word for key, value in given.items() for word in typed.option_words(f"--{key}", value)]
     if (is_dashed := any(name.startswith("-") for name in rules)) and own and not own[0].startswith("-"):
         return ""

@@ -15,7 +15,7 @@ from blastodds.analysis.study import choices
 from blastodds.analysis.study.code_files import CodeFiles
 from blastodds.analysis.study.command import command_of
 from blastodds.analysis.study.plan import Questions
-from blastodds.analysis.study.schema import FORMAT, SECTIONS, SET_UP, Entry
+from blastodds.analysis.study.schema import CHOICES, FORMAT, SECTIONS, SET_UP, Entry
 from blastodds.analysis.vary.perturb import as_read
 from blastodds.kernels.errors import RuleError
 from blastodds.kernels.inputs import record
@@ -25,24 +25,16 @@ from blastodds.kernels.model.kinds.simple import LargeBase
 from blastodds.kernels.model.number import Number
 from blastodds.kernels.rule import Rule
 
-NAME = "study.toml"
-
 
 class _Unwritable(Exception):
     """The rule lives only in this process, or the question has no form in a study."""
 
 
 class Rerun(NamedTuple):
-    """`text` is the study. `files` has it first, and then any Python of the designer's that it needs.
+    """`files` has the study, and then any Python of the designer's. A `command` `needs` only those last."""
 
-    A `command` that is not `runnable` needs that study to be saved. One that is runnable `needs` only the designer's
-    own files.
-    """
-
-    text: str | None
     files: dict[str, bytes]
     command: str = ""
-    runnable: bool = False
     needs: Sequence[str] = ()
 
 
@@ -55,24 +47,24 @@ def entry_of(answer: Answer) -> StudyEntry | None:
 
 def rerun(shown: Answer, title: str, note: str) -> Rerun:
     """For a result that was asked for from Python or the command line."""
-    entry = entry_of(shown)
-    code = CodeFiles(entry.rules.values() if entry else ())
+    if (entry := entry_of(shown)) is None:
+        return Rerun({})
+    code = CodeFiles(entry.rules.values())
     try:
-        top = {"format": FORMAT, "title": title, **({"note": note} if note else {}), **_asked(entry, code)}
+        top = {"format": FORMAT, "title": title, **({"note": note} if note else {}), **entry.top}
+        top |= _compared(entry, code) | {key: [_in_toml(section)] for key, section in entry.sections.items()}
         top |= _in_toml(shown.own_words.written)
     except _Unwritable:
-        return Rerun(None, {})
-    text, rule = tomli_w.dumps(top), next(iter(shown.rules.values()))
+        return Rerun({})
     exactly = {"method": "exact"} if shown.method == "exact" else {}
-    command = command_of(top | exactly, _as_named(rule))
-    files = {NAME: text.encode(), **code.files}
-    needs = list(record.own_names(code.files).values())
-    return Rerun(text, files, command or f"blastodds answer {NAME}", bool(command), needs)
+    command = command_of(top | exactly, _as_named(next(iter(shown.rules.values()))))
+    files = {"study.toml": tomli_w.dumps(top).encode(), **code.files}
+    return Rerun(files, command, list(record.own_names(code.files).values()))
 
 
-def written_out(name: str, top: Entry, questions: Questions, parts: Sequence[Answer]) -> Rerun:
+def written_out(name: str, top: Entry, questions: Questions, parts: Sequence[Answer]) -> dict[str, bytes]:
     """For a study that was read from the file `name`: its keys, with each table as read in place of its source."""
-    code, answers = CodeFiles(questions.loaded.values()), iter(parts[len(questions.comparisons) :])
+    code, answers = CodeFiles(questions.loaded.values()), (parts[place] for place in questions.sections)
 
     def inlined(key: str, value: Any) -> Any:
         if key == "rule" and isinstance(value, str) and value in questions.loaded:
@@ -88,15 +80,11 @@ def written_out(name: str, top: Entry, questions: Questions, parts: Sequence[Ans
     try:
         sections = {key: [_with_tables(section, next(answers)) for section in top[key]] for key in QUESTIONS}
         run = {key: value for key, value in questions.options.items() if key != "threads"}
-        keys = {
-            key: value
-            for key, value in ({"format": FORMAT} | top | run | sections).items()
-            if value != [] or key not in SECTIONS
-        }
-        text = tomli_w.dumps(_in_toml(inlined("", keys)))
+        keys = {"format": FORMAT} | top | run | sections
+        keys = {key: value for key, value in keys.items() if value or key not in SECTIONS}
+        return {name: tomli_w.dumps(_in_toml(inlined("", keys))).encode(), **code.files}
     except _Unwritable:
-        return Rerun(None, {})
-    return Rerun(text, {name: text.encode(), **code.files})
+        return {}
 
 
 def _with_tables(section: Entry, answer: Answer) -> Entry:
@@ -120,45 +108,35 @@ def _has_table(value: Any, *, or_rows: bool = True) -> bool:
     return is_rows or any(_has_table(item, or_rows=or_rows) for item in items)
 
 
-def _asked(entry: StudyEntry | None, code: CodeFiles) -> Entry:
-    if entry is None:
-        raise _Unwritable
-    sections = {key: [_in_toml(section)] for key, section in entry.sections.items()}
-    return dict(entry.top) | _compared(entry, code) | sections
+def _filled(keys: Entry) -> Entry:
+    return {key: value for key, value in keys.items() if value}
 
 
-def _measure(measure: Measure) -> Entry:
-    keys = {"label": measure.label, "of": measure.of, "given": measure.given}
-    return {key: text for key, text in keys.items() if text}
+def _in_all(tables: Sequence[Entry]) -> Entry:
+    """The keys that have the same value in every one."""
+    return {key: value for key, value in tables[0].items() if all(one.get(key) == value for one in tables)}
 
 
 def _compared(entry: StudyEntry, code: CodeFiles) -> Entry:
+    """What the variants have in common goes at the top."""
     rules, measures, own = entry.rules, entry.measures, entry.own
     setups: dict[str, Entry] = {label: _setup(rule) | {"rule": code.name_of(rule)} for label, rule in rules.items()}
     first = next(iter(setups.values()))
-    common = {
-        name: value
-        for name, value in first.get("numbers", {}).items()
-        if all(setup.get("numbers", {}).get(name) == value for setup in setups.values())
-    }
-    shared = {
-        key: first[key]
-        for key in choices.KEYS
-        if key in first and all(one.get(key) == first[key] for one in setups.values())
-    }
+    common = _in_all([setup["numbers"] for setup in setups.values()])
+    shared = _in_all([{key: setup.get(key) for key in CHOICES} for setup in setups.values()])
     variants = []
     for label, setup in setups.items():
         keys = {
             "label": label,
             "rule": setup["rule"] != first["rule"] and setup["rule"],
             "measure": label in own and own[label] != measures[0] and own[label].text,
-            "numbers": {name: value for name, value in setup.get("numbers", {}).items() if name not in common},
+            "numbers": {name: value for name, value in setup["numbers"].items() if name not in common},
         }
-        keys |= {key: setup.get(key) for key in choices.KEYS if key not in shared or keys["rule"]}
-        variants.append({key: value for key, value in keys.items() if value})
-    top = {"rule": first["rule"], "numbers": common, **shared, "measure": [_measure(measure) for measure in measures]}
-    top["variant"] = [] if list(rules) == [AS_WRITTEN] else variants
-    return {key: value for key, value in top.items() if value}
+        keys |= {key: setup.get(key) for key in CHOICES if key not in shared or keys["rule"]}
+        variants.append(_filled(keys))
+    top = {"rule": first["rule"], "numbers": common, **shared}
+    top["measure"] = [_filled({"label": one.label, "of": one.of, "given": one.given}) for one in measures]
+    return _filled(top | {"variant": [] if list(rules) == [AS_WRITTEN] else variants})
 
 
 def _setup(rule: Rule) -> Entry:
@@ -171,7 +149,7 @@ def _setup(rule: Rule) -> Entry:
     }
     if (played := choices.written(rule, named)) is None:
         raise _Unwritable
-    return {**({"numbers": numbers} if numbers else {}), **_in_toml(played)}
+    return {"numbers": numbers, **_in_toml(_filled(played))}
 
 
 def _stamp(number: Number) -> tuple[Any, ...]:
@@ -186,14 +164,11 @@ def _as_named(rule: Rule) -> Rule:
     try:
         named = load(f"{next(iter(rule.files))}:{rule.name.rpartition(':')[2]}" if rule.files else rule.name)
         if rule.files:  # loaded afresh, so its steps are other objects
-            same = (
-                named.with_parts(variant=rule.variant).watching(*map(repr, rule.watched)).plan().fingerprint
-                == rule.plan().fingerprint
-            )
+            twin = named.with_parts(variant=rule.variant).watching(*map(repr, rule.watched))
+            same = twin.plan().fingerprint == rule.plan().fingerprint
         else:
-            same = named.body == rule.body and all(
-                one.table or name in named.numbers for name, one in rule.numbers.items()
-            )
+            has_numbers = all(one.table or name in named.numbers for name, one in rule.numbers.items())
+            same = named.body == rule.body and has_numbers
     except RuleError:
         raise _Unwritable from None
     if not same:

@@ -7,7 +7,8 @@ from pathlib import Path
 from typing import Any
 
 from blastodds.analysis.study.dice import NamedDice
-from blastodds.analysis.study.schema import at, is_top_key
+from blastodds.analysis.study.schema import BELONGS_AT_TOP, TOP, at
+from blastodds.analysis.vary.bundles import named_in_rolls
 from blastodds.analysis.vary.perturb import FROM_FILES, as_read
 from blastodds.kernels.errors import RuleError, listed, shown, suggestion
 from blastodds.kernels.inputs import record
@@ -25,8 +26,7 @@ class Folder:
     """
 
     def __init__(self, path: Path, dice: NamedDice) -> None:
-        self.dice = dice
-        self.path, self.named = path, dict[str, None]()
+        self.path, self.dice, self.named = path, dice, dict[str, None]()
         self.tables: dict[tuple[str, str], dict[str, Any]] = {}
 
     def note(self, rule: Rule, name: str, typed: Any, read: Any) -> None:
@@ -41,9 +41,10 @@ class Folder:
 
     def value(self, rule: Rule, name: str, value: Any) -> Any:
         """A number's value, with any file that it names found from here, and any of the study's dice written out."""
-        if name in rule.numbers:
-            value = self.dice.in_value(rule.numbers[name].declaration.kind, value)
-        if name not in rule.numbers or rule.numbers[name].kind not in FROM_FILES:
+        if name not in rule.numbers:
+            return value
+        value = self.dice.in_value(rule.numbers[name].declaration.kind, value)
+        if rule.numbers[name].kind not in FROM_FILES:
             return value
         if isinstance(value, dict) and "rows" in value:
             return value | {"rows": self.value(rule, name, value["rows"])}
@@ -94,10 +95,9 @@ class Layer:
         names = list(dict.fromkeys(rule.name for rule in rules))
         for name in self.numbers:
             if name not in known:
-                top = "It belongs at the top of the file, above the first [section]."
                 raise RuleError(
                     f"{self.place}: {listed(names)} {'has' if len(names) == 1 else 'have'} no number {shown(name)}. "
-                    f"{top if is_top_key(name) else suggestion(name, known)}"
+                    f"{BELONGS_AT_TOP if name in TOP else suggestion(name, known)}"
                 )
 
     def taken_by(self, rule: Rule, names: Sequence[str] | None = None) -> dict[str, Any]:
@@ -130,8 +130,7 @@ def _is_line(value: Any) -> bool:
 
 def _named_in_rolls(rule: Rule, numbers: Mapping[str, Declared]) -> list[str]:
     """Such as the "power" of damage = "d6 + power"."""
-    read = (as_read(rule, name, given.default) for name, given in numbers.items() if name in rule.numbers)
-    return [name for number in read for name in number.names]
+    return named_in_rolls(rule, {name: given.default for name, given in numbers.items()})
 
 
 def _is_value_alone(rule: Rule, name: str, given: Mapping[str, Any]) -> bool:

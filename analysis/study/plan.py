@@ -9,7 +9,7 @@ from typing import Any
 
 from blastodds.analysis.load.rules import load
 from blastodds.analysis.questions.arguments import Section
-from blastodds.analysis.questions.compare import Comparison, compare
+from blastodds.analysis.questions.compare import compare
 from blastodds.analysis.questions.registry import QUESTIONS, declared
 from blastodds.analysis.questions.second_guess.alternatives import refuse_unguessed
 from blastodds.analysis.questions.sensitivity.nudges import nudges
@@ -20,13 +20,11 @@ from blastodds.analysis.stats.measure import Measure
 from blastodds.analysis.study import choices
 from blastodds.analysis.study.dice import NamedDice
 from blastodds.analysis.study.numbers import Folder, Layer, layered
-from blastodds.analysis.study.schema import SET_UP, Entry, at
-from blastodds.kernels import job
+from blastodds.analysis.study.schema import CHOICES, RUN, SET_UP, Entry, at
 from blastodds.kernels.errors import RuleError, shown, suggestion
 from blastodds.kernels.rule import Rule
 
-RUN_KEYS = ("method", "trials", "seed", "precision")
-FIRST_LOOK = 20_000  # trials
+_FIRST_LOOK = 20_000  # trials
 
 
 @dataclass(frozen=True, eq=False)
@@ -40,31 +38,31 @@ class _Part:
 
 
 class Questions:
-    """`comparisons` and `others` each run one question. Making this refuses every mistake that needs no dice.
+    """Each of `asks` runs one question. Making this refuses every mistake that needs no dice.
 
-    `open_trials` has the places, counting through both, of those whose trials are left to us. They take only a first
-    look, unless they are called with other options.
+    The comparisons come first. `sections` has the rest by their places, each with its key and its number among those.
+    `open_trials` has the places of any whose trials are left to us. They take only a first look, unless they are called
+    with other options.
     """
 
     def __init__(self, top: Entry, folder: Path, options: Mapping[str, Any]) -> None:
         with at("[dice]"):
             dice = NamedDice(top.get("dice", {}))
         self.folder, self.loaded = Folder(folder, dice), dict[str, Rule]()
-        self.options = {key: top[key] for key in RUN_KEYS if key in top} | dict(options)
+        self.options = {key: top[key] for key in RUN if key in top} | dict(options)
         run = Run.asked(**self.options)
         is_open = run.method != "exact" and self.options.keys().isdisjoint({"trials", "precision"})
-        self._first_look: dict[str, Any] = {"trials": FIRST_LOOK} if is_open else {}
+        self._first_look: dict[str, Any] = {"trials": _FIRST_LOOK} if is_open else {}
         self._top = self._part(top, "[numbers]", "rule")
         self._variants = self._read_variants(top["variant"])
         self._groups = self._read_measures(top["measure"])
-        sections = [(kind, f"[[{kind}]] {k}", entry) for kind in QUESTIONS for k, entry in enumerate(top[kind], 1)]
-        setups = [self._setup(place, entry) for _, place, entry in sections]
+        entries = {(kind, k): entry for kind in QUESTIONS for k, entry in enumerate(top[kind], 1)}
+        setups = {(kind, k): self._setup(f"[[{kind}]] {k}", entry) for (kind, k), entry in entries.items()}
         pairs = [(group, variant) for group in self._groups for variant in self._variants.values()]
-        self._check_names([*pairs, *setups])
+        self._check_names([*pairs, *setups.values()])
         # With nothing to compare, a number may be left unset for a sweep to fill in.
-        skip = (
-            sections and not top["variant"] and (declared(sections[0][0]).leads or self._rule(*pairs[0]).variant.unset)
-        )
+        first = next((kind for kind, _ in entries), None)
+        skip = first and not top["variant"] and (declared(first).leads or self._rule(*pairs[0]).variant.unset)
         if not isinstance(stepped := top.get("sensitivity", True), bool):
             with at("sensitivity"):
                 nudges(self._rule(*pairs[0]), stepped)
@@ -76,12 +74,11 @@ class Questions:
             {label: group.layer.numbers.keys() - one.layer.numbers.keys() for label, one in self._variants.items()}
             for group in self._groups
         ]
-        unedited = partial(job.unedited, {} if (cache := job.question_cache()) is None else cache)
-        with unedited():
-            self.comparisons = [] if skip else [unedited()(self._comparison(group)) for group in self._groups]
-            self.others = [self._other(*one, setup) for one, setup in zip(sections, setups, strict=True)]
-        follow = [True] * len(self.comparisons) + [not QUESTIONS[kind].own_trials for kind, _, _ in sections]
-        self.open_trials = {place for place, follows in enumerate(follow) if follows and is_open}
+        self.asks = [] if skip else [self._comparison(group) for group in self._groups]
+        self.sections = dict(enumerate(entries, len(self.asks)))
+        self.asks += [self._section(kind, entry, setups[kind, k]) for (kind, k), entry in entries.items()]
+        own_trials = {place for place, (kind, _) in self.sections.items() if QUESTIONS[kind].own_trials}
+        self.open_trials = set(range(len(self.asks))) - own_trials if is_open else set()
 
     @property
     def files(self) -> list[str]:
@@ -92,16 +89,12 @@ class Questions:
     def _part(self, entry: Entry, place: str, rule_place: str = "") -> _Part:
         with at(rule_place or place):
             rule = self._load(entry["rule"]) if "rule" in entry else None
-        return _Part(
-            rule,
-            Layer(place, entry.get("numbers", {}), self.folder),
-            {key: entry[key] for key in choices.KEYS if key in entry},
-        )
+        layer = Layer(place, entry.get("numbers", {}), self.folder)
+        return _Part(rule, layer, {key: entry[key] for key in CHOICES if key in entry})
 
     def _load(self, name: str) -> Rule:
         if name not in self.loaded:
-            in_file = re.fullmatch(r"(.+\.py)(:\w*)?", name.strip(), re.IGNORECASE)
-            if in_file:
+            if in_file := re.fullmatch(r"(.+\.py)(:\w*)?", name.strip(), re.IGNORECASE):
                 self.loaded[name] = load(f"{self.folder.file(in_file[1])}{in_file[2] or ''}")
             else:
                 is_built_in = re.fullmatch(r"[\w.]+\.\w+", name.strip())
@@ -131,10 +124,8 @@ class Questions:
             labels.add(str(measure))
             part = self._part(entry, f"[[measure]] {number}")
             part = replace(part, rule=None) if part.rule is self._top.rule else part
-            group = groups.setdefault(f"{id(part.rule)} {part.layer.numbers} {part.choices}", part)
-            groups[f"{id(part.rule)} {part.layer.numbers} {part.choices}"] = replace(
-                group, measures=(*group.measures, measure)
-            )
+            group = groups.get(key := f"{id(part.rule)} {part.layer.numbers} {part.choices}", part)
+            groups[key] = replace(group, measures=(*group.measures, measure))
         return list(groups.values()) or [self._part({}, "[numbers]")]
 
     def _setup(self, place: str, entry: Entry) -> tuple[_Part, _Part, _Part]:
@@ -184,9 +175,7 @@ class Questions:
         for part in every if bare is self._top.rule or self._top.rule is None else parts:
             with at(part.layer.place if part is not self._top else "The study's choices"):
                 if has_picks and (fixed := part.layer.numbers.keys() & rule.choices.numbers):
-                    rule = rule.using(
-                        **{name: value for name, value in part.layer.taken_by(bare).items() if name in fixed}
-                    )
+                    rule = rule.using(**{name: one for name, one in part.layer.taken_by(bare).items() if name in fixed})
                 rule = choices.with_choices(rule, part.choices, partial(self.folder.options, rule))
                 has_picks |= "pick" in part.choices
         return rule
@@ -199,7 +188,7 @@ class Questions:
         for layer, rules in offered.items():
             layer.check_names(rules, offered)
 
-    def _comparison(self, group: _Part) -> Callable[..., Comparison]:
+    def _comparison(self, group: _Part) -> Callable[..., Answer]:
         entries: dict[str, Any] = {}
         baseline = next(iter(self._variants.values()))
         measures = group.measures or baseline.measures or (Measure.read(self._bare(group, baseline).measure),)
@@ -214,7 +203,7 @@ class Questions:
             entries[label] = rule if own[0] == measures[0] else (rule, own[0])
         return partial(compare, entries, list(measures), **self.options, **self._first_look)
 
-    def _other(self, kind: str, place: str, entry: Entry, setup: tuple[_Part, _Part, _Part]) -> Callable[..., Answer]:
+    def _section(self, kind: str, entry: Entry, setup: tuple[_Part, _Part, _Part]) -> Callable[..., Answer]:
         group, _, own = setup
         rule = self._rule(*setup)
 
@@ -225,11 +214,11 @@ class Questions:
         given = {key: value for key, value in entry.items() if key not in SET_UP}
         values = partial(self.folder.values, rule)
         section = Section(rule, given, own.measures, self.options, self.folder.file, values, variant)
-        shared, is_open = job.question_cache(), bool(self._first_look) and not QUESTIONS[kind].own_trials
 
         def planned(run: Mapping[str, Any]) -> Callable[[], Answer]:
-            with at(place), job.unedited(shared):
+            with at(own.layer.place):
                 return declared(kind).in_study(replace(section, options={**self.options, **run}))
 
+        is_open = not QUESTIONS[kind].own_trials
         first = planned(self._first_look if is_open else {})
         return lambda **run: (planned(run) if run and is_open else first)()

@@ -19,17 +19,10 @@ FORMAT = 1
 Entry = dict[str, Any]
 Keys = Mapping[str, Any]  # each key's type, or a tuple of types
 
-# How a section says which rule it is about.
-SET_UP: Keys = {
-    "variant": str,
-    "rule": str,
-    "numbers": dict,
-    "wants": dict,
-    "pick": (list, dict),
-    "playing": dict,
-    "playing_well": (bool, str),
-}
-_OWN_RULE = {key: kinds for key, kinds in SET_UP.items() if key != "variant"}
+RUN: Keys = {"method": str, "trials": NUMBER, "seed": NUMBER, "precision": NUMBER}
+CHOICES: Keys = {"wants": dict, "pick": (list, dict), "playing": dict, "playing_well": (bool, str)}
+_OWN_RULE: Keys = {"rule": str, "numbers": dict, **CHOICES}
+SET_UP: Keys = {"variant": str, **_OWN_RULE}  # how a question's section says which rule it is about
 _OWN_SECTIONS: Mapping[str, Keys] = {
     "measure": {"label": str, "of": str, "given": str, **_OWN_RULE},
     "variant": {"label": str, "measure": str, **_OWN_RULE},
@@ -45,17 +38,14 @@ WANTED: Keys = {
     "recommendation": (str, dict),
     "report": dict,
     "page": dict,
-    "dice": dict,  # which a page's controls may name
 }
-_TOP: Keys = {
+TOP: Keys = {
     "format": int,
     "title": str,
     "note": str,
-    "method": str,
-    "trials": NUMBER,
-    "seed": NUMBER,
-    "precision": NUMBER,
+    **RUN,
     **WANTED,
+    "dice": dict,
     **_OWN_RULE,
     **dict.fromkeys(SECTIONS, (list, dict)),
 }
@@ -67,6 +57,7 @@ _QUOTED = re.compile(
     |(?P<quotes>"{{1,2}})(?P<path>(?![\s,\]}}]){_PATH})(?P=quotes)|"(?:\\.|[^"\\\n])*\"""",
     re.IGNORECASE | re.VERBOSE,
 )
+BELONGS_AT_TOP = "It belongs at the top of the file, above the first [section]."
 _NEEDED = {"measure": ["of"], "variant": ["label"]}
 _WORDS = {
     str: "text in quotes",
@@ -105,11 +96,11 @@ def at(place: str) -> Iterator[None]:
         raise RuleError(f"{place}: {error}") from error.__cause__
 
 
-def read(path: Path) -> tuple[str, Entry]:
-    """A study's text, and its keys, in which each section is a list of entries."""
+def read(path: Path) -> Entry:
+    """A study's keys, in which each section is a list of entries."""
     text = read_text(path)
     with at(path.name):
-        return text, _checked(_parsed(text))
+        return _checked(_parsed(text))
 
 
 def _parsed(text: str) -> Entry:
@@ -160,7 +151,7 @@ def _checked(top: Entry) -> Entry:
         )
     if type(version) is not int or version < 1:
         raise RuleError(f"format is {shown(version)}. Write format = {FORMAT}.")
-    _check_keys(top, _TOP)
+    _check_keys(top, TOP)
     for section in SECTIONS:
         given = top.get(section, [])
         top[section] = [given] if isinstance(given, dict) else given
@@ -180,7 +171,7 @@ def _check_keys(entry: Entry, keys: Keys) -> None:
         if key not in keys:
             raise RuleError(f"there is no key {shown(key)}. {_instead(key, keys)}")
         allowed = keys[key] if isinstance(keys[key], tuple) else (keys[key],)
-        if keys is _TOP and key in SECTIONS and type(value) not in (list, dict):
+        if keys is TOP and key in SECTIONS and type(value) not in (list, dict):
             raise RuleError(f"{key} is {shown(value)}. Write a [[{key}]] line, with its keys below it.")
         if type(value) not in allowed:
             words = dict.fromkeys(_WORDS[kind] for kind in allowed)
@@ -188,11 +179,7 @@ def _check_keys(entry: Entry, keys: Keys) -> None:
 
 
 def _instead(key: str, keys: Keys) -> str:
-    if key in _TOP and key not in keys:
-        return "It belongs at the top of the file, above the first [section]."
+    if key in TOP:
+        return BELONGS_AT_TOP
     advice = suggestion(key, keys)
     return advice if advice.endswith("?") else f'{advice} A rule\'s own numbers go under "numbers".'
-
-
-def is_top_key(key: str) -> bool:
-    return key in _TOP

@@ -1,27 +1,30 @@
 """A study: a file of questions, and their answers. Notebook, forum post and PDF all show this one result."""
 
+import copy
 from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import replace
-from functools import cached_property
 from os import PathLike
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, TypeVar
 
-from blastodds.analysis.questions.check.check import Warnings
+from blastodds.analysis.questions.check.check import Warnings, of_variants
 from blastodds.analysis.questions.compare import Comparison
-from blastodds.analysis.questions.registry import QUESTIONS
-from blastodds.analysis.questions.second_guess.second_guess import Guesses
-from blastodds.analysis.questions.sensitivity.sensitivity import Sensitivity
+from blastodds.analysis.questions.second_guess.second_guess import Guesses, of_study
+from blastodds.analysis.questions.sensitivity.nudges import Numbers
+from blastodds.analysis.questions.sensitivity.sensitivity import Sensitivity, of_baseline
 from blastodds.analysis.questions.solve.solution import Solution
 from blastodds.analysis.questions.sweep.sweep import Sweep
 from blastodds.analysis.results import figure_rows
 from blastodds.analysis.results.answer import Answer
 from blastodds.analysis.results.listing import Listing
 from blastodds.analysis.results.odds import Result
+from blastodds.analysis.results.run import Run
 from blastodds.analysis.results.wording import own
 from blastodds.analysis.results.wording.figures import MEASURE, SECTION, NamedFigure
-from blastodds.analysis.study import extras, schema
+from blastodds.analysis.stats.measure import Measure
+from blastodds.analysis.study import schema
 from blastodds.analysis.study.export import rerun, written_out
+from blastodds.analysis.study.numbers import Folder
 from blastodds.analysis.study.plan import Questions
 from blastodds.analysis.study.sway import sway
 from blastodds.analysis.study.trials import answers
@@ -53,13 +56,13 @@ class Study(Answer):
         self.as_written = self.parts  # the same, with the sections in the file's order
         self.typed: Sequence[str] = ()  # the baseline's numbers, in the file's order
         self.path: Path | None = None
+        self.folder: Folder | None = None
         self.run, self.wanted = parts[0].run, wanted
         self.subject: Answer | None = None
         # For each comparison and variant, the numbers that its measures set for themselves.
         self.measures_numbers: Sequence[Mapping[str, set[str]]] = ()
-        self.text: str | None = None
-        self.files: dict[str, bytes] = {}  # `text` under its name, and then the designer's Python that it needs
-        self.command, self.is_runnable = "", False  # it is not, if it names a study file that was never saved
+        self.files: dict[str, bytes] = {}  # the study that gives it again, and then the designer's Python that it needs
+        self.command = ""  # that gives it again, if one can
         self.needs: Sequence[str] = ()  # the designer's own files that the command reads
         self.has_title = False  # of its own, and not its file's name or its rule's
         self.partial = any(part.partial for part in parts)
@@ -71,18 +74,17 @@ class Study(Answer):
         """Any result as a study, with the text that reruns it where that can be written."""
         shown.refuse_edited()
         if isinstance(shown, Study):
-            made = object.__new__(cls)
-            vars(made).update(vars(shown), title=title or shown.title, note=shown.note if note is None else note)
+            made = copy.copy(shown)
+            made.title, made.note = title or shown.title, shown.note if note is None else note
             made.has_title |= bool(title)
             return made
         if not shown.rules:
             raise RuleError("This holds no rule to report on. Print it, or set a fresh result against the saved one.")
         part = Comparison.of(shown) if isinstance(shown, Result) else shown
-        made = cls(
-            [part], title or next(iter(shown.rules.values())).name, note or "", _NO_EXTRAS if shown.partial else {}
-        )
+        name = next(iter(shown.rules.values())).name
+        made = cls([part], title or name, note or "", _NO_EXTRAS if shown.partial else {})
         made.subject, made.own_words, made.has_title = shown, shown.own_words, bool(title)
-        made.text, made.files, made.command, made.is_runnable, made.needs = rerun(shown, made.title, made.note)
+        made.files, made.command, made.needs = rerun(shown, made.title, made.note)
         return made
 
     def at_setting(self, parts: Sequence[Comparison], name: str, *, is_start: bool) -> "Study":
@@ -92,8 +94,14 @@ class Study(Answer):
         if self.has_title:
             made.title = self.title if is_start or name == self.title else f"{self.title} — {name}"
         made.parts, made.as_written, made.wanted = list(parts), list(parts), _NO_EXTRAS
-        made.is_runnable &= len(parts) == 1  # the command would give only the first rule's figures
+        if parts[1:]:
+            made.command = ""  # it would give only the first rule's figures
         return made
+
+    @property
+    def text(self) -> str | None:
+        """The study that gives it again, if any can."""
+        return next((data.decode() for data in self.files.values()), None)
 
     @property
     def comparisons(self) -> list[Comparison]:
@@ -121,20 +129,41 @@ class Study(Answer):
         found: T = self._extras[name]
         return found
 
-    @cached_property
+    @property
     def warnings(self) -> Warnings:
         """What `check` finds in the variants. There are none if the file says `check = false`."""
-        return self._extra("warnings", lambda: extras.warnings(self))
+        return self.subject if isinstance(self.subject, Warnings) else self._extra("warnings", self._checked)
 
-    @cached_property
+    def _checked(self) -> Warnings:
+        rules = self.all_rules()
+        if not self.wanted.get("check", True):
+            return Warnings(rules, [], [], self.run)
+        variants = [
+            (label if len(part.results) > 1 else "", result.rule, part.measure_for(label, None))
+            for part in self.comparisons
+            for label, result in part.results.items()
+        ]
+        if not variants:
+            ready = (one for one in rules.values() if (one.choices.picked if self.varied else not one.variant.unset))
+            variants = [("", rule, Measure.read(rule.measure)) for rule in ready]
+        return of_variants(rules, variants, Run(seed=self.run.seed, threads=self.run.threads))
+
+    @property
     def guesses(self) -> Guesses | None:
         """Whether the verdict survives other values of the assumed numbers."""
-        return self._extra("guesses", lambda: extras.guesses(self))
+        return self._guesses(quick=False)
 
-    @cached_property
+    @property
     def quick_guesses(self) -> Guesses | None:
         """The same conclusions, as a post or a report gets them: a retry stops once its fate is known."""
-        return self._extra("quick guesses", lambda: extras.guesses(self, quick=True))
+        return self._guesses(quick=True)
+
+    def _guesses(self, *, quick: bool) -> Guesses | None:
+        if isinstance(self.subject, Guesses):
+            return self.subject
+        if not (wanted := self.wanted.get("guesses", True)) or not (lead := self.comparison) or lead.is_in_words:
+            return None
+        return self._extra(f"guesses {quick}", lambda: of_study(lead, None if wanted is True else wanted, quick=quick))
 
     def sway_of(self, parts: Sequence[Answer], names: Collection[str]) -> dict[str, float]:
         """How far these guesses move the figures of some of its parts. If the file lists guesses, only those."""
@@ -144,20 +173,22 @@ class Study(Answer):
             f"sway of {sorted(names)} in {list(map(self.parts.index, parts))}", lambda: sway(parts, names)
         )
 
-    @cached_property
-    def quick_sensitivity(self) -> Sensitivity | None:
-        """The sensitivity as a report gets it, with trials enough to rank the numbers."""
-        wanted = self.wanted.get("sensitivity")
-        return self._extra("quick sensitivity", lambda: extras.sensitivity(self, wanted, quick=True))
-
-    @cached_property
+    @property
     def sensitivity(self) -> Sensitivity | None:
         """What one more and one less of each number do to the baseline's first measure."""
-        return self._extra("sensitivity", lambda: extras.sensitivity(self, self.wanted.get("sensitivity")))
+        return self.sensitivity_to(self.wanted.get("sensitivity"))
 
     @property
-    def has_average(self) -> bool:
-        return self.comparison is not None and not self.comparison.is_in_words
+    def quick_sensitivity(self) -> Sensitivity | None:
+        """The sensitivity as a report gets it, with trials enough to rank the numbers."""
+        return self.sensitivity_to(self.wanted.get("sensitivity"), quick=True)
+
+    def sensitivity_to(self, numbers: Numbers | bool, *, quick: bool = False) -> Sensitivity | None:
+        if isinstance(self.subject, Sensitivity):
+            return self.subject
+        if numbers is False or not (lead := self.comparison) or lead.is_in_words:
+            return None
+        return self._extra(f"sensitivity to {numbers} {quick}", lambda: of_baseline(lead, numbers, quick=quick))
 
     @property
     def chief(self) -> Answer:
@@ -242,15 +273,14 @@ def _of_file(file: Path, top: schema.Entry, questions: Questions, parts: Sequenc
     wanted: dict[str, Any] = {key: top[key] for key in schema.WANTED if key in top}
     made = Study(parts, top.get("title") or file.stem, top.get("note", ""), wanted)
     made.path, made.has_title = file.absolute(), bool(top.get("title"))
-    made.measures_numbers = questions.measures_numbers
-    sections = [(key, number) for key in QUESTIONS for number in range(1, len(top[key]) + 1)]
-    made.sections = dict(enumerate(sections, len(questions.comparisons)))
+    made.folder, made.sections, made.measures_numbers = questions.folder, questions.sections, questions.measures_numbers
     places = {place: list(top).index(key) for place, (key, _) in made.sections.items()}
     made.as_written = [parts[place] for place in sorted(range(len(parts)), key=lambda place: places.get(place, -1))]
     made.typed = [name for entry in (top, *top["variant"][:1]) for name in entry.get("numbers", ())]
     return made
 
 
+@job.unedited()
 def study(
     path: str | PathLike[str],
     *,
@@ -276,7 +306,7 @@ def study(
         '2d6: 7 on average.'
     """
     file = schema.find(path)
-    _, top = schema.read(file)
+    top = schema.read(file)
     given = {"method": method, "trials": trials, "seed": seed, "precision": precision, "threads": threads}
     options = {name: value for name, value in given.items() if value is not None}
     with schema.at(file.name):
@@ -289,13 +319,10 @@ def study(
                 made.own_words = own.fill(written, made.named_figures())
         if not made.own_words.in_doubt:
             break
-    made.text, made.files, *_ = written_out(file.name, top, questions, parts)
+    made.files = written_out(file.name, top, questions, parts)
     is_built_in = file in schema.built_in_studies().values()
     typed = file.stem if is_built_in else f"./{file.name}" if file.name.startswith("-") else file.name
-    made.is_runnable, made.needs = (
-        True,
-        [] if is_built_in else list(record.own_names([str(file), *questions.files]).values()),
-    )
+    made.needs = [] if is_built_in else list(record.own_names([str(file), *questions.files]).values())
     flags = [word for name, value in options.items() if name != "threads" for word in (f"--{name}", str(value))]
     made.command = command_line("blastodds", "answer", typed, *flags)
     return made

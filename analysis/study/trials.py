@@ -22,7 +22,7 @@ _COUNTS = [thousands * 1000 for thousands in (20, 30, 50, 70, 100, 150, 200, 300
 
 def answers(questions: Questions) -> Iterator[list[Answer]]:
     """The study's parts. If the trials were ours to choose and fell short of the most, the parts again with those."""
-    asks, parts = [*questions.comparisons, *questions.others], dict[int, Answer]()
+    asks, sections, parts = questions.asks, list(questions.sections), dict[int, Answer]()
 
     def ask(places: Sequence[int], **run: int | str) -> None:
         found = progress.over(lambda place: _finished(asks[place], **run), places, "questions")
@@ -37,14 +37,14 @@ def answers(questions: Questions) -> Iterator[list[Answer]]:
     def needed(places: Sequence[int]) -> int:
         return max((min(_needed(parts[place]), _most(parts[place])) for place in places), default=0)
 
-    ask(range(len(questions.comparisons)))
+    ask(range(len(asks) - len(sections)))
     raise_to(count := needed(simulated()))
-    ask(sections := range(len(parts), len(asks)), **({"trials": count} if count else {}))
+    ask(sections, **({"trials": count} if count else {}))
     raise_to(needed([place for place in simulated() if place in sections]))
-    yield [parts[place] for place in range(len(asks))]
+    yield list(parts.values())
     if any(parts[place].run.trials < TRIALS for place in simulated()):
         raise_to(TRIALS)
-        yield [parts[place] for place in range(len(asks))]
+        yield list(parts.values())
 
 
 def _finished(ask: Callable[..., Answer], **run: int | str) -> Answer:

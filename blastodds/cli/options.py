@@ -8,6 +8,7 @@ from typing import Any
 
 from blastodds.analysis.load.rules import load
 from blastodds.analysis.questions.typed import ranges, settings
+from blastodds.analysis.results.answer import Answer
 from blastodds.kernels.errors import RuleError
 from blastodds.kernels.limits import SWEEP_CELLS
 from blastodds.kernels.rule import Rule
@@ -22,7 +23,8 @@ def add_rule(parser: ArgumentParser) -> None:
     add_choices(parser)
 
 
-def add_set(parser: ArgumentParser, about: str = "change a number") -> None:
+def add_set(parser: ArgumentParser) -> None:
+    about = "change a number, in each rule that has it"
     parser.add_argument("--set", action="append", default=[], metavar="NAME=VALUE", help=about)
 
 
@@ -68,7 +70,9 @@ def refuse_with_study(args: Namespace, *others: object) -> None:
         )
 
 
-def with_choices(rule: Rule, args: Namespace) -> Rule:
+def loaded(name: str, args: Namespace) -> Rule:
+    """The rule, with any players who choose."""
+    rule = load(name)
     if not chooses(args):
         return rule
     from blastodds.analysis.study import choices
@@ -98,9 +102,24 @@ def add_format(parser: ArgumentParser) -> None:
     parser.add_argument("--format", type=str.lower, choices=FORMATS, default="table")
 
 
+def add_output(parser: ArgumentParser) -> None:
+    add_format(parser)
+    about = "also write it to a file: .xlsx, .csv, .json or .pdf"
+    parser.add_argument("--save", action="append", default=[], metavar="FILE", help=about)
+
+
+def output(answer: Answer, args: Namespace, text: str = "") -> None:
+    """Print the answer, or the `text` in its place, and only then save it: a file that fails does not lose it."""
+    from blastodds.reports.text import formats
+
+    print(text or formats.render(answer, args.format))
+    for file in args.save:
+        (answer.report if file.lower().endswith(".pdf") else answer.save)(file)
+
+
 def rule_of(args: Namespace, varied: Mapping[str, Any] | None = None, changes: Mapping[str, Any] | None = None) -> Rule:
     """What --set asks for may be allowed only with some values of the `varied` numbers. Then it takes one of those."""
-    rule, numbers = with_choices(load(args.rule), args), settings(args.set) | dict(changes or {})
+    rule, numbers = loaded(args.rule, args), settings(args.set) | dict(changes or {})
     try:
         return rule.using(**numbers)
     except RuleError:

@@ -8,7 +8,6 @@ from blastodds.analysis.questions.arguments import Command, Flags
 from blastodds.analysis.questions.registry import QUESTIONS, declared
 from blastodds.cli import options
 from blastodds.kernels.errors import RuleError
-from blastodds.reports.text import formats
 
 
 def _sharing(command: str) -> dict[str, str]:
@@ -32,9 +31,7 @@ def add_arguments(parser: ArgumentParser, command: str) -> None:
     for flag, how in every.items():
         parser.add_argument(flag, **(how | {"dest": flag} if flag.startswith("-") else how))
     options.add_run(parser)
-    options.add_format(parser)
-    about = "also write it to a file: .xlsx, .csv, .json or .pdf"
-    parser.add_argument("--save", action="append", default=[], metavar="FILE", help=about)
+    options.add_output(parser)
     parser.set_defaults(run=partial(_run, sharing, list(every)))
 
 
@@ -47,7 +44,5 @@ def _run(sharing: dict[str, str], flags: list[str], args: Namespace) -> int:
         raise RuleError(f"{flag} goes with {owner}." if owner else f"{flag} does not go with {picked}.")
     command = Command(given, options.run_of(args), partial(options.rule_of, args))
     answer = declared(sharing[picked]).on_command_line(command)
-    print(formats.render(answer, args.format))  # first, so that a file that cannot be written does not lose it
-    for file in args.save:
-        (answer.report if file.lower().endswith(".pdf") else answer.save)(file)
+    options.output(answer, args)
     return 130 if answer.partial else 0

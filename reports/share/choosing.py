@@ -3,8 +3,6 @@
 from collections.abc import Iterator, Sequence
 from typing import Any
 
-from blastodds.analysis.study.dice import NamedDice
-from blastodds.analysis.study.numbers import Folder
 from blastodds.analysis.study.study import Study
 from blastodds.analysis.vary import perturb
 from blastodds.analysis.vary.axis import Axis
@@ -28,8 +26,7 @@ def controls_of(study: Study, subjects: Sequence[Subject], options: Options) -> 
     if options.controls is None:
         axes = _our_choice(study, subjects)
     else:
-        folder = Folder(study.path.parent, NamedDice(study.wanted.get("dice", {}))) if study.path else None
-        axes = [axis_for(subjects, name, values, folder) for name, values in options.controls.items()]
+        axes = [axis_for(subjects, name, values, study.folder) for name, values in options.controls.items()]
         refuse_overlap(axes)
     names = [axis.name for axis in axes]
     for name in options.labels:

@@ -97,7 +97,7 @@ def _draft(study: Study) -> _Draft:
     grounds = [said for said in brief.rests_on if said.lead != summary.REMARKS]
     below = summary.paragraphs([*grounds, *summary.working(study)])
     rerun = f"To rerun it, with my {listed(study.needs)}:" if study.needs else "To rerun it:"
-    command = tables.one_line(study.command) if study.is_runnable else ""
+    command = tables.one_line(study.command)
     title = study.title if study.has_title else ""
     return _Draft(title, above, brief.table, study.remarks, below, _method(study, brief.table), rerun, command)
 

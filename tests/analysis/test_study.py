@@ -169,7 +169,7 @@ def test_a_mistake_is_refused_before_any_work(study, monkeypatch, text, message)
 @pytest.mark.parametrize("name", built_in_studies())
 def test_built_in_studies_have_no_mistakes(name):
     path = built_in_studies()[name]
-    assert plan.Questions(read(path)[1], path.parent, {}).comparisons
+    assert plan.Questions(read(path), path.parent, {}).asks
 
 
 def test_a_built_in_study_is_found_by_name():

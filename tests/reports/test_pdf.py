@@ -7,7 +7,7 @@ import pytest
 from pypdf import PdfReader
 
 import blastodds as bo
-from blastodds.analysis.study import extras
+from blastodds.analysis.study import study as studies
 from blastodds.analysis.study.study import Study
 from blastodds.reports.pdf import board, crosscheck, distributions, document, numbers, sensitivity
 
@@ -299,8 +299,8 @@ def test_a_fire_too_big_to_count_is_checked_over_its_first_turns():
 
 
 def test_a_post_and_a_report_make_their_second_guesses_once(tmp_path, monkeypatch):
-    made, of_study = [], extras.of_study
-    monkeypatch.setattr(extras, "of_study", lambda *given, quick: made.append(given) or of_study(*given, quick=quick))
+    made, of_study = [], studies.of_study
+    monkeypatch.setattr(studies, "of_study", lambda *given, quick: made.append(given) or of_study(*given, quick=quick))
     study = bo.study("ambush")
     study.answer()
     study.report(tmp_path / "ambush.pdf", title="Another title")

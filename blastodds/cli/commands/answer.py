@@ -10,7 +10,7 @@ from blastodds.reports.text import forum
 
 def add_arguments(parser: ArgumentParser) -> None:
     parser.epilog = "Try: blastodds answer burning_terrain"
-    parser.add_argument("study", help="a study file, a built-in study, a rule or dice notation")
+    parser.add_argument("study", help=study_or_rule.HELP)
     study_or_rule.add_arguments(parser)
     about = "bgg is BoardGameGeek, and blogger a blog's comments"
     parser.add_argument("--format", type=str.lower, choices=forum.FORMATS, default="markdown", help=about)

@@ -8,7 +8,7 @@ from blastodds.reports import card
 
 def add_arguments(parser: ArgumentParser) -> None:
     parser.epilog = "Try: blastodds card 2d6 --roll d20 --size playing"
-    parser.add_argument("study", help="a study file, a built-in study, a rule or dice notation")
+    parser.add_argument("study", help=study_or_rule.HELP)
     parser.add_argument("-o", "--output", metavar="CARD.pdf", help="a .pdf or .png (STUDY_card.pdf, or card.pdf)")
     about = "give each chance as the nearest roll of this die, and not as a percentage"
     parser.add_argument("--roll", type=str.lower, choices=card.DICE, help=about)

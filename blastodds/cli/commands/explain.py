@@ -2,8 +2,7 @@
 
 from argparse import ArgumentParser, Namespace
 
-from blastodds.analysis.questions.explain import explain
-from blastodds.analysis.study.study import study
+import blastodds as bo
 from blastodds.cli import options
 from blastodds.cli.study_or_rule import is_study
 from blastodds.kernels.errors import RuleError, shown, suggestion
@@ -21,7 +20,7 @@ def run(args: Namespace) -> None:
     if is_study(args.rule):
         if args.set or options.chooses(args):
             raise RuleError("--set and choices are for rules. Give a study alone, and edit them in its file.")
-        found = study(args.rule, seed=args.seed)
+        found = bo.study(args.rule, seed=args.seed)
         if (label := args.variant or next(iter(found.rules))) not in found.rules:
             raise RuleError(f"There is no variant {shown(label)}. {suggestion(label, found.rules)}")
         rule, seed = found.rules[label], found.run.seed
@@ -29,4 +28,4 @@ def run(args: Namespace) -> None:
         raise RuleError("--variant names a variant of a study. To change a rule's number, use --set.")
     else:
         rule, seed = options.rule_of(args), args.seed or 0
-    print(explain(rule, trial=args.trial, seed=seed, rolls=args.rolls))
+    print(bo.explain(rule, trial=args.trial, seed=seed, rolls=args.rolls))

@@ -6,7 +6,7 @@ from importlib.util import find_spec
 from pathlib import Path
 
 from blastodds.analysis.saved.writing import write_whole
-from blastodds.kernels.errors import RuleError, listed, shown
+from blastodds.kernels.errors import RuleError, counted, listed, shown
 from blastodds.kernels.inputs.values import whole_between
 
 _FOLDER = "blastodds-notebooks"
@@ -37,7 +37,7 @@ def copy_notebooks(folder: Path) -> list[Path]:
     for path in missing:
         write_whole(path, paths[path].read_bytes())
     if missing:
-        print(f"Copied {len(missing)} notebook{'s' if len(missing) > 1 else ''} to {folder}.")
+        print(f"Copied {counted(len(missing), 'notebook')} to {folder}.")
     if kept := len(paths) - len(missing):
         print(f"Kept the {kept} already in {folder}. For a fresh copy of one, rename it and run this again.")
     return list(paths)

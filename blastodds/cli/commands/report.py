@@ -4,8 +4,7 @@ import sys
 from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
-from blastodds.analysis.saved.files import against
-from blastodds.analysis.study.study import Study
+import blastodds as bo
 from blastodds.cli import options, study_or_rule
 from blastodds.kernels.errors import RuleError, shown
 from blastodds.reports.content import caveats, summary
@@ -19,11 +18,8 @@ def add_arguments(parser: ArgumentParser) -> None:
     parser.epilog = (
         "With no study, it answers two: is a delayed grenade worth throwing, and how long does terrain burn?"
     )
-    about = "a study file, a built-in study, a rule or dice notation; several go into one PDF"
-    parser.add_argument("studies", nargs="*", metavar="STUDY", help=about)
-    parser.add_argument(
-        "-o", "--output", metavar="FILE.pdf", help="where to write it (the study's name, or report.pdf)"
-    )
+    parser.add_argument("studies", nargs="*", metavar="STUDY", help=f"{study_or_rule.HELP}; several go into one PDF")
+    parser.add_argument("-o", "--output", metavar="FILE.pdf", help="where to write it (STUDY.pdf, or report.pdf)")
     parser.add_argument("--paper", type=str.lower, choices=("a4", "letter"), default="a4")
     parser.add_argument("--title", help="the question that it answers, in place of the study's title")
     parser.add_argument("--sections", metavar="A,B", help="what follows the first page, such as board,numbers; or none")
@@ -50,10 +46,10 @@ def run(args: Namespace) -> None:
     title = args.title or (None if args.studies else _FIRST_TITLE)
     contents = {"sections": _sections(args.sections), "boards": args.board, "python": args.python}
     written = [document.report(things, output, paper=args.paper, title=title, against=args.against, **contents)]
-    changes = [against(things[0], args.against).verdict] if args.against else []  # before --save can replace the file
+    changes = [bo.against(things[0], args.against).verdict] if args.against else []  # before --save replaces the file
     written += [things[0].save(args.save)] if args.save else []
     for thing in things:
-        finding = summary.brief(thing).headline.flagged if isinstance(thing, Study) else thing.verdict
+        finding = summary.brief(thing).headline.flagged if isinstance(thing, bo.Study) else thing.verdict
         said = [thing.title, finding, *thing.remarks, *caveats.house_rules(thing.rules.values())]
         print(*map(tables.one_line, filter(None, [*said, caveats.method(thing), *changes])), sep="\n", end="\n\n")
     print(f"Wrote {' and '.join(map(str, written))}")

@@ -18,10 +18,8 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def run(args: Namespace) -> None:
-    one_rule = args.rule and not args.rule.isidentifier()
-    rules = (
-        {} if one_rule else {name: rule for name, rule in built_in().items() if args.rule in (None, name.split(".")[0])}
-    )
+    known = built_in() if args.rule is None or args.rule.isidentifier() else {}  # which imports every game
+    rules = {name: rule for name, rule in known.items() if args.rule in (None, name.partition(".")[0])}
     if not rules:
         print(formats.render(load(args.rule).using(**typed.settings(args.set)), args.format))
         return

@@ -10,10 +10,8 @@ from blastodds.cli import options, study_or_rule
 
 def add_arguments(parser: ArgumentParser) -> None:
     parser.epilog = "Try: blastodds share warstrike -o grenades.html"
-    parser.add_argument("study", help="a study file, a built-in study, a rule or dice notation")
-    parser.add_argument(
-        "-o", "--output", metavar="PAGE.html", help="where to write it (the study's name, or page.html)"
-    )
+    parser.add_argument("study", help=study_or_rule.HELP)
+    parser.add_argument("-o", "--output", metavar="PAGE.html", help="where to write it (STUDY.html, or page.html)")
     parser.add_argument("--title", help="the question that it answers, in place of the study's title")
     about = "the numbers that readers may change, such as skill=3..7"
     parser.add_argument("--control", action="extend", nargs="+", default=[], metavar="NAME[=VALUES]", help=about)

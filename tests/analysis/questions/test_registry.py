@@ -148,8 +148,8 @@ def test_it_can_be_written_as_a_study_that_gives_it_again(asked, tmp_path):
 def test_its_rerun_line_gives_it_again(asked, capsys):
     key, _, answer = asked
     written = Study.of(answer)
-    assert written.is_runnable == (key not in ("armoury", "playtest", "best_play"))  # sheets and picks need a file
-    if written.is_runnable:
+    assert bool(written.command) == (key not in ("armoury", "playtest", "best_play"))  # sheets and picks need a file
+    if written.command:
         assert main(shlex.split(written.command)[1:]) == 0
         assert letters(answer.verdict) in letters(capsys.readouterr().out)
 
