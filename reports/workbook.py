@@ -6,7 +6,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from functools import singledispatch
 from io import BytesIO
-from itertools import chain
+from itertools import accumulate, chain, repeat
 from statistics import median_high
 from typing import Any
 
@@ -17,6 +17,7 @@ from blastodds.analysis.results.listing import Cell, Listing
 from blastodds.analysis.stats.estimate import Estimate
 from blastodds.analysis.stats.rounding import places_for
 from blastodds.analysis.study.study import Study
+from blastodds.analysis.vary.sheets import as_cell
 from blastodds.kernels.version import VERSION
 from blastodds.reports.content import caveats
 from blastodds.reports.text import tables
@@ -32,7 +33,7 @@ _LONGEST_TEXT = 32_767  # that a cell can hold
 class Page:
     """One sheet. `lead` is said above the table, and `shaded` colours its figures from light to dark.
 
-    `judged` is the column whose cells are coloured by what they say of a price.
+    `judged` is the place of the column whose cells are coloured by what they say of a price.
     """
 
     name: str
@@ -61,20 +62,19 @@ def _(armoury: Armoury) -> list[Page]:
     """The last two sheets are what it was made from, so the workbook can be edited and read again."""
     prices = wording.price_list(armoury)
     margins = "" if armoury.method == "exact" else " Simulated: the sheet “Every pairing” has the margins."
-    found = [Page("Prices", replace(prices, note=prices.note + margins), armoury.verdict, judged=-2)]
+    found = [Page("Prices", replace(prices, note=prices.note + margins), armoury.verdict, judged=4)]
     for name, figure, title in (
         ("Effect", armoury.effect, armoury.subject),
         ("Per point", armoury.per_point, f"{armoury.subject} per point"),
     ):
-        rows: list[list[Cell]] = [
-            [str(weapon), *(figure(weapon, aim) for aim in armoury.targets)] for weapon in armoury.weapons
-        ]
-        note = caveats.widest_margin([cell for row in rows for cell in row if isinstance(cell, Estimate)])
-        found.append(Page(name, Listing(title, ["Weapon", *map(str, armoury.targets)], rows, note), shaded=True))
+        grid = wording.grid(armoury, title, figure, armoury.targets)
+        note = caveats.widest_margin([cell for row in grid.rows for cell in row if isinstance(cell, Estimate)])
+        found.append(Page(name, replace(grid, note=note), shaded=True))
     found.append(Page("Every pairing", _with_margins(armoury.csv_listing())))
-    for name, records in zip(("Weapons", "Targets"), armoury.lists.as_typed(), strict=True):
+    for name, records in zip(("Weapons", "Targets"), armoury.lists.written(typed=True), strict=True):
         header = list(dict.fromkeys(key for record in records for key in record))
-        found.append(Page(name, Listing("", header, [[record.get(key) for key in header] for record in records])))
+        rows = [[as_cell(record[key]) if key in record else None for key in header] for record in records]
+        found.append(Page(name, Listing("", header, rows)))
     return found
 
 
@@ -127,15 +127,18 @@ def _prose(sheet: Any, row: int, text: str, widths: Sequence[float], **font: Any
     """A paragraph across the table. A spreadsheet does not fit a merged row to its text, so its height is set here."""
     from openpyxl.styles import Alignment, Font
 
-    spans = [*widths]
-    while sum(spans) < _PROSE:
-        spans.append(_NARROWEST)
-    count = next(k for k in range(1, len(spans) + 1) if sum(spans[:k]) >= _PROSE)
+    spans = enumerate(accumulate(chain(widths, repeat(_NARROWEST))), 1)
+    count, span = next((count, span) for count, span in spans if span >= _PROSE)
     cell = _put(sheet, row, 1, text)
     cell.font, cell.alignment = Font(name="Calibri", **{"size": 11} | font), Alignment(wrap_text=True, vertical="top")
     sheet.merge_cells(start_row=row, start_column=1, end_row=row, end_column=count)
-    lines = math.ceil(len(text) * cell.font.size / 11 / (0.95 * sum(spans[:count])))
+    lines = math.ceil(len(text) * cell.font.size / 11 / (0.95 * span))
     sheet.row_dimensions[row].height = min(4 + 1.4 * cell.font.size * lines, 400)
+
+
+def _width(heading: str, cells: Iterable[Cell]) -> int:
+    texts = (len(cell) + 2 for cell in cells if isinstance(cell, str))
+    return min(max(_NARROWEST, min(len(heading), 18) + 4, *texts), _WIDEST)
 
 
 def _write(sheet: Any, page: Page) -> None:
@@ -145,13 +148,7 @@ def _write(sheet: Any, page: Page) -> None:
 
     listing, flush_right = page.listing, tables.figure_columns(page.listing)
     columns = [[row[k] for row in listing.rows] for k in range(len(listing.header))]
-    widths = [
-        min(
-            max(_NARROWEST, min(len(name), 18) + 4, *(len(cell) + 2 for cell in cells if isinstance(cell, str))),
-            _WIDEST,
-        )
-        for name, cells in zip(listing.header, columns, strict=True)
-    ]
+    widths = list(map(_width, listing.header, columns))
     above: list[tuple[str, dict[str, Any]]] = [
         (listing.title, {"bold": True, "size": 14}),
         (page.lead, {}),
@@ -164,10 +161,8 @@ def _write(sheet: Any, page: Page) -> None:
     for k, (name, cells) in enumerate(zip(listing.header, columns, strict=True)):
         side = "right" if flush_right[k] and any(cell not in ("", None) for cell in cells) else "left"
         head = _put(sheet, top, k + 1, name)
-        head.font, head.fill = (
-            Font(name="Calibri", size=11, bold=True, color="FFFFFF"),
-            PatternFill("solid", fgColor=_INK),
-        )
+        head.font = Font(name="Calibri", size=11, bold=True, color="FFFFFF")
+        head.fill = PatternFill("solid", fgColor=_INK)
         head.alignment = Alignment(horizontal=side, vertical="center", wrap_text=True, indent=1)
         sheet.column_dimensions[get_column_letter(k + 1)].width = widths[k] + 1
         typical = _typical(chain(*columns) if page.shaded else cells)
@@ -176,7 +171,7 @@ def _write(sheet: Any, page: Page) -> None:
             target.alignment = Alignment(horizontal=side, vertical="top", wrap_text=widths[k] == _WIDEST, indent=1)
             if isinstance(cell, Estimate) and not math.isnan(cell.value):
                 target.number_format = _number_format(cell, typical)
-            elif page.judged is not None and k == page.judged % len(columns) and cell in _FILLS:
+            elif k == page.judged and cell in _FILLS:
                 target.fill = PatternFill("solid", fgColor=_FILLS[str(cell)])
     corner = f"{get_column_letter(len(columns))}{top + len(listing.rows)}"
     sheet.freeze_panes, sheet.auto_filter.ref = f"B{top + 1}", f"A{top}:{corner}"

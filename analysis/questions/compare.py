@@ -53,7 +53,10 @@ class Comparison(Answer):
     @property
     def is_in_words(self) -> bool:
         """Whether the first measure's values are words, such as an effect, which have no average."""
-        return bool(self.results[self.baseline].reader(self.measure_for(self.baseline, None)).words)
+        return self._has_words(self.measures[0])
+
+    def _has_words(self, measure: Measure) -> bool:
+        return bool(self.results[self.baseline].reader(self.measure_for(self.baseline, measure)).words)
 
     def heading_of(self, measure: Measure) -> str:
         return meaning.heading(measure, *self.rules.values())
@@ -148,36 +151,25 @@ class Comparison(Answer):
     def listings(self) -> list[Listing]:
         listings = []
         for measure in self.measures:
-            if self.results[self.baseline].reader(self.measure_for(self.baseline, measure)).words:  # have no average
+            if self._has_words(measure):
                 listings.append(distribution.side_by_side(self.distributions(measure), _WORDS))
                 continue
             rows = [row[1:] for row in figure_rows.lines_of(row for row in self.rows() if row.measure == measure)]
             width = 2 if len(rows) == 1 else 4 if any(row[3] for row in rows) else 3
-            header = (
-                "Variant",
-                "Chance" if self.mean(self.baseline, measure).is_chance else "Average",
-                "Difference",
-                "Note",
-            )
-            cells = [row[:width] for row in rows]
-            listings.append(Listing(measure.heading, header[:width], cells, kind=Kind.UNORDERED, vital=[0]))
+            figure = "Chance" if self.mean(self.baseline, measure).is_chance else "Average"
+            header, cells = ("Variant", figure, "Difference", "Note")[:width], [row[:width] for row in rows]
+            listings.append(Listing(measure.heading, header, cells, kind=Kind.UNORDERED, vital=[0]))
         return listings
 
     def named_figures(self) -> list[NamedFigure]:
-        found = []
-        for measure in self.measures:
-            for label, result in self.results.items():
-                usual = {MEASURE: measure == self.measures[0], VARIANT: label == self.baseline}
-                found.append(
-                    NamedFigure(
-                        self.mean(label, measure),
-                        {MEASURE: [str(measure)], VARIANT: [label]},
-                        frozenset(way for way in usual if usual[way]),
-                        (result, self.measure_for(label, measure)),
-                        gap=partial(self.difference, label, measure),
-                    )
-                )
-        return found
+        return [self._named_figure(label, measure) for measure in self.measures for label in self.results]
+
+    def _named_figure(self, label: str, measure: Measure) -> NamedFigure:
+        names = {MEASURE: [str(measure)], VARIANT: [label]}
+        usual = {MEASURE: measure == self.measures[0], VARIANT: label == self.baseline}
+        optional = frozenset(way for way in usual if usual[way])
+        source, gap = (self.results[label], self.measure_for(label, measure)), partial(self.difference, label, measure)
+        return NamedFigure(self.mean(label, measure), names, optional, source, gap=gap)
 
     def csv_listing(self) -> Listing:
         return figure_rows.as_listing(self.rows())
@@ -194,7 +186,7 @@ class Comparison(Answer):
         return {"variants": {label: result.set_up() | result.details() for label, result in self.results.items()}}
 
 
-def entries(variants: Mapping[str, Entry] | Sequence[Entry]) -> tuple[dict[str, Rule], dict[str, Measure]]:
+def _entries(variants: Mapping[str, Entry] | Sequence[Entry]) -> tuple[dict[str, Rule], dict[str, Measure]]:
     """Each variant's rule by label, and the measures of those that have their own."""
     if isinstance(variants, str) or not isinstance(variants, Mapping | Sequence) or not variants:
         raise RuleError('compare needs variants by label, as in {"as written": rule, "changed": rule.using(…)}.')
@@ -240,7 +232,7 @@ def compare(
         'Total: “One die” gives 6.5 on average, about 7% less than the 7 of “Two dice”.'
     """
     run = Run.asked(method, trials, seed, threads, precision)
-    rules, own = entries(variants)
+    rules, own = _entries(variants)
     baseline = next(iter(rules))
     measures = measures_of(own.get(baseline) if measure is None else measure, rules[baseline])
     for label, rule in rules.items():

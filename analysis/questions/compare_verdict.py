@@ -3,7 +3,6 @@
 import math
 from typing import TYPE_CHECKING
 
-from blastodds.analysis.results.distribution import Distribution
 from blastodds.analysis.results.wording import meaning
 from blastodds.analysis.stats import phrases
 from blastodds.analysis.stats.estimate import Estimate, Reason
@@ -22,8 +21,8 @@ _SWINGIER = 1.1  # times another's standard deviation
 def sentences(comparison: "Comparison") -> list[str]:
     base, *others = comparison.results
     measure = comparison.measures[0]
-    heading = meaning.heading(measure, *comparison.rules.values())
-    if comparison.results[base].reader(comparison.measure_for(base, None)).words:
+    heading = comparison.heading_of(measure)
+    if comparison.is_in_words:
         if not others or comparison.own_measures or not (word := _most_moved(comparison)):
             chances = comparison.results[base].likeliest(comparison.measure_for(base, None))
             return [f"{heading}{f' with “{base}”' if others else ''}: {chances}."]
@@ -99,15 +98,15 @@ def _compared(comparison: "Comparison", measure: Measure, means: dict[str, Estim
 
 def _is_unnoticed(comparison: "Comparison", label: str, measure: Measure) -> bool:
     """Whether the whole interval of its gap from the baseline is too small to be felt at the table."""
-    base = comparison.baseline
-    mean, old = comparison.mean(label, measure), comparison.mean(base, measure)
+    mean, old = comparison.mean(label, measure), comparison.mean(comparison.baseline, measure)
     if abs(mean.value - old.value) > _UNNOTICED * abs(old.value):
         return False
-    gap, sd = (
-        comparison.difference(label, measure),
-        comparison.results[base].mean(comparison.measure_for(base, measure).sd),
-    )
+    gap, sd = comparison.difference(label, measure), _sd(comparison, comparison.baseline, measure)
     return abs(gap.value) + gap.margin <= _UNNOTICED * min(abs(old.value), 0 if math.isnan(sd.value) else sd.value)
+
+
+def _sd(comparison: "Comparison", label: str, measure: Measure) -> Estimate:
+    return comparison.results[label].mean(comparison.measure_for(label, measure).sd)
 
 
 def _against_baseline(comparison: "Comparison", label: str, measure: Measure, unit: str) -> str:
@@ -131,12 +130,9 @@ def _swing(comparison: "Comparison", measure: Measure, means: dict[str, Estimate
     """One variant must stray further than every other, both outright and in proportion to its average."""
     if len(means) < 2 or measure.inside_sd or any(math.isnan(one.value) or one.is_chance for one in means.values()):
         return []
-    if (
-        max(len(Distribution(one, comparison.measure_for(k, measure)).values) for k, one in comparison.results.items())
-        < 3
-    ):
+    if all(len(one.values) < 3 for one in comparison.distributions(measure).values()):
         return []  # with two results, the average says it all
-    sds = {label: one.mean(comparison.measure_for(label, measure).sd) for label, one in comparison.results.items()}
+    sds = {label: _sd(comparison, label, measure) for label in means}
     top, *rest = sorted(sds, key=lambda label: -sds[label].value)
     size = abs(means[top].value) + means[top].margin
     for label in rest:

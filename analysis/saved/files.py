@@ -7,12 +7,13 @@ from typing import Any
 
 from blastodds.analysis.results.answer import Answer
 from blastodds.analysis.saved.diff import Changes
-from blastodds.analysis.saved.migration import migrated
+from blastodds.analysis.saved.migration import migrated, respell
 from blastodds.analysis.saved.snapshot import Snapshot
 from blastodds.kernels.errors import RuleError, shown
 from blastodds.kernels.inputs.files import read_text
 
 FORMAT = 2
+_CONTENTS = {"figures", "outcomes", "comparisons", "warnings"}  # a result has at least one of these keys
 
 
 def as_json(result: Answer) -> bytes:
@@ -36,16 +37,13 @@ def opened(path: str | PathLike[str]) -> dict[str, Any]:
         ) from None
     except (ValueError, RecursionError):
         raise refusal from None
-    if not isinstance(data, dict) or "version" not in data:
+    if not isinstance(data, dict) or "version" not in data or _CONTENTS.isdisjoint(data):
         raise refusal
-    if not data.keys() & {"figures", "outcomes", "comparisons", "warnings"}:
-        raise refusal
-    if type(data.get("format", FORMAT)) not in (int, float):
-        raise RuleError(f"{file.name} is damaged: its format is {shown(data['format'])}, and should be a number.")
-    if data.get("format", FORMAT) > FORMAT:
+    if type(format := data.get("format", FORMAT)) not in (int, float):
+        raise RuleError(f"{file.name} is damaged: its format is {shown(format)}, and should be a number.")
+    if format > FORMAT:
         raise RuleError(
-            f"{file.name} is in format {data['format']}, and this blastodds reads up to format {FORMAT}. "
-            "Upgrade blastodds."
+            f"{file.name} is in format {format}, and this blastodds reads up to format {FORMAT}. Upgrade blastodds."
         )
     return data
 
@@ -67,7 +65,8 @@ def against(new: Answer | str | PathLike[str], old: Answer | str | PathLike[str]
     """
     if isinstance(old, Answer) and not isinstance(new, Answer):
         new, old = old, new
-    return Changes(_snapshot(old), _snapshot(new), new if isinstance(new, Answer) else None)
+    respell(was := _snapshot(old), now := _snapshot(new))
+    return Changes(was, now, new if isinstance(new, Answer) else None)
 
 
 def _snapshot(given: object) -> Snapshot:

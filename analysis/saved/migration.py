@@ -1,11 +1,16 @@
-"""Reading a result that was saved in format 1, so that its figures can be matched with a new one's."""
+"""Reading a result that was saved in format 1, so that its inputs and figures can be matched with a new one's."""
 
 import re
+from contextlib import suppress
+from fractions import Fraction
 from typing import Any
 
 from blastodds.analysis.results.as_json import without_folders
-from blastodds.kernels.errors import listed
-from blastodds.kernels.inputs import record
+from blastodds.analysis.saved.snapshot import Name, Snapshot
+from blastodds.kernels.errors import RuleError, listed
+from blastodds.kernels.inputs import record, values
+from blastodds.kernels.model.kinds.base import Context
+from blastodds.kernels.model.kinds.rolled import ChanceKind
 
 # A key that only one question's result had, and that question.
 _TELLS = {"policy": "best_play", "weapons": "armoury", "conflicts": "tune", "fits": "playtest", "count": "times"}
@@ -22,6 +27,29 @@ def migrated(data: dict[str, Any]) -> Any:
     names += [(f"search for {listed(part['best'])}", part) for part in data["solutions"]]
     names += [(next(_TELLS[key] for key in _TELLS if key in part), part) for part in data.get("others", ())]
     return {"version": data["version"], "parts": [_part(part) | {"name": name} for name, part in names]}
+
+
+def respell(old: Snapshot, new: Snapshot) -> None:
+    """Where version 0.1 wrote the same input in another way, give it the new spelling, so that it is no change."""
+    if not str(old.version).startswith("0.1."):
+        return
+    for name in old.inputs.keys() & new.inputs.keys():
+        was, now = old.inputs[name], new.inputs[name]
+        is_generic = str(old.inputs.get(Name("the rule", name.where))).startswith("generic.")
+        is_usual_width = is_generic and (name.what, was, now) == ("template_width", 2, None)  # which none now means
+        old.inputs[name] = now if is_usual_width else _as_typed(was, now)
+
+
+def _as_typed(was: Any, now: Any) -> Any:
+    """A check such as "5+" was saved as its chance, "1/3". It may be a cell of a table."""
+    if isinstance(was, list) and isinstance(now, list):
+        return [*map(_as_typed, was, now), *was[len(now) :]]
+    if isinstance(was, dict) and isinstance(now, dict):
+        return {key: _as_typed(cell, now.get(key)) for key, cell in was.items()}
+    if isinstance(was, str) and isinstance(now, str) and was != now:
+        with suppress(ValueError, ZeroDivisionError, RuleError, values.Unreadable):
+            return now if Fraction(was) == ChanceKind().read(now, Context("", "")) else was
+    return was
 
 
 def _part(data: dict[str, Any]) -> Any:

@@ -25,7 +25,8 @@ class Snapshot:
     """`answers` are the values that searches found."""
 
     def __init__(self, data: Data) -> None:
-        self.inputs: dict[Name, Any] = {Name("blastodds version"): data["version"]}
+        self.version = data["version"]
+        self.inputs: dict[Name, Any] = {Name("blastodds version"): self.version}
         self.figures: dict[Name, Estimate] = {}
         self.answers: dict[Name, Any] = {}
         self.streams: set[int] = set()  # the generators that its simulated parts were rolled with

@@ -7,7 +7,6 @@ is the same on any machine.
 import math
 from collections.abc import Callable, Iterator, Sequence
 
-from blastodds.analysis.results import battlefield
 from blastodds.analysis.results.answer import Answer
 from blastodds.analysis.results.run import TRIALS
 from blastodds.analysis.stats.estimate import Reason
@@ -55,8 +54,7 @@ def _finished(ask: Callable[..., Answer], **run: int | str) -> Answer:
 
 
 def _most(part: Answer) -> int:
-    """A whole battle is slow to play, and its chances need no more than a tenth of the usual."""
-    return TRIALS // 10 if any(map(battlefield.applies, part.rules.values())) else TRIALS
+    return min(rule.roles.most_trials(TRIALS) for rule in part.rules.values())
 
 
 def _needed(part: Answer) -> int:

@@ -87,6 +87,10 @@ class Roles:
         """What a rule reports if it declares no `measure`: its first count of casualties, or else its first outcome."""
         return next((name for name in outcomes if name.endswith("casualties")), outcomes[0])
 
+    def most_trials(self, usual: int) -> int:
+        """A whole game between units is slow to play, and its chances need no more than a tenth of the usual."""
+        return usual // 10 if "units" in self.renamed else usual
+
     def casualties(self, outcomes: Collection[str], otherwise: str) -> tuple[str, str | None]:
         """What the rule does to the enemy, and the same outcome for friends if it has one."""
         pairs = self.pairs(outcomes).values()

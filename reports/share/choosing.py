@@ -47,7 +47,7 @@ def _our_choice(study: Study, subjects: Sequence[Subject]) -> list[Axis]:
     count, taken = len(subjects[0].rules), set[str]()
     unset = {name for rule in subjects[0].rules.values() for name in rule.variant.unset}
     for axis in _candidates(study, subjects):
-        sets = {name for key in axis.keys for name in axis.setting(key)}
+        sets = set(axis.ever_set)
         if sets & taken or not (control := control_of(axis, subjects)):
             continue
         size = len(control.axis.keys)

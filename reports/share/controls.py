@@ -20,7 +20,7 @@ from blastodds.kernels.model.number import Number
 from blastodds.kernels.rule import Rule
 from blastodds.reports.share.subjects import Subject
 
-TABLES = "rows", "table", "bands", "map", "list"  # the kinds of number whose values are too long to name
+TABLES = *perturb.FROM_FILES, "list"  # the kinds of number whose values are too long to name
 _OWN, _BEST = "the author's own", "the best pick"
 
 
@@ -56,25 +56,19 @@ class Control:
         """A measure whose rule has a value of its own for the number keeps that value."""
         if variant not in self.home or not any(rule is one for one in self.fitting):
             return False
-        return all(_now(rule, name) == _now(self.home[variant], name) for name in _sets(self.axis))
-
-
-def _sets(axis: Axis) -> set[str]:
-    return {name for key in axis.keys for name in axis.setting(key)}
+        return all(_now(rule, name) == _now(self.home[variant], name) for name in self.axis.ever_set)
 
 
 def _fits(axis: Axis, rule: Rule) -> bool:
     """Whether the rule has the numbers, with any lengths in the same unit."""
-    names = _sets(axis)
+    names = axis.ever_set
     return all(name in rule.numbers for name in names) and (
         rule.unit == axis.unit or not any(Axis(rule, name).kind == "length" for name in names)
     )
 
 
 def _now(rule: Rule, name: str) -> Any:
-    if name in rule.choices.numbers:
-        return _BEST
-    return rule.numbers[name].value
+    return _BEST if name in rule.choices.numbers else rule.numbers[name].value
 
 
 def axis_for(subjects: Sequence[Subject], name: str, values: Any, folder: Folder | None) -> Axis:
@@ -90,7 +84,7 @@ def control_of(offered: Axis, subjects: Sequence[Subject], label: str = "") -> C
     home, fitting = dict[str, Rule](), []
     for subject in subjects:
         for variant, rule in subject.rules.items():
-            if _fits(offered, rule) and _sets(offered).isdisjoint(subject.fixed.get(variant, ())):
+            if _fits(offered, rule) and set(offered.ever_set).isdisjoint(subject.fixed.get(variant, ())):
                 home.setdefault(variant, rule)
                 fitting.append(rule)
     if not home:

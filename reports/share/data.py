@@ -34,11 +34,12 @@ def data_of(
     shared: Study, subjects: Sequence[Subject], controls: Sequence[Control], settings: Sequence[Setting], *, board: bool
 ) -> dict[str, Any]:
     """`settings` is the grid in order. `posts` has a list in the same order for each format."""
-    variants, allowed = list(subjects[0].rules), [setting for setting in settings if not setting.refusal]
-    measures = [(place, k) for place, subject in enumerate(subjects) for k in range(len(subject.measures))]
+    variants = list(subjects[0].rules)
+    names = [meaning.heading(one, *subject.rules.values()) for subject in subjects for one in subject.measures]
     spreads = {
-        id(setting): [setting.parts[p].distributions(setting.parts[p].measures[k])[setting.name] for p, k in measures]
-        for setting in allowed
+        id(setting): [part.distributions(measure)[setting.name] for part, measure in setting.measures]
+        for setting in settings
+        if not setting.refusal
     }
     ranges = [  # a yes or no has nothing to add to its chance
         [] if all(one.reader.is_event for one in every) else distribution.ranges(every, _BARS)
@@ -51,7 +52,7 @@ def data_of(
         if setting.refusal:
             return {"name": setting.name, "refusal": setting.refusal}, {}
         study = shared.at_setting(setting.parts, setting.name, is_start=setting.name == AS_STARTED)
-        cells = [summary.figure(setting.parts[p], setting.name, setting.parts[p].measures[k]) for p, k in measures]
+        cells = [summary.figure(part, setting.name, measure) for part, measure in setting.measures]
         bars = [
             [_bar(spread.chance(low, high)) for _, low, high in some]
             for spread, some in zip(spreads[id(setting)], ranges, strict=True)
@@ -70,11 +71,7 @@ def data_of(
         "variants": variants,
         "controls": [_control(control, variants) for control in controls],
         "measures": [
-            {
-                "name": meaning.heading(subjects[p].measures[k], *subjects[p].rules.values()),
-                "results": [one.label for one in some],
-            }
-            for (p, k), some in zip(measures, ranges, strict=True)
+            {"name": name, "results": [one.label for one in some]} for name, some in zip(names, ranges, strict=True)
         ],
         "settings": [one | {"idle": places} for one, places in zip(entries, idle, strict=True)],
         "elements": list(map(json.loads, boards.elements)),

@@ -8,6 +8,8 @@ from blastodds.analysis.questions.compare import Comparison
 from blastodds.analysis.results.odds import Result
 from blastodds.analysis.results.run import Run
 from blastodds.analysis.results.runner import Runner
+from blastodds.analysis.stats.measure import Measure
+from blastodds.analysis.stats.rounding import round_count
 from blastodds.analysis.study.study import Study
 from blastodds.analysis.vary.axis import Key
 from blastodds.analysis.vary.bundles import Bundles
@@ -36,6 +38,10 @@ class Setting:
     def result(self) -> Result:
         """Of the first subject."""
         return self.parts[0].results[self.name]
+
+    @property
+    def measures(self) -> list[tuple[Comparison, Measure]]:
+        return [(part, measure) for part in self.parts for measure in part.measures]
 
 
 def settings_of(
@@ -80,9 +86,7 @@ def settings_of(
 
 def _run(study: Run, trials: int | None, settings: int) -> Run:
     """The study's own method and dice, with fewer trials if there are many settings."""
-    share = _ALL_TRIALS // settings
-    unit = 10 ** (len(str(share)) - 1)
-    trials = trials or min(study.trials, max(share // unit * unit, _FEWEST_TRIALS))
+    trials = trials or min(study.trials, max(round_count(_ALL_TRIALS // settings, 1), _FEWEST_TRIALS))
     method = "auto" if study.method == "exact" else study.method
     return replace(study, method=method, trials=trials, precision=None, capped=False)
 

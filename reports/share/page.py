@@ -42,7 +42,6 @@ def share(
 ) -> Path:
     """Write the page. The `options` are the keys of a study's [page], and take the place of the study's own."""
     check_path(path)
-    thing.refuse_partial("A page")
     study = Study.of(thing, title=title, note=note)
     with schema.at(f"{study.path.name}: [page]") if study.path and not options else nullcontext():
         chosen = Options.read(_merged(study.wanted.get("page", {}), options))

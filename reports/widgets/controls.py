@@ -16,6 +16,7 @@ from blastodds.kernels.rule import Rule
 
 _STEPS = 24  # of a slider, at most
 _NEAR = 3  # whole numbers on offer to each side of the present one
+_TABLES = "rows", "table", "bands"
 _MAP_ROWS = 8, 24  # of a map's box, at least and at most
 _TOOLTIP = "tooltip" if int(widgets.__version__.partition(".")[0]) >= 8 else "description_tooltip"
 MAP_STYLE = "<style>.blastodds-map textarea {font-family: monospace; white-space: pre; overflow: auto}</style>"
@@ -58,7 +59,7 @@ class Control:
         axis, number = self._axis, rule.numbers[self.name]
         if number.value is None:
             axis.add(None)
-        elif number.kind in ("rows", "table", "bands"):
+        elif number.kind in _TABLES:
             axis.take({"as given": number.value} | {f"rival {k}": one for k, one in enumerate(number.plausible, 1)})
             return 0
         usual_values(rule, axis, _STEPS)
@@ -81,8 +82,8 @@ class Control:
     def value(self) -> Any:
         if self._typed:
             return self.widget.value
-        value = self._axis.value(self._axis.keys[self.widget.value])
-        return self._axis.keys[self.widget.value] if self._axis.is_quantity else value
+        key = self._axis.keys[self.widget.value]
+        return key if self._axis.is_quantity else self._axis.value(key)
 
     def reset(self) -> None:
         self.widget.value = self._start
@@ -96,10 +97,11 @@ def _text(number: Number) -> str:
 
 def controls(rule: Rule, names: str | Sequence[str] | None) -> list[Control]:
     """For the numbers named, or else for all but the tables that have no rivals."""
-    tables = ("rows", "table", "bands")
 
     def has_control(number: Number) -> bool:
-        return (number.kind not in tables or bool(number.plausible)) and not (number.table and number.parsed is Missing)
+        return (number.kind not in _TABLES or bool(number.plausible)) and not (
+            number.table and number.parsed is Missing
+        )
 
     usual = [name for name, number in perturb.adjustable(rule).items() if has_control(number)]
     names = usual if names is None else [names] if isinstance(names, str) else names

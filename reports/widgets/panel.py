@@ -6,6 +6,7 @@ from collections.abc import Iterator, Sequence
 import ipywidgets as widgets
 
 from blastodds.analysis.questions.second_guess.alternatives import sets_the_scene
+from blastodds.kernels.errors import counted
 from blastodds.kernels.rule import Rule
 from blastodds.reports.widgets.controls import MAP_STYLE, Control
 
@@ -45,5 +46,5 @@ class Panel:
     def count_changes(self) -> None:
         for place, (title, members) in enumerate(self._groups):
             changed = sum(control.is_moved for control in members)
-            count = f"{len(members)} number{'s' if len(members) > 1 else ''}"
+            count = counted(len(members), "number")
             self._folds.set_title(place, f"{title}: {count}, {changed} changed" if changed else f"{title}: {count}")

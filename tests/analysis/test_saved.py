@@ -8,7 +8,6 @@ from pathlib import Path
 import pytest
 
 import blastodds as bo
-from blastodds.analysis.saved.writing import write_whole
 
 FROZEN = Path(__file__).parent / "frozen"
 CHECK = bo.load("2d6 >= need")
@@ -43,6 +42,21 @@ def test_a_format_1_result_always_opens(tmp_path):
     assert "the file squad.csv" in inputs
     assert changes.moved[0][:2] == ("Enemies caught", "As written")
     assert (changes.moved[0].was.value, changes.moved[0].now.value) == (5 / 8, 1 / 2)
+
+
+def test_what_the_first_release_only_spelt_otherwise_is_no_change():
+    """The file was saved from this rule, with each check as its chance, and a default template_width of 2."""
+    figures = [{"x": 0, "y": 0, "cover": True, "save": "4+"}]
+    rule = bo.load("generic.blast").using(directions=4, drift="d3", kill="2d6 >= 7", figures=figures)
+
+    def changed(**numbers):
+        inputs = bo.against(bo.odds(rule.using(**numbers)), FROZEN / "blast_1.json").inputs
+        return {one.name: (one.was, one.now) for one in inputs if one.was != "(not there)"}
+
+    assert changed().keys() == {"blastodds version", "the readings"}
+    edited = changed(template_width=3, cover_save="4+", figures=[figures[0] | {"save": "3+"}])
+    assert edited["template_width"] == ("2", "3")
+    assert (edited["cover_save"], edited["figures, save"]) == (("1/3", "4+"), ("1/2", "3+"))
 
 
 @pytest.mark.parametrize(("method", "said"), [("simulate", True), ("exact", False)])
@@ -132,11 +146,12 @@ def test_a_failed_write_leaves_the_old_file(tmp_path, monkeypatch, fault, raised
     def fail(_):
         raise fault
 
-    path = write_whole(tmp_path / "new" / "report.pdf", b"old")
+    path = bo.odds("d6").save(tmp_path / "new" / "dice.json")
+    old = path.read_bytes()
     monkeypatch.setattr(os, "fsync", fail)
     with pytest.raises(raised):
-        write_whole(path, b"new")
-    assert {file.name: file.read_bytes() for file in path.parent.iterdir()} == {"report.pdf": b"old"}
+        bo.odds("d8").save(path)
+    assert {file.name: file.read_bytes() for file in path.parent.iterdir()} == {"dice.json": old}
 
 
 @pytest.mark.parametrize(

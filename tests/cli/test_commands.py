@@ -54,6 +54,19 @@ def test_odds(run):
     assert json.loads(run(f"odds 2d6 {both} --format json"))["measures"]["total == 7"]["mean"] == 1 / 6
 
 
+def test_odds_compare_and_check_save_what_they_print(run):
+    assert "55.6%" in run('odds "4d6 <= 14" --save odds.json')
+    assert bo.against(bo.odds("4d6 <= 14"), "odds.json").verdict == "No input has changed. No figure moved."
+    run('odds d4 --measure "total == 1" --measure total --save two.csv')
+    run("compare d4 d8 --save both.csv --save both.xlsx")
+    for name, means in ("two.csv", ["0.25", "2.5"]), ("both.csv", ["2.5", "4.5"]):
+        rows = csv.DictReader(Path(name).read_text("utf-8-sig").splitlines())
+        assert [row["Average or chance"] for row in rows] == means
+    assert Path("both.xlsx").is_file()
+    run("check dice.toml --save check.json")
+    assert json.loads(Path("check.json").read_text("utf-8"))["warnings"] == []
+
+
 def test_compare(run):
     line = 'compare "d6 + a + b" d12 --set a=1 --set b=0 --variant "Two up" a=2 b=1 --variant b=5 --format csv'
     means = {row["Variant"]: float(row["Average or chance"]) for row in csv.DictReader(io.StringIO(run(line)))}

@@ -10,7 +10,6 @@ from small_rules import barrage, duel
 
 import blastodds as bo
 from blastodds.reports.widgets.controls import controls
-from blastodds.reports.widgets.panel import Panel
 
 
 def slide(explorer, name, label):
@@ -131,16 +130,15 @@ def test_the_call_that_it_prints_makes_the_variant(rule, name, label):
 
 def test_many_controls_are_in_groups_whose_titles_count_them():
     rule = bo.load("burning_terrain.spread")
-    made = {control.name: control for control in controls(rule, None)}
-    panel = Panel(rule, list(made.values()))
-    made["armour"].widget.label = "6"
-    panel.count_changes()
-    (folds,) = (one for one in within(panel.widget) if type(one).__name__ == "Accordion")
+    bench = bo.explore(rule, trials=200)
+    made = bench.controls
+    slide(bench, "armour", "6")
+    (folds,) = (one for one in within(bench.widget) if type(one).__name__ == "Accordion")
     assert sum(len(group.children) for group in folds.children) == len(made)
     for place, group in enumerate(folds.children):
         assert f": {len(group.children)} number" in folds.get_title(place) and len(group.children) <= 14
-        assert folds.get_title(place).endswith(", 1 changed") == (made["armour"].widget in group.children)
-    assert made["map"].widget.rows > len(rule.numbers["map"].value.splitlines()) > 5
+        assert folds.get_title(place).endswith(", 1 changed") == (made["armour"] in group.children)
+    assert made["map"].rows > len(rule.numbers["map"].value.splitlines()) > 5
 
 
 def test_every_chart_on_offer_is_drawn():

@@ -1,11 +1,12 @@
 """Every weapon against every target: what each does, what it does for its points, and what it should cost."""
 
 import math
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from fractions import Fraction
 from functools import cached_property
+from itertools import chain
 from typing import TYPE_CHECKING, Any, Unpack
 
 from blastodds.analysis.load.rules import as_rule
@@ -17,7 +18,7 @@ from blastodds.analysis.questions.question import question
 from blastodds.analysis.questions.sweep.grid_answer import GridAnswer
 from blastodds.analysis.questions.worth import IN_TERMS_OF, POINTS, price_of
 from blastodds.analysis.results.figure_rows import FigureRow
-from blastodds.analysis.results.listing import Listing
+from blastodds.analysis.results.listing import Cell, Listing
 from blastodds.analysis.results.odds import Result, measures_of
 from blastodds.analysis.results.run import RunOptions
 from blastodds.analysis.results.runner import Runner
@@ -120,15 +121,9 @@ class Armoury(GridAnswer):
 
     def csv_listing(self) -> Listing:
         header = "Weapon", "Target", "Points", "Fair points", self.subject, "Per point"
-        rows = [
-            (
-                str(weapon),
-                str(target),
-                as_number(self.points[weapon]),
-                self.fair[weapon],
-                self.effect(weapon, target),
-                self.per_point(weapon, target),
-            )
+        prices = {weapon: (as_number(self.points[weapon]), self.fair[weapon]) for weapon in self.weapons}
+        rows: list[Sequence[Cell]] = [
+            (str(weapon), str(target), *prices[weapon], self.effect(weapon, target), self.per_point(weapon, target))
             for weapon, target in self.cells.grid()
         ]
         return Listing("", header, rows)
@@ -142,9 +137,7 @@ class Armoury(GridAnswer):
     def rules(self) -> dict[str, Rule]:
         """One pairing stands for them all, since which guesses matter depends on what the sheets set."""
         first = next(cell for cell in self.cells.grid() if cell not in self.forbidden)
-        numbers = {
-            name: one for name, one in setting_of(self.cells.axes, first).items() if name in self.lists.rule.numbers
-        }
+        numbers = {name: one for name, one in setting_of(self.axes, first).items() if name in self.lists.rule.numbers}
         with suppress(RuleError):
             return {self.rule.name: self.lists.rule.using(**numbers)}
         return {self.rule.name: self.rule}
@@ -169,12 +162,10 @@ class Armoury(GridAnswer):
     def rows(self) -> list[FigureRow]:
         """Each weapon against each target. `forbidden` has the reason, or is empty."""
         rows = []
-        for cell, found in ((cell, self.cells.found[cell]) for cell in self.cells.grid()):
+        for cell in self.cells.grid():
             notes = {"per_point": self.per_point(*cell).value, "points": as_number(self.points[cell[0]])}
-            (row,) = self.cell_rows(cell, found, notes | {"forbidden": self.forbidden.get(cell, "")})
-            rows.append(
-                replace(row, variant="{} against {}".format(*cell), keys={"weapon": cell[0], "target": cell[1]})
-            )
+            (row,) = self.cell_rows(cell, self.cells.found[cell], notes | {"forbidden": self.forbidden.get(cell, "")})
+            rows.append(replace(row, variant="{} against {}".format(*cell)))
         return rows + [FigureRow(_FAIR, fair, str(key), aside=True) for key, fair in self.fair.items()]
 
     def details(self) -> dict[str, Any]:
@@ -191,11 +182,10 @@ def _refuse_the_unusable(rule: Rule, lists: Lists) -> None:
         return found if isinstance(found, str) else ""
 
     weapons, targets = lists.weapons, lists.targets
-    idle = [(weapons.place(w), w, targets.keys[0]) for w in weapons.keys if all(refusal(w, t) for t in targets.keys)]
-    if not idle:
-        idle = [
-            (targets.place(t), weapons.keys[0], t) for t in targets.keys if all(refusal(w, t) for w in weapons.keys)
-        ]
+    idle = chain(
+        ((weapons.place(w), w, targets.keys[0]) for w in weapons.keys if all(refusal(w, t) for t in targets.keys)),
+        ((targets.place(t), weapons.keys[0], t) for t in targets.keys if all(refusal(w, t) for w in weapons.keys)),
+    )
     for place, weapon, target in idle:
         pairing = f"{shown(weapon)} against {shown(target)}"
         raise RuleError(f"{place}: the rule allows it in no pairing. With {pairing}: {refusal(weapon, target)}")

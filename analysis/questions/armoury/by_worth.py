@@ -25,7 +25,7 @@ from blastodds.kernels.inputs.values import simplest
 from blastodds.kernels.model.declarations import Missing
 from blastodds.kernels.rule import Rule
 
-UNPRICED = Estimate.missing("no fair price")
+_HALF = Estimate.exact(Fraction(1, 2))
 
 
 @dataclass(frozen=True)
@@ -57,8 +57,8 @@ def terms_of(lists: Lists, measure: Measure, number: str | None, rate: Fraction 
         if rate is not None:
             raise RuleError('points is the price of one more of a number. Name that too, as in_terms_of="Reds.models".')
         return None
-    cells = [rule.variant.numbers.cell(name) for key in lists.weapons.keys for name in lists.weapons.setting(key)]
-    units = list({cell.row: None for cell in cells if cell and cell.table == rule.roles.renamed.get("units")})
+    cells = [cell for name in lists.weapons.ever_set if (cell := rule.variant.numbers.cell(name))]
+    units = list({cell.row for cell in cells if cell.table == rule.roles.renamed.get("units")})
     cure = 'as in in_terms_of="Reds.models", points=10'
     if number is None and (len(units) != 1 or f"{units[0]}.models" not in rule.numbers):
         raise RuleError(
@@ -69,7 +69,7 @@ def terms_of(lists: Lists, measure: Measure, number: str | None, rate: Fraction 
     own = rule.variant.numbers.cell(number)
     if rate is None and own and own.column == "models" and (cost := rule.variant.numbers.cell(f"{own.row}.points")):
         rate = None if cost.value is Missing else simplest(float(cost.value)) or None
-    have_no_zero = bool(own) and not any(cell and own and cell.row == own.row for cell in cells)
+    have_no_zero = own is not None and all(cell.row != own.row for cell in cells)
     if have_no_zero and rate is None:
         raise RuleError(f"Nothing in the list shows what one more of {number} costs. Give that as well, {cure}.")
     return Terms(number, rate, have_no_zero)
@@ -91,28 +91,19 @@ class ByWorth:
             exchange = Exchange(rule, terms.number, cells.measures[0], runner)
             starts[target] = Estimate.exact(exchange.now)
             for weapon in weapons:
-                found = cells.found[weapon, target]
-                match = exchange.match(found) if isinstance(found, Result) else None
-                is_blunt = match and match.reach is Reach.LEVEL and not math.isnan(match.amount.value)
-                self.amounts[weapon, target] = (
-                    Estimate.missing("forbidden" if not match else "cannot be told")
-                    if is_blunt or not match
-                    else match.amount
-                )
+                self.amounts[weapon, target] = _amount(exchange, cells.found[weapon, target])
         weights = list(lists.weights.values())
         gains = {key: pricing.averaged([self.amounts[key, aim] for aim in targets], weights) for key in weapons}
         gains = {key: gain for key, gain in gains.items() if not math.isnan(gain.value)}
         plain = [key for key in gains if self._is_as_it_stands(key)]
-        self.whole = not terms.have_no_zero and (
-            any(terms.number in lists.weapons.setting(key) for key in weapons) or any(points[key] for key in plain)
-        )
+        self.whole = not terms.have_no_zero and (terms.number in lists.weapons.ever_set or any(map(points.get, plain)))
         start = pricing.averaged(list(starts.values()), weights)
         worths = {key: combined([(Fraction(1), gain), (Fraction(self.whole), start)]) for key, gain in gains.items()}
         self.even = [key for key in gains if any(self._is_even(key, aim) for aim in targets if lists.weights[aim])]
         self.anchors = self.even or plain or (list(gains) if terms.have_no_zero else [])
         if terms.rate is None and not (any(points[key] for key in self.anchors) and _total(worths, self.anchors) > 0):
             self.anchors = list(gains)
-        self.fair = {key: self._fair(key, worths) if key in worths else UNPRICED for key in weapons}
+        self.fair = {key: self._fair(key, worths) if key in worths else pricing.UNPRICED for key in weapons}
 
     def _is_as_it_stands(self, weapon: Key) -> bool:
         rule = self.lists.rule
@@ -147,7 +138,7 @@ class ByWorth:
         anchors, rate = self.anchors, self.terms.rate
         budget = sum(self.lists.points[key] for key in anchors)
         if rate is None and not _total(worths, anchors) > 0:
-            return UNPRICED
+            return pricing.UNPRICED
 
         def price(own: str, others: str) -> float:
             at = {key: float(getattr(one, own if key == weapon else others)) for key, one in worths.items()}
@@ -161,7 +152,12 @@ class ByWorth:
         return Estimate(price("value", "value"), min(corners), max(corners))
 
 
-_HALF = Estimate.exact(Fraction(1, 2))
+def _amount(exchange: Exchange, found: Result | str) -> Estimate:
+    if isinstance(found, str):
+        return Estimate.missing("forbidden")
+    match = exchange.match(found)
+    is_level = match.reach is Reach.LEVEL and not math.isnan(match.amount.value)
+    return Estimate.missing("cannot be told") if is_level else match.amount
 
 
 def _total(worths: Mapping[Key, Estimate], keys: Sequence[Key]) -> float:

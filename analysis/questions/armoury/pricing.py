@@ -13,6 +13,7 @@ from blastodds.analysis.stats.estimate import Estimate, combined
 from blastodds.analysis.vary.axis import Key
 
 TOLERANCE = Fraction(1, 10)  # of the fair price, within which a price is about right
+UNPRICED = Estimate.missing("no fair price")
 
 
 def averaged(figures: Sequence[Estimate], weights: Sequence[Fraction]) -> Estimate:
@@ -26,7 +27,7 @@ def fair_prices(means: Mapping[Key, Estimate], points: Mapping[Key, Fraction]) -
     """The weapons' total points, shared in proportion to their means."""
     budget, whole = sum(points.values(), Fraction(0)), combined((Fraction(1), mean) for mean in means.values())
     if not whole.low > 0:
-        return dict.fromkeys(means, Estimate.missing("no fair price"))
+        return dict.fromkeys(means, UNPRICED)
     if whole.fraction is not None:
         return {key: combined([(budget / whole.fraction, mean)]) for key, mean in means.items()}
     prices = {}
@@ -34,11 +35,8 @@ def fair_prices(means: Mapping[Key, Estimate], points: Mapping[Key, Fraction]) -
         rests = whole.low - mean.low, whole.high - mean.high
         corners = [float(budget) * own / (own + rest) for own in (mean.low, mean.high) for rest in rests]
         value = float(budget) * mean.value / whole.value
-        prices[key] = (
-            Estimate(value, min(*corners, value), max(*corners, value))
-            if whole.margin
-            else Estimate(value, value, value)
-        )
+        ends = [value, *corners] if whole.margin else [value]
+        prices[key] = Estimate(value, min(ends), max(ends))
     return prices
 
 

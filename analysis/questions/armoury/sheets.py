@@ -22,7 +22,7 @@ from blastodds.analysis.vary.bundles import (
     with_own_numbers,
 )
 from blastodds.analysis.vary.perturb import changed
-from blastodds.analysis.vary.sheets import Sheet, as_cell
+from blastodds.analysis.vary.sheets import Sheet
 from blastodds.kernels.errors import RuleError, listed, shown, suggestion
 from blastodds.kernels.inputs import values
 from blastodds.kernels.inputs.tables import reader
@@ -61,9 +61,7 @@ class Lists:
     @property
     def columns(self) -> list[str]:
         """The numbers that any row sets."""
-        return list(
-            dict.fromkeys(n for one in (self.weapons, self.targets) for key in one.keys for n in one.setting(key))
-        )
+        return [*self.weapons.ever_set, *self.targets.ever_set]
 
     @property
     def remarks(self) -> list[str]:
@@ -74,28 +72,19 @@ class Lists:
             found.append(f"Where a cell is empty, {listed(meaning.clause(self.rule, name) for name in gaps)}.")
         return found
 
-    def as_typed(self) -> list[list[dict[str, Any]]]:
-        """The two tables with plain cells, as a spreadsheet can hold them."""
-        return [
-            [{name: as_cell(cell) for name, cell in row.items()} for row in rows] for rows in self.written(typed=True)
-        ]
+    @property
+    def uneven_weights(self) -> dict[Key, Fraction]:
+        """None at all, if every target counts the same."""
+        return self.weights if len(set(self.weights.values())) > 1 else {}
 
     def written(self, *, typed: bool = False) -> tuple[list[dict[str, Any]], list[dict[str, Any]]]:
         """The two tables as a study can hold them. With `typed`, a cell such as "25mm" or "4+" stays as it was."""
-        weighted = len(set(self.weights.values())) > 1
-        weapons = [
-            {"name": key, self.cost: as_number(self.points[key]), **self.weapons.written(key, typed=typed)}
-            for key in self.points
-        ]
-        targets = [
-            {
-                "name": key,
-                **({WEIGHT: as_number(weight)} if weighted else {}),
-                **self.targets.written(key, typed=typed),
-            }
-            for key, weight in self.weights.items()
-        ]
-        return weapons, targets
+
+        def rows(sheet: Bundles, heading: str, amounts: Mapping[Key, Fraction]) -> list[dict[str, Any]]:
+            own = {key: {heading: as_number(amount)} for key, amount in amounts.items()}
+            return [{"name": key, **own.get(key, {}), **sheet.written(key, typed=typed)} for key in sheet.keys]
+
+        return rows(self.weapons, self.cost, self.points), rows(self.targets, WEIGHT, self.uneven_weights)
 
 
 def read_lists(rule: Rule, weapons: Any, targets: Any, cost: str | None, columns: Any, target_columns: Any) -> Lists:
@@ -141,7 +130,8 @@ def _refuse_unread(lists: Lists, rows: Bundles, option: str, told: Told, own: st
             advice = suggestion(heading, [*sheet.spare, *sheet.columns.values()])
             raise RuleError(f"{option}: {sheet.name} has no column {shown(heading)}. {advice}")
     columns = reader.Columns(known, told=told)
-    differing = [name for name in sheet.columns if len({str(rows.setting(key).get(name)) for key in rows.keys}) > 1]
+    first, *rest = map(rows.written, rows.keys)
+    differing = [name for name in sheet.columns if any(row.get(name) != first.get(name) for row in rest)]
     unsure = [name for name in differing if not columns.is_told(sheet.columns[name])]
     guessed = [name for name in unsure if not columns.named(sheet.columns[name])]
     idle = _idle(lists, guessed if sheet.is_settled else unsure)

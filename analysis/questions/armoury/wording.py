@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Callable, Mapping, Sequence
+from dataclasses import replace
 from fractions import Fraction
 from typing import TYPE_CHECKING
 
@@ -21,6 +22,7 @@ if TYPE_CHECKING:
     from blastodds.analysis.questions.armoury.armoury import Armoury
     from blastodds.analysis.questions.armoury.by_worth import ByWorth
 
+Figure = Callable[[Key, Key], Estimate]  # of a weapon against a target
 _NAMED = 3  # weapons in one sentence
 _ACROSS = 6  # targets in one table
 _WITHIN = f"{float(TOLERANCE):.0%}"
@@ -57,18 +59,8 @@ def sentences(armoury: "Armoury") -> list[str]:
     is_chance = any(mean.is_chance for mean in armoury.means.values())
     basis = measure.label or ("the chance of " if is_chance else "") + in_words(measure.text, armoury.rule)
     basis = "the average roll" if basis == "total" else basis
-    if armoury.by_worth and not armoury.priced:
-        found = [
-            f"No fair prices can be given, as {basis} does not show what the rows are worth in {_number(armoury)}."
-        ]
-    elif not armoury.priced:
-        lacking = [key for key, mean in armoury.means.items() if math.isnan(mean.value)]
-        why = (
-            f"{basis} has no average for {_some(lacking)}"
-            if lacking
-            else f"the weapons together score nothing on {basis}"
-        )
-        found = [f"No fair prices can be given, as {why}."]
+    if not armoury.priced:
+        found = [f"No fair prices can be given, as {_why_unpriced(armoury, basis)}."]
     elif not armoury.weapons[1:] and not (armoury.by_worth and not armoury.by_worth.anchors):
         found = [f"{armoury.weapons[0]} is the only weapon, so there is nothing to price it against."]
     elif over or under:
@@ -86,6 +78,14 @@ def sentences(armoury: "Armoury") -> list[str]:
     if armoury.priced and (left := [key for key in armoury.weapons if key not in armoury.priced]):
         found.append(f"{_is(left)} not priced, as no one value of {_number(armoury)} gives the same figure.")
     return found + _outclassed(armoury) + ([] if armoury.by_worth else _forbidden(armoury))
+
+
+def _why_unpriced(armoury: "Armoury", basis: str) -> str:
+    if armoury.by_worth:
+        return f"{basis} does not show what the rows are worth in {_number(armoury)}"
+    if lacking := [key for key, mean in armoury.means.items() if math.isnan(mean.value)]:
+        return f"{basis} has no average for {_some(lacking)}"
+    return f"the weapons together score nothing on {basis}"
 
 
 def _number(armoury: "Armoury") -> str:
@@ -131,9 +131,9 @@ def _forbidden(armoury: "Armoury") -> list[str]:
 def basis_of_prices(armoury: "Armoury") -> str:
     if armoury.by_worth:
         return _basis_by_worth(armoury, armoury.by_worth)
-    weights, total = armoury.lists.weights, as_number(sum(armoury.points.values()))
+    total = as_number(sum(armoury.points.values()))
     over = f" against {_some(armoury.targets)}" if armoury.targets[1:] else ""
-    over += ", by their weights" if len(set(weights.values())) > 1 else ""
+    over += ", by their weights" if armoury.lists.uneven_weights else ""
     return (
         f"Fair prices share the list's {total:,} points in proportion to each weapon's average{over}. "
         f"A price within {_WITHIN} of that is about right."
@@ -165,34 +165,33 @@ def price_list(armoury: "Armoury") -> Listing:
     return Listing("Prices, the best value first", header, rows, basis_of_prices(armoury), vital=ends)
 
 
-def _grids(armoury: "Armoury", title: str, figure: Callable[[Key, Key], Estimate], note: str) -> list[Listing]:
-    """A row for each weapon, in blocks narrow enough for a page."""
-    width = math.ceil(len(armoury.targets) / math.ceil(len(armoury.targets) / _ACROSS))
-    found = []
-    for first in range(0, len(armoury.targets), width):
-        targets = armoury.targets[first : first + width]
-        rows: list[Sequence[Cell]] = [
-            (str(weapon), *(figure(weapon, target) for target in targets)) for weapon in armoury.weapons
-        ]
-        is_last = first + width >= len(armoury.targets)
-        header = ["Weapon", *map(str, targets)]
-        found.append(Listing(title, header, rows, note if is_last else "", continued=first > 0))
-    return found
+def grid(armoury: "Armoury", title: str, figure: Figure, targets: Sequence[Key]) -> Listing:
+    """A row for each weapon."""
+    rows: list[Sequence[Cell]] = [(str(key), *(figure(key, aim) for aim in targets)) for key in armoury.weapons]
+    return Listing(title, ["Weapon", *map(str, targets)], rows)
 
 
-def _profiles(bundles: Bundles, what: str, weights: Mapping[Key, Fraction] | None = None) -> list[Listing]:
-    """What each row was taken to say."""
+def _grids(armoury: "Armoury", title: str, figure: Figure, note: str) -> list[Listing]:
+    """The same in blocks narrow enough for a page."""
+    count = len(armoury.targets)
+    width = math.ceil(count / math.ceil(count / _ACROSS))
+    blocks = [grid(armoury, title, figure, armoury.targets[at : at + width]) for at in range(0, count, width)]
+    return [replace(one, continued=k > 0, note=note if one is blocks[-1] else "") for k, one in enumerate(blocks)]
+
+
+def _profiles(bundles: Bundles, what: str, weights: Mapping[Key, Fraction]) -> list[Listing]:
+    """What each row of a sheet was taken to say."""
+    if not bundles.sheet:
+        return []
     rows: list[Sequence[Cell]] = [
         (
             str(key),
-            as_number(weights[key]) if weights and len(set(weights.values())) > 1 else None,
+            as_number(weights[key]) if weights else None,
             "; ".join(f"{label(bundles.rule, name)} {text}" for name, text in bundles.shown(key).items()),
         )
         for key in bundles.keys
     ]
-    return (
-        [Listing(f"The {what.lower()}s, as read", (what, "Weight", "Numbers"), rows).trimmed()] if bundles.sheet else []
-    )
+    return [Listing(f"The {what.lower()}s, as read", (what, "Weight", "Numbers"), rows).trimmed()]
 
 
 def listings(armoury: "Armoury") -> list[Listing]:
@@ -205,6 +204,6 @@ def listings(armoury: "Armoury") -> list[Listing]:
         price_list(armoury),
         *_grids(armoury, f"{armoury.subject}, by weapon and target", armoury.effect, why),
         *_grids(armoury, title, figure, ""),
-        *_profiles(armoury.lists.weapons, "Weapon"),
-        *_profiles(armoury.lists.targets, "Target", armoury.lists.weights),
+        *_profiles(armoury.lists.weapons, "Weapon", {}),
+        *_profiles(armoury.lists.targets, "Target", armoury.lists.uneven_weights),
     ]

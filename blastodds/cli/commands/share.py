@@ -19,10 +19,10 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def run(args: Namespace) -> None:
-    from blastodds.reports.share import page as share
+    from blastodds.reports.share.page import check_path
 
     output = args.output or study_or_rule.usual_output([args.study], "page", ".html", _is_ours)
-    share.check_path(output)
+    check_path(output)
     asked = options.run_of(args)
     page: dict[str, Any] = {"controls": typed.ranges(args.control)} if args.control else {}
     if "trials" in asked and "precision" not in asked:
@@ -30,7 +30,7 @@ def run(args: Namespace) -> None:
     thing = study_or_rule.asked(args.study, args, asked)
     if sys.stderr.isatty():
         print("Working out every setting…", file=sys.stderr)
-    written = share.share(thing, output, title=args.title, **page)
+    written = thing.share(output, title=args.title, **page)
     print(f"Wrote {written}. It opens in any browser, with no need of blastodds or a connection.")
 
 
