@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING
 
 from blastodds.analysis.results.wording import meaning
 from blastodds.analysis.stats import phrases
-from blastodds.analysis.stats.estimate import Estimate, Reason
+from blastodds.analysis.stats.estimate import Estimate
 from blastodds.analysis.stats.measure import Measure
 from blastodds.kernels.errors import listed
 
@@ -62,7 +62,7 @@ def _without_average(comparison: "Comparison", means: dict[str, Estimate]) -> li
     for label, mean in means.items():
         if math.isnan(mean.value):
             said, result = f"there is no average ({mean.note})", comparison.results[label]
-            if mean.reason in (Reason.ENDLESS, Reason.UNFINISHED) and result.never_ends:
+            if mean.has_no_end and result.never_ends:
                 often = "" if result.never_ends == 1 else f" {phrases.times(result.chance('never_ends'))}"
                 said = f"it goes on for ever{often}"
             lacking.setdefault(said, []).append(label)

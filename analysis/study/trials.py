@@ -9,7 +9,6 @@ from collections.abc import Callable, Iterator, Sequence
 
 from blastodds.analysis.results.answer import Answer
 from blastodds.analysis.results.run import TRIALS
-from blastodds.analysis.stats.estimate import Reason
 from blastodds.analysis.stats.measure import Measure
 from blastodds.analysis.study.plan import Questions
 from blastodds.kernels import progress
@@ -61,7 +60,7 @@ def _needed(part: Answer) -> int:
     """What was never seen, or was too rare to average, gets the most."""
     rows, largest, excess = part.rows(), dict[Measure, float](), 0.0
     for row in rows:
-        if row.mean and row.mean.reason in (Reason.NEVER_SEEN, Reason.HEAVY_TAIL):
+        if row.mean and row.mean.needs_more_trials:
             return TRIALS
         if row.mean and math.isfinite(row.mean.value):
             largest[row.measure] = max(largest.get(row.measure, 0), abs(row.mean.value))
