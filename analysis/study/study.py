@@ -18,6 +18,7 @@ from blastodds.analysis.results import figure_rows
 from blastodds.analysis.results.answer import Answer
 from blastodds.analysis.results.listing import Listing
 from blastodds.analysis.results.odds import Result
+from blastodds.analysis.results.play.picked import picks_made
 from blastodds.analysis.results.run import Run
 from blastodds.analysis.results.wording import own
 from blastodds.analysis.results.wording.figures import MEASURE, SECTION, NamedFigure
@@ -144,7 +145,7 @@ class Study(Answer):
             for label, result in part.results.items()
         ]
         if not variants:
-            ready = (one for one in rules.values() if (one.choices.picked if self.varied else not one.variant.unset))
+            ready = (one for one in rules.values() if (picks_made(one) if self.varied else not one.variant.unset))
             variants = [("", rule, Measure.read(rule.measure)) for rule in ready]
         return of_variants(rules, variants, Run(seed=self.run.seed, threads=self.run.threads))
 

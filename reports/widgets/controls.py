@@ -99,9 +99,8 @@ def controls(rule: Rule, names: str | Sequence[str] | None) -> list[Control]:
     """For the numbers named, or else for all but the tables that have no rivals."""
 
     def has_control(number: Number) -> bool:
-        return (number.kind not in _TABLES or bool(number.plausible)) and not (
-            number.table and number.parsed is Missing
-        )
+        is_missing_cell = number.table and number.parsed is Missing
+        return (number.kind not in _TABLES or bool(number.plausible)) and not is_missing_cell
 
     usual = [name for name, number in perturb.adjustable(rule).items() if has_control(number)]
     names = usual if names is None else [names] if isinstance(names, str) else names
