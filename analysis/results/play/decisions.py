@@ -4,16 +4,15 @@ from contextlib import suppress
 from dataclasses import replace
 from typing import TYPE_CHECKING
 
-from blastodds.analysis.results.run import Run
+from blastodds.analysis.results.play.mixture import Mixture
 from blastodds.analysis.stats.estimate import Estimate
 from blastodds.analysis.stats.evaluate import Reader
 from blastodds.analysis.stats.measure import Measure
-from blastodds.kernels import limits
-from blastodds.kernels.backends import engines
 from blastodds.kernels.errors import RuleError
 from blastodds.kernels.rule import Rule
 
 if TYPE_CHECKING:
+    from blastodds.analysis.results.runner import Runner
     from blastodds.kernels.choices.strategy import Strategy
 
 _TRIALS = 200_000  # for the plan and for each habit
@@ -29,10 +28,10 @@ def strategy_of(rule: Rule) -> "Strategy | None":
     return plan.strategy if isinstance(plan, Played) else None
 
 
-def with_any_better_habit(rule: Rule, run: Run) -> Rule:
+def with_any_better_habit(rule: Rule, runner: "Runner") -> Rule:
     """A plan made on fixed directions is simulated on the true rule, and gives way to a plain habit that beats it."""
     strategy = strategy_of(rule)
-    if strategy is None or not strategy.is_rounded or run.method == "exact":
+    if strategy is None or not strategy.is_rounded or runner.run.method == "exact":
         return rule
     from blastodds.kernels.choices.values import opposite
 
@@ -40,7 +39,7 @@ def with_any_better_habit(rule: Rule, run: Run) -> Rule:
         return rule
 
     def gets(side: str, played: Rule) -> Estimate:
-        tally = engines.tally(played.plan(), range(_TRIALS), (run.seed + 1) % limits.WHOLE, run.threads)
+        tally = runner.searching.but(method="simulate", trials=_TRIALS).tally(Mixture.of(played.plan()))
         return Reader(Measure(rule.choices.wants[side]), played).estimate(tally)
 
     shared = {point.field for point in strategy.flow.points if point.by_field}

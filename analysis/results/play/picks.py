@@ -71,7 +71,7 @@ class Picks:
         most = _HABITS_LOOK if best_only else 10**6
         self.runner = runner.searching.but(precision=None, trials=min(runner.run.trials, most))
         self._variants: dict[Path, Rule | str] = {}
-        self._asked = runner.run
+        self._asked = runner
         self._figures: dict[tuple[Path, int], dict[str, Estimate]] = {}
         self._habits = frozenset(name for pick in self.picks if pick.is_habit for name in pick.values)
         self._played: dict[frozenset[str], dict[tuple[object, ...], Path]] = {}  # by the habits that are idle in them
@@ -200,7 +200,7 @@ class Picks:
             known = {lines[one].values[side] for one in options if not lines[one].is_cut}
             open_ = [lines[one] for one in options if not (lines[one].is_cut and lines[one].values[side] in known)]
             options.sort(key=lambda one: self._best_only and lines[one].is_cut)
-            return [] if _is_decided(open_, side, self._asked.precision) else options
+            return [] if _is_decided(open_, side, self._asked.run.precision) else options
 
         rounds = runner.but(trials=self.runner.run.trials).rounds(runner.run.trials)
         return race([one for one in self.options[place] if is_open(place, one)], rounds, look, in_doubt)
@@ -350,7 +350,7 @@ def safest_mix(table: Mapping[Option, Sequence[Line]], side: str) -> tuple[dict[
 def settled(rule: Rule, runner: "Runner") -> Rule:
     """A rule with its picks made."""
     if not rule.choices.picks:
-        return with_any_better_habit(rule, runner.run)
+        return with_any_better_habit(rule, runner)
     picks = Picks(rule, runner, best_only=not rule.choices.own_picks)
     if rule.choices.own_picks:
         return picks.played(picks.chosen())
