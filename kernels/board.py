@@ -11,7 +11,7 @@ from functools import cached_property
 from typing import Any, NamedTuple
 
 from blastodds.kernels.geometry import outlines
-from blastodds.kernels.geometry.grids import Cell, Grid, Hexes, Point, Squares
+from blastodds.kernels.geometry.grids import Cell, Grid, Point
 from blastodds.kernels.inputs.values import Choice
 from blastodds.kernels.model.figures import Caught, Figure, Side
 from blastodds.kernels.model.numbers import Row
@@ -95,7 +95,7 @@ class Board:
     @cached_property
     def grid(self) -> Grid | None:
         grid = self._number("grid")
-        return grid if isinstance(grid, Hexes | Squares) and self._number("cells") else None
+        return grid if isinstance(grid, Grid) and self._number("cells") else None
 
     @cached_property
     def cells(self) -> list[Cell]:

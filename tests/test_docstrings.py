@@ -8,7 +8,8 @@ import pytest
 import blastodds as bo
 from blastodds.analysis.results.answer import Answer
 
-PUBLIC = {name: getattr(bo, name) for name in bo.__all__ if name != "games"} | {"Answer": Answer}
+PUBLIC = {name: getattr(bo, name) for name in bo.__all__ if name != "games"}
+PUBLIC |= {"Answer": Answer, "Grid": bo.Hexes.__base__}
 
 
 @pytest.mark.parametrize("name", PUBLIC)
@@ -22,7 +23,7 @@ def test_its_examples_run(name, tmp_path, monkeypatch):
 
 @pytest.mark.parametrize("name", PUBLIC)
 def test_it_says_what_it_takes_and_gives(name):
-    assert name in ("Answer", "Figures") or ">>>" in PUBLIC[name].__doc__
+    assert name in ("Answer", "Figures", "Grid") or ">>>" in PUBLIC[name].__doc__
     if inspect.isfunction(PUBLIC[name]):
         assert "Args:" in PUBLIC[name].__doc__
         assert "Returns:" in PUBLIC[name].__doc__

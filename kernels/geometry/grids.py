@@ -8,6 +8,7 @@ These run when a rule is prepared, not inside a step.
 """
 
 import math
+from abc import ABC, abstractmethod
 from dataclasses import dataclass
 
 from blastodds.kernels.errors import RuleError, shown, suggestion
@@ -25,8 +26,98 @@ _LAYOUTS = ("odd_rows", "odd_columns", "even_columns")
 _PITCH = math.sqrt(3) / 2
 
 
+class Grid(ABC):
+    """What squares and hexes both offer."""
+
+    @property
+    @abstractmethod
+    def directions(self) -> tuple[str, ...]:
+        """The name of each direction."""
+
+    @abstractmethod
+    def neighbours(self, cell: Cell) -> tuple[Cell, ...]:
+        """The next cell in each direction.
+
+        Args:
+            cell: A (column, row).
+
+        Returns:
+            Cells, in the order of `directions`.
+
+        Example:
+            >>> bo.Squares().neighbours((0, 0))
+            ((0, -1), (1, 0), (0, 1), (-1, 0))
+            >>> bo.Hexes().neighbours((0, 0))
+            ((0, -1), (1, 0), (0, 1), (-1, 1), (-1, 0), (-1, -1))
+        """
+
+    def neighbour(self, cell: Cell, direction: int) -> Cell:
+        """The next cell in one direction, which wraps round: on hexes, `direction + 3` is the opposite way.
+
+        Args:
+            cell: A (column, row).
+            direction: A place in `directions`.
+
+        Returns:
+            A cell.
+
+        Example:
+            >>> bo.Squares().neighbour((0, 0), 1), bo.Hexes().neighbour((0, 0), 1)
+            ((1, 0), (1, 0))
+        """
+        around = self.neighbours(cell)
+        return around[direction % len(around)]
+
+    @abstractmethod
+    def distance(self, start: Cell, end: Cell) -> int:
+        """The fewest steps from one cell to the other: the range, counting the end and not the start.
+
+        Args:
+            start, end: Two cells.
+
+        Returns:
+            A count of steps.
+
+        Example:
+            >>> bo.Squares().distance((0, 0), (2, 1)), bo.Hexes().distance((0, 0), (2, 1))
+            (3, 3)
+        """
+
+    @abstractmethod
+    def centre(self, cell: Cell) -> Point:
+        """Where the cell is drawn.
+
+        Args:
+            cell: A (column, row).
+
+        Returns:
+            Its (x, y), with neighbours 1 apart.
+
+        Example:
+            >>> bo.Squares().centre((2, 1)), bo.Hexes().centre((2, 1))
+            ((2.0, -1.0), (2.5, -0.866...))
+        """
+
+    @abstractmethod
+    def corners(self, cell: Cell) -> tuple[Point, ...]:
+        """The cell's outline, clockwise.
+
+        A square's starts at its north-west corner. A hex's side toward direction n runs from corner n to the next.
+
+        Args:
+            cell: A (column, row).
+
+        Returns:
+            The (x, y) of each corner.
+
+        Example:
+            >>> bo.Squares().corners((0, 0))[0], bo.Hexes().corners((0, 0))[0]
+            ((-0.5, 0.5), (0.0, 0.577...))
+        """
+
+
 @dataclass(frozen=True)
-class Squares:
+class Squares(Grid):
     """A square grid, whose cells are (column, row). Columns count east, and rows south.
 
     Args:
@@ -41,91 +132,26 @@ class Squares:
 
     @property
     def directions(self) -> tuple[str, ...]:
-        """The name of each direction."""
         return _COMPASS if self.diagonals else _COMPASS[::2]
 
     def neighbours(self, cell: Cell) -> tuple[Cell, ...]:
-        """The next cell in each direction.
-
-        Args:
-            cell: A (column, row).
-
-        Returns:
-            Cells, in the order of `directions`.
-
-        Example:
-            >>> bo.Squares().neighbours((0, 0))
-            ((0, -1), (1, 0), (0, 1), (-1, 0))
-        """
         steps = _SQUARE_STEPS if self.diagonals else _SQUARE_STEPS[::2]
         return tuple((cell[0] + east, cell[1] + south) for east, south in steps)
 
-    def neighbour(self, cell: Cell, direction: int) -> Cell:
-        """The next cell in one direction, which wraps round.
-
-        Args:
-            cell: A (column, row).
-            direction: A place in `directions`.
-
-        Returns:
-            A cell.
-
-        Example:
-            >>> bo.Squares().neighbour((0, 0), 1)
-            (1, 0)
-        """
-        return self.neighbours(cell)[direction % len(self.directions)]
-
     def distance(self, start: Cell, end: Cell) -> int:
-        """The fewest steps from one cell to the other.
-
-        Args:
-            start, end: Two cells.
-
-        Returns:
-            A count of steps.
-
-        Example:
-            >>> bo.Squares().distance((0, 0), (2, 1))
-            3
-        """
         columns, rows = abs(end[0] - start[0]), abs(end[1] - start[1])
         return max(columns, rows) if self.diagonals else columns + rows
 
     def centre(self, cell: Cell) -> Point:
-        """Where the cell is drawn.
-
-        Args:
-            cell: A (column, row).
-
-        Returns:
-            Its (x, y), with neighbours 1 apart.
-
-        Example:
-            >>> bo.Squares().centre((2, 1))
-            (2.0, -1.0)
-        """
         return float(cell[0]), float(-cell[1])
 
     def corners(self, cell: Cell) -> tuple[Point, ...]:
-        """The cell's outline, clockwise from its north-west corner.
-
-        Args:
-            cell: A (column, row).
-
-        Returns:
-            The (x, y) of each corner.
-
-        Example:
-            >>> bo.Squares().corners((0, 0))[0]
-            (-0.5, 0.5)
-        """
         x, y = self.centre(cell)
         return (x - 0.5, y + 0.5), (x + 0.5, y + 0.5), (x + 0.5, y - 0.5), (x - 0.5, y - 0.5)
 
 
 @dataclass(frozen=True)
-class Hexes:
+class Hexes(Grid):
     """A hex grid, whose cells are (column, row). Columns count east, and rows south.
 
     Args:
@@ -147,89 +173,24 @@ class Hexes:
 
     @property
     def directions(self) -> tuple[str, ...]:
-        """The name of each direction."""
         corners = ("north", "south") if self._pointy else ("east", "west")
         return tuple(name for name in _COMPASS if name not in corners)
 
     def neighbours(self, cell: Cell) -> tuple[Cell, ...]:
-        """The next hex in each direction.
-
-        Args:
-            cell: A (column, row).
-
-        Returns:
-            Cells, in the order of `directions`.
-
-        Example:
-            >>> bo.Hexes().neighbours((0, 0))
-            ((0, -1), (1, 0), (0, 1), (-1, 1), (-1, 0), (-1, -1))
-        """
         q, r = self._axial(cell)
         return tuple(self._cell(q + dq, r + dr) for dq, dr in self._steps)
 
-    def neighbour(self, cell: Cell, direction: int) -> Cell:
-        """The next hex in one direction, which wraps round: `direction + 3` is the opposite way.
-
-        Args:
-            cell: A (column, row).
-            direction: A place in `directions`.
-
-        Returns:
-            A cell.
-
-        Example:
-            >>> bo.Hexes().neighbour((0, 0), 1)
-            (1, 0)
-        """
-        return self.neighbours(cell)[direction % 6]
-
     def distance(self, start: Cell, end: Cell) -> int:
-        """The range in hexes, counting the end and not the start.
-
-        Args:
-            start, end: Two cells.
-
-        Returns:
-            A count of steps.
-
-        Example:
-            >>> bo.Hexes().distance((0, 0), (2, 1))
-            3
-        """
         q, r = self._offset(start, end)
         return max(abs(q), abs(r), abs(q + r))
 
     def centre(self, cell: Cell) -> Point:
-        """Where the hex is drawn.
-
-        Args:
-            cell: A (column, row).
-
-        Returns:
-            Its (x, y), with neighbours 1 apart.
-
-        Example:
-            >>> bo.Hexes().centre((2, 1))
-            (2.5, -0.866...)
-        """
         column, row = cell
         if self._pointy:
             return column + row % 2 / 2, -row * _PITCH
         return column * _PITCH, -row - (column + self._even) % 2 / 2
 
     def corners(self, cell: Cell) -> tuple[Point, ...]:
-        """The hex's outline, clockwise. The side toward direction n runs from corner n to the next.
-
-        Args:
-            cell: A (column, row).
-
-        Returns:
-            The (x, y) of each corner.
-
-        Example:
-            >>> bo.Hexes().corners((0, 0))[0]
-            (0.0, 0.577...)
-        """
         x, y = self.centre(cell)
         around = [self.centre(neighbour) for neighbour in self.neighbours(cell)]
         return tuple(
@@ -320,8 +281,6 @@ class Hexes:
         (q1, r1), (q2, r2) = self._axial(start), self._axial(end)
         return q2 - q1, r2 - r1
 
-
-Grid = Squares | Hexes
 
 _GRIDS: dict[str, Grid] = {"square4": Squares(), "square8": Squares(diagonals=True), "hex": Hexes()}
 

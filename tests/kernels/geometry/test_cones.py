@@ -5,8 +5,9 @@ import pytest
 import shapely
 from footprints import Figure, any_figure, any_point, bearing, hull, outline
 
-from blastodds import caught_in_cone
-from blastodds.kernels.geometry.templates import CENTRE, TOUCH, WHOLE
+from blastodds import Caught, caught_in_cone
+
+TOUCH, CENTRE, WHOLE = Caught
 
 HAIR = 1e-7
 

@@ -4,8 +4,7 @@ import math
 import pytest
 import shapely
 
-from blastodds import Hexes, RuleError, Squares
-from blastodds.kernels.geometry.grids import grid_named
+from blastodds import Ground, Hexes, Piece, RuleError, Squares
 
 HEXES = [Hexes("odd_rows"), Hexes("odd_columns"), Hexes("even_columns")]
 GRIDS = [Squares(), Squares(diagonals=True), *HEXES]
@@ -107,6 +106,9 @@ def test_a_line_to_the_same_hex_has_no_direction():
 
 
 def test_names():
+    def grid_named(name):
+        return Ground.of_map("f", {"f": Piece()}, name).grid
+
     assert [grid_named(name) for name in ("square4", "square8", "hex")] == GRIDS[:3]
     with pytest.raises(RuleError, match='Did you mean "hex"'):
         grid_named("hexes")

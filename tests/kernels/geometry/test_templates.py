@@ -5,8 +5,9 @@ import pytest
 import shapely
 from footprints import Figure, any_figure, any_template, bearing, circle, hull, outline, square, teardrop
 
-from blastodds import caught, caught_in_square, caught_in_teardrop, heading
-from blastodds.kernels.geometry.templates import CENTRE, TOUCH, WHOLE
+from blastodds import Caught, caught, caught_in_square, caught_in_teardrop, heading
+
+TOUCH, CENTRE, WHOLE = Caught
 
 HAIR = 1e-7
 
