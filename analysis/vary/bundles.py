@@ -10,13 +10,14 @@ from typing import Any
 from blastodds.analysis.vary.axis import Axis, Key
 from blastodds.analysis.vary.default_ranges import usual_values
 from blastodds.analysis.vary.perturb import as_read
-from blastodds.analysis.vary.sheets import Sheet, checked, read_sheet
+from blastodds.analysis.vary.sheets import checked, numbers_in, read_sheet
 from blastodds.kernels import limits
 from blastodds.kernels.errors import RuleError, listed, shown
 from blastodds.kernels.geometry.formations import Formation
 from blastodds.kernels.inputs import values
 from blastodds.kernels.inputs.tables import reader
 from blastodds.kernels.inputs.tables.headings import COSTS, STAT_LINES
+from blastodds.kernels.inputs.tables.reader import Sheet
 from blastodds.kernels.inputs.tables.spare_columns import the_columns
 from blastodds.kernels.rule import Rule
 
@@ -138,7 +139,7 @@ def bundles_of(rule: Rule, name: str, sheet: Sheet) -> Bundles:
                 'Give each row its own name, or tell them apart in a column "Mode".'
             )
         places[label.casefold()] = line.where
-        bundles[label] = sheet.numbers(rule, line)
+        bundles[label] = numbers_in(sheet, line, rule)
     return Bundles(rule, name, bundles, sheet)
 
 

@@ -3,7 +3,6 @@
 import json
 import re
 from collections.abc import Collection, Mapping
-from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
@@ -12,46 +11,22 @@ from blastodds.kernels.errors import RuleError, listed
 from blastodds.kernels.inputs import values
 from blastodds.kernels.inputs.files import list_or_table
 from blastodds.kernels.inputs.profiles import split_length
-from blastodds.kernels.inputs.tables import reader, spare_columns
+from blastodds.kernels.inputs.tables import reader
 from blastodds.kernels.inputs.tables.sources import with_file
-from blastodds.kernels.model.kinds.base import Context
 from blastodds.kernels.rule import Rule
 
+Sheet = reader.Sheet
 
-@dataclass(frozen=True)
-class Sheet:
-    """`where` is the place of the headings. `files` has its file's hash, and `remarks` say how it was read.
 
-    `columns` has each column's heading, and `spare` the cells under each heading that was passed over.
-    `is_settled` says that it is no list from elsewhere: it is Python data, or a workbook that we wrote.
-    """
-
-    lines: list[reader.Line]
-    columns: Mapping[str, str]
-    spare: Mapping[str, list[object]]
-    name: str
-    where: str
-    files: Mapping[str, str]
-    notes: tuple[str, ...]
-    is_settled: bool
-
-    @property
-    def remarks(self) -> tuple[str, ...]:
-        return (*self.notes, *spare_columns.remarks(self.name, self.spare))
-
-    @property
-    def unread_figures(self) -> list[str]:
-        return spare_columns.with_figures(self.spare)
-
-    def numbers(self, rule: Rule, line: reader.Line) -> dict[str, Any]:
-        """The row's cells that set the rule's numbers. A file that one names is found from the sheet's folder."""
-        folder, known = Path(next(iter(self.files), "")).parent, rule.numbers
-        try:
-            names = [name for name in line.cells if name in known and not _says_none(rule, name, line.cells)]
-            cells = _with_steps(rule, {name: _unpacked(rule, name, line.cells[name], folder) for name in names})
-            return {name: checked(rule, name, cell) for name, cell in cells.items()}
-        except RuleError as error:
-            raise RuleError(f"{line.where}: {error}") from None
+def numbers_in(sheet: reader.Sheet, line: reader.Line, rule: Rule) -> dict[str, Any]:
+    """The row's cells that set the rule's numbers. A file that one names is found from the sheet's folder."""
+    folder, known = Path(next(iter(sheet.files), "")).parent, rule.numbers
+    try:
+        names = [name for name in line.cells if name in known and not _says_none(rule, name, line.cells)]
+        cells = _with_steps(rule, {name: _unpacked(rule, name, line.cells[name], folder) for name in names})
+        return {name: checked(rule, name, cell) for name, cell in cells.items()}
+    except RuleError as error:
+        raise RuleError(f"{line.where}: {error}") from None
 
 
 def _with_steps(rule: Rule, cells: dict[str, Any]) -> dict[str, Any]:
@@ -107,18 +82,12 @@ def read_sheet(
     *,
     optional: Collection[str] = (),
     wholes: Collection[str] = (),
-) -> Sheet:
+) -> reader.Sheet:
     """Other columns are passed over, unless one looks like a misspelling of one that is not `optional`.
 
     The `optional` columns hold counts or prices, so in them too 1,300 is no decimal.
     """
-    lines = reader.read(source, columns, name=name, wholes=[*wholes, *optional], spare_columns=True)
-    if not lines:
-        raise RuleError(f"{lines.name or name} has no rows to read. Add at least one.")
-    spare_columns.refuse_misspelt(lines, columns, optional)
-    context = Context(name, "")
-    context.opened(source)
-    is_settled = lines.is_ours or isinstance(source, list | tuple | Mapping)
-    return Sheet(
-        list(lines), lines.columns, lines.passed_over, lines.name, lines.where, context.files, lines.remarks, is_settled
-    )
+    sheet = reader.read(source, columns, name=name, wholes=[*wholes, *optional], optional=optional, allows_spare=True)
+    if not sheet.lines:
+        raise RuleError(f"{sheet.name} has no rows to read. Add at least one.")
+    return sheet

@@ -2,7 +2,7 @@
 
 import csv
 import re
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from itertools import count, product
 from pathlib import Path
@@ -59,7 +59,7 @@ class Drawing:
     def count(self) -> int:
         return len(self.figures)
 
-    def cells(self) -> list[dict[str, Any]]:
+    def cells(self, _usual: Mapping[str, Any] = {}) -> list[dict[str, Any]]:
         return [cells | {"_where": where} for where, cells in self.figures]
 
     @property
@@ -75,7 +75,8 @@ class Drawing:
 
 def find(source: object, name: str) -> tuple[str, str] | None:
     """The text and the name of a drawing, in a file, in text or in a list of lines. None for any other table."""
-    if not isinstance(source, str | Path) and not (isinstance(source, list | tuple) and _are_lines(source)):
+    are_lines = isinstance(source, list | tuple) and source and all(isinstance(line, str) for line in source)
+    if not (are_lines or isinstance(source, str | Path)):
         return None
     from blastodds.kernels.inputs.files import plain_lines, read_text
     from blastodds.kernels.inputs.tables.sources import is_workbook, names_file, path_of
@@ -85,15 +86,11 @@ def find(source: object, name: str) -> tuple[str, str] | None:
         texts, name = _sheets(source, name) if is_workbook(path) else [read_text(path)], path.name
     else:
         text = "\n".join(source) if isinstance(source, list | tuple) else str(source)
-        texts = [plain_lines(text).lstrip("\ufeff").lstrip("\n")]
+        texts = [plain_lines(text).lstrip("\n")]
     drawn = [text for text in texts if _is_drawing(text[:_LONGEST])]
     if len(drawn) > 1:
         raise RuleError(f"{name} has a drawing on {len(drawn)} sheets. Hide all but one.")
     return (drawn[0], name) if drawn else None
-
-
-def _are_lines(rows: Sequence[object]) -> bool:
-    return bool(rows) and all(isinstance(row, str) for row in rows)
 
 
 def _sheets(source: object, name: str) -> Iterable[str]:

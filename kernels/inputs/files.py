@@ -35,20 +35,22 @@ def read_bytes(path: Path, *, is_input: bool = True) -> bytes:
 
 
 def read_text(path: Path, *, is_input: bool = True) -> str:
-    """The text of a UTF-8, UTF-16 or Windows-1252 file, with plain line ends."""
+    """The text of a file in UTF-8 or Windows-1252, or in the encoding that its byte-order mark names."""
     from bs4 import UnicodeDammit
 
     if not (data := read_bytes(path, is_input=is_input)):
         return ""
-    text = UnicodeDammit(data, user_encodings=[json.detect_encoding(data), "windows-1252"]).unicode_markup or ""
-    text = text.lstrip("\ufeff").rstrip("\x1a")  # a second byte-order mark, and the end mark of DOS
+    text = plain_lines(
+        UnicodeDammit(data, user_encodings=[json.detect_encoding(data), "windows-1252"]).unicode_markup or ""
+    )
     if _CONTROL.search(text):
-        raise RuleError(f"{path.name} is not a text file. Save it as plain text or CSV, in UTF-8.")
-    return plain_lines(text)
+        raise RuleError(f"{path.name} is not a text file in a known encoding. Save it as plain text or CSV, in UTF-8.")
+    return text
 
 
 def plain_lines(text: str) -> str:
-    return _LINE_END.sub("\n", text)
+    """With plain line ends, and without a byte-order mark or the end mark of DOS."""
+    return _LINE_END.sub("\n", text.lstrip("\ufeff").rstrip("\x1a"))
 
 
 def list_or_table(name: str, text: str) -> Any:

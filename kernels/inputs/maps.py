@@ -7,7 +7,7 @@ from typing import NamedTuple
 from blastodds.kernels import limits
 from blastodds.kernels.errors import RuleError, shown
 from blastodds.kernels.inputs.files import plain_lines, read_text
-from blastodds.kernels.inputs.tables.cells import BadCell
+from blastodds.kernels.inputs.tables.cells import refuse_bad
 from blastodds.kernels.inputs.tables.sources import grids, is_workbook, names_file, one_sheet, path_of, refuse_file_name
 from blastodds.kernels.inputs.tables.text import RULED_LINE
 from blastodds.kernels.inputs.values import Unreadable, is_blank
@@ -41,7 +41,7 @@ def read(source: object, name: str) -> MapText:
 def of_text(text: str, name: str) -> MapText:
     if len(text) > 8 * limits.MAP_PIECES:  # too long to look through, however its cells are spaced
         raise RuleError(f"{name} has {len(text):,} characters, and a map's limit is {limits.MAP_PIECES:,} cells.")
-    lines = [line for line in plain_lines(text).lstrip("\ufeff").split("\n") if not _WRAPPING.fullmatch(line)]
+    lines = [line for line in plain_lines(text).split("\n") if not _WRAPPING.fullmatch(line)]
     for separator in "\t,;|":
         if separator in text and (rows := _split(lines, separator)):
             return _of_cells(rows, name)
@@ -98,13 +98,12 @@ def _of_workbook(source: object) -> MapText:
     grid = sheets[0]
     drawn = grid.drawn()
     remarks = grid.remarks(drawn)
-    wide = max(at for row in drawn for at, cell in enumerate(row.cells, 1) if cell is not None)
+    wide = max(at + 1 for row in drawn for at in row.places)
     limits.at_most("The longer side of the map", max(len(drawn), wide), limits.MAP_SIDE)
     for row in drawn:
-        for cell in row.cells:
-            if isinstance(cell, BadCell):
-                raise RuleError(f"{grid.where(row)}: a cell {cell.complaint}")
-    rows = [["" if cell is None else str(cell) for cell in [*row.cells, *[None] * wide][:wide]] for row in drawn]
+        for cell in row.filled:
+            refuse_bad(cell, f"{grid.where(row)}: a cell")
+    rows = [["" if cell is None else str(cell) for cell in map(row.at, range(wide))] for row in drawn]
     text, own = _of_cells(rows, grid.name)
     return MapText(text, (*own, *remarks))
 

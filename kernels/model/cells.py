@@ -29,7 +29,8 @@ _OF_FORMATION = {
     "count": Field(WholeKind(), Declared(note="Figures in the formation", low=1, high=limits.ROWS)),
     "wide": Field(WholeKind(), Declared(note="Figures in a full rank", low=1, high=limits.ROWS)),
 }
-BARE = "spacing", "gap", "formation"  # those that need no row's name
+APART = {"spacing": "centre to centre", "gap": "between bases"}  # the two ways to measure a formation
+BARE = *APART, "formation"  # those that need no row's name
 
 Entries = Sequence[Any]  # of a table: formations, drawings and dicts of cells
 
@@ -146,14 +147,13 @@ class Tables:
                 (entries[place],) = table.kind.read(text, Context(cell.table, unit))
             elif not isinstance(entry, Formation):
                 entries[place] = entry | {cell.column: value}
-            elif cell.field is _OF_FORMATION["formation"]:
-                entries[place] = replace(entry, shape=value.word)
-            elif cell.field is SPACING or cell.field is _OF_FORMATION["gap"]:
-                entries[place] = replace(replace(entry, spacing=None, gap=None), **{cell.column: value})
-            elif cell.field is _OF_FORMATION.get(cell.column) or cell.column in ("x", "y"):
-                entries[place] = replace(entry, **{cell.column: value})
-            else:
+            elif cell.field is not _OF_FORMATION.get(cell.column) and cell.column not in ("x", "y"):
                 entries[place] = replace(entry, columns={**entry.columns, cell.column: value})
+            elif cell.column == "formation":
+                entries[place] = replace(entry, shape=value.word)
+            else:
+                cleared: dict[str, Any] = dict.fromkeys(APART if cell.column in APART else ())
+                entries[place] = replace(entry, **cleared | {cell.column: value})
         return tuple(entries)
 
 

@@ -4,6 +4,7 @@ import math
 import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from fractions import Fraction
 from functools import cached_property
 from typing import Any
 
@@ -13,6 +14,7 @@ from blastodds.kernels.errors import RuleError, listed
 from blastodds.kernels.inputs import values
 from blastodds.kernels.inputs.values import Unreadable
 from blastodds.kernels.model.kinds.base import Context, Kind
+from blastodds.kernels.model.kinds.rolled import chance_of
 
 _NEVER = ("-", "--", "x", "n", "no", "n/a", "na", "never", "none", "cannot", "impossible", "no effect")
 _ALWAYS = ("a", "auto", "automatic", "always", "yes")
@@ -116,7 +118,6 @@ class ChartKind(Kind):
             return value
         source = value["rows"] if isinstance(value, Mapping) and value.keys() == {"rows"} else value
         found = two_way.read(source, context.name)
-        context.opened(source)
         strengths, toughnesses = _bands(found.strengths, "strength"), _bands(found.toughnesses, "toughness")
         cells: dict[str, dict[str, str]] = {}
         for (_, row), entries in zip(found.strengths, found.cells, strict=True):
@@ -129,7 +130,7 @@ class ChartKind(Kind):
                 f"In {found.name} the rolls get harder down the side, where strength should be. If that is toughness, "
                 'write "Toughness / Strength" in the corner. If it is as you meant, write "Strength / Toughness".'
             )
-        context.remarks += found.remarks
+        context.note(source, found.remarks)
         if any(cell.isdecimal() for row in cells.values() for cell in row.values()):
             context.remarks.append(f"In {found.name}, a bare number is read as the least roll that passes.")
         return chart
@@ -171,8 +172,7 @@ def _is_backward(chart: Chart) -> bool:
         return False
     roll = f"d{max(6, chart.hardest)}"
 
-    def chance(strength: Band, toughness: Band) -> float:
-        weights, total = shared_roll(_as_check(chart.cells[strength.result][toughness.result], roll)).odds
-        return dict(weights).get(1, 0) / total
+    def chance(strength: Band, toughness: Band) -> Fraction:
+        return chance_of(shared_roll(_as_check(chart.cells[strength.result][toughness.result], roll)))
 
     return chance(max(chart.strengths), min(chart.toughnesses)) < chance(min(chart.strengths), max(chart.toughnesses))

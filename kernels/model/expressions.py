@@ -59,14 +59,14 @@ class Names:
 
     @classmethod
     def of(cls, slots: Mapping[str, Slot], numbers: NumberMap, *texts: str) -> "Names":
-        """A rule's outcomes, and those of its numbers that are plain figures or choices; or only those in `texts`."""
+        """A rule's outcomes, and those of its plain figures and choices that the `texts` name, in any case."""
         outcomes = {name: slot for name, slot in slots.items() if slot.is_outcome}
         named = names_in(*texts)
         wanted = {name.lower() for name in named if name not in outcomes or name in numbers}
-        plain = (name for name in numbers if not texts or name.lower() in wanted) if wanted or not texts else ()
-        parsed = {name.lower(): numbers[name].parsed for name in (*plain, *(one for one in named if one in numbers))}
+        meant = (name for name in (*numbers, *named) if name.lower() in wanted and name in numbers)
+        parsed = {name.lower(): numbers[name].parsed for name in meant}
         constants: dict[str, Value] = {
-            name: _as_typed(value) if isinstance(value, float) else value
+            name: Fraction(str(value)) if isinstance(value, float) else value
             for name, value in parsed.items()
             if isinstance(value, int | float | Fraction)
         }
@@ -89,16 +89,11 @@ class Names:
 @lru_cache(maxsize=512)
 def names_in(*texts: str) -> tuple[str, ...]:
     """The names in these expressions, such as "hits" or "Reds.left". Text that cannot be read has none."""
-    found = set[object]()
+    found = set[str]()
     for text in filter(None, texts):
         with suppress(RuleError):
             found |= _named_in(_parse(text))
-    return tuple(sorted(name for name in found if isinstance(name, str)))
-
-
-@lru_cache(maxsize=1024)
-def _as_typed(value: float) -> Fraction:
-    return Fraction(str(value))
+    return tuple(sorted(found))
 
 
 class Expression:
@@ -224,11 +219,10 @@ class Expression:
         return lambda _: constant
 
 
-def _named_in(node: ast.expr) -> set[object]:
-    parts = list(ast.walk(node))
-    return {part.id for part in parts if isinstance(part, ast.Name)} | {
-        part.value for part in parts if isinstance(part, ast.Constant)
-    }
+def _named_in(node: ast.expr) -> set[str]:
+    """Its names, bare or in quotes."""
+    words = (part.id if isinstance(part, ast.Name) else getattr(part, "value", None) for part in ast.walk(node))
+    return {word for word in words if isinstance(word, str)}
 
 
 class _Dotted(ast.NodeTransformer):

@@ -25,10 +25,8 @@ def _distances(entries: Any) -> Iterator[float]:
 
 def refuse_mixed_scales(numbers: Mapping[str, Number], roles: Roles, unit: str) -> None:
     """Figures and a template that are both in metres are to scale, and so are allowed."""
-    if (
-        unit not in ("mm", "cm", "in")
-        or type(entries := getattr(numbers.get(roles["figures"]), "parsed", None)) is not tuple
-    ):
+    figures = numbers.get(roles["figures"])
+    if unit not in ("mm", "cm", "in") or not figures or type(figures.parsed) is not tuple:
         return
     lengths = {
         name: one.parsed
@@ -36,7 +34,7 @@ def refuse_mixed_scales(numbers: Mapping[str, Number], roles: Roles, unit: str) 
         if one.kind == "length" and isinstance(one.parsed, float) and not one.table
     }
     sizes = [lengths[roles[role]] for role in ("template", "radius") if roles[role] in lengths]
-    gaps, others = list(_distances(entries)), sizes or list(lengths.values())
+    gaps, others = list(_distances(figures.parsed)), sizes or list(lengths.values())
     for own, most, rest in (gaps, _APART, others), (sizes, _ACROSS, gaps):
         far = [one for one in own if isinstance(one, GroundLength) and abs(one) * MILLIMETRES[unit] > most]
         if far and rest and not any(isinstance(one, GroundLength) or abs(one) > abs(far[0]) / 3 for one in rest):

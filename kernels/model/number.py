@@ -8,9 +8,8 @@ from typing import Any
 from blastodds.kernels.dice.rolls import Roll
 from blastodds.kernels.errors import RuleError, possessive, shown, suggestion
 from blastodds.kernels.model import named
-from blastodds.kernels.model.cells import BARE, Cell, RowTable, Tables
+from blastodds.kernels.model.cells import APART, BARE, Cell, RowTable, Tables
 from blastodds.kernels.model.declarations import Missing, Origin
-from blastodds.kernels.model.kinds.base import Context
 from blastodds.kernels.model.kinds.rows import RowsKind
 from blastodds.kernels.model.kinds.simple import OptionalKind
 from blastodds.kernels.model.numbers import Field
@@ -83,6 +82,13 @@ class NumberMap(dict[str, Number]):
         }
         return Tables(found, self._figures)
 
+    @property
+    def apart(self) -> Number | None:
+        """The cell that says how far apart the figures' formation stands, unless the rule has its own such number."""
+        if any(map(self._is_own, APART)):
+            return None
+        return next((self[name] for name in APART if name in self and self[name].value), None)
+
     def __contains__(self, name: object) -> bool:
         return super().__contains__(name) or self.cell(name) is not None
 
@@ -92,12 +98,12 @@ class NumberMap(dict[str, Number]):
     def __missing__(self, name: str) -> Number:
         if (cell := self.cell(name)) is None:
             raise KeyError(name)
-        value, context = cell.value, Context(name, self._unit)
+        value = cell.value
         if value is Missing and cell.row:  # an empty cell takes the rule's number, or else the column's default
             if self._is_own(cell.column) and self[cell.column].parsed is not None:
                 value = self[cell.column].parsed
-            elif (default := cell.field.declared.default) is not Missing:
-                value = cell.field.read(default, context)
+            elif cell.field.declared.default is not Missing:
+                value = cell.field.default(cell.column, self._unit)
         known, origin = self.field(name), self[cell.table].origin
         assert known
         return Number(name, origin, known.declared.note, (), {}, value, known, self._unit, table=cell.table)

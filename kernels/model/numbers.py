@@ -4,15 +4,15 @@ import inspect
 from collections.abc import Callable, Iterable, Mapping
 from contextvars import ContextVar
 from dataclasses import dataclass, replace
+from dataclasses import field as attribute
 from fractions import Fraction
-from functools import partial
 from numbers import Integral, Real
 from types import NoneType, UnionType
 from typing import TYPE_CHECKING, Annotated, Any, ClassVar, Union, get_args, get_origin
 
 from blastodds.kernels.dice.deck import Deck
 from blastodds.kernels.dice.rolls import RangeBands, Roll, Table
-from blastodds.kernels.errors import RuleError, suggestion
+from blastodds.kernels.errors import RuleError, shown, suggestion
 from blastodds.kernels.inputs import values
 from blastodds.kernels.inputs.values import Choice, Unreadable
 from blastodds.kernels.model.chart import Chart, ChartKind
@@ -23,7 +23,7 @@ from blastodds.kernels.model.kinds.checks import Check, CheckKind, LengthOrRollK
 from blastodds.kernels.model.kinds.decks import DeckKind
 from blastodds.kernels.model.kinds.lookups import RangeBandsKind, TableKind
 from blastodds.kernels.model.kinds.rolled import ChanceKind, RollKind
-from blastodds.kernels.model.kinds.rows import RowsKind
+from blastodds.kernels.model.kinds.rows import STAT_LINES, RowsKind
 from blastodds.kernels.model.kinds.simple import (
     BaseKind,
     ChoiceKind,
@@ -36,7 +36,7 @@ from blastodds.kernels.model.kinds.simple import (
     TextKind,
     WholeKind,
 )
-from blastodds.kernels.model.layout import Layout, Record
+from blastodds.kernels.model.layout import Record
 
 
 @dataclass(frozen=True)
@@ -45,6 +45,7 @@ class Field:
 
     kind: Kind
     declared: Declared
+    _defaults: dict[str, Any] = attribute(default_factory=dict, init=False, repr=False, compare=False)  # by unit
 
     @property
     def settable(self) -> bool:
@@ -61,6 +62,13 @@ class Field:
                 span = f"at most {high}" if low is None else f"at least {low}" if high is None else None
                 raise Unreadable(f"It must be {span or f'from {low} to {high}'}.")
         return number
+
+    def default(self, name: str, unit: str) -> Any:
+        """Its default as read in this unit. Every variant needs it, so it is kept, unless it comes from a file."""
+        if unit in self._defaults:
+            return self._defaults[unit]
+        read = self.read(self.declared.default, context := Context(name, unit))
+        return read if context.files else self._defaults.setdefault(unit, read)
 
 
 def annotations(cls: type) -> dict[str, Any]:
@@ -81,7 +89,6 @@ class Fields:
     """What Numbers and Row share: annotated fields, writable until `prepare` is over."""
 
     _fields: ClassVar[dict[str, Field]] = {}
-    _layouts: ClassVar[dict[str, Layout | None]] = {}
 
     def __init_subclass__(cls) -> None:
         hints = annotations(cls)
@@ -105,7 +112,6 @@ class Fields:
             cls._fields[name] = Field(_for_base(kind) if name == "base" else kind, declared)
             if name in vars(cls):
                 delattr(cls, name)
-        cls._layouts = {name: field.kind.layout for name, field in cls._fields.items()}
 
     if not TYPE_CHECKING:  # so that a type checker still catches a misspelt number
 
@@ -187,6 +193,8 @@ class Row(Fields):
     Subclass it with a field for each column. Each row also has an `index`, from 0. In a step, the state's `per`
     fields for its table can be read and set as if they were columns.
 
+    With `class Gun(bo.Row, stat_lines="weapons")`, or `"units"`, its table is read as an armoury's sheets are.
+
     Example:
         >>> class Shooter(bo.Row):
         ...     hit: bo.Chance = "4+"
@@ -202,6 +210,14 @@ class Row(Fields):
 
     if TYPE_CHECKING:
         index: int
+    _stat_lines: ClassVar[str] = ""
+
+    def __init_subclass__(cls, *, stat_lines: str = "") -> None:
+        super().__init_subclass__()
+        if stat_lines in STAT_LINES:
+            cls._stat_lines = stat_lines
+        elif stat_lines:
+            raise RuleError(f"{cls.__name__}: stat_lines is {shown(stat_lines)}. {suggestion(stat_lines, STAT_LINES)}")
 
     def __init__(self, **cells: Any) -> None:
         """A row made in `prepare`. Give lengths in the game's unit."""
@@ -302,7 +318,7 @@ def kind_of(hint: Any, default: Any = Missing) -> Kind | None:
         items = list(default) if hasattr(default, "__iter__") else []
         item = parts[0] if parts else _widest(items)
         if isinstance(item, type) and issubclass(item, Row):
-            return RowsKind(item, partial(record_of, item, {"index": 0}))
+            return RowsKind(item, record_of(item, {"index": 0}))
         if isinstance(item, str):  # list["Unit"], inside the class Unit
             return LinkKind(item, is_list=True)
         of = kind_of(item, items[0] if items and not parts else Missing)
@@ -331,7 +347,7 @@ def _widest(items: list[Any]) -> type:
 
 def record_of(cls: type[Fields], extras: Mapping[str, Any]) -> Record:
     """The layout of a class's declared fields, and of what else `prepare` has set on it."""
-    found = dict(cls._layouts)
+    found = {name: field.kind.layout for name, field in cls._fields.items()}
     for name in sorted(extras.keys() - found.keys() - {"_frozen"}):
         if kind := _SIMPLE.get(type(extras[name])) or kind_of(None, extras[name]):
             found[name] = kind.layout

@@ -4,8 +4,8 @@ from collections.abc import Mapping
 from contextlib import suppress
 from dataclasses import replace
 from fractions import Fraction
-from functools import cached_property, lru_cache
-from typing import Any, cast
+from functools import cached_property
+from typing import Any
 
 from blastodds.kernels import job
 from blastodds.kernels.dice.rolls import Table
@@ -24,7 +24,6 @@ from blastodds.kernels.model.roles import USUAL, Roles
 from blastodds.kernels.model.step_errors import blamed_on
 
 _PLAIN = frozenset({int, float, bool, str})
-_SCALARS = "whole", "decimal", "length", "chance", "flag"
 
 
 class Variant:
@@ -128,14 +127,11 @@ class Variant:
         wholes, has_names = named.wholes_of(given), any(number.names for number in self.numbers.values())
         n = object.__new__(self.cls)
         for name, known in self.cls._fields.items():
-            context = Context(name, self.cls.unit)
             if not known.settable:
-                if type(default := known.declared.default) in (int, float, bool) and known.kind.name in _SCALARS:
-                    setattr(n, name, _plain_default(cast(type, self.cls), name))
-                elif default is not Missing:
-                    setattr(n, name, known.read(default, context))
+                if known.declared.default is not Missing:
+                    setattr(n, name, known.default(name, self.cls.unit))
             elif isinstance(known.kind, RowsKind):
-                setattr(n, name, rows := known.kind.rows(given[name], given, context))
+                setattr(n, name, rows := known.kind.rows(given, self.roles["walls"], Context(name, self.cls.unit)))
                 named.resolve_rows(rows if has_names else (), known.kind.columns, wholes)
             else:
                 setattr(n, name, named.resolved(given[name], known.kind, name, wholes))
@@ -159,7 +155,8 @@ class Variant:
 
     def _freeze(self, record: Fields, listed_rows: Mapping[int, Row]) -> None:
         cells = vars(record)
-        for name, layout in record._layouts.items():
+        for name, known in record._fields.items():
+            layout = known.kind.layout
             if name not in cells:
                 raise RuleError(f'prepare does not set "{name}" on {type(record).__name__}.')
             if layout == "int" and not isinstance(cells[name], int):
@@ -208,11 +205,6 @@ class Variant:
                 layout = Many(links.with_links(layout.of, name, n))
             fields.append((name, layout))
         return shared(Record(self.cls.__name__, tuple(fields)))
-
-
-@lru_cache(maxsize=1024)
-def _plain_default(cls: Any, name: str) -> Any:
-    return cls._fields[name].read(cls._fields[name].declared.default, Context(name, cls.unit))
 
 
 def _read(known: Field, given: Any, context: Context) -> tuple[Any, Context]:

@@ -15,12 +15,12 @@ from blastodds.analysis.study.study import Study
 from blastodds.analysis.vary import perturb
 from blastodds.kernels.errors import RuleError
 from blastodds.kernels.inputs.values import MILLIMETRES
+from blastodds.kernels.model.cells import APART
 from blastodds.kernels.rule import Rule
 from blastodds.reports.content.key_table import lead
 
 _TRIALS, _STEPS = 100_000, 5_000_000  # at most, for each run
 _NOTICED, _CLIFF = 0.03, 0.5  # shares of the figure: a change that is worth telling, and one that is a cliff
-_OTHER_WAY = {"spacing": ("gap", "between bases"), "gap": ("spacing", "centre to centre")}
 
 
 def knife_edge(study: Study) -> str:
@@ -44,10 +44,9 @@ def by_spacing(study: Study) -> str:
     if not comparison or len(comparison.rules) > 1 or comparison.is_in_words or not study.wanted.get("check", True):
         return ""
     (rule,), measure = comparison.rules.values(), comparison.measures[0]
-    name = next((name for name in _OTHER_WAY if name in rule.numbers and rule.numbers[name].value), "")
-    if not name or not rule.numbers[name].table or rule.choices or study.partial:
+    if not (cell := rule.variant.numbers.apart) or rule.choices or study.partial:
         return ""
-    figure, apart = comparison.mean(comparison.baseline), rule.numbers[name].value
+    figure, name, apart = comparison.mean(comparison.baseline), cell.name, cell.value
     runner = Runner.like(comparison.run).but(trials=perturb.affordable(rule, _TRIALS, _STEPS))
 
     def moved(by: float, **numbers: float) -> tuple[Rule, Estimate] | None:
@@ -59,11 +58,11 @@ def by_spacing(study: Study) -> str:
                 return other.rule, mean
         return None
 
-    told, (other, way) = [], _OTHER_WAY[name]
+    told, (other, way) = [], next(pair for pair in APART.items() if pair[0] != name)
     if found := moved(_NOTICED, **{other: apart}):
         told.append(f"If the {meaning.value(rule, name)} is {way}, it is {phrases.side_by_side(found[1], figure)[0]}.")
     if found := moved(_CLIFF, **{name: math.floor(apart) + 1}):
         verb = "drops" if found[1].value < figure.value else "jumps"
-        how = f" {_OTHER_WAY[other][1]}" if told else ""
+        how = f" {APART[name]}" if told else ""
         told.append(f"At {meaning.value(found[0], name)} apart{how} it {verb} to {phrases.rough(found[1])}.")
     return " ".join(told)

@@ -4,11 +4,11 @@ import re
 from dataclasses import replace
 from fractions import Fraction
 
-from blastodds.analysis.vary.sheets import Sheet
 from blastodds.kernels.errors import RuleError, shown
 from blastodds.kernels.inputs import values
 from blastodds.kernels.inputs.tables import reader
 from blastodds.kernels.inputs.tables.cells import value
+from blastodds.kernels.inputs.tables.reader import Sheet
 
 _COINS = {"pp": Fraction(10), "gp": Fraction(1), "ep": Fraction(1, 2), "sp": Fraction(1, 10), "cp": Fraction(1, 100)}
 _PRICE = re.compile(r"([$£€¥]?) ?(.*?\d\.?) ?([^\W\d]*|[$£€¥¢])\.?")

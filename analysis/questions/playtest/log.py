@@ -16,7 +16,7 @@ from blastodds.analysis.stats.rounding import as_number
 from blastodds.analysis.vary.axis import Key
 from blastodds.analysis.vary.bundles import Bundles
 from blastodds.analysis.vary.perturb import runnable
-from blastodds.analysis.vary.sheets import read_sheet
+from blastodds.analysis.vary.sheets import numbers_in, read_sheet
 from blastodds.kernels import limits
 from blastodds.kernels.errors import RuleError, listed, shown
 from blastodds.kernels.inputs import values
@@ -54,7 +54,7 @@ class Log:
         places, bundles = dict[str, str](), dict[str, dict[str, Any]]()
         for line in self.sheet.lines:
             if seen := line.cells.keys() & self.slots.keys():
-                numbers = self.sheet.numbers(rule, line)
+                numbers = numbers_in(self.sheet, line, rule)
                 place = places.setdefault(repr(sorted(numbers.items())), line.where)
                 bundles.setdefault(place, numbers)
                 count = self._count(line)

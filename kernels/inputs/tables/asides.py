@@ -3,7 +3,6 @@
 import re
 from contextlib import suppress
 from fractions import Fraction
-from itertools import pairwise
 
 from blastodds.kernels.errors import RuleError, shown
 from blastodds.kernels.inputs import values
@@ -35,7 +34,7 @@ def refuse_totals(grid: Grid, rows: list[Row], data: set[int]) -> None:
     for at, row in enumerate(rows):
         if row.is_ours or len(rows) < 2 or not (row.sums or isinstance(row.filled[0], str)):
             continue
-        if not row.sums and (row.cells.index(row.filled[0]) in data or not _HAS_TOTAL.search(_label(row))):
+        if not row.sums and (row.places[0] in data or not _HAS_TOTAL.search(_label(row))):
             continue
         above = rows[max(at - 1000, 0) : at]
         has_gaps = bool(above) and len(row.filled) < min(len(other.filled) for other in above)
@@ -83,4 +82,4 @@ def _is_prose(row: Row) -> bool:
 
 
 def _is_single_spaced(row: Row) -> bool:
-    return row.spans is not None and all(start - end == 1 for (_, end), (start, _) in pairwise(row.spans))
+    return row.spans is not None and all(gap == 1 for gap in row.gaps)

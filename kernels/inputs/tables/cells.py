@@ -3,7 +3,7 @@
 import datetime
 import re
 from collections.abc import Iterable, Iterator, Mapping
-from itertools import chain, islice
+from itertools import chain, islice, pairwise
 from numbers import Real
 from typing import NamedTuple
 
@@ -43,6 +43,11 @@ class BadCell(NamedTuple):
     complaint: str
 
 
+def refuse_bad(cell: object, what: str) -> None:
+    if isinstance(cell, BadCell):
+        raise RuleError(f"{what} {cell.complaint}")
+
+
 class Row(NamedTuple):
     """`cells` has None for an empty cell. `spans` says where each one sits in a line that is aligned with spaces.
 
@@ -63,6 +68,23 @@ class Row(NamedTuple):
     @property
     def filled(self) -> list[object]:
         return [cell for cell in self.cells if cell is not None]
+
+    @property
+    def places(self) -> list[int]:
+        """The position of each cell that is filled."""
+        return [at for at, cell in enumerate(self.cells) if cell is not None]
+
+    @property
+    def gaps(self) -> list[int]:
+        """In a line that is aligned with spaces, how many lie between each cell and the next."""
+        return [start - end for (_, end), (start, _) in pairwise(self.spans or ())]
+
+    def at(self, position: int) -> object:
+        return self.cells[position] if position < len(self.cells) else None
+
+    def cut(self, *positions: int) -> "Row":
+        """The row with only these cells, in this order."""
+        return Row(self.number, [self.at(position) for position in positions], masked=self.masked)
 
     def unmerged(self, positions: Iterable[int]) -> "Row":
         """The row with each of these positions filled from any cell that is merged across it."""
@@ -194,8 +216,7 @@ def value(cell: object, what: str, *, unit: str = "", mark: str = "", whole: boo
 
     `mark` is the table's decimal mark, if that is known. `whole` says that the column holds no thousandths.
     """
-    if isinstance(cell, BadCell):
-        raise RuleError(f"{what} {cell.complaint}")
+    refuse_bad(cell, what)
     if isinstance(cell, Percentage):
         return float(cell)
     if not isinstance(cell, str):

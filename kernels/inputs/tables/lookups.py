@@ -45,7 +45,7 @@ class Pairs(list[Pair]):
     remarks: tuple[str, ...] = ()
 
 
-def read_pairs(source: object, *, name: str, fits: Fits = lambda cell, unit: True, by_distance: bool = False) -> Pairs:
+def read_pairs(source: object, *, name: str, fits: Fits, by_distance: bool = False) -> Pairs:
     """(where, key, value) for each entry of a table that runs down two columns or across two rows.
 
     Where there are more columns, `fits` helps to find the one that holds the results. `by_distance` says that the
@@ -81,13 +81,10 @@ def _choose(candidates: list[Grid], source: object) -> Grid:
         wide = (row.filled for row in _rolls_first(grid.head) if len(row.filled) > 1)
         return sum(is_key(cells[0]) or (len(cells) > 2 and all(map(is_key, cells[1:]))) for cells in wide)
 
-    scores = [entries(grid) for grid in candidates]
-    one_sheet(
-        [grid for grid, score in zip(candidates, scores, strict=True) if score >= min(2, max(*scores, 1))], source
-    )
-    return next(
-        (grid for grid, score in zip(candidates, scores, strict=True) if 2 * score > max(scores)), candidates[0]
-    )
+    scores = {grid: entries(grid) for grid in candidates}
+    best = max(*scores.values(), 1)
+    one_sheet([grid for grid in candidates if scores[grid] >= min(2, best)], source)
+    return next((grid for grid in candidates if 2 * scores[grid] > best), candidates[0])
 
 
 def _across(grid: Grid, rows: list[Row]) -> Pairs | None:
@@ -139,7 +136,7 @@ def _rolls_first(rows: list[Row]) -> list[Row]:
             ]
             heads_results = re.fullmatch(r"results?", str(row.filled[0]), re.IGNORECASE)
             if heads_results or bands == [False, True] or not any(is_key(cells[0]) for cells in body):
-                return [Row(entry.number, entry.filled[::-1], masked=entry.masked) for entry in rows[i:]]
+                return [entry.cut(*reversed(entry.places)) for entry in rows[i:]]
     return rows
 
 
@@ -149,7 +146,7 @@ def _distances_first(rows: list[Row]) -> list[Row]:
         if [bool(_HEADS_DISTANCES.match(str(cell))) for cell in row.filled] == [False, True]:
             if is_key(row.filled[0]) or _HEADS_DISTANCES.search(str(row.filled[0])) or _unit(row.filled[0]):
                 break
-            return [Row(entry.number, entry.filled[::-1], masked=entry.masked) for entry in rows[i:]]
+            return [entry.cut(*reversed(entry.places)) for entry in rows[i:]]
     return _rolls_first(rows)
 
 
@@ -191,7 +188,7 @@ def _entry(row: Row, where: str, header: list[object]) -> Pair:
     if len(cells) <= 2:
         return where, key, rest[0] if rest else None
     if row.spans is not None and all(isinstance(cell, str) and not is_key(cell) for cell in rest):
-        if all(start - end == 1 for (_, end), (start, _) in zip(row.spans[1:], row.spans[2:], strict=False)):
+        if all(gap == 1 for gap in row.gaps[1:]):
             return where, key, " ".join(map(str, rest))
     elif len(header) <= 2 and not is_key(cells[-1]) and all(_ROLL.fullmatch(str(cell)) for cell in cells[:-1]):
         return where, ", ".join(map(str, cells[:-1])), cells[-1]

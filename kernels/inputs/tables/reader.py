@@ -2,10 +2,11 @@
 
 import re
 from collections.abc import Collection, Mapping
+from dataclasses import dataclass
 from typing import NamedTuple
 
 from blastodds.kernels.errors import RuleError, listed, shown, suggestion
-from blastodds.kernels.inputs.files import read_text
+from blastodds.kernels.inputs.tables import spare_columns
 from blastodds.kernels.inputs.tables.asides import refuse_totals, says_total, without_footnotes
 from blastodds.kernels.inputs.tables.cells import (
     BadCell,
@@ -15,18 +16,18 @@ from blastodds.kernels.inputs.tables.cells import (
     decimal_mark,
     is_number,
     may_be_thousandths,
+    refuse_bad,
     rows_are,
     small_percentages,
     split_unit,
     value,
 )
 from blastodds.kernels.inputs.tables.headings import Columns
-from blastodds.kernels.inputs.tables.lookups import read_pairs
-from blastodds.kernels.inputs.tables.sources import grids, names_file, one_sheet, path_of, titled
+from blastodds.kernels.inputs.tables.sources import digests, grids, names_file, one_sheet, path_of, titled
 from blastodds.kernels.inputs.tables.text import lined_up
 from blastodds.kernels.inputs.values import heads_notes
 
-__all__ = ["Columns", "Line", "Lines", "names_file", "path_of", "read", "read_pairs", "read_text"]
+__all__ = ["Columns", "Line", "Sheet", "names_file", "path_of", "read"]
 
 _NO_HEADING = re.compile(r"#|index|Unnamed: \d+")
 _HASH_NAME = re.compile(r"# ?(?:\d+[a-z]?|[a-z]\d*|[ivx]+)", re.IGNORECASE)
@@ -39,47 +40,52 @@ class Line(NamedTuple):
     cells: dict[str, object]
 
 
-class Lines(list[Line]):
-    """A table's rows, with the heading of each of its `columns`, and `where` those are in the table called `name`.
+@dataclass(frozen=True)
+class Sheet:
+    """A table with headings, as it was read."""
 
-    `passed_over` has each other heading with its cells, one for each row. `remarks` are sentences about how the table
-    was read, which a result must repeat. `is_ours` says that it is in a workbook as we wrote it.
-    """
+    name: str
+    where: str  # the place of the headings
+    lines: list[Line]
+    columns: Mapping[str, str]  # each column's heading
+    spare: Mapping[str, list[object]]  # each heading that was passed over, with a cell for each line
+    files: dict[str, str]  # its file's hash
+    notes: tuple[str, ...]
+    is_settled: bool  # it is no list from elsewhere, but Python data or a workbook that we wrote
 
-    name = where = ""
-    is_ours = False
-    columns: Mapping[str, str] = {}
-    passed_over: Mapping[str, list[object]] = {}
-    remarks: tuple[str, ...] = ()
+    @property
+    def remarks(self) -> tuple[str, ...]:
+        """Sentences about how it was read, which a result must repeat."""
+        were = f"{spare_columns.the_columns(list(self.spare))} {'were' if len(self.spare) > 1 else 'was'}"
+        return (*self.notes, f"In {self.name}, {were} passed over.") if self.spare else self.notes
+
+    @property
+    def unread_figures(self) -> list[str]:
+        """The spare headings whose numbers or rolls differ between rows, and so may be what sets the rows apart."""
+        return [heading for heading, cells in self.spare.items() if spare_columns.has_figures(heading, cells)]
 
 
 def read(
     source: object,
-    columns: Collection[str] | Columns,
+    known: Columns,
     *,
     name: str,
     wholes: Collection[str] = (),
-    spare_columns: bool = False,
-) -> Lines:
-    """The rows of a table that has some of `columns`. Of several sheets, one called `name` is taken.
+    optional: Collection[str] = (),
+    allows_spare: bool = False,
+) -> Sheet:
+    """A table that has some of the `known` columns. Of several sheets, one called `name` is taken.
 
     `name` is also what errors call a source that is not a file. In the columns that are `wholes`, 1,300 is no decimal.
-    With `spare_columns`, an unknown heading is passed over and not refused.
+    With `allows_spare` an unknown heading is passed over, unless it may be a misspelt column that is not `optional`.
     """
-    if isinstance(source, list | tuple) and not source:
-        return Lines()
-    known = columns if isinstance(columns, Columns) else Columns(columns)
     grid, header = _find_header(source, name, known)
     rows = grid.rows()
     above, below = rows[: rows.index(header)], rows[rows.index(header) + 1 :]
     headings = header.cells if header.spans is None else [None, *header.cells]
-    meant = known.of(headings)
-    unread = {at: str(one) for at, one in enumerate(headings) if one is not None and meant[at] is None}
-    unread = {at: heading for at, heading in unread.items() if spare_columns or heads_notes(heading)}
-    named = _name_columns(
-        [None if at in unread else one for at, one in enumerate(headings)], meant, known, grid, header
-    )
-    below, remarks = _with_hashed_names(grid, header, [row for row in below if row.cells != header.cells], named)
+    columns, unread = _name_columns(headings, known, grid.where(header), allows_spare)
+    names_at = next((at for at, column in columns.items() if column == "name"), None)
+    below, remarks = _with_hashed_names(grid, header, [row for row in below if row.cells != header.cells], names_at)
     if header.number:
         below, footnotes = without_footnotes(grid, below)
         remarks += footnotes
@@ -88,42 +94,43 @@ def read(
     _check_layout(grid, above, header, below)
     if header.spans is not None:
         below = [Row(row.number, lined_up(row, header, grid.where(row))) for row in below]
-    refuse_totals(grid, below, {at for at, (column, _) in named.items() if column != "name"})
-    below = [row.unmerged(named) if row.filled[1:] or not spare_columns else row for row in below]
-    numbering = _numbering_column(below, named)
-    mark = decimal_mark(cell for row in below for at, cell in enumerate(row.cells) if meant[at : at + 1] != ["name"])
+    refuse_totals(grid, below, columns.keys() - {names_at})
+    below = [row.unmerged(columns) if row.filled[1:] or not allows_spare else row for row in below]
 
-    def under(position: int, rows: list[Row]) -> list[object]:
-        return [row.cells[position] if position < len(row.cells) else None for row in rows]
-
-    whole = {at for at, (column, _) in named.items() if column in wholes and not may_be_thousandths(under(at, below))}
-    lines, kept = Lines(), []
-    for row in below:
-        where, cells = grid.where(row), {}
-        for at, cell in enumerate(row.cells):
-            if cell is None or at == numbering or at in unread:
-                continue
-            if at not in named:
-                raise _no_heading(cell, at, max(named), where)
-            column, unit = named[at]
-            is_text = column == "name" and not isinstance(cell, BadCell)
-            cells[column] = (
-                cell if is_text else value(cell, f"{where}: {column}", unit=unit, mark=mark, whole=at in whole)
-            )
-        if cells:
-            lines.append(Line(where, cells))
-            kept.append(row)
+    passed_over = {*unread, _numbering_column(below, columns)}
+    mark = decimal_mark(cell for row in below for at, cell in enumerate(row.cells) if at != names_at)
+    units = {at: known.unit(headings[at]) for at in columns}
+    under = {at: [row.at(at) for row in below] for at in columns}
+    whole = {at for at in columns if columns[at] in wholes and not may_be_thousandths(under[at])}
     remarks += [
         f"In {grid.name}, {column} is in percent, so 0.25 there is read as 0.25%, and not as 25%."
-        for at, (column, unit) in named.items()
-        if unit == "%" and small_percentages(under(at, below))
+        for at, column in columns.items()
+        if units[at] == "%" and small_percentages(under[at])
     ]
-    lines.name, lines.where, lines.remarks = grid.name, grid.where(header), tuple(remarks)
-    lines.is_ours = header.is_ours
-    lines.columns = {column: str(headings[at]) for at, (column, _) in named.items()}
-    spare = {at: one for at, one in unread.items() if not (heads_notes(one) or _NO_HEADING.fullmatch(one))}
-    lines.passed_over = {heading: under(at, kept) for at, heading in spare.items()}
-    return lines
+
+    def read_cell(cell: object, at: int, where: str) -> object:
+        if at not in columns:
+            raise _no_heading(cell, at, max(columns), where)
+        if at == names_at and not isinstance(cell, BadCell):
+            return cell
+        return value(cell, f"{where}: {columns[at]}", unit=units[at], mark=mark, whole=at in whole)
+
+    lines, kept = [], []
+    for row in below:
+        where = grid.where(row)
+        if cells := {at: read_cell(row.cells[at], at, where) for at in row.places if at not in passed_over}:
+            lines.append(Line(where, {columns[at]: cell for at, cell in cells.items()}))
+            kept.append(row)
+    spare = {
+        heading: [row.at(at) for row in kept]
+        for at, heading in unread.items()
+        if not (heads_notes(heading) or _NO_HEADING.fullmatch(heading))
+    }
+    absent = [column for column in known.names if column not in (*columns.values(), *optional)]
+    spare_columns.refuse_misspelt([one for one in spare if not known.is_told(one)], absent, grid.where(header))
+    is_settled = header.is_ours or isinstance(source, list | tuple | Mapping)
+    headed = {column: str(headings[at]) for at, column in columns.items()}
+    return Sheet(grid.name, grid.where(header), lines, headed, spare, digests(source), tuple(remarks), is_settled)
 
 
 def _check_layout(grid: Grid, above: list[Row], header: Row, below: list[Row]) -> None:
@@ -137,9 +144,7 @@ def _check_layout(grid: Grid, above: list[Row], header: Row, below: list[Row]) -
             )
 
 
-def _with_hashed_names(
-    grid: Grid, header: Row, below: list[Row], named: dict[int, tuple[str, str]]
-) -> tuple[list[Row], list[str]]:
+def _with_hashed_names(grid: Grid, header: Row, below: list[Row], names_at: int | None) -> tuple[list[Row], list[str]]:
     """The rows, with those whose name is like "#A" or "# 2"; and a remark on any other # row that looks like data.
 
     "#Gunner" is a name only among other such names, as it is also how a row is commented out.
@@ -150,8 +155,7 @@ def _with_hashed_names(
         first, *rest = row.filled
         if row.number < header.number or not str(first).startswith("#") or not _looks_like_data(row, header):
             continue
-        position = row.cells.index(first) + (header.spans is not None)
-        if position not in named or named[position][0] != "name":
+        if row.places[0] + (header.spans is not None) != names_at:
             left_out.append(row)
         elif (
             not below
@@ -194,24 +198,27 @@ def _is_only_headings(row: Row, known: Columns) -> bool:
 
 
 def _name_columns(
-    headings: list[object], meant: list[str | None], known: Columns, grid: Grid, header: Row
-) -> dict[int, tuple[str, str]]:
-    """The name and unit of each column that has a heading, by position."""
-    named, where = dict[int, tuple[str, str]](), grid.where(header)
-    for position, (heading, column) in enumerate(zip(headings, meant, strict=True)):
-        if isinstance(heading, BadCell):
-            raise RuleError(f"{where}: a heading {heading.complaint}")
-        if heading is None or (column is None and _NO_HEADING.fullmatch(str(heading))):
+    headings: list[object], known: Columns, where: str, allows_spare: bool
+) -> tuple[dict[int, str], dict[int, str]]:
+    """By position, the column under each heading that is read; and each heading that is passed over."""
+    columns, unread = dict[int, str](), dict[int, str]()
+    for at, (heading, column) in enumerate(zip(headings, known.of(headings), strict=True)):
+        if heading is None:
             continue
-        if column is None:
+        if column is None and (allows_spare or heads_notes(heading)):
+            unread[at] = str(heading)
+            continue
+        refuse_bad(heading, f"{where}: a heading")
+        if column in columns.values():
+            raise RuleError(f"{where}: the column {shown(column)} is there twice. Remove or rename one.")
+        if column is not None:
+            columns[at] = column
+        elif not _NO_HEADING.fullmatch(str(heading)):
             advice = suggestion(split_unit(heading)[0], known.names)
             raise RuleError(f"{where}: there is no column {shown(heading)}. {advice}")
-        if any(column == other for other, _ in named.values()):
-            raise RuleError(f"{where}: the column {shown(column)} is there twice. Remove or rename one.")
-        named[position] = column, known.unit(heading)
-    if not named:
+    if not columns:
         raise RuleError(f"{where}: no column is named. Choose from {listed(known.names, 'or')}.")
-    return named
+    return columns, unread
 
 
 def _looks_like_data(row: Row, header: Row) -> bool:
@@ -231,8 +238,7 @@ def _numbering_column(rows: list[Row], named: Collection[int]) -> int | None:
 
 
 def _no_heading(cell: object, position: int, last: int, where: str) -> RuleError:
-    if isinstance(cell, BadCell):
-        return RuleError(f"{where}: a cell {cell.complaint}")
+    refuse_bad(cell, f"{where}: a cell")
     if position < last:
         return RuleError(f"{where}: {shown(cell)} is in a column with no heading. Name the column, or remove it.")
     return RuleError(

@@ -22,8 +22,8 @@ def two_columns(grid: Grid, rows: list[Row], name: str, fits: Fits) -> tuple[lis
     if start is None:
         return _without_descriptions(rows, fits), []
     header, body = rows[start], rows[start + 1 :]
-    headed = [at for at, cell in enumerate(header.cells) if cell is not None]
-    words = {at: tidy(header.cells[at]).replace("_", " ") for at in headed}
+    headed = header.places
+    words = {at: _words(header.cells[at]) for at in headed}
     body = [row.unmerged(headed) for row in body]
     for row in body:
         if extra := [cell for cell in row.cells[headed[-1] + 1 :] if cell is not None]:
@@ -34,8 +34,8 @@ def two_columns(grid: Grid, rows: list[Row], name: str, fits: Fits) -> tuple[lis
     if len(headed) % 2 == 0 and list(words.values()) == list(words.values())[:2] * (len(headed) // 2):
         # One table, printed in two or more halves side by side.
         halves = list(zip(headed[::2], headed[1::2], strict=True))
-        stacked = [_cut(row, *half) for half in halves for row in body]
-        return [*rows[:start], _cut(header, *halves[0]), *(row for row in stacked if row.filled)], []
+        stacked = [row.cut(*half) for half in halves for row in body]
+        return [*rows[:start], header.cut(*halves[0]), *(row for row in stacked if row.filled)], []
     rolls = _roll_column(header, body)
     assert rolls is not None
     if _FROM.search(words[rolls]) and (upper := next((at for at in headed if _TO.search(words[at])), rolls)) != rolls:
@@ -43,21 +43,17 @@ def two_columns(grid: Grid, rows: list[Row], name: str, fits: Fits) -> tuple[lis
         body = [_joined(row, rolls, upper) for row in body]
     headed.remove(rolls)
     results, remarks = _result_column(grid, header, body, headed, name, fits)
-    cut = [_cut(row, rolls, results) for row in [header, *body]]
+    cut = [row.cut(rolls, results) for row in [header, *body]]
     return [*rows[:start], *(row for row in cut if row.filled)], remarks
 
 
-def _at(row: Row, position: int) -> object:
-    return row.cells[position] if position < len(row.cells) else None
-
-
-def _cut(row: Row, *positions: int) -> Row:
-    return Row(row.number, [_at(row, at) for at in positions], masked=row.masked)
+def _words(heading: object) -> str:
+    return tidy(heading).replace("_", " ")
 
 
 def _joined(row: Row, lower: int, upper: int) -> Row:
     """The row with the two ends of its rolls in one cell."""
-    low, high = _at(row, lower), _at(row, upper)
+    low, high = row.at(lower), row.at(upper)
     if low is None or high is None or isinstance(low, BadCell) or isinstance(high, BadCell):
         rolls = high if isinstance(high, BadCell) else f"up to {high}" if low is None and high is not None else low
     else:
@@ -69,33 +65,31 @@ def _heads_columns(row: Row, below: list[Row]) -> bool:
     if len(row.filled) < 3 or any(map(is_key, row.filled)) or _roll_column(row, below) is None:
         return False
     if row.spans is not None:  # Cells one space apart may be the words of one heading.
-        apart = all(start - end > 1 for (_, end), (start, _) in zip(row.spans, row.spans[1:], strict=False))
-        return apart and all(len(entry.cells) == len(row.cells) for entry in below)
+        return min(row.gaps) > 1 and all(len(entry.cells) == len(row.cells) for entry in below)
     return any(len(entry.filled) > 2 for entry in below)
 
 
 def _roll_column(header: Row, body: list[Row]) -> int | None:
     """Of the headed columns that start with a roll, the first with a heading such as "Roll"; or else the first."""
-    headed = [at for at, cell in enumerate(header.cells) if cell is not None]
-    keyed = [at for at in headed if is_key(_at(body[0], at))]
-    first = [at for at in headed[:1] if at in keyed]
-    if first and _FROM.search(tidy(header.cells[first[0]]).replace("_", " ")):
-        return first[0]
-    return next(iter([at for at in keyed if USUAL_HEADING.search(str(header.cells[at]))] or first), None)
+    keyed = [at for at in header.places if is_key(body[0].at(at))]
+    first = header.places[0] if header.places[0] in keyed else None
+    if first is not None and _FROM.search(_words(header.cells[first])):
+        return first
+    return next((at for at in keyed if USUAL_HEADING.search(str(header.cells[at]))), first)
 
 
 def _result_column(
     grid: Grid, header: Row, body: list[Row], others: list[int], name: str, fits: Fits
 ) -> tuple[int, list[str]]:
     """The column headed with the number's name; or the one that reads as results, with "Result" to settle a tie."""
-    words = {at: tidy(split_unit(header.cells[at])[0]).replace("_", " ") for at in others}
+    words = {at: _words(split_unit(header.cells[at])[0]) for at in others}
 
     def reads(at: int) -> bool:
         unit = split_unit(header.cells[at])[1]
-        return 2 * sum(fits(_at(row, at), unit) for row in body if _at(row, at) is not None) >= len(body)
+        return 2 * sum(fits(row.at(at), unit) for row in body if row.at(at) is not None) >= len(body)
 
     readable = [at for at in others if reads(at) and not _ASIDE.fullmatch(words[at])]
-    own = [at for at in readable if words[at] == tidy(name).replace("_", " ")]
+    own = [at for at in readable if words[at] == _words(name)]
     usual = [at for at in others if _RESULT.fullmatch(words[at])]
     found = own or [at for at in usual if at in readable] or readable or usual[:1] or others[:1]
     if len(found) > 1:

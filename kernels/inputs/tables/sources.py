@@ -9,6 +9,7 @@ from typing import Any, NamedTuple
 
 from blastodds.kernels import limits
 from blastodds.kernels.errors import RuleError, listed, shown
+from blastodds.kernels.inputs import record
 from blastodds.kernels.inputs.files import plain_lines, read_text
 from blastodds.kernels.inputs.tables import documents
 from blastodds.kernels.inputs.tables.cells import Grid, Row, tidy
@@ -53,6 +54,11 @@ def path_of(source: object) -> Path:
     return Path(os.path.expanduser(name))  # noqa: PTH111 (Path.expanduser raises for "~$squad.xlsx")
 
 
+def digests(source: object) -> dict[str, str]:
+    """The hash of the file that a source names, by its path; or nothing."""
+    return {str(path_of(source)): record.digest(path_of(source)) or ""} if names_file(source) else {}
+
+
 def with_file(source: Any, find: Callable[[str], object]) -> Any:
     """The source with its file, if it names one, put through `find`."""
     if not names_file(source):
@@ -85,7 +91,7 @@ def grids(source: object, name: str) -> list[Grid]:
         if len(source) > limits.FILE_BYTES:
             raise RuleError(f"{name} is over the limit of {limits.FILE_BYTES:,} characters. Keep only the rows needed.")
         refuse_file_name(source, name)
-        found = documents.text_grids(plain_lines(source).lstrip("\ufeff").lstrip("\n"), name)
+        found = documents.text_grids(plain_lines(source).lstrip("\n"), name)
     else:
         found = [Grid(name, _from_python(source, name))]
     if not any(grid.head for grid in found):
@@ -149,9 +155,9 @@ def _from_python(source: Any, name: str) -> Iterable[Row]:
             lengths = listed(f"{heading} has {len(cells)}" for heading, cells in source.items())
             raise RuleError(f"The columns of {name} differ in length: {lengths}. Give each a cell for every row.")
         records = chain([source], zip(*source.values(), strict=True))
-    elif isinstance(source, list | tuple) and all(isinstance(record, Mapping) for record in source):
+    elif isinstance(source, list | tuple) and all(isinstance(row, Mapping) for row in source):
         headings = list(dict.fromkeys(chain.from_iterable(source)))
-        records = chain([headings], ([record.get(heading) for heading in headings] for record in source))
+        records = chain([headings], ([row.get(heading) for heading in headings] for row in source))
     elif isinstance(source, list | tuple) and all(map(is_column, source)):
         records = chain([[]], source)
     else:
@@ -159,8 +165,8 @@ def _from_python(source: Any, name: str) -> Iterable[Row]:
             f"{name} is {shown(source)}, which is not a table. Give a CSV or xlsx file, "
             "a table as text, a list of dicts, a dict of lists or a DataFrame."
         )
-    for number, record in enumerate(records):
-        cells = [tidy(cell) for cell in islice(record, limits.SHEET_COLUMNS + 1)]
+    for number, given in enumerate(records):
+        cells = [tidy(cell) for cell in islice(given, limits.SHEET_COLUMNS + 1)]
         if len(cells) > limits.SHEET_COLUMNS or number > limits.SHEET_ROWS:
             raise RuleError(
                 f"{name} is over the limit of {limits.SHEET_ROWS:,} rows or {limits.SHEET_COLUMNS:,} columns."

@@ -2,12 +2,13 @@
 
 import re
 from collections.abc import Mapping, Sequence
+from itertools import takewhile
 from typing import NamedTuple
 
 from blastodds.kernels import limits
 from blastodds.kernels.errors import RuleError, shown
 from blastodds.kernels.inputs import values
-from blastodds.kernels.inputs.tables.cells import BadCell, Grid, Row
+from blastodds.kernels.inputs.tables.cells import BadCell, Grid, Row, refuse_bad
 from blastodds.kernels.inputs.tables.keys import DATE
 from blastodds.kernels.inputs.tables.sources import grids, one_sheet
 
@@ -49,19 +50,14 @@ def read(source: object, name: str) -> TwoWay:
     above, body = rows[: rows.index(top)], rows[rows.index(top) + 1 :]
     across = _headings(top)
     limits.at_most(f"The longer side of {grid.name}", max(len(across), len(body)), _SIDE)
-    lines = [_line(grid, row, across) for row in body]
-    side = [(grid.where(row), heading) for row, (_, heading, _) in zip(body, lines, strict=True)]
-    headings = [(grid.where(top), top.cells[at]) for at in across]
-    cells = [
-        [(f"{where}, under {heading}: the cell", cell) for (_, heading), cell in zip(headings, line, strict=True)]
-        for (where, _), (_, _, line) in zip(side, lines, strict=True)
-    ]
+    cells = [_cells(row, across, grid.where(row)) for row in body]
     down = _down_the_side(
-        corner=_axes([cell for cell in top.cells[: across[0]] if cell is not None]),
-        side=_axes([part for labels, heading, _ in lines for part in (*labels, heading)]),
-        top=_axes([heading for _, heading in headings]) or (_axes(above[-1].filled) if above else []),
+        corner=_axes(top.filled[: -len(across)]),
+        side=_axes([part for row in body for part in row.filled[: -len(across)]]),
+        top=_axes(across) or (_axes(above[-1].filled) if above else []),
     )
-    strengths, toughnesses = _numbers(side), _numbers(headings)
+    strengths = [_heading(row.filled[-len(across) - 1], grid.where(row)) for row in body]
+    toughnesses = [_heading(cell, grid.where(top)) for cell in across]
     if down == "toughness":
         strengths, toughnesses, cells = toughnesses, strengths, [list(column) for column in zip(*cells, strict=True)]
     return TwoWay(grid.name, strengths, toughnesses, cells, bool(down), grid.remarks(body))
@@ -72,11 +68,9 @@ def _is_heading(cell: object) -> bool:
     return isinstance(cell, BadCell) or any(pattern.fullmatch(values.tidy(cell)) for pattern in (_HEADING, DATE))
 
 
-def _headings(row: Row) -> list[int]:
-    """The positions of the numbers that end a row."""
-    filled = [at for at, cell in enumerate(row.cells) if cell is not None]
-    words = [at for at in filled if not _is_heading(row.cells[at])]
-    return [at for at in filled if not words or at > words[-1]]
+def _headings(row: Row) -> list[object]:
+    """The numbers that end a row."""
+    return list(takewhile(_is_heading, reversed(row.filled)))[::-1]
 
 
 def _top(grid: Grid) -> Row | None:
@@ -89,30 +83,25 @@ def _top(grid: Grid) -> Row | None:
     return None
 
 
-def _line(grid: Grid, row: Row, across: list[int]) -> tuple[list[object], object, list[object]]:
-    """Any words before a row's heading, that heading, and its cells."""
-    where = grid.where(row)
+def _cells(row: Row, across: list[object], where: str) -> list[tuple[str, object]]:
+    """The cells that follow a row's own heading, each with its place. Words may come before that heading."""
     first = next((at for at, cell in enumerate(row.filled) if _is_heading(cell)), None)
     if first is None or (first and len(row.filled) == len(across) + 1):
         raise RuleError(f"{where} starts with {shown(row.filled[0])}. Start it with a number, or with # for a note.")
-    labels, (heading, *cells) = row.filled[:first], row.filled[first:]
+    cells = row.filled[first + 1 :]
     if len(cells) != len(across):
         advice = 'Fill each gap, with "-" if nothing will do' if len(cells) < len(across) else "Give each a heading"
         raise RuleError(f"{where} does not have one cell under each of the {len(across)} headings. {advice}.")
     for cell in cells:
-        if isinstance(cell, BadCell):
-            raise RuleError(f"{where}: a cell {cell.complaint}")
-    return labels, heading, cells
+        refuse_bad(cell, f"{where}: a cell")
+    return [(f"{where}, under {heading}: the cell", cell) for heading, cell in zip(across, cells, strict=True)]
 
 
-def _numbers(headings: Sequence[tuple[str, object]]) -> list[Heading]:
-    found = []
-    for where, cell in headings:
-        if not (typed := _HEADING.fullmatch(values.tidy(cell))):
-            fault = cell.complaint if isinstance(cell, BadCell) else f"is a date ({cell}). Format the cells as text."
-            raise RuleError(f"{where}: a heading {fault}")
-        found.append((where, typed[1].strip().removesuffix(".0")))
-    return found
+def _heading(cell: object, where: str) -> Heading:
+    refuse_bad(cell, f"{where}: a heading")
+    if not (typed := _HEADING.fullmatch(values.tidy(cell))):
+        raise RuleError(f"{where}: a heading is a date ({cell}). Format the cells as text.")
+    return where, typed[1].strip().removesuffix(".0")
 
 
 def _axes(cells: Sequence[object]) -> list[str]:

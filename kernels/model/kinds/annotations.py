@@ -3,11 +3,7 @@
 from typing import Annotated, TypeAlias
 
 from blastodds.kernels.model.kinds.rolled import ChanceKind
-from blastodds.kernels.model.kinds.simple import (
-    DirectionsKind,
-    LengthKind,
-    MapKind,
-)
+from blastodds.kernels.model.kinds.simple import DirectionsKind, LengthKind, MapKind
 
 Length: TypeAlias = Annotated[float, LengthKind()]
 Chance: TypeAlias = Annotated[float, ChanceKind()]

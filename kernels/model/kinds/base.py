@@ -1,6 +1,6 @@
 """What every kind of number offers, and what its reader is given."""
 
-import hashlib
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 from typing import Any, ClassVar
 
@@ -19,12 +19,12 @@ class Context:
     files: dict[str, str] = field(default_factory=dict)
     remarks: list[str] = field(default_factory=list)
 
-    def opened(self, source: object) -> None:
-        from blastodds.kernels.inputs.tables.sources import names_file, path_of
+    def note(self, source: object, remarks: Iterable[str]) -> None:
+        """Record a table, a map or a drawing that has been read."""
+        from blastodds.kernels.inputs.tables.sources import digests
 
-        if names_file(source):
-            path = path_of(source)
-            self.files[str(path)] = hashlib.sha256(path.read_bytes()).hexdigest()
+        self.files |= digests(source)
+        self.remarks += remarks
 
 
 class Kind:
@@ -32,11 +32,7 @@ class Kind:
 
     name: ClassVar[str]
     choices: tuple[str, ...] = ()
-
-    @property
-    def layout(self) -> Layout | None:
-        """Its shape in a kernel, or None if only `prepare` can read it."""
-        return None
+    layout: Layout | None = None  # its shape in a kernel, or None if only `prepare` can read it
 
     def read(self, value: Any, context: Context) -> Any:
         raise NotImplementedError

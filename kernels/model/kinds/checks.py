@@ -43,7 +43,7 @@ class Check(RolledChance):
             7/12
         """
         with values.reading("The check", str(roll)):
-            return _check(chance_of(roll), str(roll), roll)
+            return cls.of(chance_of(roll), str(roll), roll=roll)
 
     @property
     def faces(self) -> dict[int, Fraction]:
@@ -65,15 +65,6 @@ class Check(RolledChance):
         """
         return _natural_roll(self.roll).passes(face) if self.roll else False
 
-    def __reduce__(self) -> tuple[Any, ...]:
-        return _check, (Fraction(self), self.typed, self.roll)
-
-
-def _check(chance: Fraction, typed: str, roll: Roll | None) -> Check:
-    check = Check(chance)
-    check.typed, check.roll = typed, roll
-    return check
-
 
 class CheckKind(ChanceKind):
     def read(self, value: Any, context: Context) -> Fraction | Roll:
@@ -83,10 +74,10 @@ class CheckKind(ChanceKind):
         if isinstance(read, Roll):
             return read
         if not isinstance(read, RolledChance):
-            return _check(read, super().plain(read), None)
+            return Check.of(read, super().plain(read), roll=None)
         need = values.needed(read.typed)
         roll = value if isinstance(value, Roll) else shared_roll(read.typed if need is None else f"(d6) >= {need}")
-        return _check(read, read.typed, roll)
+        return Check.of(read, read.typed, roll=roll)
 
     def plain(self, value: Any) -> str:
         return value.typed if isinstance(value, Check) else super().plain(value)

@@ -15,7 +15,7 @@ from blastodds.kernels.inputs.values import Unreadable
 from blastodds.kernels.model.kinds.base import Context, Kind
 from blastodds.kernels.model.kinds.rolled import RollKind, drawn_layout
 from blastodds.kernels.model.kinds.simple import TextKind
-from blastodds.kernels.model.layout import Layout, Many, Record
+from blastodds.kernels.model.layout import Many, Record
 
 if TYPE_CHECKING:
     from blastodds.kernels.inputs.tables.lookups import Pairs
@@ -40,8 +40,7 @@ def _pairs(source: object, results: Kind, context: Context, *, by_distance: bool
     for at, (where, key, result) in enumerate(pairs):
         with values.reading(f"{where}: the result", result):
             pairs[at] = where, key, results.read_result(result, pairs.unit, context)
-    context.opened(source)
-    context.remarks += pairs.remarks
+    context.note(source, pairs.remarks)
     return pairs
 
 
@@ -53,13 +52,9 @@ class TableKind(Kind):
     def __init__(self, of: Kind, usual: Table[Any] | None) -> None:
         self.of, self.usual = of, usual
         self.roll = usual.roll if usual else None
-
-    @property
-    def layout(self) -> Layout | None:
-        if (result := self.of.layout) is None:
-            return None
-        look_up: tuple[tuple[str, Layout], ...] = ("_first", "int"), ("_filled", Many("bool")), ("_cells", Many(result))
-        return Record("Table", drawn_layout(result) + look_up, Table)
+        if of.layout:
+            look_up = ("_filled", Many("bool")), ("_cells", Many(of.layout))
+            self.layout = Record("Table", (*drawn_layout(of.layout), ("_first", "int"), *look_up), Table)
 
     def read(self, value: Any, context: Context) -> Table[Any]:
         """A Table; its rows, to be rolled as before; or `{"roll": "2d6", "rows": …}`."""
@@ -112,7 +107,8 @@ class TableKind(Kind):
                     context.remarks.append(f"{name} is rolled on {titled}, as its title says.")
                 return titled
         usual_ends = _ends(self.usual.bands)
-        if span == (min(usual_ends), max(usual_ends)) or (span[0], span[1] + 1) == (0, rolled[1]):
+        is_in_reach = rolled[0] <= span[0] and span[1] <= rolled[1]
+        if is_in_reach or span in ((min(usual_ends), max(usual_ends)), (0, rolled[1] - 1)):
             return self.roll
         # An open end is the mark of a table for a roll with modifiers, unless it runs as far as a D20 or a D100.
         starts_open, ends_open = min(band.low for band in bands) < span[0], max(band.high for band in bands) > span[1]
@@ -120,16 +116,15 @@ class TableKind(Kind):
             meant = _USUAL_DICE[1, span[1]]
         else:
             meant = "" if starts_open or ends_open else _USUAL_DICE.get(span, "")
-        if meant and (span[0] < rolled[0] or span[1] > rolled[1]):
+        if meant:
             raise RuleError(
                 f"{name} has rows from {span[0]} to {span[1]}, but its dice are {self.roll}, which run from "
                 f'{rolled[0]} to {rolled[1]}. Head the rolls with the dice that you mean, such as "{meant}", '
                 'or give them as its "roll".'
             )
-        if span[0] < rolled[0] or span[1] > rolled[1]:
-            context.remarks.append(
-                f"{name} names no dice, so it keeps {self.roll}, though its rows run from {span[0]} to {span[1]}."
-            )
+        context.remarks.append(
+            f"{name} names no dice, so it keeps {self.roll}, though its rows run from {span[0]} to {span[1]}."
+        )
         return self.roll
 
     def _in_usual_words(self, bands: list[Band], name: str, context: Context) -> list[Band]:

@@ -2,7 +2,7 @@
 
 import re
 from fractions import Fraction
-from typing import Any
+from typing import Any, Self
 
 from blastodds.kernels.dice.rolls import Roll, shared_roll
 from blastodds.kernels.errors import RuleError
@@ -45,18 +45,18 @@ class RolledChance(Fraction):
     typed: str
 
     @classmethod
-    def of(cls, chance: Fraction, typed: str) -> "RolledChance":
+    def of(cls, chance: Fraction, typed: str, **more: object) -> Self:
         rolled = cls(chance)
-        rolled.typed = typed
+        vars(rolled).update(more, typed=typed)
         return rolled
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return RolledChance.of, (Fraction(self), self.typed)
+        return type(self), self.as_integer_ratio(), vars(self)
 
-    def __copy__(self) -> "RolledChance":
+    def __copy__(self) -> Self:
         return self
 
-    def __deepcopy__(self, memo: Any) -> "RolledChance":
+    def __deepcopy__(self, memo: Any) -> Self:
         return self
 
 

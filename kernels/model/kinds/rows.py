@@ -1,6 +1,6 @@
 """The kind of number that is a table of rows: read from a file, a drawing, formations or Python data."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping
 from dataclasses import replace
 from typing import TYPE_CHECKING, Any
 
@@ -14,14 +14,15 @@ from blastodds.kernels.inputs.values import Unreadable
 from blastodds.kernels.model.declarations import Missing
 from blastodds.kernels.model.kinds.base import Context, Kind
 from blastodds.kernels.model.kinds.simple import LengthKind, may_be_millimetres
-from blastodds.kernels.model.layout import Layout, Many, Record
+from blastodds.kernels.model.layout import Many, Record
 
 if TYPE_CHECKING:
     from blastodds.kernels.inputs.tables.headings import Columns
-    from blastodds.kernels.inputs.tables.reader import Lines
+    from blastodds.kernels.inputs.tables.reader import Line
     from blastodds.kernels.model.numbers import Row
 
-_STAT_LINES = "weapons", "units"
+STAT_LINES = "weapons", "units"  # what a class of rows may declare that its table lists
+Entry = Formation | Drawing | dict[str, Any]
 
 
 class RowsKind(Kind):
@@ -29,16 +30,11 @@ class RowsKind(Kind):
 
     name = "rows"
 
-    def __init__(self, row: "type[Row]", record: Callable[[], Record]) -> None:
-        self.row, self._record = row, record
+    def __init__(self, row: "type[Row]", record: Record) -> None:
+        self.row, self.layout = row, Many(record)
         self.columns = {name: field for name, field in row._fields.items() if field.settable}
-        self._defaults: dict[tuple[str, str], Any] = {}  # each column's, as read in a unit
 
-    @property
-    def layout(self) -> Layout:
-        return Many(self._record())
-
-    def read(self, value: Any, context: Context) -> tuple[Formation | Drawing | dict[str, Any], ...]:
+    def read(self, value: Any, context: Context) -> tuple[Entry, ...]:
         if value is None or (isinstance(value, str) and values.tidy(value) == "none"):
             return ()
         if isinstance(value, int | str) and str(value).isdecimal():
@@ -47,36 +43,38 @@ class RowsKind(Kind):
         single = isinstance(value, Formation) or (isinstance(value, Mapping) and _is_one_entry(value))
         entries = [value] if single else value
         if drawn := self._drawn(value, context):
-            found: list[Formation | Drawing | dict[str, Any]] = [drawn]
+            found: list[Entry] = [drawn]
         elif isinstance(entries, list | tuple):
+            _check_count(len(entries), context)
             found = [self._entry(entry, number, context) for number, entry in enumerate(entries, 1)]
         else:
             found = [self._cells(cells, at, context) | {"_where": at} for at, cells in self._lines(value, context)]
-        count = sum(entry.count if isinstance(entry, Formation | Drawing) else 1 for entry in found)
-        limits.at_most(f"The number of rows in {context.name}", count, limits.ROWS)
+        _check_count(sum(1 if isinstance(entry, dict) else entry.count for entry in found), context)
         return tuple(found)
 
-    def _lines(self, source: object, context: Context) -> "Lines":
+    def _stat_lines(self, context: Context) -> str:
+        """What its class of rows says that it lists, or else its own name if that is one of those; or nothing."""
+        return self.row._stat_lines or (context.name if context.name in STAT_LINES else "")
+
+    def _lines(self, source: object, context: Context) -> "list[Line]":
         """A sheet of weapons may be an armoury's, whose columns of words are passed over."""
-        from blastodds.kernels.inputs.tables import reader, spare_columns
+        from blastodds.kernels.inputs.tables import reader
 
         wholes = [name for name, column in self.columns.items() if column.kind.name == "whole"]
-        headings = self._headings(context)
-        lines = reader.read(source, headings, name=context.name, wholes=wholes, spare_columns=context.name == "weapons")
-        limits.at_most(f"The number of rows in {context.name}", len(lines), limits.ROWS)
-        spare_columns.refuse_misspelt(lines, headings)
-        for heading in spare_columns.with_figures(lines.passed_over):
+        of_weapons = self._stat_lines(context) == "weapons"
+        sheet = reader.read(source, self._headings(context), name=context.name, wholes=wholes, allows_spare=of_weapons)
+        _check_count(len(sheet.lines), context)
+        for heading in sheet.unread_figures:
             raise RuleError(
-                f"{lines.where}: there is no column {shown(heading)}, and its figures differ between rows. If they "
+                f"{sheet.where}: there is no column {shown(heading)}, and its figures differ between rows. If they "
                 f"do not matter, call it {shown(f'my {heading}')}. {suggestion(heading, self.columns)}"
             )
-        context.opened(source)
-        context.remarks += [*lines.remarks, *spare_columns.remarks(lines.name, lines.passed_over)]
-        return lines
+        context.files |= sheet.files
+        context.remarks += sheet.remarks
+        return sheet.lines
 
-    def _entry(self, entry: object, number: int, context: Context) -> Formation | Drawing | dict[str, Any]:
+    def _entry(self, entry: object, number: int, context: Context) -> Entry:
         where = f"{context.name}, row {number}"
-        limits.at_most(f"The number of rows in {context.name}", number, limits.ROWS)
         if isinstance(entry, Mapping) and entry.keys() == {"drawing"}:
             if drawn := self._drawn(entry["drawing"], context):
                 return drawn
@@ -99,8 +97,7 @@ class RowsKind(Kind):
             advice = "Give it as figures: its walls come with it" if "x1" in self.columns else "List its rows"
             raise RuleError(f"{context.name} has no x and y, so it cannot be a drawing. {advice}.")
         drawing = drawings.read(*found, context.unit, as_areas="letter" in self.columns)
-        context.opened(source)
-        context.remarks += drawing.remarks
+        context.note(source, drawing.remarks)
         figures = []
         for where, cells in drawing.figures:
             if cells.get("cover") is True and "cover" not in self.columns:
@@ -111,8 +108,8 @@ class RowsKind(Kind):
         return replace(drawing, figures=tuple(figures))
 
     def _drawn_walls(self, numbers: Mapping[str, Any], context: Context) -> list[dict[str, Any]]:
-        """For the table called `walls`, those of any drawing among the rule's numbers."""
-        tables = (value for value in numbers.values() if type(value) is tuple) if context.name == "walls" else ()
+        """Those of any drawing among the rule's numbers, as rows of this table."""
+        tables = (value for value in numbers.values() if type(value) is tuple)
         drawn = (wall for table in tables for entry in table if isinstance(entry, Drawing) for wall in entry.walls)
         return [self._cells(cells, where, context) | {"_where": where} for where, cells in drawn]
 
@@ -126,18 +123,15 @@ class RowsKind(Kind):
                 raise RuleError(f"{where}: there is no column {shown(typed)}. {suggestion(name, self.columns)}")
             if name in cells:
                 raise RuleError(f"{where}: the column {shown(name)} is there twice. Remove one.")
-            default = self.columns[name].declared.default
-            if isinstance(value, str) and values.tidy(value) == "-" and not default and context.name in _STAT_LINES:
-                value = default  # as a stat line has for no save
-            elif isinstance(value, str) and values.tidy(value) == "-" and self.columns[name].declared.step:
-                value = 0  # no scatter
+            if isinstance(value, str) and values.tidy(value) == "-":
+                declared = self.columns[name].declared
+                if not declared.default and self._stat_lines(context):
+                    value = declared.default  # as a stat line has for no save
+                elif declared.step:
+                    value = 0  # no scatter
             cells[name] = self.columns[name].read(value, replace(context, name=f"{where}: {name}"))
             as_typed[name] = value
-        if (
-            "depth" in cells
-            and may_be_millimetres(as_typed["depth"], context.unit)
-            and "mm" in str(as_typed.get("base"))
-        ):
+        if "mm" in str(as_typed.get("base")) and may_be_millimetres(as_typed.get("depth"), context.unit):
             depth = f"{as_typed['depth']} {context.unit}"
             context.remarks.append(f"In {where}, depth has no unit, so it is {depth}, though base is in millimetres.")
         return cells
@@ -151,12 +145,13 @@ class RowsKind(Kind):
         return {typed: name for typed, name in meant if name and not known.unit(typed)}
 
     def _headings(self, context: Context) -> "Columns":
-        """A table called weapons or units takes the headings of an armoury's sheets."""
-        from blastodds.kernels.inputs.tables.headings import COSTS, STAT_LINES, Columns
+        """A table of weapons or units takes the headings of an armoury's sheets."""
+        from blastodds.kernels.inputs.tables import headings
 
-        if context.name not in _STAT_LINES:
-            return Columns(self.columns)
-        return Columns(self.columns, [context.name.removesuffix("s")], {**STAT_LINES[context.name], "points": COSTS})
+        if not (of := self._stat_lines(context)):
+            return headings.Columns(self.columns)
+        others = {**headings.STAT_LINES[of], "points": headings.COSTS}
+        return headings.Columns(self.columns, [of.removesuffix("s")], others)
 
     def plain(self, value: Any) -> list[dict[str, Any]]:
         return [self._plain_entry(entry) for entry in value]
@@ -170,17 +165,8 @@ class RowsKind(Kind):
         return {name: self.columns[name].kind.plain(cell) for name, cell in cells.items() if name != "_where"}
 
     def show(self, value: Any, unit: str) -> str:
-        parts = []
-        for entry in value:
-            if isinstance(entry, Formation):
-                place = f" at ({entry.x:g}, {entry.y:g})" if entry.x or entry.y else ""
-                shape = f"ranks of {entry.wide}" if entry.shape == "ranks" else f"a {entry.shape}"
-                apart = LengthKind().show(next(iter(entry.apart.values())), unit)
-                apart += " apart centre to centre" if entry.gap is None else " between bases"
-                words = [f"{entry.count} in {shape}{place}", apart]
-                if entry.count == 1:
-                    words = [f"1 on its own{place}"]
-                parts.append(", ".join(words + self._words(entry.columns, unit)))
+        formations = (entry for entry in value if isinstance(entry, Formation))
+        parts = [", ".join([_in_words(one, unit), *self._words(one.columns, unit)]) for one in formations]
         parts += [entry.words for entry in value if isinstance(entry, Drawing)]
         singles = [entry for entry in value if isinstance(entry, dict)]
         if len(singles) > 5:
@@ -195,22 +181,19 @@ class RowsKind(Kind):
         words = [f"{name} {self.columns[name].kind.show(cells[name], unit)}" for name in rest]
         return [f"({cells['x']:g}, {cells['y']:g})", *words] if placed else words
 
-    def rows(self, value: Any, numbers: Mapping[str, Any], context: Context) -> "list[Row]":
-        """Fresh rows for one variant, with the empty cells filled in."""
+    def rows(self, numbers: Mapping[str, Any], walls: str, context: Context) -> "list[Row]":
+        """Fresh rows for one variant, with the empty cells filled in. Drawn walls join the table called `walls`."""
         fallback = {}
         for name, field in self.row._fields.items():
             if field.settable and numbers.get(name) is not None:
                 fallback[name] = numbers[name]
             elif field.declared.default is not Missing:
-                if (key := (name, context.unit)) not in self._defaults:
-                    self._defaults[key] = field.read(field.declared.default, replace(context, name=name))
-                fallback[name] = self._defaults[key]
+                fallback[name] = field.default(name, context.unit)
         rows: list[Row] = []
-        for entry in (*value, *self._drawn_walls(numbers, context)):
-            if isinstance(entry, Drawing) and entry.walls and "walls" not in numbers:
+        for entry in (*numbers[context.name], *(self._drawn_walls(numbers, context) if context.name == walls else ())):
+            if isinstance(entry, Drawing) and entry.walls and walls not in numbers:
                 raise RuleError(f"{context.name} is drawn with walls, and this rule has none. Rub them out.")
-            placed = entry.cells(fallback) if isinstance(entry, Formation) else None
-            for cells in placed or ([entry] if isinstance(entry, dict) else entry.cells()):
+            for cells in [entry] if isinstance(entry, dict) else entry.cells(fallback):
                 row = object.__new__(self.row)
                 vars(row).update(fallback | cells, index=len(rows))
                 where = vars(row).setdefault("_where", f"{context.name}, row {len(rows) + 1}")
@@ -219,6 +202,20 @@ class RowsKind(Kind):
                 row._settle()
                 rows.append(row)
         return rows
+
+
+def _check_count(rows: int, context: Context) -> None:
+    limits.at_most(f"The number of rows in {context.name}", rows, limits.ROWS)
+
+
+def _in_words(formation: Formation, unit: str) -> str:
+    place = f" at ({formation.x:g}, {formation.y:g})" if formation.x or formation.y else ""
+    if formation.count == 1:
+        return f"1 on its own{place}"
+    shape = f"ranks of {formation.wide}" if formation.shape == "ranks" else f"a {formation.shape}"
+    apart = LengthKind().show(next(iter(formation.apart.values())), unit)
+    how = "apart centre to centre" if formation.gap is None else "between bases"
+    return f"{formation.count} in {shape}{place}, {apart} {how}"
 
 
 def _is_one_entry(value: Mapping[str, Any]) -> bool:

@@ -10,7 +10,7 @@ from blastodds.kernels.errors import shown
 from blastodds.kernels.inputs import record, values
 from blastodds.kernels.inputs.values import Choice, Unreadable
 from blastodds.kernels.model.kinds.base import Context, Kind
-from blastodds.kernels.model.layout import Layout, Many, Maybe
+from blastodds.kernels.model.layout import Many, Maybe
 
 _SMALLEST_BASE = 15  # mm
 _NO_EFFECT = ("none", "nothing", "no effect", "no result", "nil", "miss")
@@ -164,8 +164,7 @@ class MapKind(Kind):
         from blastodds.kernels.inputs import maps
 
         text, remarks = maps.read(value, context.name)
-        context.opened(value)
-        context.remarks += remarks
+        context.note(value, remarks)
         return text
 
     def show(self, value: Any, unit: str) -> str:
@@ -208,10 +207,7 @@ class OptionalKind(Kind):
 
     def __init__(self, of: Kind) -> None:
         self.of, self.choices = of, of.choices
-
-    @property
-    def layout(self) -> Layout | None:
-        return self.of.layout and Maybe(self.of.layout)
+        self.layout = of.layout and Maybe(of.layout)
 
     def read(self, value: Any, context: Context) -> Any:
         blank = isinstance(value, str) and values.tidy(value) in {"", "none"} - set(self.choices)
@@ -233,10 +229,7 @@ class ListKind(Kind):
 
     def __init__(self, of: Kind) -> None:
         self.of = of
-
-    @property
-    def layout(self) -> Layout | None:
-        return self.of.layout and Many(self.of.layout)
+        self.layout = of.layout and Many(of.layout)
 
     def read(self, value: Any, context: Context) -> tuple[Any, ...]:
         if isinstance(value, str):

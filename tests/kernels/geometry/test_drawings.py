@@ -155,3 +155,20 @@ def test_more_wall_never_gives_less_shelter(grid):
         for _ in range(30):
             ends = [(-2, rng.uniform(-5, 2)), (6, rng.uniform(-5, 2))]
             assert together.intersects(shapely.LineString(ends)) >= alone.intersects(shapely.LineString(ends))
+
+
+class Paddock(bo.Numbers):
+    squad: bo.Figures = ()
+    fences: list[bo.Wall] = ()
+
+
+class Count(bo.State):
+    seen: int = 0
+
+
+def test_drawn_walls_join_the_table_that_the_board_names():
+    def look(dice, n, s, figure):
+        s.seen += not any(bo.crosses(0, 0, figure.x, figure.y, fence) for fence in n.fences)
+
+    rule = bo.Rule(Paddock, Count, bo.each("squad", look), board={"figures": "squad", "walls": "fences"})
+    assert bo.odds(rule.using(squad="scale: 1\ne . x w e")).mean().fraction == 1

@@ -368,3 +368,26 @@ def test_gaps_in_a_map_that_may_be_open_ground_are_refused():
     with pytest.raises(bo.RuleError, match="uneven gaps"):
         number(map="F ff\nf ff")
     assert len(bo.Ground.of_map("F\t\tf", {"-": None, "F": bo.Piece(), "f": bo.Piece()}).neighbours(0)) == 0
+
+
+def test_rows_that_are_declared_stat_lines_are_read_as_an_armoury_s_are():
+    class Gun(bo.Row):
+        name: str
+        damage: int = 1
+        ap: int = 0
+
+    class ListedGun(Gun, stat_lines="weapons"):
+        pass
+
+    class Army(bo.Numbers):
+        arms: list[ListedGun] = ()
+        weapons: list[Gun] = ()
+        tools: list[Gun] = ()
+
+    rule, sheet = bo.Rule(Army, State, lambda dice, n, s: None), "Weapon,Dmg,Rend,Maker\nLance,3,-,Dwarves"
+    for table in "arms", "weapons":
+        assert rule.using(**{table: sheet}).numbers[table].value == [{"name": "Lance", "damage": 3, "ap": 0}]
+    with pytest.raises(bo.RuleError):
+        rule.using(tools=sheet)
+    with pytest.raises(bo.RuleError, match='Did you mean "weapons"'):
+        type("Slip", (Gun,), {}, stat_lines="weapon")

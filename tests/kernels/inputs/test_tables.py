@@ -13,7 +13,6 @@ from hypothesis import strategies as st
 
 from blastodds import RuleError
 from blastodds.kernels import limits
-from blastodds.kernels.inputs.files import read_text
 from blastodds.kernels.inputs.tables.headings import Columns
 from blastodds.kernels.inputs.tables.lookups import read_pairs
 from blastodds.kernels.inputs.tables.reader import read
@@ -25,12 +24,16 @@ SQUAD = [{"name": "René", "x": "1.5", "in_cover": "yes"}, {"name": "Big Bob", "
 EFFECTS = [("2-3", "killed"), ("4, 6", "no effect"), ("7+", "pinned")]
 
 
+def lines(source):
+    return read(source, Columns(COLUMNS), name="figures").lines
+
+
 def cells(source):
-    return [line.cells for line in read(source, COLUMNS, name="figures")]
+    return [line.cells for line in lines(source)]
 
 
 def pairs(source):
-    return [(key, value) for _, key, value in read_pairs(source, name="effect")]
+    return [(key, value) for _, key, value in read_pairs(source, name="effect", fits=lambda *_: True)]
 
 
 def workbook(folder, **sheets):
@@ -48,9 +51,9 @@ def workbook(folder, **sheets):
 @pytest.mark.parametrize("line_end", ["\n", "\r\n", "\r"])
 def test_any_encoding_and_line_end(tmp_path, encoding, line_end):
     path = tmp_path / "squad.csv"
-    path.write_bytes(CSV.replace("\n", line_end).encode(encoding))
-    assert read_text(path) == CSV
-    assert cells(str(path)) == SQUAD
+    mark = "\ufeff" if encoding.endswith(("le", "be")) else ""
+    path.write_bytes((mark + CSV.replace("\n", line_end)).encode(encoding))
+    assert lines(str(path)) == [("squad.csv, row 2", SQUAD[0]), ("squad.csv, row 3", SQUAD[1])]
 
 
 def test_files_that_cannot_be_read_are_named(tmp_path, monkeypatch):
@@ -105,14 +108,14 @@ def test_python_data():
     columns = {"name": ["A", " B"], "x": [1.5, None], "y": frame["y"].to_numpy()}
     for source in records, columns, frame, frame.convert_dtypes(), frame.set_index("name"):
         assert cells(source) == [{"name": "A", "x": 1.5, "y": 0}, {"name": "B", "y": 2}]
-        assert read(source, COLUMNS, name="figures")[1].where == "figures, row 2"
-    assert cells([]) == cells({"x": [], "y": []}) == []
+        assert lines(source)[1].where == "figures, row 2"
+    assert cells({"x": [], "y": []}) == []
 
 
 def test_rows_are_numbered_as_in_a_spreadsheet(tmp_path):
     path = tmp_path / "squad.csv"
     path.write_text('sep=,\nSquad\n\nname,x\n"two\nlines",1\n# note\nB,2\n')
-    assert [line.where for line in read(path, COLUMNS, name="figures")] == ["squad.csv, row 4", "squad.csv, row 6"]
+    assert [line.where for line in lines(path)] == ["squad.csv, row 4", "squad.csv, row 6"]
 
 
 def test_a_heading_s_unit_goes_to_bare_numbers():
@@ -165,7 +168,7 @@ def test_empty_rows_and_columns_do_not_count_toward_the_limits():
 def test_finds_the_table_in_a_workbook(tmp_path):
     rows = [["Squad", datetime.date(2024, 3, 2)], [], [None, "X", "In cover"], [None, 1.5, True], [None, 2]]
     path = workbook(tmp_path, Notes=[["Name"], ["=1+1"]], Squad=rows)
-    assert read(path, COLUMNS, name="figures")[0] == ('squad.xlsx, sheet "Squad", row 4', {"x": 1.5, "in_cover": True})
+    assert lines(path)[0] == ('squad.xlsx, sheet "Squad", row 4', {"x": 1.5, "in_cover": True})
     book = openpyxl.load_workbook(path)
     book["Squad"].merge_cells("C4:C5")
     book.save(path)
@@ -175,10 +178,10 @@ def test_finds_the_table_in_a_workbook(tmp_path):
 def test_spare_columns_and_a_chosen_sheet(tmp_path):
     rows = [["ID", "Weapon", "x", "y", "Bought", "Notes"], [7, "Mortar", 2, None, datetime.date(2024, 3, 2), "new"]]
     path = workbook(tmp_path, Targets=[["x", "y"], [1, 2]], Weapons=rows)
-    lines = read(path, Columns(COLUMNS, ["weapon"]), name="weapons", spare_columns=True)
-    assert [line.cells for line in lines] == [{"name": "Mortar", "x": 2}]
-    assert (tuple(lines.columns), tuple(lines.passed_over)) == (("name", "x", "y"), ("ID", "Bought"))
-    assert lines.where == 'squad.xlsx, sheet "Weapons", row 1'
+    sheet = read(path, Columns(COLUMNS, ["weapon"]), name="weapons", allows_spare=True)
+    assert [line.cells for line in sheet.lines] == [{"name": "Mortar", "x": 2}]
+    assert (tuple(sheet.columns), tuple(sheet.spare)) == (("name", "x", "y"), ("ID", "Bought"))
+    assert sheet.where == 'squad.xlsx, sheet "Weapons", row 1'
 
 
 def test_workbook_refusals(tmp_path):
@@ -310,8 +313,14 @@ def test_a_damaged_workbook_gives_rows_or_a_rule_error(folder, part, damage):
 
 
 def test_loads_nothing_heavy():
-    code = (
-        "import sys, blastodds.kernels.inputs.tables.reader as s; s.read('x\\n1', ['x'], name='t'); print(*sys.modules)"
-    )
+    code = """
+import sys, blastodds as bo
+class Squad(bo.Numbers):
+    figures: bo.Figures = ()
+class Shot(bo.State):
+    hits: int = 0
+bo.Rule(Squad, Shot, lambda dice, n, s: None).using(figures="x,y\\n1,2")
+print(*sys.modules)
+"""
     loaded = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True, check=True).stdout.split()
     assert not {"numpy", "pandas", "openpyxl"} & set(loaded)

@@ -228,3 +228,21 @@ def test_sides_and_the_aim_are_declared():
     assert rule.roles.harm(rule.outcomes) == (("felled",), ("fumbled",), ())
     assert bo.casualty_table(rule, {"spacing": [1]}).frame["measure"].tolist() == ["felled", "fumbled"]
     assert "which gives 2" in bo.best_aim(rule).verdict  # between two figures
+
+
+class Crowd(bo.Numbers):
+    figures: bo.Figures = bo.line(3, spacing=1)
+    gap: int = 0  # nothing to do with the formation
+    apart: bo.Length = 2
+
+
+class Fallen(bo.State):
+    casualties: int = 0
+
+
+def count_fallen(dice, n, s):
+    s.casualties = 9 + 9 * n.gap + int(n.apart)
+
+
+def test_a_rule_s_own_gap_is_not_taken_for_one_between_bases():
+    assert "between bases" not in bo.odds(bo.Rule(Crowd, Fallen, count_fallen)).answer("text", short=True)

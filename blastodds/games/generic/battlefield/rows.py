@@ -84,7 +84,7 @@ class Area(bo.Row):
     depth: bo.Length
 
 
-class Weapon(bo.Row, Arms):
+class Weapon(bo.Row, Arms, stat_lines="weapons"):
     name: str
     points: str = ""  # the armoury's, of no use here
     range_advanced: bo.Length | None = bo.set_up(None, low=0)
@@ -103,7 +103,7 @@ class Weapon(bo.Row, Arms):
         dealt: int
 
 
-class Unit(bo.Row, Defence):
+class Unit(bo.Row, Defence, stat_lines="units"):
     name: str = ""
     side: Army
     x: bo.Length | None = None
