@@ -20,7 +20,7 @@ _NARROWEST = 32  # trials
 _OPEN_LOOP = 16  # passes that the stragglers of an open-ended loop are taken to make
 _SCAN = 8  # looking for the trials to move costs about as much as moving this many columns
 
-BLOCK_ORDER = Record(
+LAYOUT = Record(
     "BlockOrder",
     (
         ("columns", Many(Record("Column", (("slots", INTS), ("is_narrow", "int"))))),
@@ -51,7 +51,7 @@ def block_order(live: Any, columns: Sequence[Any]) -> Packed:
     """A thread's record for one loop. Each column has a cell for each trial, of 32 or 64 bits."""
     laid = [{"slots": cells.view(np.int64), "is_narrow": cells.itemsize == 4} for cells in columns]
     places = {name: np.zeros(2 * BLOCK, np.int64) for name in ("fronts", "backs")}
-    return Packed(BLOCK_ORDER, {"columns": laid, "live": live.view(np.int32), "in_play": live[IN_PLAY:], **places})
+    return Packed(LAYOUT, {"columns": laid, "live": live.view(np.int32), "in_play": live[IN_PLAY:], **places})
 
 
 def run(m: Any, key: int, task: Any) -> int:

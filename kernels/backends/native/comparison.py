@@ -5,7 +5,7 @@ copy of the block's memory. So every step meets states that its rule really reac
 """
 
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
 from copy import copy
 from typing import Any
@@ -17,6 +17,7 @@ from blastodds.kernels.backends.native.in_python import callback, fields_in
 from blastodds.kernels.backends.native.kernel import Kernel
 from blastodds.kernels.backends.native.memory import BLOCK, FAULT, FIELDS, LIVE, STRIDE, address, invoke, view
 from blastodds.kernels.backends.native.program import Program
+from blastodds.kernels.backends.native.signatures import RollShape
 from blastodds.kernels.errors import RuleError
 from blastodds.kernels.model.plan_nodes import Call
 from blastodds.kernels.model.state import Slot
@@ -30,7 +31,7 @@ _PASSES = 32  # of an open-ended loop
 class _Comparer:
     def __init__(self, kernel: Kernel, call: Call) -> None:
         self._plan, self._compiled, self._in_python = kernel.plan, kernel.codes[call], kernel.in_python(call)
-        self._is_roll, self._narrow = call in kernel.rolls, kernel.narrow
+        self._is_roll, self._narrow = isinstance(kernel.builds[call].shape, RollShape), kernel.narrow
         self._runs, self._spent = 0, 0.0
         self.agrees = True
 
@@ -43,15 +44,18 @@ class _Comparer:
         if self.is_done:
             return invoke(self._compiled.address, *arguments)
         began = time.thread_time()
-        is_alike = self._roll(*arguments) if self._is_roll else self._step(began, *arguments)
+        try:
+            is_alike = self._roll(*arguments) if self._is_roll else self._step(began, *arguments)
+        except Exception:
+            is_alike = None
         result = invoke(self._compiled.address, *arguments)
         if result < FAULT:
             self.agrees = is_alike is not None and is_alike()
         self._runs, self._spent = self._runs + 1, self._spent + time.thread_time() - began
         return result
 
-    def _step(self, began: float, columns_at: int, rows_at: int, *rest: int) -> Callable[[], bool] | None:
-        """Run it in Python, on a copy. Give what compares the block with that copy, or None if Python raised."""
+    def _step(self, began: float, columns_at: int, rows_at: int, *rest: int) -> Callable[[], bool]:
+        """Run it in Python, on a copy. Give what compares the block with that copy."""
         plan, played = self._plan, list[int]()
         columns = view(columns_at, FIELDS + len(plan.slots), STRIDE)
         copies = columns.copy(), view(rows_at, sum(plan.rows.values()), STRIDE).copy()
@@ -68,19 +72,13 @@ class _Comparer:
             live = np.array_equal(*(one[LIVE].view(np.int32)[played] for one in (columns, copies[0])))
             return live and all(_alike(ours[name][played], theirs[name][played], plan.slots[name]) for name in ours)
 
-        try:
-            self._in_python(*map(address, copies), *rest, lanes())
-        except Exception:
-            return None
+        self._in_python(*map(address, copies), *rest, lanes())
         return is_alike
 
-    def _roll(self, columns_at: int, results_at: int, *rest: int) -> Callable[[], bool] | None:
+    def _roll(self, columns_at: int, results_at: int, *rest: int) -> Callable[[], bool]:
         results = view(results_at, BLOCK // 8)
         theirs = results.copy()
-        try:
-            self._in_python(columns_at, address(theirs), *rest)
-        except Exception:
-            return None
+        self._in_python(columns_at, address(theirs), *rest)
         return lambda: np.array_equal(results, theirs)
 
 
@@ -93,7 +91,7 @@ def _alike(ours: Any, theirs: Any, slot: Slot) -> bool:
     return bool(slot.type == "float" and np.allclose(ours, theirs, rtol=1e-12, atol=1e-12, equal_nan=True))
 
 
-def disagreeing(kernel: Kernel, calls: list[Call]) -> set[Call]:
+def disagreeing(kernel: Kernel, calls: Iterable[Call]) -> set[Call]:
     """Those of these compiled steps that leave another state than Python does, or pass where Python raises."""
     comparers, stop = {call: _Comparer(kernel, call) for call in calls}, np.zeros(1, np.int64)
     interruptions: list[BaseException] = []

@@ -33,7 +33,7 @@ OP = Record(
 )
 HALVES = Many("word", writable=True, narrow=True)
 COLUMN = Record("Column", (("cells", Many("int")), ("narrow", Many("int", narrow=True))))  # one of them is empty
-MACHINE = Record(
+LAYOUT = Record(
     "Machine",
     (
         ("ops", Many(OP)),

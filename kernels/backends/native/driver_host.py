@@ -27,12 +27,12 @@ class Stopped(Exception):
 class Machine:
     def __init__(self, plans: Sequence[Plan], ops: list[Any], tallied: Sequence[Any], seed: int, stop: Any) -> None:
         self.plans, self._seed, self._width = plans, seed, len(tallied)
-        self._code = engine_code(driver.run, driver.MACHINE)
+        self._code = engine_code(driver)
         self._counted: list[Any] = []  # each is rows of cells, and last their count
         fields: dict[str, Any] = {name: np.zeros(limits.NESTING + 2, np.int64) for name in ("index", "place", "path")}
         fields |= {"ops": ops, "seed": seed_key(seed), "stop": stop, "hashes": aligned(BLOCK)}
         columns = [{"narrow" if column.itemsize == 4 else "cells": column} for column in tallied]
-        self._packed = Packed(driver.MACHINE, fields | {"tallied": columns, "halves": aligned(2 * BLOCK, np.int32)})
+        self._packed = Packed(driver.LAYOUT, fields | {"tallied": columns, "halves": aligned(2 * BLOCK, np.int32)})
         self._make_table(_SLOTS)
 
     def _make_table(self, slots: int) -> None:

@@ -29,7 +29,7 @@ def callback(play: Callable[..., int]) -> Code:
             return FAULT
 
     function = Function(guarded)
-    return Code(ctypes.cast(function, ctypes.c_void_p).value or 0, False, function, in_python=True)
+    return Code(address=ctypes.cast(function, ctypes.c_void_p).value or 0, in_python=function)
 
 
 def fields_in(plan: Plan, narrow: tuple[str, ...], columns_at: int, rows_at: int) -> dict[str, Any]:

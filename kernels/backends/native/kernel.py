@@ -1,17 +1,15 @@
 """A plan's steps as functions that the driver can call: compiled where that keeps their meaning, or else in Python."""
 
 import gc
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
-from dataclasses import replace
 from functools import lru_cache, partial
-from importlib import import_module
-from types import FunctionType
+from types import ModuleType
 from typing import Any, NamedTuple
 from weakref import WeakKeyDictionary
 
 from blastodds.kernels import progress
-from blastodds.kernels.backends.native import ahead, compaction, driver, forked, slow_steps
+from blastodds.kernels.backends.native import compaction, driver, slow_steps
 from blastodds.kernels.backends.native.fire import kernel as fire_kernel
 from blastodds.kernels.backends.native.in_python import callback, step_in_python
 from blastodds.kernels.backends.native.jit import cache
@@ -19,13 +17,13 @@ from blastodds.kernels.backends.native.jit.cache import Code
 from blastodds.kernels.backends.native.memory import Packed
 from blastodds.kernels.backends.native.signatures import RollShape, Shape, narrow_fields, state_layout
 from blastodds.kernels.backends.native.sizes import again_if_outgrown, outgrown_by, raise_if_outgrown
-from blastodds.kernels.backends.native.uncompilable import ROUNDS_A_FRACTION, Uncompilable
+from blastodds.kernels.backends.native.uncompilable import NUMBA_LACKS, ROUNDS_A_FRACTION, Uncompilable
 from blastodds.kernels.backends.outside import Guard
 from blastodds.kernels.backends.replay import rehearse
 from blastodds.kernels.errors import RuleError
 from blastodds.kernels.fire.steps import FireCall
 from blastodds.kernels.model.bytecode.reach import reach
-from blastodds.kernels.model.layout import Many, Record
+from blastodds.kernels.model.layout import Record
 from blastodds.kernels.model.plan_nodes import Call, Passes, Planned, walk
 from blastodds.kernels.model.variant import Variant
 from blastodds.kernels.plan import Plan
@@ -35,34 +33,29 @@ _DISAGREES = "Compiled, it gave other results than Python does from the same dic
 _packed: WeakKeyDictionary[Variant, Packed] = WeakKeyDictionary()
 _failed: dict[object, Uncompilable] = {}
 _warned: set[object] = set()
-_engine: dict[FunctionType, Code] = {}
 
 
-def _builder(name: str) -> Any:
-    """A module that builds machine code. They are slow to import, and a warm cache needs none of them."""
-    return import_module(f"blastodds.kernels.backends.native.jit.{name}")
+def _build(function: Any, shape: Shape | RollShape | Record, name: str) -> Code:
+    from blastodds.kernels.backends.native.jit import codegen  # slow to import, and a warm cache does not need it
+
+    code: Code = codegen.build(name, function, shape)
+    return code
 
 
-def _engine_key(function: Any, layout: Record) -> object:
-    return reach(function).fingerprint, layout
+def _engine_key(module: ModuleType) -> object:
+    return reach(module.run).fingerprint, module.LAYOUT
 
 
-def _missing_engine_kernels(plan: Plan) -> list[tuple[Any, str]]:
-    """Each as its module and the name of its layout. The longest to compile comes first."""
-    wanted = [(driver, "MACHINE"), *([(fire_kernel, "BLAZE")] if plan.fire else [])]
-    if any(isinstance(node, Passes) and compaction.is_worth_it(node, plan) for node in walk(plan.body)):
-        wanted.append((compaction, "BLOCK_ORDER"))
-    unloaded = [(module, layout) for module, layout in wanted if module.run not in _engine]
-    return [(module, name) for module, name in unloaded if not cache.has(_engine_key(module.run, vars(module)[name]))]
+@lru_cache
+def engine_code(module: ModuleType) -> Code:
+    """One of the engine's own kernels: a module's `run`, which is handed a record of the module's `LAYOUT`."""
+    return cache.code(_engine_key(module), partial(_build, module.run, module.LAYOUT))
 
 
-def engine_code(function: Any, layout: Record) -> Code:
-    """One of the engine's own kernels."""
-    if function not in _engine:
-        ahead.wait_for(function)
-        key = _engine_key(function, layout)
-        _engine[function] = cache.code(key, lambda: _builder("step_loop").whole(function, layout), lambda: None)
-    return _engine[function]
+def _engine_kernels(plan: Plan) -> list[ModuleType]:
+    """Those that it needs, the longest to compile first."""
+    compacts = any(isinstance(node, Passes) and compaction.is_worth_it(node, plan) for node in walk(plan.body))
+    return [driver, *([fire_kernel] if plan.fire else []), *([compaction] if compacts else [])]
 
 
 class Build(NamedTuple):
@@ -75,14 +68,11 @@ class Build(NamedTuple):
     def key(self) -> object:
         return self.call.fingerprint, self.shape
 
-    def fill(self) -> Any:
-        loop = "step_loop" if isinstance(self.shape, Shape) else "fire_roll_loop"
-        return _builder(loop).over_trials(self.call.function, self.shape)
-
 
 def builds(plan: Plan, outgrown: int = 0, *, idle: bool = False) -> Iterator[Build]:
     """Those that the plan needs; or with `idle`, also those that its numbers switch off."""
-    numbers, state = plan.variant.layout, state_layout(plan, narrow := narrow_fields(plan, outgrown))
+    numbers, narrow = plan.variant.layout, narrow_fields(plan, outgrown)
+    state = state_layout(plan, narrow, writable=True)
     step_shape = partial(Shape, numbers, outgrown=outgrown, narrow=narrow)
 
     def inside(body: Sequence[Planned], masked: bool) -> Iterator[Build]:
@@ -92,10 +82,11 @@ def builds(plan: Plan, outgrown: int = 0, *, idle: bool = False) -> Iterator[Bui
                 for roll, call in enumerate(node.rolls):
                     yield Build(call, RollShape(numbers, plan.fire.ground.layout, roll, outgrown))
             elif isinstance(node, Call):
-                yield Build(node, step_shape(state, node.items, tuple(sorted(node.writes)), masked, False))
+                yield Build(node, step_shape(state, node.items, masked))
             elif node.count or idle:
                 if test := node.until:
-                    yield Build(test, step_shape(_read_only(state), test.items, (), True, True, node.stays_if))
+                    read_only = state_layout(plan, narrow, writable=False)
+                    yield Build(test, step_shape(read_only, test.items, True, is_test=True, stays_if=node.stays_if))
                 yield from inside(node.body, masked or test is not None)
 
     return inside(plan.body, any(isinstance(node, Passes) and node.endless for node in walk(plan.body, idle=True)))
@@ -109,18 +100,15 @@ class Kernel:
         self.plan, self.guard = plan, Guard(plan)
         self.codes: dict[Call, Code] = {}
         self.narrow = narrow_fields(plan, outgrown := outgrown_by(plan))
-        self._builds = {build.call: build for build in builds(plan, outgrown)}
-        shapes = {call: build.shape for call, build in self._builds.items()}
-        self.rolls = {call: shape.roll for call, shape in shapes.items() if isinstance(shape, RollShape)}  # of a fire
-        self.masks = any(isinstance(shape, Shape) and shape.masked for shape in shapes.values())
+        self.builds = {build.call: build for build in builds(plan, outgrown)}
+        self.masks = any(isinstance(one.shape, Shape) and one.shape.masked for one in self.builds.values())
         self._announced = self._searched = False
         if plan.variant not in _packed:
             _packed[plan.variant] = Packed(plan.variant.layout, plan.n)
         self.numbers = _packed[plan.variant]
-        if missing := {one.key: one for one in self._builds.values() if not (cache.has(one.key) or one.key in _failed)}:
-            with _without_collecting():
-                self._compile_side_by_side(list(missing.values()))
-        for call, build in self._builds.items():
+        if missing := {one.key: one for one in self.builds.values() if not (cache.has(one.key) or one.key in _failed)}:
+            self._compile_side_by_side(missing.values())
+        for call, build in self.builds.items():
             if code := self._compiled(build):
                 self.codes[call] = code
             else:
@@ -145,30 +133,25 @@ class Kernel:
             self._announced = True
             progress.say("Compiling the rule. This takes a few seconds, once.")
 
-    def _compile_side_by_side(self, missing: list[Build]) -> None:
+    def _compile_side_by_side(self, missing: Iterable[Build]) -> None:
+        from blastodds.kernels.backends.native.side_by_side import compile_all
+
         self._announce()
-        engine = _missing_engine_kernels(self.plan)
-        tasks: list[Callable[[], object]] = [
-            partial(engine_code, module.run, vars(module)[layout]) for module, layout in engine
-        ]
-        steps: list[Callable[[], object]] = [partial(self._compiled, build) for build in missing]
-        if forked.can_fork():
-            forked.share([*tasks, *steps])
-            return
-        for module, layout in engine if len(missing) > 1 else ():  # one step is done before a process could start
-            ahead.start(module, layout)
-        for task in [*steps, *reversed(tasks)]:
-            task()
+        kernels = [module for module in _engine_kernels(self.plan) if not cache.has(_engine_key(module))]
+        with _without_collecting():
+            compile_all(kernels, [partial(self._compiled, build) for build in missing])
 
     def _compiled(self, build: Build) -> Code | None:
         """None if it cannot be compiled, and `_failed` then says why."""
+
+        def announced_build(name: str) -> Code:
+            self._announce()
+            return _build(build.call.function, build.shape, name)
+
         if (key := build.key) in _failed:
             return None
         try:
-            code = cache.code(
-                key, build.fill, self._announce, lambda: _builder("pipeline").use_of_fractions(build.call.function)
-            )
-            if code.agrees is not False:
+            if (code := cache.code(key, announced_build)).agrees is not False:
                 return code
             _failed[key] = Uncompilable(_DISAGREES)
         except Uncompilable as why:
@@ -178,21 +161,20 @@ class Kernel:
                 raise
             _failed[key] = Uncompilable(str(error), is_mistake=True)
         except Exception:
-            _failed[key] = Uncompilable("It uses a part of Python that Numba lacks.")
+            _failed[key] = Uncompilable(NUMBA_LACKS)
         return None
 
     def in_python(self, call: Call) -> Callable[..., int]:
         """The step as Python runs it, with the arguments that its compiled code takes."""
-        if isinstance(shape := self._builds[call].shape, Shape):
+        if isinstance(shape := self.builds[call].shape, Shape):
             return step_in_python(self.plan, call, shape, self.guard)
         from blastodds.kernels.backends.native.fire.memory import roll_in_python
 
-        play: Callable[..., int] = roll_in_python(self.plan, call, self.rolls[call])
-        return play
+        return roll_in_python(self.plan, call, shape.roll)
 
     def _send_to_python(self, call: Call, why: Uncompilable) -> None:
         """With one warning for each step, however many variants share it."""
-        if (key := self._builds[call].key) not in _warned:
+        if (key := self.builds[call].key) not in _warned:
             if not self._searched:
                 self._searched = True
                 slow_steps.look_for_mistakes(self.plan)
@@ -214,19 +196,20 @@ class Kernel:
 
     def _compare_new_steps(self) -> None:
         """Each is compared with Python once, the first time that a variant uses it."""
-        if all(code.in_python or code.agrees for code in self.codes.values()):
+        unproven = {call: code for call, code in self.codes.items() if not (code.in_python or code.agrees)}
+        if not unproven:
             return
-        used = [call for call, code in self.codes.items() if not code.in_python]
         from blastodds.kernels.backends.native.comparison import disagreeing
 
         with cache.lock:
-            if new := [call for call in used if self.codes[call].agrees is None]:
-                wrong = {self.codes[call].name for call in disagreeing(self, new)}
+            if new := {call: code for call, code in unproven.items() if code.agrees is None}:
+                wrong = {new[call].name for call in disagreeing(self, new)}
                 raise_if_outgrown([self.plan])
-                for code in (self.codes[call] for call in new):
-                    cache.record_comparison(code, agrees=code.name not in wrong)
-        for call in used:
-            if not self.codes[call].agrees:
+                for code in new.values():
+                    code.agrees = code.name not in wrong
+                    cache.write(code)
+        for call, code in unproven.items():
+            if not code.agrees:
                 self._send_to_python(call, Uncompilable(_DISAGREES))
 
 
@@ -240,12 +223,3 @@ def _without_collecting() -> Iterator[None]:
     finally:
         if was_on:
             gc.enable()
-
-
-@lru_cache(maxsize=256)
-def _read_only(state: Record) -> Record:
-    """The state as a loop's test sees it."""
-    fields = (
-        (name, replace(layout, writable=False) if isinstance(layout, Many) else layout) for name, layout in state.fields
-    )
-    return Record(state.name, tuple(fields))

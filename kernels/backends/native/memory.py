@@ -10,7 +10,7 @@ import numpy as np
 from blastodds.kernels import job
 from blastodds.kernels.dice.stream import BLOCK as BLOCK
 from blastodds.kernels.errors import RuleError
-from blastodds.kernels.model.layout import Layout, Many, Maybe, Record, size
+from blastodds.kernels.model.layout import Layout, Maybe, Record, size
 
 STRIDE = BLOCK + 16  # slots from one column to the next; not a power of two, which would crowd the cache
 # Columns: the trial's place and whether it is in play, both in 32 bits, and the loop that it is stuck in.
@@ -76,13 +76,6 @@ class Packed:
 
     def __getitem__(self, name: str) -> int:
         return self._slots[self._layout.slot(name)]
-
-    def cells(self, name: str) -> Any:
-        """A field's memory, for another record to point to as a list."""
-        first = self._layout.slot(name)
-        if isinstance(dict(self._layout.fields)[name], Many):
-            return view(self._slots[first], self._slots[first + 1])
-        return view(self.address + 8 * first, 1)
 
     def update(self, **fields: Any) -> None:
         self._put(self._layout, fields, self._slots, 0)

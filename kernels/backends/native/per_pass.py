@@ -74,8 +74,8 @@ class Watching(Program):
 
     compacts = False
 
-    def __init__(self, kernel: Kernel, loops: Sequence[Passes], slots: Sequence[Slot], record: Any) -> None:
-        self._loops, self._slots, self._record = loops, slots, record
+    def __init__(self, kernel: Kernel, loops: Sequence[Passes], slots: Sequence[Slot], passes: int, chunk: int) -> None:
+        self._loops, self._slots, self._record = loops, slots, np.zeros((passes + 1, len(slots), chunk), np.int64)
         super().__init__(kernel, [])
 
     def _keep(self, row: int, loop: Passes, sign: int, apart: int) -> None:
@@ -105,23 +105,17 @@ class Watching(Program):
         yield record[:, :, :trials].swapaxes(0, 1)
         record[:] = 0
 
-    def recorded(self, trials: int, *, running: bool) -> Any:
-        """A copy of what `reading` gives."""
-        with self.reading(trials, running=running) as record:
-            return record.copy()
-
     def length(self, loop: Passes) -> int:
         watched = len(self._record) - 1
         return watched if loop in self._loops and loop.count > watched else super().length(loop)
 
 
 class _Watcher:
-    def __init__(self, kernel: Kernel, loops: Sequence[Passes], shape: tuple[int, ...], seed: int, stop: Any) -> None:
-        self._record = np.zeros(shape, np.int64)
-        self._program = Watching(kernel, loops, kernel.plan.outcomes, self._record)
+    def __init__(self, kernel: Kernel, loops: Sequence[Passes], passes: int, chunk: int, seed: int, stop: Any) -> None:
+        self._program = Watching(kernel, loops, kernel.plan.outcomes, passes, chunk)
         self._machine = Machine([kernel.plan], self._program.ops, (), seed, stop)
         self._running = loops[0].items is None
-        self.counts = [Histograms(shape[0] - 1) for _ in range(shape[1])]
+        self.counts = [Histograms(passes) for _ in kernel.plan.outcomes]
 
     def play(self, first: int, last: int) -> None:
         self._machine.play(first, last)
@@ -140,40 +134,28 @@ def by_pass(
     """
     kernel, width = Kernel(plan), len(plan.outcomes)
     chunk = BLOCK * max(8, _CELLS // (BLOCK * width * (count + 1)))
-    workers = share_out(
-        lambda stop: _Watcher(kernel, loops, (count + 1, width, chunk), seed, stop), trials, chunk, threads
-    )
+    workers = share_out(lambda stop: _Watcher(kernel, loops, count, chunk, seed, stop), trials, chunk, threads)
     by_outcome = (Histograms.joined((worker.counts[k] for worker in workers), count) for k in range(width))
     return list(zip(*by_outcome, strict=True))
-
-
-class _Sampler:
-    def __init__(self, kernel: Kernel, names: Sequence[str], trials: range, seed: int, stop: Any) -> None:
-        program, plan = Program(kernel, []), kernel.plan
-        spare = -len(trials) % BLOCK
-        self.kept = {name: np.zeros((plan.rows.get(name, 1), len(trials) + spare), np.int64) for name in names}
-        self.stuck = np.zeros(len(trials) + spare, np.int64)
-        program.op(driver.ADD, to=self.stuck, source=program.stuck, value=1, jump=1)
-        for name, rows in self.kept.items():
-            for row, cells in enumerate(rows):
-                program.op(driver.ADD, to=cells, source=program.column(name, row), value=1, jump=1)
-        self._program, self._machine = program, Machine([plan], program.ops, (), seed, stop)
-
-    def play(self, first: int, last: int) -> None:
-        self._machine.play(first, last)
 
 
 @again_if_outgrown
 def sample(plan: Plan, names: Sequence[str], trials: range, seed: int) -> tuple[dict[str, Any], Any]:
     """Fields as the kernel leaves them, one value (or a row of them) a trial; and which trials finished."""
-    kernel, skipped = Kernel(plan), trials.start % BLOCK
+    program, skipped = Program(Kernel(plan), []), trials.start % BLOCK
     trials = range(trials.start - skipped, trials.stop)
-    cells = len(trials) * sum(plan.rows.get(plan.slot(name).name, 1) for name in names)
-    limits.at_most("The number of values in a sample", cells, limits.SAMPLE)
-    (worker,) = share_out(lambda stop: _Sampler(kernel, names, trials, seed, stop), trials, len(trials), 1)
+    rows = {name: plan.rows.get(plan.slot(name).name, 1) for name in names}
+    limits.at_most("The number of values in a sample", len(trials) * sum(rows.values()), limits.SAMPLE)
+    stuck = np.zeros(len(trials) + -len(trials) % BLOCK, np.int64)
+    kept = {name: np.zeros((count, len(stuck)), np.int64) for name, count in rows.items()}
+    program.op(driver.ADD, to=stuck, source=program.stuck, value=1, jump=1)
+    for name in kept:
+        for row, cells in enumerate(kept[name]):
+            program.op(driver.ADD, to=cells, source=program.column(name, row), value=1, jump=1)
+    share_out(lambda stop: Machine([plan], program.ops, (), seed, stop), trials, len(trials), 1)
     fields = {}
-    for name, kept in worker.kept.items():
-        slot, rows = plan.slots[name], kept[:, skipped : len(trials)]
-        rows = rows.view(np.float64) if slot.type == "float" else rows.astype(slot.type)
-        fields[name] = rows.T if slot.per else rows[0]
-    return fields, worker.stuck[skipped : len(trials)] == 0
+    for name in kept:
+        slot, values = plan.slots[name], kept[name][:, skipped : len(trials)]
+        values = values.view(np.float64) if slot.type == "float" else values.astype(slot.type)
+        fields[name] = values.T if slot.per else values[0]
+    return fields, stuck[skipped : len(trials)] == 0

@@ -1,6 +1,7 @@
 """One thread's memory for a plan, and the driver's operations that play a block of trials in it."""
 
 from collections.abc import Sequence
+from types import ModuleType
 from typing import Any
 
 import numpy as np
@@ -47,7 +48,6 @@ class Program:
         self._memory = {"columns": address(self._columns), "rows": address(self._rows)}
         self._memory |= {"indices": address(self._indices), "numbers": address(self._numbers)}
         self.fields: dict[str, Any] = {}
-        self._orders: list[Packed] = []  # held for as long as the operations point to them
         self._columns[KEY].view(np.int32)[:BLOCK] = np.arange(BLOCK)
         self._columns[LIVE, IN_PLAY] = BLOCK
         self.op(driver.KEYS, to=self._columns[KEY])
@@ -83,6 +83,12 @@ class Program:
     def _call(self, code: int, call: Call, depth: int) -> dict[str, Any]:
         return self.op(code, function=self.kernel.codes[call].address, key=call.key, depth=depth, **self._memory)
 
+    def call_engine(self, module: ModuleType, record: Packed, task: Sequence[int] = (0,), **fields: Any) -> None:
+        """Call one of the engine's own kernels. The operation holds on to the memory that it points to."""
+        cells, function = np.array(task, np.int64), engine_code(module).address
+        memory = {"numbers": record.address, "rows": address(cells), "held": (record, cells)}
+        self.op(driver.CALL, function=function, **memory, **fields)
+
     def _allocate_fire_memory(self) -> Packed:
         from blastodds.kernels.backends.native.fire.memory import allocate_fire_memory
 
@@ -93,15 +99,9 @@ class Program:
 
     def _fire_op(self, call: FireCall, depth: int, items: int) -> None:
         assert self.fire_memory
-        rolls = [self.kernel.codes[roll].address for roll in call.rolls]
-        task = np.array([call.action, *rolls, *call.pieces], np.int64)
-        memory = {
-            "numbers": self.fire_memory.address,
-            "indices": address(self._indices[items - 1 :]),
-            "rows": address(task),
-        }
-        function = engine_code(fire_kernel.run, fire_kernel.BLAZE).address
-        self.op(driver.CALL, function=function, key=call.key, depth=depth, source=task, **memory)
+        task = call.action, *(self.kernel.codes[roll].address for roll in call.rolls), *call.pieces
+        indices = address(self._indices[items - 1 :])
+        self.call_engine(fire_kernel, self.fire_memory, task, indices=indices, key=call.key, depth=depth)
 
     def _add_ops(self, body: Sequence[Planned], depth: int, items: int, in_play: Any) -> None:
         """`in_play` is a copy of which trials are in play here, from which a loop with a test brings them back."""
@@ -127,7 +127,7 @@ class Program:
             exits.append(self.op(driver.GIVE_UP, depth=depth, to=self.stuck, live=self.live, **which))
         order = self._block_order(loop) if self.compacts and compaction.is_worth_it(loop, self.plan) else None
         if order:
-            self._reorder(order, compaction.COMPACT)
+            self.call_engine(compaction, order, [compaction.COMPACT])
         self.round_pass(loop, -1)
         if loop.counts:
             self.op(driver.WIDEN, to=self.fields[loop.counts], narrow=self.live, value=-1)
@@ -139,7 +139,7 @@ class Program:
         for op in exits:
             op["jump"] = len(self.ops)
         if order:
-            self._reorder(order, compaction.RESTORE)
+            self.call_engine(compaction, order, [compaction.RESTORE])
         if loop.until:
             self._copy_flags(self.live, in_play)
             if self.endless:
@@ -152,14 +152,8 @@ class Program:
     def _block_order(self, loop: Passes) -> Packed:
         columns = [self._columns[KEY].view(np.int32)[:BLOCK], self.live, *[self.stuck] * bool(self.endless)]
         for name in sorted(compaction.moved_fields(loop)):
-            cells = self.fields[name].view(np.int32 if name in self.kernel.narrow else np.int64)
-            columns += [cells[row * STRIDE :][:BLOCK] for row in range(self.plan.rows.get(name, 1))]
-        self._orders.append(compaction.block_order(self._columns[LIVE], columns))
-        return self._orders[-1]
-
-    def _reorder(self, order: Packed, action: int) -> None:
-        function, task = engine_code(compaction.run, compaction.BLOCK_ORDER).address, np.array([action], np.int64)
-        self.op(driver.CALL, function=function, numbers=order.address, rows=address(task), source=task)
+            columns += [self.cells(name, row) for row in range(self.plan.rows.get(name, 1))]
+        return compaction.block_order(self._columns[LIVE], columns)
 
     def length(self, loop: Passes) -> int:
         """An open-ended loop begins one pass more than it may finish, to be tested a last time."""
@@ -175,14 +169,14 @@ class Program:
         """A copy of a column as it is at this point, for the trials that are not stuck, or ONLY_IF they are."""
         return self.op(code, to=aligned(BLOCK), source=column, mask=self.stuck)["to"]
 
+    def cells(self, name: str, row: int = 0) -> Any:
+        """A field's own cells, of 32 or 64 bits."""
+        return self.fields[name].view(np.int32 if name in self.kernel.narrow else np.int64)[row * STRIDE :][:BLOCK]
+
     def column(self, name: str, row: int = 0) -> Any:
         """A field's cells at this point, in 64 bits."""
-        if name not in self.kernel.narrow:
-            return self.fields[name][row * STRIDE :][:BLOCK]
-        return self.op(driver.WIDEN, to=aligned(BLOCK), narrow=self.narrow_column(name, row))["to"]
-
-    def narrow_column(self, name: str, row: int = 0) -> Any:
-        return self.fields[name].view(np.int32)[row * STRIDE :][:BLOCK]
+        cells = self.cells(name, row)
+        return self.op(driver.WIDEN, to=aligned(BLOCK), narrow=cells)["to"] if name in self.kernel.narrow else cells
 
     def coded(self, slot: Slot) -> Any:
         """The column of an outcome's codes at this point."""

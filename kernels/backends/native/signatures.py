@@ -17,9 +17,8 @@ class Shape(NamedTuple):
     numbers: Record
     state: Record
     items: tuple[str | None, ...]
-    writes: tuple[str, ...]
     masked: bool  # some trials of a block may be out of play
-    is_test: bool
+    is_test: bool = False
     stays_if: bool = False  # the result of a test that keeps a trial in play
     outgrown: int = 0  # as in sizes.py
     narrow: tuple[str, ...] = ()  # the fields that are kept in 32 bits
@@ -42,9 +41,9 @@ def narrow_fields(plan: Plan, outgrown: int) -> tuple[str, ...]:
     return () if outgrown & NUMBERS else tuple(name for name in small if name not in wide)
 
 
-def state_layout(plan: Plan, narrow: tuple[str, ...]) -> Record:
+def state_layout(plan: Plan, narrow: tuple[str, ...], *, writable: bool) -> Record:
     fields = (
-        (name, Many(slot.type, STRIDE, writable=True, per=slot.per, narrow=name in narrow) if slot.per else slot.type)
+        (name, Many(slot.type, STRIDE, writable, per=slot.per, narrow=name in narrow) if slot.per else slot.type)
         for name, slot in plan.slots.items()
     )
-    return shared(Record(plan.state.__name__, tuple(fields), writable=True))
+    return shared(Record(plan.state.__name__, tuple(fields), writable=writable))

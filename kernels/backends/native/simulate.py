@@ -47,7 +47,7 @@ class _Part:
         def of(slot: Slot) -> Any:
             if self.loops and slot.name in self.plan.unsettled:
                 return program.copy(program.coded(slot))
-            return program.narrow_column(slot.name) if slot.name in self.kernel.narrow else program.coded(slot)
+            return program.cells(slot.name) if slot.name in self.kernel.narrow else program.coded(slot)
 
         columns = [*map(of, self.outcomes)]
         if self.loops:

@@ -32,13 +32,10 @@ def look_for_mistakes(plan: Plan) -> None:
 
 def warn(plan: Plan, call: Call, why: Uncompilable) -> None:
     code = call.function.__code__
-    line, reason = at_line(*(why.place or (code.co_filename, code.co_firstlineno))), why.reason
-    if why.is_mistake:
+    line = at_line(*(why.place or (code.co_filename, code.co_firstlineno)))
+    is_mistake, reason = _about(why.missing, plan) if why.missing else (why.is_mistake, why.reason)
+    if is_mistake:
         raise RuleError(f"In {call.what}: {reason} ({line})")
-    if why.missing:
-        is_typo, reason = _about(why.missing, plan)
-        if is_typo:
-            raise RuleError(f"In {call.what}: {reason} ({line})")
     warn_designer(
         f"Numba cannot compile {call.what}, so it runs in Python, about 1,000 times slower ({line}). {reason}",
         SlowStepWarning,
@@ -64,8 +61,6 @@ def _about(missing: Missing, plan: Plan) -> tuple[bool, str]:
     if owner == plan.state.__name__:
         return True, f'the state has no field "{name}". {suggestion(name, public)}'.rstrip(".")
     lack = f'{owner} has no "{name}"' if owner else f'"{name}" is not defined'
-    return (
-        (True, f'{lack}. Did you mean "{near[0]}"?')
-        if near
-        else (False, f"{lack}, so that line will fail if it is reached.")
-    )
+    if near:
+        return True, f'{lack}. Did you mean "{near[0]}"?'
+    return False, f"{lack}, so that line will fail if it is reached."

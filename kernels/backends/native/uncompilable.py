@@ -4,6 +4,7 @@ from typing import NamedTuple
 
 Place = tuple[str, int]  # a file and a line
 
+NUMBA_LACKS = "It uses a part of Python that Numba lacks."
 ROUNDS_A_FRACTION = (
     "It rounds or compares an exact fraction, such as a Chance, which a kernel holds only to 16 digits. "
     "Pass it to dice.chance, or work the figure out in prepare."

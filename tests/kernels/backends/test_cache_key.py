@@ -67,7 +67,7 @@ THREE_STEPS = """
 import os, sys
 import blastodds as bo
 from blastodds.kernels import job
-from blastodds.kernels.backends.native import forked
+from blastodds.kernels.backends.native import side_by_side
 from blastodds.kernels.backends.native.jit import codegen
 
 class Switch(bo.Numbers):
@@ -89,7 +89,7 @@ def build(*arguments, real=codegen.build):
 
 built, original, codegen.build, job.cores = [], os.getpid(), build, lambda: 2
 if sys.argv[1] == "spawns":
-    forked.can_fork = lambda: False
+    side_by_side.can_fork = lambda: False
 rule = bo.Rule(Switch, State, first, second, third, bo.when("more", idle))
 print(bo.odds(rule, method="simulate", trials=9).mean().value, len(built))
 """

@@ -31,9 +31,9 @@ CASES = [(rule, chip) for rule in built_in() for chip in CHIPS if chip == "Zen 3
 
 
 def scalar_steps(rule, chip):
-    fills = [(build.call.function.__name__, build.fill) for build in builds(rule.plan(), idle=True)]
-    assert fills
-    return [name for name, fill in fills if not vectorises(fill(), CHIPS[chip])]
+    steps = list(builds(rule.plan(), idle=True))
+    assert steps
+    return [call.function.__name__ for call, shape in steps if not vectorises(call.function, shape, CHIPS[chip])]
 
 
 @pytest.mark.parametrize(("rule", "chip"), CASES)

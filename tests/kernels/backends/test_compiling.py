@@ -50,14 +50,14 @@ def test_the_disk_cache_is_shared_and_survives_damage(tmp_path):
     assert list(map(finish, [start(cache), start(nowhere / "cache")])) == [(answer, True)] * 2
 
 
-@pytest.mark.parametrize("setting", ["0", "1"])
-def test_numbas_bounds_setting_changes_neither_an_answer_nor_a_refusal(setting):
-    program = """
+@pytest.mark.parametrize(("setting", "bonuses"), [("0", "bonuses"), ("0", "list(bonuses)"), ("1", "bonuses")])
+def test_numbas_bounds_setting_changes_neither_an_answer_nor_a_refusal(setting, bonuses):
+    program = f"""
 import blastodds as bo
 
 @bo.rule
 def rarely_off(dice, bonuses=(1, 2, 3), sides=1_000):
-    return bonuses[1 + dice.d(sides) // 500]
+    return {bonuses}[1 + dice.d(sides) // 500]
 
 print(bo.odds(rarely_off.using(sides=6), method="simulate", trials=20_000).mean().value)
 bo.odds(rarely_off, method="simulate", trials=20_000)

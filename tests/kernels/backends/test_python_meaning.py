@@ -152,6 +152,8 @@ COMPILES = {
     "comprehensions": [
         "k = dice.d(4)\nrolls = [twice(dice.d(6)) + k for k in range(3)]\ns.total += k + sum(rolls) + min(rolls)",
         "for _ in range(2):\n    s.total += any([dice.d(6) == 6 for _ in range(3)]) + len([_ for _ in PAIR])",
+        "hits = [k for k in dice.pool(4, 6) if k > 2]\n"
+        "s.x = sum([sum([a for a in hits if a > k]) for k in n.sizes if k > 0]) + len([k for k in PAIR if k in hits])",
         "grid = [[dice.d(6) for _ in range(2)] for _ in range(2)]\ns.other += sum([max(row) for row in grid])",
         "def hit(need):\n    return dice.d(6) + bonus >= need\n"
         "bonus = 1\ns.other += hit(3)\nbonus = 2\ns.other += hit(6)",

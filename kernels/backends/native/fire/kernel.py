@@ -28,7 +28,7 @@ _COUNTED = 120  # changes that a byte can count
 _NEW, _BURNT, _CAUGHT, _WENT_OUT, _AT_GOAL, WORK = range(0, 6 * BLOCK, BLOCK)
 
 BYTES = Many("byte", writable=True)
-BLAZE = Record(
+LAYOUT = Record(
     "Blaze",
     (
         # The ground. `records` and `flames_at` are the addresses of piece 0's columns and bytes.

@@ -1,6 +1,6 @@
 """The memory that a spreading fire's kernel works in: the ground, which threads share, and each thread's own fire."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from typing import Any
 from weakref import WeakKeyDictionary
 
@@ -45,10 +45,10 @@ def allocate_fire_memory(ground: Ground, columns: int, numbers: int, state: Mapp
     fields |= {f"{name}_at": address(fields[name]) for name in ("about", "work", "flames", "coming")}
     fields |= {name: state[name] for name in ("burnt", "alight", "reached", "strength")}
     fields |= {"caught": state["_caught"], "went_out": state["_went_out"], "columns": columns, "numbers": numbers}
-    return Packed(kernel.BLAZE, fields | _laid_out(ground))
+    return Packed(kernel.LAYOUT, fields | _laid_out(ground))
 
 
-def roll_in_python(plan: Plan, call: Call, roll: int) -> Any:
+def roll_in_python(plan: Plan, call: Call, roll: int) -> Callable[..., int]:
     """What stands in for a roll that cannot be compiled."""
     ground = plan.n.ground  # type: ignore[attr-defined]
 

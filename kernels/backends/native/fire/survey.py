@@ -7,11 +7,10 @@ from typing import Any
 import numpy as np
 
 from blastodds.kernels.backends.fire_survey import POWERS, Survey, columns, watched
-from blastodds.kernels.backends.native import driver
 from blastodds.kernels.backends.native.driver_host import Machine
 from blastodds.kernels.backends.native.fire import survey_kernel
-from blastodds.kernels.backends.native.kernel import Kernel, engine_code
-from blastodds.kernels.backends.native.memory import BLOCK, Packed, aligned
+from blastodds.kernels.backends.native.kernel import Kernel
+from blastodds.kernels.backends.native.memory import BLOCK, Packed, aligned, view
 from blastodds.kernels.backends.native.per_pass import Histograms, Watching
 from blastodds.kernels.backends.native.sizes import again_if_outgrown
 from blastodds.kernels.backends.native.threads import share_out
@@ -29,39 +28,32 @@ class _Surveyor(Watching):
         self.places = np.zeros(len(asked["first"]) - 1, np.int64)
         self.turns = defaultdict[str, Histograms](lambda: Histograms(loop.count + 1))
         counts = {"powers": self.powers.ravel(), "alight": self.alight.ravel(), "places": self.places}
-        self._survey = Packed(
-            survey_kernel.SURVEY, asked | counts | {"seen": aligned(pieces), "reached": aligned(BLOCK, np.int8)}
-        )
-        super().__init__(kernel, [loop], slots, np.zeros((loop.count + 1, len(slots), chunk), np.int64))
-        self._count()
+        scratch = {"seen": aligned(pieces), "reached": aligned(BLOCK, np.int8)}
+        self._survey = Packed(survey_kernel.LAYOUT, asked | counts | scratch)
+        super().__init__(kernel, [loop], slots, loop.count, chunk)
+        self.call_engine(survey_kernel, self._survey)
         assert self.fire_memory
-        self._survey.update(**{name: self.fire_memory.cells(name) for name in survey_kernel.SHARED})
+        self._survey.update(fire=view(self.fire_memory.address, 1))
         self._machine = Machine([self.plan], self.ops, (), seed, stop)
-
-    def _count(self) -> None:
-        self.op(
-            driver.CALL,
-            function=engine_code(survey_kernel.run, survey_kernel.SURVEY).address,
-            numbers=self._survey.address,
-        )
 
     def before_loop(self, loop: Passes) -> None:
         super().before_loop(loop)
         if loop in self._loops:
-            self._count()
+            self.call_engine(survey_kernel, self._survey)
 
     def round_pass(self, loop: Passes, sign: int) -> None:
         super().round_pass(loop, sign)
         if loop in self._loops and sign > 0:
-            self._count()
+            self.call_engine(survey_kernel, self._survey)
 
     def play(self, first: int, last: int) -> None:
         self._survey.update(left=last - first)
         self._machine.play(first, last)
-        fields = dict(zip((slot.name for slot in self._slots), self.recorded(last - first, running=True), strict=True))
-        before = {name: np.vstack([cells[:1], cells[:-1]]) for name, cells in fields.items() if name[0] == "_"}
-        for name, cells in columns(fields, before, (fields["alight"] == 0).astype(np.int64)).items():
-            self.turns[name].add(cells)
+        with self.reading(last - first, running=True) as record:
+            fields = dict(zip((slot.name for slot in self._slots), record, strict=True))
+            before = {name: np.vstack([cells[:1], cells[:-1]]) for name, cells in fields.items() if name[0] == "_"}
+            for name, cells in columns(fields, before, (fields["alight"] == 0).astype(np.int64)).items():
+                self.turns[name].add(cells)
 
 
 @again_if_outgrown

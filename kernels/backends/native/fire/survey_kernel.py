@@ -4,18 +4,17 @@ from typing import Any
 
 from blastodds.kernels.backends.fire_survey import POWERS
 from blastodds.kernels.backends.native.driver import INTS
+from blastodds.kernels.backends.native.fire import kernel
 from blastodds.kernels.backends.native.fire.kernel import BYTES, FLAMES
 from blastodds.kernels.backends.native.memory import BLOCK, part
 from blastodds.kernels.fire.pieces import FRESH
-from blastodds.kernels.model.layout import Record
+from blastodds.kernels.model.layout import Many, Record
 
-SHARED = "flames", "touched", "touched_count", "is_touched"  # with the fire's own kernel
-
-SURVEY = Record(
+LAYOUT = Record(
     "Survey",
     (
-        *((name, BYTES) for name in ("flames", "reached")),
-        *((name, INTS) for name in ("touched", "touched_count", "is_touched")),
+        ("fire", Many(kernel.LAYOUT)),  # the one record of the fire's own kernel
+        ("reached", BYTES),
         # `left` is the trials to go, and `seen` those of this block in which each piece has burnt so far.
         *((name, "int") for name in ("left", "turn")),
         ("seen", INTS),
@@ -30,10 +29,10 @@ SURVEY = Record(
 def run(m: Any) -> int:
     """Called as the turns begin, after each one, and once more when the trials have ended."""
     lanes, ended = min(m.left, BLOCK), m.turn == len(m.row)
-    turn = m.turn - ended
-    for k in range(m.touched_count[0]):
-        piece = m.touched[k]
-        flames = part(m.flames, piece * FLAMES)
+    fire, turn = m.fire[0], m.turn - ended
+    for k in range(fire.touched_count):
+        piece = fire.touched[k]
+        flames = part(fire.flames, piece * FLAMES)
         if m.seen[piece] < lanes:
             new = _count(flames, FRESH + 1, lanes) - m.seen[piece]
             m.seen[piece] += new
@@ -60,12 +59,12 @@ def _count(cells: Any, least: int, lanes: int) -> int:
 
 
 def _reaching(m: Any, place: int, lanes: int) -> int:
-    reached = m.reached
+    fire, reached = m.fire[0], m.reached
     for i in range(BLOCK):
         reached[i] = 0
     for k in range(m.first[place], m.first[place + 1]):
-        if m.is_touched[m.members[k]]:
-            flames = part(m.flames, m.members[k] * FLAMES)
+        if fire.is_touched[m.members[k]]:
+            flames = part(fire.flames, m.members[k] * FLAMES)
             for i in range(BLOCK):
                 reached[i] |= flames[i] != FRESH
     return _count(reached, 1, lanes)

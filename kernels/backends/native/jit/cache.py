@@ -5,7 +5,6 @@ written whole or not at all, and carries a checksum, so a damaged one is just co
 """
 
 import contextlib
-import ctypes
 import hashlib
 import json
 import os
@@ -13,7 +12,7 @@ import sys
 import tempfile
 import threading
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cache
 from importlib.metadata import version
 from pathlib import Path
@@ -23,8 +22,6 @@ from llvmlite import binding
 
 from blastodds import kernels
 from blastodds.kernels.backends.native.jit import loader
-from blastodds.kernels.backends.native.memory import CALLED_OFF, called_off
-from blastodds.kernels.backends.native.sizes import OUTGROW, outgrow
 from blastodds.kernels.backends.native.uncompilable import Fractions
 from blastodds.kernels.cache_dir import cache_folder
 from blastodds.kernels.version import VERSION
@@ -56,23 +53,21 @@ _SOURCES = (
 
 @dataclass
 class Code:
-    """`agrees` says whether it did as Python does when the two were compared, and is None until they have been."""
+    """A function that the driver can call."""
 
-    address: int
-    vectorised: bool
-    keep: Any  # what owns the code
-    in_python: bool = False
-    fractions: Fractions | None = None
-    agrees: bool | None = None
     name: str = ""
+    vectorised: bool = False
+    foreign: bool = False  # it calls Numba's run-time support
+    fractions: Fractions | None = None
+    agrees: bool | None = None  # whether it did as Python does, once the two have been compared
+    machine_code: bytes = field(default=b"", repr=False)
+    has_addresses: bool = False  # of this process's memory, so it must not go to disk
+    address: int = 0
+    in_python: Any = None  # the callback, if it was not compiled
 
 
 lock = threading.RLock()  # held while code is loaded, built or compared with Python
 _loaded: dict[object, Code] = {}
-_called_off = ctypes.CFUNCTYPE(ctypes.c_int64)(called_off)
-binding.add_symbol(CALLED_OFF, ctypes.cast(_called_off, ctypes.c_void_p).value)
-_outgrow = ctypes.CFUNCTYPE(None, ctypes.c_int64)(outgrow)
-binding.add_symbol(OUTGROW, ctypes.cast(_outgrow, ctypes.c_void_p).value)
 
 
 def sources() -> list[Path]:
@@ -110,74 +105,41 @@ def has(key: object) -> bool:
     return key in _loaded or os.path.exists(cache_folder() / name_of(key))  # noqa: PTH110
 
 
-def code(
-    key: object,
-    fill: Callable[[], Any],
-    announce: Callable[[], None],
-    fractions: Callable[[], Fractions | None] = lambda: None,
-) -> Code:
-    """The code for a key. If there is none, `fill()` says how to build it, and the user is told of the wait."""
+def code(key: object, build: Callable[[str], Code]) -> Code:
+    """The code for a key, loaded. If there is none, it is built under the name that `build` is given."""
     if found := _loaded.get(key):
         return found
     with lock:
         if key not in _loaded:
-            name = name_of(key)
-            if (found := _read(name)) is None:
-                announce()
-                from blastodds.kernels.backends.native.jit.codegen import build
-
-                library, vectorised, needed = build(name, fill())
-                found = Code(
-                    library.get_pointer_to_function(name), vectorised, library, fractions=fractions(), name=name
-                )
-                if not library.has_dynamic_globals:
-                    machine_code = library.serialize_using_object_code()[2][0]
-                    foreign = any(symbol.encode() in machine_code for symbol in needed)
-                    _write(name, [vectorised, foreign, found.fractions, None], machine_code)
-                _let_go(library)
+            if (found := _read(name := name_of(key))) is None:
+                write(found := build(name))
+            found.address = loader.address_of(name, found.machine_code, foreign=found.foreign)
             _loaded[key] = found
         return _loaded[key]
 
 
-def _let_go(library: Any) -> None:
-    """The machine code stays, but not the IR of all that went into it, which each edit of a rule would add to."""
-    library._linking_libraries.clear()  # noqa: SLF001
-    library._shared_module = None  # noqa: SLF001
-
-
-def record_comparison(found: Code, *, agrees: bool) -> None:
-    found.agrees = agrees
-    if stored := _stored(found.name):
-        header, body = stored
-        _write(found.name, [*header[:-1], agrees], body)
-
-
-def _stored(name: str) -> tuple[list[Any], bytes] | None:
+def _read(name: str) -> Code | None:
     try:
         stored = (cache_folder() / name).read_bytes()
     except OSError:
         return None
     if hashlib.sha256(name.encode() + stored[32:]).digest() != stored[:32]:
         return None
-    header, _, body = stored[32:].partition(b"\n")
-    return json.loads(header), body
+    header, _, machine_code = stored[32:].partition(b"\n")
+    vectorised, foreign, fractions, agrees = json.loads(header)
+    return Code(name, vectorised, foreign, fractions and Fractions(*fractions), agrees, machine_code)
 
 
-def _read(name: str) -> Code | None:
-    if (stored := _stored(name)) is None:
-        return None
-    (vectorised, foreign, fractions, agrees), machine_code = stored
-    address = loader.address_of(name, machine_code, foreign=foreign)
-    return Code(address, vectorised, None, fractions=fractions and Fractions(*fractions), agrees=agrees, name=name)
-
-
-def _write(name: str, header: list[Any], machine_code: bytes) -> None:
-    body = json.dumps(header).encode() + b"\n" + machine_code
+def write(found: Code) -> None:
+    if found.has_addresses:
+        return
+    header = found.vectorised, found.foreign, found.fractions, found.agrees
+    body = json.dumps(header).encode() + b"\n" + found.machine_code
     with contextlib.suppress(OSError):  # with nowhere to write, each process compiles for itself
         cache_folder().mkdir(parents=True, exist_ok=True)
         with tempfile.NamedTemporaryFile(dir=cache_folder(), prefix="blastodds_", delete=False) as file:
-            file.write(hashlib.sha256(name.encode() + body).digest() + body)
-        Path(file.name).replace(cache_folder() / name)
+            file.write(hashlib.sha256(found.name.encode() + body).digest() + body)
+        Path(file.name).replace(cache_folder() / found.name)
         if len(files := list(cache_folder().glob("blastodds_*"))) > _KEPT:
             for old in sorted(files, key=lambda path: path.stat().st_mtime)[: _KEPT // 2]:
                 old.unlink()

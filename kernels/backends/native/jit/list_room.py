@@ -64,6 +64,11 @@ class _Function:
         self._merged: set[str] = set()  # the phis and selects whose place a length has taken
         self.has_arena = False
 
+    def _definition(self, name: str) -> tuple[ssa.Block, int]:
+        """Its block, and its line there."""
+        block = self._block_of[name]
+        return block, [*map(_name, block.lines)].index(name)
+
     def _aliases(self, site: str) -> list[str]:
         """It, and each value that may point into its room."""
         pointers = [site]
@@ -106,14 +111,9 @@ class _Function:
 
     def _is_final(self, site: str, merge: str) -> bool:
         """Whether the length is only read through a merge, and is not set from there on until a new list is made."""
-        block = self._block_of[merge]
-        place = next(place for place, line in enumerate(block.lines) if _name(line) == merge)
-        if not (
-            _MERGE.match(block.lines[place])
-            and all(_LOAD.match(one) or _MERGE.match(one) for one in self._users[merge])
-        ):
-            return False
-        if not self._only_lengths(block.lines[place]):
+        block, place = self._definition(merge)
+        is_only_read = all(_LOAD.match(one) or _MERGE.match(one) for one in self._users[merge])
+        if not (is_only_read and self._merges_lengths(block.lines[place])):
             return False
         waiting, seen = [block.lines[place:]], set[str]()
         for lines in waiting:
@@ -128,10 +128,10 @@ class _Function:
                 waiting += [self._flow.named[label].lines for label in labels]
         return True
 
-    def _only_lengths(self, merge: str) -> bool:
-        """Whether each pointer that a phi or a select takes is a site, or another of them. Others come from memory."""
-        taken = re.findall(r"(?:\[|ptr) (%[\w.]+)", merge.partition(" = ")[2])
-        return all(name in self._of_lengths for name in taken)
+    def _merges_lengths(self, line: str) -> bool:
+        """Whether it is a phi or a select that takes only sites, or others like it, and no pointer from memory."""
+        taken = re.findall(r"(?:\[|ptr) (%[\w.]+)", line.partition(" = ")[2])
+        return bool(_MERGE.match(line)) and self._of_lengths.issuperset(taken)
 
     def _by_length(self, line: str) -> list[str]:
         """The line, where a merged pointer's name now stands for the length."""
@@ -153,8 +153,7 @@ class _Function:
     def allocate(self) -> None:
         allocations = []
         for site, size in self._sites.items():
-            block = self._block_of[site]
-            place = next(place for place, line in enumerate(block.lines) if _name(line) == site)
+            block, place = self._definition(site)
             if block in self._flow.loop_of and self._is_stored(site):
                 arena, used, self.has_arena = f"{site}.arena", f"{site}.used", True
                 allocations += [f"{arena} = alloca [{_ARENA} x i8], align 8", f"{used} = alloca i64"]

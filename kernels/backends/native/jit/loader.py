@@ -1,14 +1,25 @@
-"""Loading machine code from the disk cache. That takes only LLVM, which starts far sooner than Numba does."""
+"""Loading machine code. That takes only LLVM, which starts far sooner than Numba does."""
 
+import ctypes
 import sys
 from functools import cache
 from typing import Any
 
 from llvmlite import binding
 
+from blastodds.kernels.backends.native.memory import CALLED_OFF, called_off
+from blastodds.kernels.backends.native.sizes import OUTGROW, outgrow
+
+_CALLBACKS = {
+    CALLED_OFF: ctypes.CFUNCTYPE(ctypes.c_int64)(called_off),
+    OUTGROW: ctypes.CFUNCTYPE(None, ctypes.c_int64)(outgrow),
+}
+
 
 @cache
 def _engine() -> Any:
+    for symbol, callback in _CALLBACKS.items():
+        binding.add_symbol(symbol, ctypes.cast(callback, ctypes.c_void_p).value)
     binding.initialize_native_target()
     binding.initialize_native_asmprinter()
     machine = binding.Target.from_triple(binding.get_process_triple()).create_target_machine(jit=True)

@@ -5,10 +5,10 @@ import operator
 from typing import Any
 
 from llvmlite import ir as llvm
-from numba.core import callconv, cgutils, imputils, ir, lowering, types
+from numba.core import callconv, cgutils, ir, lowering, types
 
 from blastodds.kernels.backends.native.jit import numba_types
-from blastodds.kernels.backends.native.jit.helper_types import HelperType
+from blastodds.kernels.backends.native.jit.helper_types import HelperType, call
 from blastodds.kernels.backends.native.jit.markers import FAULTS, mark
 from blastodds.kernels.backends.native.jit.numba_types import I64, fault_if
 from blastodds.kernels.backends.native.uncompilable import Uncompilable
@@ -32,6 +32,13 @@ class Lower(lowering.Lower):
     def _fault_if(self, condition: Any) -> None:
         fault_if(self.context, self.builder, condition)
 
+    def _as(self, kind: Any, *variables: Any) -> list[Any]:
+        """Their values, cast to this type."""
+        return [self.context.cast(self.builder, self.loadvar(v.name), self.typeof(v.name), kind) for v in variables]
+
+    def _intrinsic(self, name: str, *decimals: Any) -> Any:
+        return self.builder.call(self.builder.module.declare_intrinsic(f"llvm.{name}", [llvm.DoubleType()]), decimals)
+
     def lower_inst(self, inst: Any) -> None:
         try:
             self._lower(inst)
@@ -42,7 +49,7 @@ class Lower(lowering.Lower):
     def _lower(self, inst: Any) -> None:
         target = self.typeof(inst.target.name) if isinstance(inst, ir.SetAttr) else None
         if isinstance(kind := target.type if isinstance(target, types.Optional) else target, numba_types.RecordType):
-            record = self.context.cast(self.builder, self.loadvar(inst.target.name), target, kind)
+            (record,) = self._as(kind, inst.target)
             value, given = self.loadvar(inst.value.name), self.typeof(inst.value.name)
             kind.set(self.context, self.builder, record, inst.attr, value, given)
         else:
@@ -56,30 +63,24 @@ class Lower(lowering.Lower):
         return super().lower_assign(kind, inst)
 
     def lower_call(self, kind: Any, expr: Any) -> Any:
-        callee = self.typeof(expr.func.name)
-        if not isinstance(callee, HelperType):
-            function = getattr(callee, "typing_key", None)
-            is_decimal = [self.typeof(argument.name) for argument in expr.args] == [types.float64]
-            if self.flags.boundscheck and function in _TO_WHOLE and is_decimal:
-                self._fault_if(self._too_big(self.loadvar(expr.args[0].name)))
-            if function is math.sqrt and is_decimal:  # Numba calls the C library, which takes one trial at a time
-                b, square = self.builder, self.loadvar(expr.args[0].name)
-                if self.flags.boundscheck:
-                    self._fault_if(b.fcmp_ordered("<", square, square.type(0)))
-                root = b.call(b.module.declare_intrinsic("llvm.sqrt", [square.type]), [square])
-                return self.context.cast(b, root, types.float64, kind)
-            result = super().lower_call(kind, expr)
-            return self._finite(kind, result) if getattr(function, "__module__", "") == "math" else result
-        sig = self.fndesc.calltypes[expr]
-        values = [self.loadvar(expr.func.name)] * len(callee.bound)
-        values += self.fold_call_args(callee, sig, expr.args, expr.vararg, expr.kws)
-        b = self.builder
-        helper = callee.result(sig.args)
-        self.context.add_linking_libs([helper.library])
-        status, result = self.context.call_internal_no_propagate(b, helper.fndesc, helper.signature, values)
-        self._fault_if(status.is_error)
-        result = imputils.fix_returning_optional(self.context, b, helper.signature, status, result)
-        return self.context.cast(b, result, sig.return_type, kind)
+        b, callee = self.builder, self.typeof(expr.func.name)
+        if isinstance(callee, HelperType):
+            sig = self.fndesc.calltypes[expr]
+            values = [self.loadvar(expr.func.name)] * len(callee.bound)
+            values += self.fold_call_args(callee, sig, expr.args, expr.vararg, expr.kws)
+            result = call(self.context, b, callee.function, (*callee.bound, *sig.args), values)
+            return self.context.cast(b, result, sig.return_type, kind)
+        function = getattr(callee, "typing_key", None)
+        is_decimal = [self.typeof(argument.name) for argument in expr.args] == [types.float64]
+        if self.flags.boundscheck and function in _TO_WHOLE and is_decimal:
+            self._fault_if(self._too_big(self.loadvar(expr.args[0].name)))
+        if function is math.sqrt and is_decimal:  # Numba calls the C library, which takes one trial at a time
+            square = self.loadvar(expr.args[0].name)
+            if self.flags.boundscheck:
+                self._fault_if(b.fcmp_ordered("<", square, square.type(0)))
+            return self.context.cast(b, self._intrinsic("sqrt", square), types.float64, kind)
+        result = super().lower_call(kind, expr)
+        return self._finite(kind, result) if getattr(function, "__module__", "") == "math" else result
 
     def _finite(self, kind: Any, result: Any) -> Any:
         """Python's math module raises where the machine gives a NaN or an infinity."""
@@ -88,31 +89,18 @@ class Lower(lowering.Lower):
         return result
 
     def lower_binop(self, kind: Any, expr: Any, op: Any) -> Any:
-        sides = [self.typeof(expr.lhs.name), self.typeof(expr.rhs.name)]
+        b, sides = self.builder, [self.typeof(expr.lhs.name), self.typeof(expr.rhs.name)]
         are_numbers = all(isinstance(getattr(side, "type", side), types.Number | types.Boolean) for side in sides)
         if op in (operator.eq, operator.ne) and are_numbers and any(isinstance(one, types.Optional) for one in sides):
             alike = self._optionals_equal([self.loadvar(expr.lhs.name), self.loadvar(expr.rhs.name)], sides)
-            return self.context.cast(
-                self.builder, alike if op is operator.eq else self.builder.not_(alike), types.boolean, kind
-            )
+            return self.context.cast(b, alike if op is operator.eq else b.not_(alike), types.boolean, kind)
         if op in (operator.pow, operator.ipow) and kind == types.float64 and self.flags.boundscheck:
             # Numba multiplies a whole power out, which rounds differently.
-            base, power = (
-                self.context.cast(self.builder, self.loadvar(side.name), given, kind)
-                for side, given in zip((expr.lhs, expr.rhs), sides, strict=True)
-            )
-            return self._finite(
-                kind, self.builder.call(self.builder.module.declare_intrinsic("llvm.pow", [base.type]), [base, power])
-            )
+            return self._finite(kind, self._intrinsic("pow", *self._as(kind, expr.lhs, expr.rhs)))
         result = super().lower_binop(kind, expr, op)
         if self.flags.boundscheck and kind == types.int64:
-            left, right = (
-                self.context.cast(self.builder, self.loadvar(side.name), given, types.int64)
-                for side, given in zip((expr.lhs, expr.rhs), sides, strict=True)
-            )
-            small = any(
-                given == types.boolean or abs(getattr(given, "literal_value", 2**32)) < 2**32 for given in sides
-            )
+            left, right = self._as(kind, expr.lhs, expr.rhs)
+            small = any(side == types.boolean or abs(getattr(side, "literal_value", 2**32)) < 2**32 for side in sides)
             if (wrong := self._overflows(op, left, right, small)) is not None:
                 self._fault_if(wrong)
         return result
@@ -141,11 +129,9 @@ class Lower(lowering.Lower):
             lost = b.icmp_signed("!=", b.ashr(b.shl(left, b.and_(right, I64(63))), b.and_(right, I64(63))), left)
             return b.or_(b.icmp_unsigned(">", right, I64(63)), lost)
         if op in (operator.pow, operator.ipow):
-            power = b.module.declare_intrinsic("llvm.pow", [double])
-            size = b.call(power, [b.sitofp(left, double), b.sitofp(right, double)])
+            size = self._intrinsic("pow", b.sitofp(left, double), b.sitofp(right, double))
             return b.or_(b.icmp_signed("<", right, I64(0)), self._too_big(size))
         return None
 
     def _too_big(self, size: Any) -> Any:
-        magnitude = self.builder.call(self.builder.module.declare_intrinsic("llvm.fabs", [size.type]), [size])
-        return self.builder.fcmp_unordered(">=", magnitude, size.type(2.0**63))
+        return self.builder.fcmp_unordered(">=", self._intrinsic("fabs", size), size.type(2.0**63))

@@ -19,3 +19,8 @@ class NeedsHeap(Exception):
 def mark(builder: Any, marker: str, gives: Any = None, *arguments: Any) -> Any:
     kind = ir.FunctionType(gives or ir.VoidType(), [argument.type for argument in arguments])
     return builder.call(cgutils.get_or_insert_function(builder.module, kind, marker), arguments)
+
+
+def mark_if(builder: Any, condition: Any, marker: str) -> None:
+    with cgutils.if_unlikely(builder, condition):
+        mark(builder, marker)

@@ -4,22 +4,23 @@ Once a step is inlined into the loop over trials, LLVM turns the slots of its di
 """
 
 import operator
-from types import FunctionType
-from typing import Any, cast
+from collections.abc import Callable
+from typing import Any
 
 from llvmlite import ir
 from numba.core import cgutils, imputils, types
 from numba.core.typing import signature, templates
-from numba.extending import infer_getattr, lower_builtin, lower_getattr_generic, models
+from numba.extending import lower_builtin, lower_getattr_generic, models
 from numba.extending import register_model as model_of
 
-from blastodds.kernels.backends.native.jit.markers import TOO_BIG, mark
+from blastodds.kernels.backends.native.jit.markers import TOO_BIG, mark_if
 from blastodds.kernels.backends.native.sizes import SMALL
-from blastodds.kernels.backends.native.uncompilable import Missing, Uncompilable
-from blastodds.kernels.model.layout import Layout, Many, Maybe, Record, size
+from blastodds.kernels.backends.native.uncompilable import Uncompilable
+from blastodds.kernels.model.layout import Layout, Link, Many, Maybe, Record, size
 
 I64, I32, I8 = ir.IntType(64), ir.IntType(32), ir.IntType(8)
 SLOTS = I64.as_pointer()
+SIGNATURE = ir.FunctionType(I64, [SLOTS] * 4 + [I64])  # of every compiled function, as `memory.invoke` calls it
 _SCALARS = {
     "int": types.int64,
     "byte": types.int64,
@@ -29,25 +30,27 @@ _SCALARS = {
 }
 
 
-class Laid(types.Type):
-    def __init__(self, layout: Any) -> None:
-        self.layout = layout
+class LayoutType(types.Type):
+    """`links` is for a rule whose rows reach other rows or the state, as `linked_rows.py` describes."""
+
+    def __init__(self, layout: Any, links: Any = None) -> None:
+        self.layout, self.links = layout, links
         super().__init__(getattr(layout, "name", "list"))
 
     @property
     def key(self) -> Any:
-        return self.layout
+        return self.layout, self.links
 
 
-class RecordType(Laid):
+class RecordType(LayoutType):
     def field_type(self, name: str) -> Any:
         """None if it has no such field."""
-        return type_of(found[1]) if (found := self.layout.place(name)) else None
+        return type_of(found[1], self.links) if (found := self.layout.place(name)) else None
 
     def get(self, context: Any, builder: Any, value: Any, name: str) -> Any:
         """A field; or for a method, the record that it is bound to."""
         found = self.layout.place(name)
-        return load(context, builder, found[1], self.address(builder, value, name)) if found else value
+        return load(context, builder, found[1], self.address(builder, value, name), self.links) if found else value
 
     def address(self, builder: Any, record: Any, name: str) -> Any:
         return at(builder, record, self.layout.slot(name))
@@ -77,17 +80,17 @@ class StateType(RecordType):
         return builder.load(builder.bitcast(slot, (I32 if name in self.narrow else I64).as_pointer().as_pointer()))
 
 
-class ListType(Laid, types.IterableType):
+class ListType(LayoutType, types.IterableType):
     @property
     def iterator_type(self) -> "ListIterator":
         return ListIterator(self)
 
     @property
     def item_type(self) -> Any:
-        return type_of(self.layout.of)
+        return type_of(self.layout.of, self.links)
 
-    def load_item(self, context: Any, builder: Any, items: Any, slot: Any) -> Any:
-        return load(context, builder, self.layout.of, slot)
+    def load_item(self, context: Any, builder: Any, slot: Any) -> Any:
+        return load(context, builder, self.layout.of, slot, self.links)
 
 
 class ListIterator(types.SimpleIteratorType):
@@ -108,7 +111,7 @@ class PointerModel(models.PrimitiveModel):
 
 
 @model_of(ListType)
-class ListModel(models.StructModel):
+class _ListModel(models.StructModel):
     def __init__(self, manager: Any, kind: Any) -> None:
         super().__init__(manager, kind, [("items", types.CPointer(types.int64)), ("length", types.int64)])
 
@@ -119,12 +122,18 @@ class _IteratorModel(models.StructModel):
         super().__init__(manager, kind, [("of", kind.of), ("next", types.EphemeralPointer(types.int64))])
 
 
-def type_of(layout: Layout) -> Any:
+def is_row(layout: Layout) -> bool:
+    return isinstance(layout, Link) or (isinstance(layout, Record) and bool(layout.table))
+
+
+def type_of(layout: Layout, links: Any = None) -> Any:
     if isinstance(layout, Maybe):
-        return types.Optional(type_of(layout.of))
+        return types.Optional(type_of(layout.of, links))
     if isinstance(layout, Many):
-        return ListType(layout)
-    return RecordType(layout) if isinstance(layout, Record) else _SCALARS[layout]
+        return ListType(layout, links if is_row(layout.of) else None)
+    if isinstance(layout, Record):
+        return links.record_type(layout) if links else RecordType(layout)
+    return _SCALARS[layout]
 
 
 def at(builder: Any, slots: Any, offset: Any) -> Any:
@@ -137,15 +146,25 @@ def fault_if(context: Any, builder: Any, condition: Any) -> None:
         context.call_conv.return_exc(builder)
 
 
-def load(context: Any, builder: Any, layout: Layout, slot: Any) -> Any:
+def from_front(builder: Any, index: Any, length: Any) -> Any:
+    """Where an index points, counting a negative one from the end."""
+    return builder.select(builder.icmp_signed("<", index, I64(0)), builder.add(index, length), index)
+
+
+def is_checked(context: Any) -> bool:
+    """Whether indices are. NUMBA_BOUNDSCHECK=0 must not turn a step's checks off."""
+    return bool(context.enable_boundscheck or context._boundscheck)  # noqa: SLF001
+
+
+def load(context: Any, builder: Any, layout: Layout, slot: Any, links: Any = None) -> Any:
     if isinstance(layout, Record):
-        return slot
+        return links.follow(context, builder, layout, slot) if links and isinstance(layout, Link) else slot
     if isinstance(layout, Many):
         items = builder.load(builder.bitcast(slot, SLOTS.as_pointer()))
         return cgutils.make_anonymous_struct(builder, [items, builder.load(at(builder, slot, 1))])
     if isinstance(layout, Maybe):
-        optional = context.make_helper(builder, type_of(layout))
-        optional.data = load(context, builder, layout.of, slot)
+        optional = context.make_helper(builder, type_of(layout, links))
+        optional.data = load(context, builder, layout.of, slot, links)
         optional.valid = load(context, builder, "bool", at(builder, slot, size(layout.of)))
         return optional._getvalue()  # noqa: SLF001
     value = builder.load(_typed(builder, layout, slot))
@@ -167,25 +186,8 @@ def store(context: Any, builder: Any, layout: Any, slot: Any, value: Any, given:
         fault_if(context, builder, builder.icmp_unsigned(">", value, I64(1)))
     slot = _typed(builder, layout, slot)
     if (kind := slot.type.pointee) == I32 and layout == "int":  # such a cell takes only a small number
-        with cgutils.if_unlikely(builder, builder.icmp_unsigned(">=", builder.add(value, I64(SMALL)), I64(2 * SMALL))):
-            mark(builder, TOO_BIG)
+        mark_if(builder, builder.icmp_unsigned(">=", builder.add(value, I64(SMALL)), I64(2 * SMALL)), TOO_BIG)
     builder.store(value if kind == value.type else builder.trunc(value, kind), slot)
-
-
-@infer_getattr
-class _Fields(templates.AttributeTemplate):
-    key = RecordType
-
-    def generic_resolve(self, record: RecordType, name: str) -> Any:
-        from blastodds.kernels.backends.native.jit.helper_types import MethodType
-
-        if (kind := record.field_type(name)) is not None:
-            return kind
-        method = getattr(record.layout.methods, name, None)
-        if record.layout.methods and isinstance(method, FunctionType):
-            return MethodType(method, record)
-        known = (*record.layout.places, *(dir(record.layout.methods) if record.layout.methods else ()))
-        raise Uncompilable("", missing=Missing(record.layout.name, name, known))
 
 
 @lower_getattr_generic(RecordType)
@@ -205,93 +207,71 @@ def item(builder: Any, layout: Many, items: Any, index: Any) -> Any:
     return at(builder, slots, builder.mul(index, I64(layout.stride or size(layout.of))))
 
 
+def row_of(context: Any, builder: Any, layout: Record, numbers: Any, table: str, index: Any) -> Any:
+    """An item of one of the numbers' lists."""
+    rows: Any = layout.places[table][1]
+    items = load(context, builder, rows, at(builder, numbers, layout.slot(table)))
+    return load(context, builder, rows.of, item(builder, rows, items, index))
+
+
+def builtin(function: Any, *kinds: type, gives: Any) -> Callable[[Any], Any]:
+    """Decorates the lowering of a function for arguments of these kinds. An Integer may be a flag, and is made int64.
+
+    `gives` is the result's type; or a function of the arguments' types that gives it, or None to refuse the call.
+    """
+
+    class Template(templates.AbstractTemplate):
+        def generic(self, args: Any, _: Any) -> Any:
+            if len(args) != len(kinds):
+                return None
+            args = [
+                types.int64 if kind is types.Integer and isinstance(arg, kind | types.Boolean) else types.unliteral(arg)
+                for arg, kind in zip(args, kinds, strict=True)
+            ]
+            if not all(map(isinstance, args, kinds)):
+                return None
+            result = gives if isinstance(gives, types.Type) else gives(*args)
+            return None if result is None else signature(result, *args)
+
+    templates.infer_global(function)(Template)
+    return lower_builtin(function, *kinds)  # type: ignore[no-any-return]
+
+
 def _checked_item(context: Any, builder: Any, sig: Any, args: Any) -> Any:
     index = context.cast(builder, args[1], sig.args[1], types.int64)
-    # NUMBA_BOUNDSCHECK=0 must not turn a step's checks off.
-    if context.enable_boundscheck or context._boundscheck:  # noqa: SLF001
-        length = builder.extract_value(args[0], 1)
-        index = builder.select(builder.icmp_signed("<", index, I64(0)), builder.add(index, length), index)
+    if is_checked(context):
+        index = from_front(builder, index, length := builder.extract_value(args[0], 1))
         fault_if(context, builder, builder.icmp_unsigned(">=", index, length))
     return item(builder, sig.args[0].layout, args[0], index)
 
 
-def _is_index(kind: Any) -> bool:
-    return isinstance(kind, types.Integer | types.Boolean)
-
-
-@templates.infer_global(operator.getitem)
-class _GetItem(templates.AbstractTemplate):
-    def generic(self, args: Any, _: Any) -> Any:
-        if isinstance(args[0], ListType) and _is_index(args[1]):
-            return signature(args[0].item_type, args[0], types.int64)
-        if isinstance(args[0], ListType) and isinstance(args[1], types.SliceType):
-            return signature(types.List(args[0].item_type), *args)
-        if isinstance(args[0], RecordType) and _is_index(args[1]) and (cells := args[0].layout.place("_cells")):
-            return signature(type_of(cells[1].of), args[0], types.int64)
-        return None
-
-
-@lower_builtin(operator.getitem, ListType, types.Integer)
+@builtin(operator.getitem, ListType, types.Integer, gives=lambda items, _: items.item_type)
 def _get_item(context: Any, builder: Any, sig: Any, args: Any) -> Any:
-    return sig.args[0].load_item(context, builder, args[0], _checked_item(context, builder, sig, args))
+    return sig.args[0].load_item(context, builder, _checked_item(context, builder, sig, args))
 
 
-@lower_builtin(operator.getitem, ListType, types.SliceType)
-def _get_slice(context: Any, builder: Any, sig: Any, args: Any) -> Any:
-    from blastodds.kernels.backends.native.jit.frontend.stand_ins import sliced
-    from blastodds.kernels.backends.native.jit.pipeline import call
-
-    return call(context, builder, cast(FunctionType, sliced), sig.args, args)
+def _type_of_setting(items: ListType, *_: Any) -> Any:
+    return types.none if items.layout.writable else None
 
 
-@lower_builtin(operator.getitem, RecordType, types.Integer)
-def _look_up(context: Any, builder: Any, sig: Any, args: Any) -> Any:
-    from blastodds.kernels.backends.native.jit.pipeline import call
-
-    return call(context, builder, sig.args[0].layout.methods.__getitem__, sig.args, args)
-
-
-@templates.infer_global(operator.setitem)
-class _SetItem(templates.AbstractTemplate):
-    def generic(self, args: Any, _: Any) -> Any:
-        if isinstance(args[0], ListType) and args[0].layout.writable and _is_index(args[1]):
-            return signature(types.none, args[0], types.int64, types.unliteral(args[2]))
-        return None
-
-
-@lower_builtin(operator.setitem, ListType, types.Integer, types.Any)
+@builtin(operator.setitem, ListType, types.Integer, types.Type, gives=_type_of_setting)
 def _set_item(context: Any, builder: Any, sig: Any, args: Any) -> Any:
     slot = _checked_item(context, builder, sig, args)
     store(context, builder, sig.args[0].layout.of, slot, args[2], sig.args[2], "a field with a value for each row")
     return context.get_dummy_value()
 
 
-@templates.infer_global(len)
-class _Len(templates.AbstractTemplate):
-    def generic(self, args: Any, _: Any) -> Any:
-        return signature(types.int64, *args) if len(args) == 1 and isinstance(args[0], ListType) else None
-
-
-@lower_builtin(len, ListType)
+@builtin(len, ListType, gives=types.int64)
 def _len(context: Any, builder: Any, sig: Any, args: Any) -> Any:
     return builder.extract_value(args[0], 1)
 
 
-class _Truth(templates.AbstractTemplate):
-    def generic(self, args: Any, _: Any) -> Any:
-        return signature(types.boolean, *args) if len(args) == 1 and isinstance(args[0], ListType) else None
-
-
-templates.infer_global(bool)(_Truth)
-templates.infer_global(operator.not_)(_Truth)
-
-
-@lower_builtin(bool, ListType)
+@builtin(bool, ListType, gives=types.boolean)
 def _has_items(context: Any, builder: Any, sig: Any, args: Any) -> Any:
     return builder.icmp_signed("!=", builder.extract_value(args[0], 1), I64(0))
 
 
-@lower_builtin(operator.not_, ListType)
+@builtin(operator.not_, ListType, gives=types.boolean)
 def _is_empty(context: Any, builder: Any, sig: Any, args: Any) -> Any:
     return builder.not_(_has_items(context, builder, sig, args))
 
@@ -309,5 +289,5 @@ def _next(context: Any, builder: Any, sig: Any, args: Any, result: Any) -> None:
     more = builder.icmp_signed("<", index, builder.extract_value(items, 1))
     result.set_valid(more)
     with builder.if_then(more):
-        result.yield_(kind.load_item(context, builder, items, item(builder, kind.layout, items, index)))
+        result.yield_(kind.load_item(context, builder, item(builder, kind.layout, items, index)))
         builder.store(builder.add(index, I64(1)), counter)

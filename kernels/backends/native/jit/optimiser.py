@@ -1,7 +1,6 @@
 """Running LLVM's optimiser, and between its runs, making the function of one trial into that of a block."""
 
 import re
-from contextlib import suppress
 from itertools import cycle
 from typing import Any
 
@@ -49,8 +48,7 @@ def over_trials(module: Any, chip: Chip, cells: list[str], outgrown: int) -> tup
         module = _run(parse_assembly(_TRIAL.sub(lambda trial: with_room(trial[0]), text)), chip.plain, 2, unroll=True)
     text = _APART.sub("", str(_run(_run(module, chip.plain, 2, unroll=True), chip, *_TO_READ)))
     text, vectorised = _with_block(text, chip, cells, outgrown)
-    module = _run(parse_assembly(text), chip, 2)
-    return module, vectorised
+    return _run(parse_assembly(text), chip, 2), vectorised
 
 
 def _kept_apart(text: str) -> str:
@@ -73,26 +71,23 @@ def _with_block(text: str, chip: Chip, cells: list[str], outgrown: int) -> tuple
         lambda trap: exits[trap[1]],
         trial,
     ).partition("\n")[2]
-    declarations, vectors = [f"declare void @{OUTGROW}(i64) cold"], None
-    with suppress(ssa.Unsupported):
+    try:
         vectors = Vectorised(trial, len(cells), chip, exits, assuming=not outgrown & NUMBERS)
-        declarations += [line for name, line in vectors.declared.items() if f"@{name}(" not in before + after]
-    readable = (
-        {name: f" align 8 dereferenceable({size})" for name, size in vectors.readable.items() if size}
-        if vectors
-        else {}
-    )
+        body, declared, readable, vectorised = vectors.body, vectors.declared, vectors.readable, True
+    except ssa.Unsupported:
+        body, declared, readable, vectorised = _one_by_one(parameters, cells), {}, {}, False
+    sure = {name: f" align 8 dereferenceable({size})" for name, size in readable.items() if size}
     head = ", ".join(
-        f"ptr noalias{readable.get(one.text, '')} {one.text}" if one.type == "ptr" else str(one) for one in parameters
+        f"ptr noalias{sure.get(one.text, '')} {one.text}" if one.type == "ptr" else str(one) for one in parameters
     )
-    body = vectors.body if vectors else _one_by_one(parameters, cells)
     rest = re.sub(rf"^declare .*@({ONE_TRIAL}|{ALL_TRIALS})\(.*", "", before + after, flags=re.M)
     return "\n".join([
         rest,
-        *declarations,
+        f"declare void @{OUTGROW}(i64) cold",
+        *(line for name, line in declared.items() if f"@{name}(" not in rest),
         f"define internal i64 @{ONE_TRIAL}({head}) alwaysinline {{\n{one_trial}",
         f"define internal i64 @{ALL_TRIALS}({head}, i64 {COUNT}) {' '.join(chip.attributes)} {{\n{body}\n}}",
-    ]), vectors is not None  # fmt: skip
+    ]), vectorised  # fmt: skip
 
 
 def _one_by_one(parameters: list[ssa.Value], cells: list[str]) -> str:

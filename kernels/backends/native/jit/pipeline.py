@@ -5,70 +5,52 @@ Nothing is optimised or turned into machine code until the step stands in its lo
 
 import inspect
 import traceback
-from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
-from contextvars import ContextVar
+from collections.abc import Sequence
 from types import FunctionType
 from typing import Any
 
 from cachetools import LRUCache
-from numba.core import codegen, compiler, errors, ir, typed_passes, types, untyped_passes
-from numba.core.compiler_machinery import FunctionPass, register_pass
+from numba.core import codegen, compiler, errors, ir, postproc, typed_passes, untyped_passes
+from numba.core.compiler_machinery import register_pass
 from numba.core.registry import cpu_target
 
+from blastodds.kernels.backends.native.fire import kernel as fire_kernel
 from blastodds.kernels.backends.native.jit.frontend import constants, flow, inlining, ir_tools, stand_ins
-from blastodds.kernels.backends.native.jit.frontend.audit import Audit, Difference, Summary
+from blastodds.kernels.backends.native.jit.frontend.audit import Audit
 from blastodds.kernels.backends.native.jit.frontend.ir_tools import assignments, cannot, is_expr
 from blastodds.kernels.backends.native.jit.helper_types import in_kernel, is_engines
 from blastodds.kernels.backends.native.jit.lowering import Lower
-from blastodds.kernels.backends.native.jit.markers import NeedsHeap
 from blastodds.kernels.backends.native.jit.short_lists import short_list_context
-from blastodds.kernels.backends.native.uncompilable import Fractions, Uncompilable
+from blastodds.kernels.backends.native.uncompilable import NUMBA_LACKS, Uncompilable
 from blastodds.kernels.model.bytecode.facts import facts_of
 from blastodds.kernels.model.bytecode.reach import reach
 
 
-class _Pass(FunctionPass):
-    def __init__(self) -> None:
-        super().__init__()
-
-
-@register_pass(mutates_CFG=True, analysis_only=False)
-class _Translation(_Pass):
-    _name = "blastodds_translation"
-
-    def run_pass(self, state: Any) -> bool:
-        state.func_ir = ir_tools.translated(state.func_id)
-        return True
-
-
-@register_pass(mutates_CFG=True, analysis_only=False)
-class _Rewriting(_Pass):
-    _name = "blastodds_rewriting"
-
-    def run_pass(self, state: Any) -> bool:
-        func_ir, is_checked = state.func_ir, state.flags.boundscheck
-        flow.drop_messages(func_ir)
-        inlining.inline(func_ir)
-        flow.drop_messages(func_ir)
-        constants.read_attributes(func_ir)
-        constants.replace_sorts(func_ir)
-        if is_checked:
-            constants.replace_builtins(func_ir)
-            flow.pace_while_loops(func_ir)
-        ir_tools.drop_unread(func_ir)
-        if is_checked:
-            flow.check_unset(func_ir)
-        for _, assign in assignments(func_ir):
-            if is_expr(value := assign.value, "make_function"):
-                raise cannot("It hands on a lambda or an inner function. Define that outside the step.", assign)
-            if isinstance(value, ir.Global | ir.FreeVar):
-                if is_checked:
-                    constants.check_constant(value.name, constants.frozen(value.value), assign)
-                assign.value = ir.Global(value.name, in_kernel(value.value), assign.loc)
-        ir_tools.put_in_order(func_ir)
-        ir_tools.tidy(func_ir)
-        return True
+def _rewritten(function: FunctionType, *, is_checked: bool) -> Any:
+    """The function's IR, ready for Numba's own passes."""
+    func_ir = ir_tools.translated(function)
+    postproc.PostProcessor(func_ir).run()
+    flow.drop_messages(func_ir)
+    inlining.inline(func_ir)
+    flow.drop_messages(func_ir)
+    constants.read_attributes(func_ir)
+    constants.replace_sorts(func_ir)
+    if is_checked:
+        constants.replace_builtins(func_ir)
+        flow.pace_while_loops(func_ir)
+    maybe_unset = flow.drop_unread(func_ir)
+    if is_checked:
+        flow.check_unset(func_ir, maybe_unset)
+    for assign in assignments(func_ir):
+        if is_expr(value := assign.value, "make_function"):
+            raise cannot("It hands on a lambda or an inner function. Define that outside the step.", assign)
+        if isinstance(value, ir.Global | ir.FreeVar):
+            if is_checked:
+                constants.check_constant(value.name, constants.frozen(value.value), assign)
+            assign.value = ir.Global(value.name, in_kernel(value.value), assign.loc)
+    flow.put_in_order(func_ir)
+    ir_tools.tidy(func_ir)
+    return func_ir
 
 
 @register_pass(mutates_CFG=True, analysis_only=False)
@@ -76,18 +58,12 @@ class _Typing(typed_passes.NopythonTypeInference):
     _name = "blastodds_typing"
 
     def run_pass(self, state: Any) -> bool:
-        function = state.func_id.func
         try:
             super().run_pass(state)
         except Uncompilable as error:
             error.place = error.place or _place_of(error)
             raise
-        parameters = inspect.signature(function, follow_wrapped=False).parameters.values()
-        defaults = [None if p.default is p.empty else constants.frozen(p.default) for p in parameters]
-        takes_sets = function in stand_ins.ORDER_BLIND
-        state.metadata["summary"] = Audit(
-            state, defaults, judging=state.flags.boundscheck, takes_sets=takes_sets
-        ).summary
+        state.metadata["summary"] = Audit(state).summary
         return True
 
 
@@ -104,23 +80,25 @@ class _Lowering(typed_passes.NativeLowering):
     lowering_class = Lower
 
 
-_REPLACED = {
-    untyped_passes.TranslateByteCode: _Translation,
-    untyped_passes.InlineClosureLikes: _Rewriting,
-    typed_passes.NopythonTypeInference: _Typing,
-    typed_passes.NativeLowering: _Lowering,
-}
+_REPLACED = {typed_passes.NopythonTypeInference: _Typing, typed_passes.NativeLowering: _Lowering}
+# `_rewritten` has done the work of these.
+_LEFT_OUT = untyped_passes.IRProcessing, untyped_passes.WithLifting, untyped_passes.InlineClosureLikes
 
 
 class _Pipeline(compiler.CompilerBase):
     def define_pipelines(self) -> list[Any]:
         passes = compiler.DefaultPassBuilder.define_nopython_pipeline(self.state)
-        passes.passes = [(_REPLACED.get(step, step), name) for step, name in passes.passes]
+        passes.passes = [(_REPLACED.get(step, step), name) for step, name in passes.passes if step not in _LEFT_OUT]
         passes.finalize()
         return [passes]
 
 
-class _Unoptimised(codegen.JITCodeLibrary):
+class Unoptimised(codegen.JITCodeLibrary):
+    """A library that only links."""
+
+    def __init__(self, name: str) -> None:
+        super().__init__(cpu_target.target_context.codegen(), name)
+
     def _optimize_functions(self, module: Any) -> None:
         module.data_layout = self._codegen._data_layout  # noqa: SLF001
 
@@ -131,58 +109,54 @@ class _Unoptimised(codegen.JITCodeLibrary):
         self._finalized = True
 
 
-_BIG = "blastodds.kernels.backends.native.fire.kernel"  # too big to inline: that would only slow compiling
 # Enough for a rule's steps to share their helpers. Without a limit, each edit of a rule would leave its IR behind.
 _compiled: LRUCache[tuple[object, tuple[Any, ...], int], Any] = LRUCache(256)
-_under_way: set[FunctionType] = set()
-_room = ContextVar("room", default=0)
+_under_way: dict[FunctionType, int] = {}  # the functions being compiled, the innermost last, each with its room
 
 
-@contextmanager
-def lists_on_stack(room: int) -> Iterator[None]:
-    """Say how many items a list may have in the functions that are compiled meanwhile. With 0, it is on the heap."""
-    token = _room.set(room)
-    try:
-        yield
-    finally:
-        _room.reset(token)
+def compiled(function: Any, kinds: Sequence[Any], room: int | None = None) -> Any:
+    """Numba's result for this function, as it and its helpers stand now, with arguments of these types.
 
-
-def compiled(function: FunctionType, kinds: Sequence[Any]) -> Any:
-    """Numba's result for this function, as it and its helpers stand now, with arguments of these types."""
-    key = function if is_engines(function) else reach(function).fingerprint, tuple(kinds), _room.get()
+    `room` is how many items a list on the stack may have, or 0 for lists on the heap. A helper has its caller's.
+    """
+    room = next(reversed(_under_way.values()), 0) if room is None else room
+    key = function if is_engines(function) else reach(function).fingerprint, tuple(kinds), room
     if key not in _compiled:
-        code = function.__code__
-        place = code.co_filename, code.co_firstlineno
-        if function in _under_way:
-            raise Uncompilable(f"{function.__name__} calls itself. Write it as a loop.", place)
-        if facts_of(code).catches:
-            raise Uncompilable("It uses `try` or `with`. Test first, with `if`.", place)
-        if facts_of(code).imports:
-            raise Uncompilable("It imports something. Move the import to the top of the file.", place)
-        if code.co_flags & inspect.CO_GENERATOR:
-            raise Uncompilable(f"{function.__name__} uses `yield`. Return a list.", place)
-        flags = compiler.Flags()
-        flags.no_compile = flags.no_cpython_wrapper = flags.no_cfunc_wrapper = flags.nrt = True
-        flags.forceinline = function.__module__ != _BIG
-        # The engine's arithmetic wraps, and only NUMBA_BOUNDSCHECK checks its indices.
-        flags.boundscheck = not is_engines(function) or function.__module__ == stand_ins.__name__
-        library = _Unoptimised(cpu_target.target_context.codegen(), function.__name__)
-        _under_way.add(function)
-        try:
-            contexts = cpu_target.typing_context, short_list_context(key[2]) if key[2] else cpu_target.target_context
-            _compiled[key] = compiler.compile_extra(*contexts, function, key[1], None, flags, {}, library, _Pipeline)
-        except Uncompilable as error:
-            if is_engines(function):
-                error.place = None  # the designer's line that called it will be named
-            raise
-        except errors.NumbaError as error:
-            if is_engines(function):
-                raise
-            raise _in_plain_words(error, place) from error
-        finally:
-            _under_way.discard(function)
+        _compiled[key] = _compile(function, *key[1:])
     return _compiled[key]
+
+
+def _compile(function: FunctionType, kinds: tuple[Any, ...], room: int) -> Any:
+    code = function.__code__
+    place = code.co_filename, code.co_firstlineno
+    if function in _under_way:
+        raise Uncompilable(f"{function.__name__} calls itself. Write it as a loop.", place)
+    if facts_of(code).catches:
+        raise Uncompilable("It uses `try` or `with`. Test first, with `if`.", place)
+    if facts_of(code).imports:
+        raise Uncompilable("It imports something. Move the import to the top of the file.", place)
+    if code.co_flags & inspect.CO_GENERATOR:
+        raise Uncompilable(f"{function.__name__} uses `yield`. Return a list.", place)
+    flags = compiler.Flags()
+    flags.no_compile = flags.no_cpython_wrapper = flags.no_cfunc_wrapper = flags.nrt = True
+    flags.forceinline = function.__globals__ is not vars(fire_kernel)  # so big that it would only slow compiling
+    # The engine's arithmetic wraps, and only NUMBA_BOUNDSCHECK checks its indices.
+    flags.boundscheck = not is_engines(function) or function.__globals__ is vars(stand_ins)
+    target = short_list_context(room) if room else cpu_target.target_context
+    pipeline = _Pipeline(cpu_target.typing_context, target, Unoptimised(function.__name__), kinds, None, flags, {})
+    _under_way[function] = room
+    try:
+        return pipeline.compile_ir(_rewritten(function, is_checked=flags.boundscheck))
+    except Uncompilable as error:
+        if is_engines(function):
+            error.place = None  # the designer's line that called it will be named
+        raise
+    except errors.NumbaError as error:
+        if is_engines(function):
+            raise
+        raise _in_plain_words(error, place) from error
+    finally:
+        del _under_way[function]
 
 
 def _in_plain_words(error: Any, start: tuple[str, int]) -> Uncompilable:
@@ -194,50 +168,4 @@ def _in_plain_words(error: Any, start: tuple[str, int]) -> Uncompilable:
             "and an index must be a whole number.",
             place,
         )
-    return Uncompilable("It uses a part of Python that Numba lacks.", place)
-
-
-def use_of_fractions(function: FunctionType) -> Fractions:
-    """Which fields a step that has been compiled rounds or compares, and which it stores a decimal from."""
-    fingerprint = reach(function).fingerprint
-    summaries: list[Summary] = [one.metadata["summary"] for (of, *_), one in _compiled.items() if of == fingerprint]
-    return Fractions(
-        {
-            name: place
-            for one in summaries
-            for (how, name), place in one.tells.items()
-            if how is Difference.FRACTION and isinstance(name, str)
-        },
-        [
-            (field, name or "", place)
-            for one in summaries
-            for (field, (_, name)), place in one.stored.items()
-            if not isinstance(name, int)
-        ],
-    )
-
-
-def attempt(
-    context: Any, builder: Any, function: FunctionType, kinds: Sequence[Any], values: Any
-) -> tuple[Any, Any, Any]:
-    """Call a function, and give its status, its result and the result's type."""
-    for parameter in list(inspect.signature(function, follow_wrapped=False).parameters.values())[len(kinds) :]:
-        default = in_kernel(parameter.default)
-        kinds = [*kinds, cpu_target.typing_context.resolve_value_type(default)]
-        values = [*values, context.get_constant_generic(builder, kinds[-1], default)]
-    result = compiled(function, kinds)
-    if (room := _room.get()) and short_list_context(room).holds(
-        (*kinds, result.signature.return_type), types.UnicodeType
-    ):
-        raise NeedsHeap  # the caller has Numba's own text
-    context.add_linking_libs([result.library])
-    return *context.call_internal_no_propagate(
-        builder, result.fndesc, result.signature, values
-    ), result.signature.return_type
-
-
-def call(context: Any, builder: Any, function: FunctionType, kinds: Sequence[Any], values: Any) -> Any:
-    """Call a function, and pass on any fault."""
-    result = compiled(function, kinds)
-    context.add_linking_libs([result.library])
-    return context.call_internal(builder, result.fndesc, result.signature, values)
+    return Uncompilable(NUMBA_LACKS, place)

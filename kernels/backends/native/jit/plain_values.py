@@ -9,7 +9,7 @@ from typing import Any
 from numba.core import cgutils, imputils, types
 from numba.extending import models
 
-from blastodds.kernels.backends.native.jit.numba_types import I64, fault_if
+from blastodds.kernels.backends.native.jit.numba_types import I64, fault_if, from_front
 
 TEXT = types.UnicodeType | types.StringLiteral
 _codes: dict[str, int] = {}  # no code leaves the kernel that was compiled with it, so each process has its own
@@ -51,8 +51,7 @@ def _row(context: Any, b: Any, rows: Any, index: Any) -> Any:
 
 def row_at(context: Any, b: Any, sig: Any, args: Any) -> Any:
     index = context.cast(b, args[1], sig.args[1], types.int64)
-    from_end = b.add(index, I64(sig.args[0].count))
-    return _row(context, b, args[0], b.select(b.icmp_signed("<", index, I64(0)), from_end, index))
+    return _row(context, b, args[0], from_front(b, index, I64(sig.args[0].count)))
 
 
 @imputils.iternext_impl(imputils.RefType.UNTRACKED)

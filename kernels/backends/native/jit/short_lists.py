@@ -8,7 +8,6 @@ import copy
 import operator
 from collections.abc import Callable
 from functools import cache, partial
-from types import FunctionType
 from typing import Any, NoReturn
 
 from llvmlite import ir
@@ -18,8 +17,9 @@ from numba.core.registry import cpu_target
 from numba.cpython import slicing
 
 from blastodds.kernels.backends.native.jit import list_methods, plain_values
-from blastodds.kernels.backends.native.jit.markers import NEW_ROOM, TOO_LONG, NeedsHeap, mark
-from blastodds.kernels.backends.native.jit.numba_types import I64, ListType, at, fault_if
+from blastodds.kernels.backends.native.jit.helper_types import call
+from blastodds.kernels.backends.native.jit.markers import NEW_ROOM, TOO_LONG, NeedsHeap, mark, mark_if
+from blastodds.kernels.backends.native.jit.numba_types import I64, ListType, at, fault_if, from_front, is_checked
 from blastodds.kernels.backends.native.jit.plain_values import TEXT
 
 _POINTER = cgutils.voidptr_t
@@ -39,10 +39,8 @@ class _List:
             sizes = 8, context.room * context.get_abi_sizeof(stored)
             pointers = [mark(b, NEW_ROOM, _POINTER, I64(size)) for size in sizes]
         self.value = cgutils.make_anonymous_struct(b, pointers)
-        self._length, self._items = (
-            b.bitcast(pointers[0], I64.as_pointer()),
-            b.bitcast(pointers[1], stored.as_pointer()),
-        )
+        self._length = b.bitcast(pointers[0], I64.as_pointer())
+        self._items = b.bitcast(pointers[1], stored.as_pointer())
         if is_new:
             b.store(I64(0), self._length)
 
@@ -50,8 +48,7 @@ class _List:
         return self.b.load(self._length)
 
     def resize(self, length: Any) -> None:
-        with cgutils.if_unlikely(self.b, self.b.icmp_unsigned(">", length, I64(self.context.room))):
-            mark(self.b, TOO_LONG)
+        mark_if(self.b, self.b.icmp_unsigned(">", length, I64(self.context.room)), TOO_LONG)
         self.b.store(length, self._length)
 
     def __getitem__(self, index: Any) -> Any:
@@ -62,11 +59,9 @@ class _List:
         self.context.pack_value(self.b, self.item_type, item, at(self.b, self._items, index))
 
     def place(self, index: Any) -> Any:
-        """Where an index points, counting a negative one from the end."""
-        b, length = self.b, self.length()
-        index = b.select(b.icmp_signed("<", index, I64(0)), b.add(index, length), index)
-        if self.context.enable_boundscheck:
-            fault_if(self.context, b, b.icmp_unsigned(">=", index, length))
+        index = from_front(self.b, index, length := self.length())
+        if is_checked(self.context):
+            fault_if(self.context, self.b, self.b.icmp_unsigned(">=", index, length))
         return index
 
     def append(self, item: Any, given: Any) -> None:
@@ -156,10 +151,8 @@ def _method(method: Callable[..., Any], context: Any, b: Any, sig: Any, args: An
     return context.get_dummy_value() if result is None else result
 
 
-def _in_python(function: FunctionType, context: Any, b: Any, sig: Any, args: Any) -> Any:
+def _call_method(function: Any, context: Any, b: Any, sig: Any, args: Any) -> Any:
     """Call one of `list_methods`, to which a set is a list."""
-    from blastodds.kernels.backends.native.jit.pipeline import call
-
     if any(isinstance(kind, types.SliceType) for kind in sig.args):
         raise NeedsHeap
     kinds = [types.List(kind.dtype) if isinstance(kind, _LISTS) else types.unliteral(kind) for kind in sig.args]
@@ -173,7 +166,7 @@ def _in_python(function: FunctionType, context: Any, b: Any, sig: Any, args: Any
 def _new_set(context: Any, b: Any, sig: Any, args: Any) -> Any:
     new = _List(context, b, sig.return_type).value
     if args:
-        _in_python(list_methods.add_all, context, b, types.none(sig.return_type, *sig.args), [new, *args])  # type: ignore[arg-type]
+        _call_method(list_methods.add_all, context, b, types.none(sig.return_type, *sig.args), [new, *args])
     return new
 
 
@@ -190,7 +183,7 @@ _METHODS: dict[tuple[Any, int], Callable[..., Any]] = {
     ("pop", 1): lambda own, _: _pop_last(own),
     ("clear", 1): lambda own, _: own.resize(I64(0)),
 }
-_IN_PYTHON: dict[tuple[Any, int], Any] = {
+_WRITTEN_IN_PYTHON: dict[tuple[Any, int], Any] = {
     ("pop", 2): list_methods.pop,
     (operator.delitem, 2): list_methods.delete,
     ("insert", 3): list_methods.insert,
@@ -202,7 +195,7 @@ _IN_PYTHON: dict[tuple[Any, int], Any] = {
 }
 _LOWERINGS: dict[tuple[Any, int], Callable[..., Any]] = {
     **{key: partial(_method, method) for key, method in _METHODS.items()},
-    **{key: partial(_in_python, function) for key, function in _IN_PYTHON.items()},
+    **{key: partial(_call_method, function) for key, function in _WRITTEN_IN_PYTHON.items()},
     **dict.fromkeys([(list, 0), (list, 1), ("copy", 1), (operator.add, 2)], _joined),
     **dict.fromkeys([(set, 0), (set, 1)], _new_set),
     (operator.mul, 2): _repeated,
@@ -261,8 +254,9 @@ class _Context(cpu.CPUContext):
     def get_function(self, fn: Any, sig: Any, _firstcall: bool = True) -> Any:
         key, whole = getattr(fn, "typing_key", fn), sig.as_function()
         key = key[1] if isinstance(key, tuple) else key.rpartition(".")[2] if isinstance(key, str) else key
-        is_picked = key in _HANDED_ON and isinstance(whole.args[0], types.BaseTuple | ListType)
-        is_listed = not is_picked and any(isinstance(kind, _OURS) for kind in (*whole.args[:1], whole.return_type))
+        is_handed_on = key in _HANDED_ON and isinstance(whole.args[0], types.BaseTuple | ListType)
+        is_handed_on |= key == "getiter" and isinstance(whole.args[0], types.IteratorType)  # Python 3.13 asks twice
+        is_listed = not is_handed_on and any(isinstance(kind, _OURS) for kind in (*whole.args[:1], whole.return_type))
         if lowering := _LOWERINGS.get((key, len(whole.args))) if is_listed else _plain_lowering(key, whole.args):
             return lambda builder, args, loc=None: lowering(self, builder, whole, args)
         if is_listed and key in ("static_getitem", "static_setitem"):

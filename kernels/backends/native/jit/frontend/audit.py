@@ -5,6 +5,7 @@ a tuple, and NumPy's flags as Python's. Such values are marked, and the marks ar
 helpers to any line where the difference would tell.
 """
 
+import inspect
 import operator
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
@@ -16,11 +17,20 @@ from typing import Any
 import numpy as np
 from numba.core import ir, types
 
-from blastodds.kernels.backends.native.jit.frontend.constants import FrozenList, Rounded
-from blastodds.kernels.backends.native.jit.frontend.ir_tools import Sources, cannot, is_expr, read_by
+from blastodds.kernels.backends.native.jit.frontend import stand_ins
+from blastodds.kernels.backends.native.jit.frontend.constants import FrozenList, Rounded, frozen
+from blastodds.kernels.backends.native.jit.frontend.ir_tools import (
+    COMPARING,
+    Sources,
+    cannot,
+    is_among,
+    is_expr,
+    place_of,
+    read_by,
+)
 from blastodds.kernels.backends.native.jit.helper_types import HelperType
 from blastodds.kernels.backends.native.jit.numba_types import ListType, RecordType
-from blastodds.kernels.backends.native.uncompilable import ROUNDS_A_FRACTION, Place, Uncompilable
+from blastodds.kernels.backends.native.uncompilable import ROUNDS_A_FRACTION, Fractions, Place, Uncompilable
 from blastodds.kernels.dice.stream import Dice
 
 
@@ -33,12 +43,13 @@ class Difference(Enum):
 # A mark is a difference and where the value came from: an argument by its place, a field by its name, or a constant.
 Mark = tuple[Difference, int | str | None]
 
-_COMPARING = {operator.eq, operator.ne, operator.lt, operator.le, operator.gt, operator.ge}
 _DIVIDING = {operator.floordiv, operator.ifloordiv, operator.mod, operator.imod}
 _LOGICAL = {operator.and_, operator.iand, operator.or_, operator.ior, operator.xor, operator.ixor, operator.not_}
 _ROUNDING = int, round, floor, ceil, trunc, divmod, fmod
 _ARRAY_PARTS = {"max", "min", "shape", "size", "sort", "sum"}
+_SET_PARTS = {"add", "discard"}
 _SEQUENCES = types.BaseTuple, types.List, ListType
+_SET_ORDER = "It depends on the order of a set, which differs in a kernel. Use sorted(), or a list."
 
 
 @dataclass
@@ -49,6 +60,14 @@ class Summary:
     tells: dict[Mark, Place] = field(default_factory=dict)  # where the difference would tell
     stored: dict[tuple[str, Mark], Place] = field(default_factory=dict)  # fractions put in a field of the state
 
+    def fractions(self) -> Fractions:
+        """Of a step: which fields it rounds or compares, and which it stores a decimal from."""
+        tells, stored = self.tells.items(), self.stored.items()
+        return Fractions(
+            {name: place for (how, name), place in tells if how is Difference.FRACTION and isinstance(name, str)},
+            [(target, name or "", place) for (target, (_, name)), place in stored if not isinstance(name, int)],
+        )
+
 
 def marks_of(value: Any) -> set[Mark]:
     if isinstance(value, tuple):
@@ -58,6 +77,10 @@ def marks_of(value: Any) -> set[Mark]:
         return {(Difference.FRACTION, None)}
     is_numpy = (type(value).__module__ if not callable(value) else getattr(value, "__module__", "")) == "numpy"
     return {(Difference.NUMPY, None)} if is_numpy or isinstance(value, np.ufunc) else set()
+
+
+def _only(difference: Difference, marks: set[Mark]) -> set[Mark]:
+    return {mark for mark in marks if mark[0] is difference}
 
 
 def _leaves(kind: Any) -> Iterator[Any]:
@@ -88,11 +111,13 @@ def _narrows(given: Any, wanted: Any) -> bool:
 
 
 class Audit:
-    """With `judging` off, as for the engine's own functions, marks are followed but no line is refused."""
+    """In the engine's own functions, which have no bounds checks, marks are followed but no line is refused."""
 
-    def __init__(self, state: Any, defaults: Sequence[Any], *, judging: bool, takes_sets: bool) -> None:
-        self._types, self._calls, self._takes_sets = state.typemap, state.calltypes, takes_sets
-        self._sources, self._defaults = Sources(state.func_ir), defaults
+    def __init__(self, state: Any) -> None:
+        self._types, self._calls, self._sources = state.typemap, state.calltypes, Sources(state.func_ir)
+        self._takes_sets = state.func_id.func in stand_ins.ORDER_BLIND
+        parameters = inspect.signature(state.func_id.func, follow_wrapped=False).parameters.values()
+        self._defaults = [None if p.default is p.empty else frozen(p.default) for p in parameters]
         self._marks: dict[str, set[Mark]] = defaultdict(set)
         self.summary = Summary()
         statements = [statement for block in state.func_ir.blocks.values() for statement in block.body]
@@ -101,7 +126,7 @@ class Audit:
             self._changed = False
             for statement in statements:
                 self._follow(statement)
-        for statement in statements if judging else ():
+        for statement in statements if state.flags.boundscheck else ():
             self._judge(statement)
 
     def _type(self, variable: Any) -> Any:
@@ -122,9 +147,7 @@ class Audit:
     def _follow(self, statement: Any) -> None:
         if isinstance(statement, ir.Return):
             self.summary.returned |= self._of(statement.value)
-        elif isinstance(statement, ir.SetItem | ir.StaticSetItem) and isinstance(
-            self._type(statement.target), types.List
-        ):
+        elif isinstance(statement, ir.SetItem | ir.StaticSetItem) and self._are(types.List, statement.target):
             self._mark(statement.target, self._of(statement.value))
         elif isinstance(statement, ir.Assign):
             self._mark(statement.target, self._made(statement))
@@ -143,23 +166,17 @@ class Audit:
         marks = self._of(*read_by(assign))
         if is_expr(value, "getattr") and isinstance(owner := _bare(self._type(value.value)), RecordType):
             is_table = owner.layout.methods is not None  # its results are known by the name of the table
-            return {mark for mark in marks if is_table and mark[0] is Difference.FRACTION} | {
-                (Difference.FRACTION, value.attr)
-            }
+            return {(Difference.FRACTION, value.attr), *(_only(Difference.FRACTION, marks) if is_table else ())}
         if is_expr(value, "getitem", "static_getitem"):
-            is_slice = isinstance(self._type(value.value), ListType) and isinstance(
-                self._type(assign.target), types.List
-            )
+            is_slice = isinstance(self._type(value.value), ListType) and self._are(types.List, assign.target)
             return self._of(value.value) | ({(Difference.LIST, None)} if is_slice else set())
-        if is_expr(value, "call") and isinstance(callee := self._type(value.func), HelperType):
+        if not is_expr(value, "call"):
+            return marks
+        if isinstance(callee := self._type(value.func), HelperType):
             return {mark for theirs in self._summary_of(value).returned for mark in self._passed(theirs, value, callee)}
-        if is_expr(value, "call") and isinstance(self._type(value.func), types.BoundFunction):
+        if isinstance(callee, types.BoundFunction):
             self._mark(value.func, marks)
-        elif is_expr(value, "call") and any(
-            self._sources.constant(value.func) is one for one in (int, bool, len, range)
-        ):
-            return set()
-        return marks
+        return set() if is_among(self._sources.constant(value.func), int, bool, len, range) else marks
 
     def _summary_of(self, call: Any) -> Summary:
         summary: Summary = self._type(call.func).result(self._calls[call].args).metadata["summary"]
@@ -173,12 +190,10 @@ class Audit:
         given = [call.func] * len(callee.bound) + list(call.args)
         name = callee.function.__code__.co_varnames[origin]
         variable = given[origin] if origin < len(given) else dict(call.kws).get(name, call.vararg)
-        return {one for one in self._of(variable) if one[0] is difference} if variable else set()
+        return _only(difference, self._of(variable)) if variable else set()
 
     def _tells(self, difference: Difference, where: Any, *variables: Any) -> None:
-        self._note(
-            {mark for mark in self._of(*variables) if mark[0] is difference}, (where.loc.filename, where.loc.line)
-        )
+        self._note(_only(difference, self._of(*variables)), place_of(where))
 
     def _note(self, marks: set[Mark], place: Place) -> None:
         for mark in marks:
@@ -187,12 +202,11 @@ class Audit:
             self.summary.tells.setdefault(mark, place)
 
     def _store(self, name: str, marks: set[Mark], place: Place) -> None:
-        for mark in marks:
-            if mark[0] is Difference.FRACTION:
-                self.summary.stored.setdefault((name, mark), place)
+        for mark in _only(Difference.FRACTION, marks):
+            self.summary.stored.setdefault((name, mark), place)
 
     def _judge(self, statement: Any) -> None:
-        place = statement.loc.filename, statement.loc.line
+        place = place_of(statement)
         if isinstance(statement, ir.SetAttr):
             self._store(statement.attr, self._of(statement.value), place)
         elif isinstance(statement, ir.SetItem | ir.StaticSetItem):
@@ -205,30 +219,29 @@ class Audit:
             self._judge_casts(statement, [given], self._calls[statement].args[2:])
         elif isinstance(statement, ir.Assign):
             self._judge_type(statement)
-            value = statement.value
-            if is_expr(value, "binop", "inplace_binop"):
+            self._judge_expression(statement.value)
+
+    def _judge_expression(self, value: Any) -> None:
+        match value.op if isinstance(value, ir.Expr) else None:
+            case "binop" | "inplace_binop":
                 self._judge_operator(value)
-            elif is_expr(value, "unary") and value.fn not in _LOGICAL and self._are(types.Boolean, value.value):
+            case "unary" if value.fn not in _LOGICAL and self._are(types.Boolean, value.value):
                 self._tells(Difference.NUMPY, value, value.value)
-            elif is_expr(value, "call"):
+            case "call":
                 self._judge_call(value)
-            elif is_expr(value, "getiter", "exhaust_iter") and self._are(types.UnicodeType, value.value):
+            case "getiter" | "exhaust_iter" if self._are(types.UnicodeType, value.value):
                 raise cannot("It looks inside a piece of text. Use a bo.Choice for words.", value)
-            elif is_expr(value, "getiter", "exhaust_iter") and self._are(types.Set, value.value):
-                self._judge_set(value, is_safe=self._takes_sets)
-            elif is_expr(value, "getattr") and self._are(types.Set, value.value):
-                self._judge_set(value, is_safe=value.attr in ("add", "discard"))
-            elif is_expr(value, "getattr") and self._are(types.Array, value.value) and value.attr not in _ARRAY_PARTS:
+            case "getiter" | "exhaust_iter" if self._are(types.Set, value.value) and not self._takes_sets:
+                raise cannot(_SET_ORDER, value)
+            case "getattr" if self._are(types.Set, value.value) and value.attr not in _SET_PARTS:
+                raise cannot(_SET_ORDER, value)
+            case "getattr" if self._are(types.Array, value.value) and value.attr not in _ARRAY_PARTS:
                 raise cannot(
                     f'It uses "{value.attr}" of a NumPy array, which a kernel may not do as NumPy does.', value
                 )
 
     def _are(self, kind: Any, *variables: Any) -> bool:
         return all(isinstance(_bare(self._type(variable)), kind) for variable in variables)
-
-    def _judge_set(self, where: Any, *, is_safe: bool) -> None:
-        if not is_safe:
-            raise cannot("It depends on the order of a set, which differs in a kernel. Use sorted(), or a list.", where)
 
     def _judge_type(self, assign: Any) -> None:
         for kind in _leaves(self._type(assign.target)):
@@ -260,14 +273,14 @@ class Audit:
             elif not any(self._are(types.NoneType, side) for side in sides) and not self._are(types.EnumMember, *sides):
                 raise cannot("It compares with `is`, and a kernel keeps only values. Write == or !=.", expr)
         elif any(self._are(types.Set, side) for side in sides):
-            self._judge_set(expr, is_safe=False)
+            raise cannot(_SET_ORDER, expr)
         elif any(self._are(_SEQUENCES, side) for side in sides):
             self._judge_sequences(expr)
-        elif expr.fn in _COMPARING or expr.fn in _DIVIDING:
+        elif expr.fn in COMPARING or expr.fn in _DIVIDING:
             for side, other in sides, sides[::-1]:
                 if expr.fn in _DIVIDING or not self._compares_alike(side, other):
                     self._tells(Difference.FRACTION, expr, side)
-        if self._are(types.Boolean | types.Array, *sides) and expr.fn not in _LOGICAL | _COMPARING:
+        if self._are(types.Boolean | types.Array, *sides) and expr.fn not in _LOGICAL | COMPARING:
             self._tells(Difference.NUMPY, expr, *(side for side in sides if self._are(types.Boolean, side)))
 
     def _compares_alike(self, side: Any, other: Any) -> bool:
@@ -281,11 +294,11 @@ class Audit:
 
     def _judge_sequences(self, expr: Any) -> None:
         sides = expr.lhs, expr.rhs
-        if expr.fn in _COMPARING:
+        if expr.fn in COMPARING:
             self._tells(Difference.FRACTION, expr, *sides)
-        if expr.fn in _COMPARING or expr.op == "inplace_binop":
-            self._tells(Difference.LIST, expr, *(sides if expr.fn in _COMPARING else sides[:1]))
-        if self._are(types.List, *sides) and expr.fn not in _COMPARING:
+        if expr.fn in COMPARING or expr.op == "inplace_binop":
+            self._tells(Difference.LIST, expr, *(sides if expr.fn in COMPARING else sides[:1]))
+        if self._are(types.List, *sides) and expr.fn not in COMPARING:
             result = self._calls[expr].return_type.dtype
             self._judge_casts(expr, [_bare(self._type(side)).dtype for side in sides], [result, result])
 
@@ -293,22 +306,19 @@ class Audit:
         callee, function = self._type(call.func), self._sources.constant(call.func)
         if isinstance(callee, HelperType):
             theirs = self._summary_of(call)
-            is_stand_in = not callee.is_designers
             for mark, place in theirs.tells.items():
-                self._note(
-                    self._passed(mark, call, callee), (call.loc.filename, call.loc.line) if is_stand_in else place
-                )
+                self._note(self._passed(mark, call, callee), place if callee.is_designers else place_of(call))
             for (name, mark), place in theirs.stored.items():
                 self._store(name, self._passed(mark, call, callee), place)
             return
-        if any(function is one for one in _ROUNDING):
+        if is_among(function, *_ROUNDING):
             self._tells(Difference.FRACTION, call, *call.args)
-        if any(self._are(types.Set, argument) for argument in call.args):
-            self._judge_set(call, is_safe=any(function is one for one in (len, sorted, bool)))
+        if any(self._are(types.Set, argument) for argument in call.args) and not is_among(function, len, sorted, bool):
+            raise cannot(_SET_ORDER, call)
         if isinstance(callee, types.BoundFunction) and isinstance(callee.this, types.List | types.Set):
-            method, item = self._sources[call.func], self._type(call.args[-1]) if call.args else None
-            if is_expr(method, "getattr") and method.attr == "extend":
+            method, item = self._sources.method(call), self._type(call.args[-1]) if call.args else None
+            if method == "extend":
                 item = item.iterator_type.yield_type  # type: ignore[union-attr]
-            if not (is_expr(method, "getattr") and method.attr == "pop"):
+            if method != "pop":
                 self._judge_casts(call, [item], [callee.this.dtype])
         self._judge_casts(call, [self._type(argument) for argument in call.args], self._calls[call].args)

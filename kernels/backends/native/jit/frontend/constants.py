@@ -7,7 +7,7 @@ from collections.abc import Iterable
 from enum import Enum, IntEnum
 from fractions import Fraction
 from inspect import getattr_static
-from types import FunctionType, MemberDescriptorType, ModuleType
+from types import MemberDescriptorType, ModuleType
 from typing import Any
 
 import numpy as np
@@ -16,7 +16,15 @@ from numba.extending import typeof_impl
 
 from blastodds.kernels.backends.native.jit import list_methods
 from blastodds.kernels.backends.native.jit.frontend import stand_ins
-from blastodds.kernels.backends.native.jit.frontend.ir_tools import Sources, Writer, assignments, cannot, is_expr
+from blastodds.kernels.backends.native.jit.frontend.ir_tools import (
+    Sources,
+    Writer,
+    assignments,
+    cannot,
+    editing,
+    is_among,
+    is_expr,
+)
 from blastodds.kernels.backends.native.uncompilable import Missing
 from blastodds.kernels.model.bytecode.walk import is_designers, is_helper, unjitted
 
@@ -64,7 +72,7 @@ def read_attributes(func_ir: Any) -> None:
     sources, changed = Sources(func_ir), True
     while changed:
         changed = False
-        for _, assign in assignments(func_ir):
+        for assign in assignments(func_ir):
             value = assign.value
             if isinstance(value, ir.Global | ir.FreeVar) and value.value is ir.UNDEFINED:
                 known = (*func_ir.func_id.func.__globals__, *func_ir.func_id.code.co_varnames, *vars(builtins))
@@ -91,44 +99,38 @@ def _attribute(owner: Any, name: str, where: Any) -> Any:
 def replace_sorts(func_ir: Any) -> None:
     """Call our own sort for `sorted` and `.sort`, in the engine's functions too."""
     sources = Sources(func_ir)
-    for block, assign in assignments(func_ir):
-        if is_expr(call := assign.value, "call") and dict(call.kws).keys() <= {"reverse"} and not call.vararg:
-            new, method = Writer(block.scope, assign.loc), sources.assignment(call.func)
+    for assign, new in editing(func_ir.blocks.values(), "call"):
+        if dict((call := assign.value).kws).keys() <= {"reverse"} and not call.vararg:
             if sources.constant(call.func) is sorted and len(call.args) == 1:
-                call.func, call.args = new.calling(stand_ins.sorted_list).func, [_uniform(new, sources, call.args[0])]
-            elif method and is_expr(method.value, "getattr") and method.value.attr == "sort" and not call.args:
-                method.value = method.value.value
-                call.func, call.args = new.calling(list_methods.sort).func, [call.func]
-            new.insert(block, assign)
+                call.func, call.args = new.function(stand_ins.sorted_list), [_uniform(new, sources, call.args[0])]
+            elif sources.method(call) == "sort" and not call.args:
+                call.func, call.args = new.function(list_methods.sort), [sources.unbind(call)]
 
 
 def replace_builtins(func_ir: Any) -> None:
     """Call stand-ins where Numba's own function is missing, or means something else."""
     sources = Sources(func_ir)
-    for block, assign in assignments(func_ir):
-        new, value = Writer(block.scope, assign.loc), assign.value
-        if is_expr(value, "unary") and value.fn is operator.invert:  # to Numba ~True is False, and to Python -2
-            assign.value = ir.Expr.binop(operator.sub, new.const(-1), value.value, assign.loc)
-        elif is_expr(value, "binop") and value.fn is operator.contains:
-            items, source = sources.constant(value.lhs), sources[value.lhs]
-            if isinstance(items, set | frozenset | dict | range):
-                value.lhs = new.temp(ir.Global("items", _widened(sorted(items, key=repr)), assign.loc))
-            if not (is_expr(source, "call") and sources.constant(source.func) is range):
+    for assign, new in editing(func_ir.blocks.values(), "unary", "binop", "getitem", "getiter", "call"):
+        match (value := assign.value).op:
+            case "unary" if value.fn is operator.invert:  # to Numba ~True is False, and to Python -2
+                assign.value = new.binop(operator.sub, new.temp(-1), value.value)
+            case "binop" if value.fn is operator.contains and not sources.call(value.lhs, range):
+                if isinstance(items := sources.constant(value.lhs), set | frozenset | dict | range):
+                    value.lhs = new.outside("items", _widened(sorted(items, key=repr)))
                 assign.value = new.calling(stand_ins.contains, value.lhs, value.rhs)
-        elif is_expr(value, "getitem") and type(table := sources.constant(value.value)) is dict:
-            assign.value = new.calling(stand_ins.look_up, *_columns(new, table), value.index)
-        elif (is_expr(value, "getitem") and sources.constant(value.index, _ABSENT) is _ABSENT) or is_expr(
-            value, "getiter"
-        ):
-            value.value = _uniform(new, sources, value.value)
-        elif is_expr(value, "call"):
-            _replace_call(new, assign, sources)
-        new.insert(block, assign)
+            case "getitem" if type(table := sources.constant(value.value)) is dict:
+                assign.value = new.calling(stand_ins.look_up, *_columns(new, table), value.index)
+            case "getitem" if sources.constant(value.index, _ABSENT) is not _ABSENT:
+                pass  # a fixed place can be read from items of any types
+            case "getitem" | "getiter":
+                value.value = _uniform(new, sources, value.value)
+            case "call":
+                _replace_call(new, assign, sources)
 
 
 def _replace_call(new: Writer, assign: Any, sources: Sources) -> None:
     call = assign.value
-    function, method = sources.constant(call.func), sources.assignment(call.func)
+    function = sources.constant(call.func)
     if call.vararg and function in (round, pow):
         raise cannot("It unpacks arguments with a star.", assign)
     if function is round and len(call.args) + len(call.kws) > 1:
@@ -140,27 +142,26 @@ def _replace_call(new: Writer, assign: Any, sources: Sources) -> None:
         call.kws = ()  # strict=False
     if "key" in dict(call.kws) and not is_helper(function):
         raise cannot("It uses key= other than to sort, or in min or max of one list. Write a loop.", assign)
-    if (function is math.hypot or function is math.dist) and len(call.args) == 2:
-        call.func = new.calling(stand_ins.hypot if function is math.hypot else stand_ins.dist).func
-    if any(function is known for known in (*_STAND_INS, *_OF_ONE_LIST, list, enumerate, zip)):
+    if is_among(function, math.hypot, math.dist) and len(call.args) == 2:
+        call.func = new.function(stand_ins.hypot if function is math.hypot else stand_ins.dist)
+    elif is_among(function, *_STAND_INS, *_OF_ONE_LIST, list, enumerate, zip):
         call.args = [_uniform(new, sources, argument) for argument in call.args]
         stand_in = _STAND_INS.get(function) or (_OF_ONE_LIST.get(function) if len(call.args) == 1 else None)
-        call.func = new.calling(stand_in).func if stand_in else call.func
-    elif method and is_expr(method.value, "getattr") and not call.kws and not call.vararg:
-        owner, name = method.value.value, method.value.attr
+        call.func = new.function(stand_in) if stand_in else call.func
+    elif (name := sources.method(call)) and not call.kws and not call.vararg:
+        table = sources.constant(sources[call.func].value)
         if name in _METHODS and len(call.args) == 1:
-            method.value = owner  # it is held, in case the arguments set that variable afresh
-            assign.value = new.calling(_METHODS[name], _uniform(new, sources, call.func), *call.args)
-        elif name in ("keys", "values", "items") and type(table := sources.constant(owner)) is dict and not call.args:
-            method.value = owner
+            assign.value = new.calling(_METHODS[name], _uniform(new, sources, sources.unbind(call)), *call.args)
+        elif name in ("keys", "values", "items") and type(table) is dict and not call.args:
+            sources.unbind(call)
             assign.value = ir.Global("items", FrozenList(_widened(getattr(table, name)())), assign.loc)
-        elif name == "get" and type(table := sources.constant(owner)) is dict:
-            method.value = owner
+        elif name == "get" and type(table) is dict:
+            sources.unbind(call)
             assign.value = new.calling(stand_ins.look_up_or, *_columns(new, table), *call.args)
 
 
 def _columns(new: Writer, table: dict[Any, Any]) -> list[Any]:
-    return [new.temp(ir.Global("items", _widened(column), new.loc)) for column in (table, table.values())]
+    return [new.outside("items", _widened(column)) for column in (table, table.values())]
 
 
 def _uniform(new: Writer, sources: Sources, variable: Any) -> Any:
@@ -169,7 +170,7 @@ def _uniform(new: Writer, sources: Sources, variable: Any) -> Any:
         items = tuple(items)
     if type(items) not in (list, tuple):
         return variable
-    return new.temp(ir.Global("items", type(frozen(items))(_widened(items)), new.loc))
+    return new.outside("items", type(frozen(items))(_widened(items)))
 
 
 def _widened(items: Iterable[Any]) -> tuple[Any, ...]:
@@ -208,7 +209,5 @@ def _is_trusted(value: Any) -> bool:
         return True
     if isinstance(value, np.number | np.bool_ | np.ufunc | Enum | types.Type):
         return True
-    if isinstance(value, FunctionType) or not callable(value):
-        return any(value is known for known in _NUMPY)
     is_math = getattr(value, "__self__", None) is math
-    return is_math or any(value is known for known in (*_BUILTINS, *_NUMPY, np.int64, np.float64, np.bool_))
+    return is_math or is_among(value, *_BUILTINS, *_NUMPY, np.int64, np.float64, np.bool_)

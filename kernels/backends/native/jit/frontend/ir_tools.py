@@ -1,14 +1,17 @@
 """Small helpers for reading and editing Numba's IR."""
 
+import operator
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from typing import Any
 
 from numba.core import bytecode, interpreter, ir, postproc
 from numba.core.analysis import compute_cfg_from_blocks
 from numba.core.ir_utils import build_definitions, fixup_var_define_in_scope
 
-from blastodds.kernels.backends.native.uncompilable import Uncompilable
+from blastodds.kernels.backends.native.uncompilable import Place, Uncompilable
+
+COMPARING = {operator.eq, operator.ne, operator.lt, operator.le, operator.gt, operator.ge}
 
 
 class _Interpreter(interpreter.Interpreter):
@@ -33,8 +36,12 @@ class _Interpreter(interpreter.Interpreter):
             super()._remove_unused_temporaries()
 
 
-def translated(func_id: Any) -> Any:
-    return _Interpreter(func_id).interpret(bytecode.ByteCode(func_id))
+def translated(function: Any) -> Any:
+    func_id = bytecode.FunctionIdentity.from_function(function)
+    code = bytecode.ByteCode(func_id)
+    # `try` has been refused, so these only tidy up after a comprehension. Numba takes one with an `if` for a `try`.
+    code.exception_entries = ()
+    return _Interpreter(func_id).interpret(code)
 
 
 def tidy(func_ir: Any) -> None:
@@ -46,40 +53,37 @@ def tidy(func_ir: Any) -> None:
     postproc.PostProcessor(func_ir).run()
 
 
-def put_in_order(func_ir: Any) -> None:
-    """Number the blocks as they run, each loop's body before its exit. Numba types them by number, and may fail if it
-    meets a list's uses before the line that first fills it.
-    """
-    blocks, done, seen = func_ir.blocks, [], {min(func_ir.blocks)}
-    stack = [*seen]
-    while stack:
-        if unseen := [label for label in blocks[stack[-1]].terminator.get_targets() if label not in seen]:
-            seen.add(unseen[-1])
-            stack.append(unseen[-1])
-        else:
-            done.append(stack.pop())
-    labels = {old: new for new, old in enumerate(reversed(done))}
-    for block in (blocks[label] for label in done):
-        if isinstance(end := block.terminator, ir.Jump):
-            block.body[-1] = ir.Jump(labels[end.target], end.loc)
-        elif isinstance(end, ir.Branch):
-            block.body[-1] = ir.Branch(end.cond, labels[end.truebr], labels[end.falsebr], end.loc)
-    func_ir.blocks = {new: blocks[old] for old, new in labels.items()}
+def place_of(where: Any) -> Place:
+    return where.loc.filename, where.loc.line
 
 
 def cannot(reason: str, where: Any, **more: Any) -> Uncompilable:
-    return Uncompilable(reason, (where.loc.filename, where.loc.line), **more)
+    return Uncompilable(reason, place_of(where), **more)
 
 
 def is_expr(value: Any, *ops: str) -> bool:
     return isinstance(value, ir.Expr) and value.op in ops
 
 
-def assignments(func_ir: Any) -> Iterator[tuple[Any, Any]]:
-    """Each with its block, which may be edited meanwhile."""
-    for block in list(func_ir.blocks.values()):
-        for assign in list(block.find_insts(ir.Assign)):
-            yield block, assign
+def is_among(value: Any, *known: Any) -> bool:
+    """Unlike `in`, this never calls the `==` of a designer's constant."""
+    return any(value is one for one in known)
+
+
+def assignments(func_ir: Any) -> list[Any]:
+    return [assign for block in func_ir.blocks.values() for assign in block.find_insts(ir.Assign)]
+
+
+def editing(blocks: Iterable[Any], *ops: str) -> Iterator[tuple[Any, "Writer"]]:
+    """Each assignment of one of these expressions, with a writer whose statements are then put before it."""
+    for block in blocks:
+        new = Writer(block.scope, block.loc)
+        for statement in block.body:
+            if isinstance(statement, ir.Assign) and is_expr(statement.value, *ops):
+                new.loc = statement.loc
+                yield statement, new
+            new.body.append(statement)
+        block.body[:] = new.body
 
 
 def read_by(statement: Any) -> list[Any]:
@@ -94,7 +98,7 @@ class Sources:
 
     def __init__(self, func_ir: Any) -> None:
         self._assigned: dict[str, list[Any]] = {}
-        for _, assign in assignments(func_ir):
+        for assign in assignments(func_ir):
             self._assigned.setdefault(assign.target.name, []).append(assign)
 
     def assignment(self, variable: Any) -> Any:
@@ -115,6 +119,20 @@ class Sources:
         source = self[variable]
         return source.value if isinstance(source, ir.Global | ir.FreeVar | ir.Const) else otherwise
 
+    def call(self, variable: Any, function: Any) -> Any:
+        """The call of this function that makes its value, or None."""
+        return made if is_expr(made := self[variable], "call") and self.constant(made.func) is function else None
+
+    def method(self, call: Any) -> str:
+        """The name of the method that is called, or nothing."""
+        return found.attr if is_expr(found := self[call.func], "getattr") else ""
+
+    def unbind(self, call: Any) -> Any:
+        """Make the variable that holds a call's method hold its owner, which the arguments might set afresh."""
+        method = self.assignment(call.func)
+        method.value = method.value.value
+        return call.func
+
 
 class Writer:
     """Collects new statements."""
@@ -124,26 +142,40 @@ class Writer:
         self.body: list[Any] = []
 
     def set(self, target: Any, value: Any) -> Any:
+        """`value` is a variable, an expression, or a constant of Python's."""
+        value = value if isinstance(value, ir.AbstractRHS) else ir.Const(value, self.loc)
         self.body.append(ir.Assign(value, target, self.loc))
         return target
 
-    def temp(self, value: Any) -> Any:
-        return self.set(self.scope.make_temp(self.loc), value)
+    def variable(self) -> Any:
+        return self.scope.make_temp(self.loc)
 
-    def const(self, value: Any) -> Any:
-        return self.temp(ir.Const(value, self.loc))
+    def temp(self, value: Any) -> Any:
+        return self.set(self.variable(), value)
+
+    def outside(self, name: str, value: Any) -> Any:
+        """A global."""
+        return self.temp(ir.Global(name, value, self.loc))
+
+    def function(self, function: Any) -> Any:
+        return self.outside(function.__name__, function)
 
     def calling(self, function: Any, *arguments: Any) -> Any:
-        """The expression for a call."""
-        callee = self.temp(ir.Global(function.__name__, function, self.loc))
+        """The expression for a call of a function, or of a variable that holds one."""
+        callee = function if isinstance(function, ir.Var) else self.function(function)
         return ir.Expr.call(callee, list(arguments), (), self.loc)
 
     def call(self, function: Any, *arguments: Any) -> Any:
         return self.temp(self.calling(function, *arguments))
 
-    def insert(self, block: Any, before: Any) -> None:
-        place = next(place for place, statement in enumerate(block.body) if statement is before)
-        block.body[place:place], self.body = self.body, []
+    def binop(self, function: Any, left: Any, right: Any) -> Any:
+        return ir.Expr.binop(function, left, right, self.loc)
+
+    def jump(self, label: int) -> None:
+        self.body.append(ir.Jump(label, self.loc))
+
+    def branch(self, test: Any, if_so: int, if_not: int) -> None:
+        self.body.append(ir.Branch(self.call(bool, test), if_so, if_not, self.loc))
 
 
 def is_idle(statement: Any) -> bool:
@@ -154,29 +186,3 @@ def is_idle(statement: Any) -> bool:
     if isinstance(value, ir.Global | ir.FreeVar):
         return value.value is not ir.UNDEFINED
     return isinstance(value, ir.Var | ir.Const) or is_expr(value, "make_function", "build_tuple", "undef")
-
-
-def drop_unread(func_ir: Any) -> None:
-    """Remove copies and constants that nothing needs. Numba's own pass would also remove a division by zero."""
-    needed: dict[int, set[str]] = {label: set() for label in func_ir.blocks}
-
-    def sweep(label: int) -> tuple[set[str], list[Any]]:
-        block, kept = func_ir.blocks[label], []
-        live = set[str]().union(*(needed[target] for target in block.terminator.get_targets()))
-        for statement in reversed(block.body):
-            if not is_idle(statement) or statement.target.name in live:
-                if isinstance(statement, ir.Assign):
-                    live.discard(statement.target.name)
-                live.update(variable.name for variable in read_by(statement))
-                kept.append(statement)
-        return live, kept[::-1]
-
-    changed = True
-    while changed:
-        changed = False
-        for label in reversed(func_ir.blocks):
-            live, _ = sweep(label)
-            changed |= live != needed[label]
-            needed[label] = live
-    for label, block in func_ir.blocks.items():
-        block.body = sweep(label)[1]

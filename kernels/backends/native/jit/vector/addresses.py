@@ -36,6 +36,10 @@ def size_of(kind: str) -> int:
     return _layout(kind)[0]
 
 
+def _null_as_zero(args: list[Value]) -> list[Value]:
+    return [Value("i64", "0") if arg.text == "null" else arg for arg in args]
+
+
 class Addresses:
     """Rewrites the function. Each load and store of a trial's own memory gets its column, or STACK, as its `detail`.
 
@@ -58,7 +62,7 @@ class Addresses:
         for one in flow.instructions():
             one.args = [self._offset(arg) for arg in one.args]
             if one.op in ("phi", "select") and self._own(one.value):
-                one.type, one.args = "i64", [Value("i64", "0") if arg.text == "null" else arg for arg in one.args]
+                one.type, one.args = "i64", _null_as_zero(one.args)
 
     def _trace(self, instructions: list[Instruction], columns: set[str]) -> dict[str, set[str]]:
         """For each pointer, the columns and allocations that it may point into."""
@@ -113,10 +117,8 @@ class Addresses:
                 parameter, offset = self._fixed[pointer]
                 self.readable[parameter] = max(self.readable.get(parameter, 0), offset + size_of(one.type))
             yield one
-        elif one.op == "icmp" and all(
-            space == STACK or arg.text == "null" for space, arg in zip(own, one.args, strict=True)
-        ):
-            one.args = [Value("i64", "0") if arg.text == "null" else arg for arg in one.args]
+        elif one.op == "icmp" and all(self._own(arg) == STACK or arg.text == "null" for arg in one.args):
+            one.args = _null_as_zero(one.args)
             yield one
         elif one.op in ("phi", "select") or not (any(own) or one.op == "store"):
             yield one

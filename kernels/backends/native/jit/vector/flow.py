@@ -1,13 +1,27 @@
 """A function's control flow: its loops and dominators, and which of its values differ from trial to trial."""
 
 from collections import defaultdict
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
 from functools import reduce
 from operator import and_
+from typing import TypeVar
 
 from blastodds.kernels.backends.native.jit.vector.ssa import Block, Instruction, Unsupported
 
 Edge = tuple[Block, Block]
+T = TypeVar("T")
+
+
+def reverse_postorder(entry: T, targets: Callable[[T], Iterable[T]]) -> list[T]:
+    done, seen, stack = [], {entry}, [entry]
+    while stack:
+        if unseen := [one for one in targets(stack[-1]) if one not in seen]:
+            seen.add(unseen[0])
+            stack.append(unseen[0])
+        else:
+            done.append(stack.pop())
+    return done[::-1]
 
 
 @dataclass(eq=False)
@@ -35,7 +49,7 @@ class Flow:
             block: [self.named[label] for label in dict.fromkeys(block.targets) if label not in self.traps]
             for block in blocks
         }
-        order = self._reverse_postorder(blocks[0])
+        order = reverse_postorder(blocks[0], self.after.__getitem__)
         self._bit = {block: 1 << place for place, block in enumerate(order)}
         self.before: dict[Block, list[Block]] = defaultdict(list)  # by forward edges
         self.latches: dict[Block, list[Block]] = defaultdict(list)
@@ -72,16 +86,6 @@ class Flow:
             traps |= more
         return traps
 
-    def _reverse_postorder(self, entry: Block) -> list[Block]:
-        done, seen, stack = [], {entry}, [(entry, iter(self.after[entry]))]
-        while stack:
-            if target := next((one for one in stack[-1][1] if one not in seen), None):
-                seen.add(target)
-                stack.append((target, iter(self.after[target])))
-            else:
-                done.append(stack.pop()[0])
-        return done[::-1]
-
     def _add_loop(self, header: Block) -> None:
         blocks, waiting = {header}, list(self.latches[header])
         while waiting:
@@ -117,9 +121,10 @@ class Flow:
             self.end[block] = max([self.place[block] + 1, *(self.end[child] for child in self.children[block])])
             ways = []
             for target in self.after[block]:
-                is_back = self.place[target] <= self.place[block]
-                ways += [self._always.get(out, 0) for _, out in self.loops[target].exits] or [0] if is_back else []
-                ways += [] if is_back else [self._always[target]]
+                if self.place[target] > self.place[block]:
+                    ways.append(self._always[target])
+                else:  # round the loop again, and in the end out of it
+                    ways += [self._always.get(out, 0) for _, out in self.loops[target].exits] or [0]
             self._always[block] = self._bit[block] | (reduce(and_, ways) if ways else 0)
         for loop in self.loops.values():
             loop.end = self.place[loop.header] + len(loop.blocks)

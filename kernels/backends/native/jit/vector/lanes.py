@@ -21,7 +21,7 @@ from blastodds.kernels.backends.native.jit.vector.ranges import (
 )
 from blastodds.kernels.backends.native.jit.vector.ssa import CASTS, DIVISIONS, Instruction, Unsupported, Value, width
 
-DOUBTS = "%doubts"  # a variable: the lanes in which a number has been too big
+OVERFLOWED = "%overflowed"  # a variable: the lanes in which a number has not been SMALL
 _IN_VECTORS = re.compile(
     r"llvm\.([su](?:min|max|cmp|add\.sat|sub\.sat)|abs|ctpop|ctlz|cttz|fsh[lr]|sqrt|fabs|floor|ceil|trunc|rint"
     r"|nearbyint|round|roundeven|copysign|m(?:in|ax)(?:num|imum)|is\.fpclass)((?:\.[if]\d+)+)"
@@ -60,8 +60,8 @@ class Lanes:
         self.lines: list[str] = []
         self.declared: dict[str, str] = {}
         self._numbers = count()
-        self._has_doubts = False  # since they were last settled
-        self._doubts_before: dict[str, bool] = {}  # as each `if` began
+        self._may_have_overflowed = False  # since the last `trap_overflows`
+        self._overflowed_before: dict[str, bool] = {}  # as each `if` began
         self._compared: dict[str, str] = {}  # the single bits from which a wider mask was made
         self._from_whole: dict[str, str] = {}  # the 32-bit whole numbers from which decimals were made
 
@@ -87,11 +87,11 @@ class Lanes:
         """Begin code that is skipped unless this holds. Gives the label with which to `leave` it."""
         self.lines.append(f"br i1 {condition}, label {(inside := self.fresh())}, label {(after := self.fresh())}")
         self.label(inside)
-        self._doubts_before[after] = self._has_doubts
+        self._overflowed_before[after] = self._may_have_overflowed
         return after
 
     def leave(self, after: str) -> None:
-        self._has_doubts |= self._doubts_before.pop(after, False)
+        self._may_have_overflowed |= self._overflowed_before.pop(after, False)
         self.lines.append(f"br label {after}")
         self.label(after)
 
@@ -102,7 +102,7 @@ class Lanes:
         if after:
             self.leave(after)
 
-    def trap_if(self, condition: str, trap: str) -> None:
+    def branch_if(self, condition: str, trap: str) -> None:
         self.lines.append(f"br i1 {condition}, label {trap}, label {(after := self.fresh())}")
         self.label(after)
 
@@ -163,42 +163,42 @@ class Lanes:
     def typed(self, value: Value, kind: str = "") -> str:
         return f"{self.vector(kind or value.type)} {self.get(value, kind)}"
 
-    def doubt(self, text: str, kind: str, mask: Mask | None) -> None:
+    def check_small(self, text: str, kind: str, mask: Mask | None) -> None:
         """Note a whole number that must be SMALL. It is uniform if there is no mask, and is then checked at once."""
         own, most = self.vector(kind), SMALL.high - SMALL.low
         if mask is None:
             moved = self.put(f"add {kind} {text}, {-SMALL.low}")
-            self.trap_if(self.put(f"icmp ugt {kind} {moved}, {most}"), f"%{TOO_BIG}")
+            self.branch_if(self.put(f"icmp ugt {kind} {moved}, {most}"), f"%{TOO_BIG}")
         else:
             moved = self.put(f"add {own} {text}, splat ({kind} {-SMALL.low})")
-            self._doubt_where(mask, self.put(f"icmp ugt {own} {moved}, splat ({kind} {most})"))
+            self._too_big_where(mask, self.put(f"icmp ugt {own} {moved}, splat ({kind} {most})"))
 
-    def _doubt_where(self, mask: Mask, flags: str) -> None:
+    def _too_big_where(self, mask: Mask, flags: str) -> None:
         self.too_big_in(self.both(mask, self.cast("sext", flags, "i1", self.flag)))
 
     def too_big_in(self, mask: Mask) -> None:
-        """Note lanes that have a number too big. They go on with a wrong value, until the doubts are settled."""
-        known = self.put(f"load {self.masks}, ptr {DOUBTS}")
-        self.lines.append(f"store {self.masks} {self.put(f'or {self.masks} {known}, {mask.text}')}, ptr {DOUBTS}")
-        self._has_doubts = True
+        """Note lanes that have a number too big. They go on with a wrong value, until `trap_overflows`."""
+        known = self.put(f"load {self.masks}, ptr {OVERFLOWED}")
+        self.lines.append(f"store {self.masks} {self.put(f'or {self.masks} {known}, {mask.text}')}, ptr {OVERFLOWED}")
+        self._may_have_overflowed = True
 
     def require_small(self, value: Value, mask: Mask) -> None:
         if not self.ranges[value].within(SMALL):
             kind = self.element(value) if self.ranges[value].within(INT32) else "i64"
             if value.text in self.varying:
-                self.doubt(self.get(value, kind), kind, mask)
+                self.check_small(self.get(value, kind), kind, mask)
             else:
-                self.doubt(value.text, "i64", None)
+                self.check_small(value.text, "i64", None)
 
-    def expect_doubts(self) -> None:
-        """At the top of a loop, whose last pass may have left some."""
-        self._has_doubts = True
+    def expect_overflows(self) -> None:
+        """At the top of a loop, whose last pass may have noted some."""
+        self._may_have_overflowed = True
 
-    def settle_doubts(self, *, always: bool = False) -> None:
+    def trap_overflows(self, *, always: bool = False) -> None:
         """Before a wrong value could choose an address, keep a loop going, or pass for a result or a fault."""
-        if self._has_doubts or always:
-            self.trap_if(self.is_occupied(Mask(self.put(f"load {self.masks}, ptr {DOUBTS}"))), f"%{TOO_BIG}")
-        self._has_doubts = False
+        if self._may_have_overflowed or always:
+            self.branch_if(self.is_occupied(Mask(self.put(f"load {self.masks}, ptr {OVERFLOWED}"))), f"%{TOO_BIG}")
+        self._may_have_overflowed = False
 
     def define(self, one: Instruction, text: str, kind: str) -> None:
         """Give an instruction its result, from a vector of this type."""
@@ -206,9 +206,8 @@ class Lanes:
         if kind == "i1" != held:
             self._compared[one.name], text = text, self.opaque(self.cast("sext", text, "i1", held), held)
         elif kind != held:
-            text = self.cast(
-                "trunc" if held == "i32" else "sext" if self._fit(INT32, one.value) else "zext", text, kind, held
-            )
+            widening = "sext" if self._fit(INT32, one.value) else "zext"
+            text = self.cast("trunc" if held == "i32" else widening, text, kind, held)
         self.lines.append(f"{one.name} = bitcast {self.vector(held)} {text} to {self.vector(held)}")
 
     def _fit(self, limits: Range, *values: Value) -> bool:
@@ -228,13 +227,12 @@ class Lanes:
         elif one.op == "select":
             text = f"select {', '.join(args)}"
         else:
-            text = ", ".join(
-                [f"{one.op} {one.detail * one.op.endswith('cmp')} {args[0]}", *(a.text for a in one.args[1:])]
-            )
+            predicate = one.detail if one.op.endswith("cmp") else ""
+            text = ", ".join([f"{one.op} {predicate} {args[0]}", *(arg.text for arg in one.args[1:])])
         may_be_poison = one.op in ("call", "fptosi", "fptoui") or (one.op in _SHIFTS and one.args[1].number is None)
         self.lines.append(f"{one.name} = {f'freeze {one.type} {self.put(text)}' if may_be_poison else text}")
         if one.name in self.ranges.assumed:
-            self.doubt(one.name, "i64", None)
+            self.check_small(one.name, "i64", None)
 
     def compute(self, one: Instruction, mask: Mask) -> None:
         """Any instruction that varies, and does not touch memory."""
@@ -315,9 +313,8 @@ class Lanes:
         for pick, end in [("max", -(2.0**31)), ("min", 2.0**31)][:: -1 if is_nan_above else 1]:  # the first takes a NaN
             cut = self.put(self.call("double", f"llvm.{pick}num.f64", [f"double {cut}", f"double {end}"]))
         last = self.put(self.call("i32", "llvm.fptosi.sat.i32.f64", [f"double {cut}"]))
-        below = self.put(
-            f"icmp slt {self.vector('i32')} {self._from_whole[whole.text]}, {self.splat(Value('i32', last))}"
-        )
+        cuts = self.splat(Value("i32", last))
+        below = self.put(f"icmp slt {self.vector('i32')} {self._from_whole[whole.text]}, {cuts}")
         all_below = self.splat(Value("i1", self.put(f"fcmp oeq double {cut}, {2.0**31}")))
         below = self.put(f"or {self.vector('i1')} {below}, {all_below}")
         return below if test[0] == "l" else self.put(f"xor {self.vector('i1')} {below}, splat (i1 true)")
@@ -350,7 +347,7 @@ class Lanes:
             moved = self.cast("bitcast", self._plain("add", [given, Value("i64", str(bits))], "i64"), "i64", kind)
             return self.put(f"fsub {self.vector(kind)} {moved}, splat (double {_MAGIC})"), kind
         elif one.name in self.ranges.assumed:
-            self._doubt_decimal(self.get(given), source, mask)
+            self._check_small_decimal(self.get(given), source, mask)
             kind = "i32"
         result = self.cast(op, held := self.get(given, source), source, kind)
         if (op, source, kind) == ("sitofp", "i32", "double"):
@@ -383,7 +380,7 @@ class Lanes:
             return self._plain(op, args, kind), kind
         top, bottom = (self.get(arg, kind) for arg in args)
         if width(kind) > 32:
-            self.settle_doubts()
+            self.trap_overflows()
             return self.put(f"{op} {own} {top}, {self.blend(mask, own, bottom, f'splat ({kind} 1)')}"), kind
         sign = "s" if kind != one.type else op[0]
         over, under = (self.cast(f"{sign}itofp", side, kind, "double") for side in (top, bottom))
@@ -399,25 +396,25 @@ class Lanes:
             if not self.ranges[arg].within(INT32):  # its range grew after the product was assumed
                 self.require_small(arg, mask)
         own, sides = self.vector("float"), [self.cast("sitofp", self.get(a, "i32"), "i32", "float") for a in args]
-        self._doubt_decimal(self.put(f"fmul {own} {', '.join(sides)}"), "float", mask)
+        self._check_small_decimal(self.put(f"fmul {own} {', '.join(sides)}"), "float", mask)
         return self._plain("mul", args, "i32")
 
-    def _doubt_decimal(self, text: str, kind: str, mask: Mask) -> None:
+    def _check_small_decimal(self, text: str, kind: str, mask: Mask) -> None:
+        self._too_big_where(mask, self._compare_size(text, kind, "uge", -SMALL.low))
+
+    def _compare_size(self, decimals: str, kind: str, predicate: str, limit: int) -> str:
         own = self.vector(kind)
-        size = self.put(self.call(own, f"llvm.fabs.v{self.count}{mangled(kind)}", [f"{own} {text}"]))
-        self._doubt_where(mask, self.put(f"fcmp uge {own} {size}, splat ({kind} {float(-SMALL.low)})"))
+        size = self.put(self.call(own, f"llvm.fabs.v{self.count}{mangled(kind)}", [f"{own} {decimals}"]))
+        return self.put(f"fcmp {predicate} {own} {size}, splat ({kind} {limit}.0)")
 
     def _overflows(self, one: Instruction) -> str:
         both = f"{{{self.vector('i64')}, {self.vector('i1')}}}"
         callee = f"llvm.s{one.detail}.with.overflow.v{self.count}i64"
         if one.detail != "mul":
             return self.put(f"extractvalue {both} {self.put(self.call(both, callee, [*map(self.typed, one.args)]))}, 1")
-        own = self.vector("double")  # the intrinsic would multiply lane by lane
-        product = self.put(
-            f"fmul {own} {', '.join([self.cast('sitofp', self.get(a), 'i64', 'double') for a in one.args])}"
-        )
-        size = self.put(self.call(own, f"llvm.fabs.v{self.count}f64", [f"{own} {product}"]))
-        return self.put(f"fcmp oge {own} {size}, splat (double {2.0**63:.1f})")
+        # The intrinsic would multiply lane by lane.
+        sides = ", ".join([self.cast("sitofp", self.get(arg), "i64", "double") for arg in one.args])
+        return self._compare_size(self.put(f"fmul {self.vector('double')} {sides}"), "double", "oge", 2**63)
 
     def _called(self, one: Instruction) -> tuple[str, str]:
         if not (found := _IN_VECTORS.fullmatch(one.detail)):

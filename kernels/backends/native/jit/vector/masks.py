@@ -15,7 +15,7 @@ from blastodds.kernels.backends.native.jit.markers import TOO_BIG
 from blastodds.kernels.backends.native.jit.vector import ssa
 from blastodds.kernels.backends.native.jit.vector.addresses import STACK, Addresses
 from blastodds.kernels.backends.native.jit.vector.flow import Divergence, Flow, Loop
-from blastodds.kernels.backends.native.jit.vector.lanes import DOUBTS, EVERY, Lanes, Mask, has_vector_form
+from blastodds.kernels.backends.native.jit.vector.lanes import EVERY, OVERFLOWED, Lanes, Mask, has_vector_form
 from blastodds.kernels.backends.native.jit.vector.memory import FIRST, SPILLS, Memory
 from blastodds.kernels.backends.native.jit.vector.ranges import Ranges
 from blastodds.kernels.backends.native.jit.vector.ssa import DIVISIONS, Block, Instruction, Unsupported, Value, zero
@@ -51,12 +51,12 @@ class Vectorised:
     """
 
     def __init__(self, text: str, columns: int, chip: Chip, exits: Mapping[str, str], *, assuming: bool) -> None:
-        self.parameters, blocks = ssa.read(text)
+        parameters, blocks = ssa.read(text)
         self._flow = flow = Flow(blocks)
         if blocks[0].label in flow.traps:
             raise Unsupported("it always faults")
         ssa.parse(flow.order)
-        addresses = Addresses(flow, self.parameters, {one.text for one in self.parameters[:columns]})
+        addresses = Addresses(flow, parameters, {one.text for one in parameters[:columns]})
         self.readable = addresses.readable
         self._safe, cells = addresses.safe, addresses.whole if assuming else set()
         self._paths = Divergence(flow, {one.name for one in flow.instructions() if one.op == "load" and one.detail})
@@ -65,9 +65,8 @@ class Vectorised:
             lanes //= 2
         if lanes < chip.lanes:
             raise Unsupported("too much stack")
-        self._out = out = Lanes(
-            chip, lanes, self._paths.varying, Ranges(flow, self._paths.varying, cells, assuming=assuming)
-        )
+        ranges = Ranges(flow, self._paths.varying, cells, assuming=assuming)
+        self._out = out = Lanes(chip, lanes, self._paths.varying, ranges)
         self._memory, self._exits = Memory(out, cells, can_scatter=chip.has_avx_512), exits
         self._made_at = {one.name: place for place, block in enumerate(flow.order) for one in block.body}
         self._starts: dict[Instruction, Value | None] = {}
@@ -77,7 +76,7 @@ class Vectorised:
         self._edges: dict[Block, list[tuple[str, Mask]]] = {block: [] for block in flow.order}
         self._endings: list[tuple[int, Callable[[], None]]] = []
         self._store("%total", out.vector("i32"), "zeroinitializer")
-        self._store(DOUBTS, out.masks, "zeroinitializer")
+        self._store(OVERFLOWED, out.masks, "zeroinitializer")
         out.leave("%vectors")
         out.lines.append(f"{FIRST} = phi i64 [0, %entry], [%next, %again]")
         for place, block in enumerate(flow.order, 1):
@@ -85,26 +84,24 @@ class Vectorised:
             while self._endings and self._endings[-1][0] == place:
                 self._endings.pop()[1]()
         self._finish()
-        slots = [f"{name} = alloca {kind}" for name, kind in self._variables.items()]
+        slots = [f"{STACK} = alloca [{addresses.stack * lanes} x i8], align 64"]
+        slots += [f"{name} = alloca {kind}" for name, kind in self._variables.items()]
         slots += [f"{name} = alloca [{lanes} x i64], align 64" for name in SPILLS]
-        self.body = "\n".join(
-            ["entry:", f"{STACK} = alloca [{addresses.stack * lanes} x i8], align 64", *slots, *out.lines]
-        )
-        self.declared = out.declared
+        self.body, self.declared = "\n".join(["entry:", *slots, *out.lines]), out.declared
 
     def _finish(self) -> None:
         out = self._out
         out.leave("%again")
         out.lines.append(f"%next = add nuw nsw i64 {FIRST}, {out.count}")
-        out.trap_if(out.put(f"icmp ult i64 %next, {COUNT}"), "%vectors")
-        out.settle_doubts(always=True)
+        out.branch_if(out.put(f"icmp ult i64 %next, {COUNT}"), "%vectors")
+        out.trap_overflows(always=True)
         counts = f"{out.vector('i32')} {self._load('%total')}"
         total = out.put(out.call("i32", f"llvm.vector.reduce.add.v{out.count}i32", [counts]))
         out.lines.append(f"ret i64 {out.put(f'zext i32 {total} to i64')}")
         for name, code in self._exits.items():
             out.label(f"%{name}")
             if name != TOO_BIG:
-                out.settle_doubts(always=True)
+                out.trap_overflows(always=True)
             out.lines.append(code)
 
     def _store(self, variable: str, kind: str, value: str) -> None:
@@ -127,6 +124,10 @@ class Vectorised:
     def _clear(self, block: Block) -> None:
         self._store(f"{block.label}.on", "i1", "false")
         self._store(f"{block.label}.mask", self._out.masks, "zeroinitializer")
+
+    def _gathered(self, block: Block, *, occupied: bool = False) -> Mask:
+        """The trials that have so far taken an edge to it."""
+        return Mask(self._load(f"{block.label}.mask"), occupied)
 
     def _expect(self, blocks: list[Block], place: int) -> None:
         """Clear the variables of blocks that are yet to be reached, after the blocks before this place are written.
@@ -157,9 +158,7 @@ class Vectorised:
             ((condition, mask),) = edges
         else:
             condition, masks = self._load(f"{block.label}.on"), {mask for _, mask in edges}
-            mask = (
-                EVERY if masks == {EVERY} else Mask(self._load(f"{block.label}.mask"), all(m.occupied for m in masks))
-            )
+            mask = EVERY if masks == {EVERY} else self._gathered(block, occupied=all(one.occupied for one in masks))
         if condition:
             self._endings.append((flow.end[block], partial(out.leave, out.enter_if(condition))))
         if not mask.occupied and self._is_skipped_if_empty(block):
@@ -190,19 +189,15 @@ class Vectorised:
         self._store(f"{header.label}.mask", out.masks, out.bits(mask))
         out.leave(top := out.fresh())
         if is_ragged := loop in self._paths.ragged:
-            mask = Mask(self._load(f"{header.label}.mask"), occupied=True)
+            mask = self._gathered(header, occupied=True)
         self._clear(header)
-        out.expect_doubts()
+        out.expect_overflows()
 
         def repeat() -> None:
             if is_ragged:
-                out.settle_doubts()
-            again = (
-                out.is_occupied(Mask(self._load(f"{header.label}.mask")))
-                if is_ragged
-                else self._load(f"{header.label}.on")
-            )
-            out.trap_if(again, top)
+                out.trap_overflows()
+            again = out.is_occupied(self._gathered(header)) if is_ragged else self._load(f"{header.label}.on")
+            out.branch_if(again, top)
 
         self._endings.append((loop.end, repeat))
         return mask
@@ -212,7 +207,7 @@ class Vectorised:
         for one in block.body[:-1]:
             is_access = one.op in ("load", "store")
             if is_access and one.args[0].text in out.varying:
-                out.settle_doubts()
+                out.trap_overflows()
             if one.op == "phi":
                 out.lines.append(f"{one.name} = load {self._kind(one)}, ptr {one.name}.is")
             elif one.op == "store":
@@ -222,9 +217,8 @@ class Vectorised:
             else:
                 (self._memory.load if is_access else out.compute)(one, mask)
         flow, loop = self._flow, self._flow.loops.get(block)
-        self._expect(
-            [child for child in flow.children[block] if not loop or child in loop.blocks], flow.place[block] + 1
-        )
+        inside = [child for child in flow.children[block] if not loop or child in loop.blocks]
+        self._expect(inside, flow.place[block] + 1)
         if (last := block.body[-1]).op == "ret":
             own = out.vector("i32")
             result = out.blend(mask, own, out.get(last.args[0], "i32"))
@@ -250,7 +244,7 @@ class Vectorised:
                 out.too_big_in(trapped)
                 continue
             with out.only_if(condition):
-                out.trap_if(out.is_occupied(trapped), f"%{callee}")
+                out.branch_if(out.is_occupied(trapped), f"%{callee}")
         for target in flow.after[block]:
             self._go(block, target, *(ways[target.label] if len(flow.after[block]) > 1 else ("", mask)))
 
@@ -259,10 +253,8 @@ class Vectorised:
         out, flow = self._out, self._flow
         is_back = flow.place[target] <= flow.place[block]
         leaves_loop = any(target not in loop.blocks for loop in flow.loops_round(block))
-        is_join, is_first = (
-            target in self._paths.joins and target not in flow.loops,
-            not (leaves_loop or self._edges[target]),
-        )
+        is_join = target in self._paths.joins and target not in flow.loops
+        is_first = not (leaves_loop or self._edges[target])
         self._edges[target].append((condition, mask))
         with out.only_if(condition if target.phis or is_back or self._is_gathered(target) else ""):
             for phi in target.phis:
@@ -276,10 +268,6 @@ class Vectorised:
                     value = out.blend(mask, kind, value, self._load(f"{phi.name}.is"))
                 self._store(f"{phi.name}.is", kind, value)
             if is_back or self._is_gathered(target):
-                flags = out.masks
                 self._store(f"{target.label}.on", "i1", "true")
-                self._store(
-                    f"{target.label}.mask",
-                    flags,
-                    out.put(f"or {flags} {out.bits(mask)}, {self._load(f'{target.label}.mask')}"),
-                )
+                either = out.put(f"or {out.masks} {out.bits(mask)}, {self._gathered(target).text}")
+                self._store(f"{target.label}.mask", out.masks, either)

@@ -24,7 +24,7 @@ class Memory:
         else:
             value = self._shared_or_gathered(one, kind, mask)
         if one.name in out.ranges.assumed:
-            out.doubt(value, kind, mask if one.detail == STACK and not is_scattered else EVERY)
+            out.check_small(value, kind, mask if one.detail == STACK and not is_scattered else EVERY)
         out.define(one, value, kind)
 
     def _gathered(self, one: Instruction, kind: str, mask: Mask) -> str:
@@ -43,9 +43,8 @@ class Memory:
         first = Value(place, out.put(f"freeze {place} {out.put(f'extractelement {places}, {bits} {lane}')}"))
         differ = out.put(f"freeze {flags} {out.put(f'icmp ne {places}, {out.splat(first)}')}")
         others = out.put(f"and {bits} {running}, {out.put(f'bitcast {flags} {differ} to {bits}')}")
-        are_alike = out.put(
-            f"and i1 {out.put(f'icmp eq {bits} {others}, 0')}, {out.put(f'icmp ne {bits} {running}, 0')}"
-        )
+        none_differ, some_run = out.put(f"icmp eq {bits} {others}, 0"), out.put(f"icmp ne {bits} {running}, 0")
+        are_alike = out.put(f"and i1 {none_differ}, {some_run}")
         alike, apart, after = (out.fresh() for _ in range(3))
         out.lines.append(f"br i1 {are_alike}, label {alike}, label {apart}")
         out.label(alike)
@@ -84,9 +83,7 @@ class Memory:
     def _store_each(self, one: Instruction, kind: str, values: str, offsets: str) -> None:
         """To read the lanes back from memory is quicker than to pick them out of registers, which LLVM would do."""
         out, first = self._lanes, self._row(one, kind, Value("i64", "0"))
-        if one.detail == STACK:
-            offsets = out.put(f"mul {out.vector('i32')} {offsets}, splat (i32 {out.count})")
-        out.lines.append(f"store {out.vector('i32')} {offsets}, ptr {SPILLS[0]}, align 16")
+        out.lines.append(f"store {out.vector('i32')} {self._scaled(one, offsets)}, ptr {SPILLS[0]}, align 16")
         out.lines.append(f"store {out.vector(kind)} {values}, ptr {SPILLS[1]}, align 16")
         for lane in range(out.count):
             offset, value = (
@@ -94,9 +91,15 @@ class Memory:
                 for its, spill in zip(("i32", kind), SPILLS, strict=True)
             )
             row = out.put(f"getelementptr i8, ptr {first}, i32 {offset}")
-            out.lines.append(
-                f"store {kind} {value}, ptr {out.put(f'getelementptr {kind}, ptr {row}, i64 {lane}')}, align 1"
-            )
+            cell = out.put(f"getelementptr {kind}, ptr {row}, i64 {lane}")
+            out.lines.append(f"store {kind} {value}, ptr {cell}, align 1")
+
+    def _scaled(self, one: Instruction, offsets: str) -> str:
+        """On the stack, each byte of one trial's offset stands for one in every lane."""
+        out = self._lanes
+        if one.detail != STACK:
+            return offsets
+        return out.put(f"mul {out.vector('i32')} {offsets}, splat (i32 {out.count})")
 
     def _suffix(self, kind: str) -> str:
         count = self._lanes.count
@@ -113,8 +116,6 @@ class Memory:
     def _places(self, one: Instruction, kind: str, offsets: str) -> str:
         """The address of each lane's cell, where their offsets differ."""
         out, own = self._lanes, self._lanes.vector("i32")
-        if one.detail == STACK:
-            offsets = out.put(f"mul {own} {offsets}, splat (i32 {out.count})")
         apart = ", ".join(f"i32 {lane * size_of(kind)}" for lane in range(out.count))
-        offsets = out.put(f"add {own} {offsets}, <{apart}>")
+        offsets = out.put(f"add {own} {self._scaled(one, offsets)}, <{apart}>")
         return out.put(f"getelementptr i8, ptr {self._row(one, kind, Value('i64', '0'))}, {own} {offsets}")

@@ -53,11 +53,8 @@ class Ranges:
         self._carried = {phi: flow.before[header][0].label for header in flow.loops for phi in header.phis}
         self.used_bits = self._used_bits()
         self._wanted = self._worth_assuming() if assuming else set()
-        self.assumed = {
-            one.name
-            for one in self._all
-            if one.op in ("load", "fptosi") and one.name in self._wanted and one not in cells
-        }
+        unknown = (one for one in self._all if one.op in ("load", "fptosi") and one not in cells)
+        self.assumed = {one.name for one in unknown} & self._wanted
         self._ranges: dict[str, Range] = {}
         self._growths = Counter[str]()
         while self._widen():
@@ -175,12 +172,9 @@ class Ranges:
             bits = max(max(end, ~end).bit_length() for end in _hull(args))
             return _signed(bits + 1) if _hull(args).low < 0 else Range(0, (1 << bits) - 1)
         if op in ("shl", "lshr", "ashr") and (op != "shl" or args[1].within(Range(0, 63))):
-            shift, shifted = operator.lshift if op == "shl" else operator.rshift, args[0]
-            ends = [
-                shift(end, min(max(by, 0), 63))
-                for end in (self._unsigned(one.args[0]) if op == "lshr" else shifted)
-                for by in args[1]
-            ]
+            shift = operator.lshift if op == "shl" else operator.rshift
+            shifted = self._unsigned(one.args[0]) if op == "lshr" else args[0]
+            ends = [shift(end, min(max(by, 0), 63)) for end in shifted for by in args[1]]
             return Range(min(ends), max(ends))
         if op in ("abs", "sdiv", "srem"):
             most = max(map(abs, args[0]))

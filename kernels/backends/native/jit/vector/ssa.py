@@ -131,9 +131,8 @@ def _instruction(line: str, checked: dict[str, Instruction]) -> Instruction:
     if op in _BINARY or op in DIVISIONS or op in ("icmp", "fcmp"):
         predicate, _, first = parts[0].partition(" ") if op.endswith("cmp") else ("", "", parts[0])
         left = _value(first)
-        return Instruction(
-            name, op, "i1" if predicate else left.type, [left, _value(f"{left.type} {parts[1]}")], predicate
-        )
+        right = _value(f"{left.type} {parts[1]}")
+        return Instruction(name, op, "i1" if predicate else left.type, [left, right], predicate)
     if op in CASTS:
         given, _, kind = rest.rpartition(" to ")
         return Instruction(name, _SIGNED[op] if "nneg" in flagged else op, _value(f"{kind} 0").type, [_value(given)])

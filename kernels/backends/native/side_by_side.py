@@ -1,24 +1,40 @@
 """Compiling on several cores. Numba and LLVM each hold one lock, so that takes processes and not threads.
 
 A forked copy of this process already has Numba loaded and the designer's functions defined, even those of a notebook.
-What it compiles comes back through the disk cache. Whatever it fails to deliver, this process compiles as usual.
+Where none can be made, a new process compiles only one of the engine's own kernels. What the others compile comes back
+through the disk cache. Whatever they fail to deliver, this process compiles as usual.
 """
 
 import os
 import signal
+import subprocess
 import sys
 import threading
 import warnings
 from collections.abc import Callable, Sequence
-from contextlib import suppress
-from importlib import import_module
+from contextlib import ExitStack, suppress
+from functools import partial
 from multiprocessing.connection import wait
+from pathlib import Path
+from types import ModuleType
+from typing import Any
 
 from blastodds.kernels import job
 from blastodds.kernels.backends.native.jit import cache
+from blastodds.kernels.backends.native.kernel import engine_code
 
+Task = Callable[[], object]
 _MOST = 4  # processes: each compiles the shared helpers for itself
 _PATIENCE = 20  # seconds to wait for the others' last tasks
+_PROGRAM = """
+import gc, importlib, os, sys
+gc.disable()
+root, module = sys.argv[1:]
+sys.path.append(root)
+from blastodds.kernels.backends.native.kernel import engine_code
+engine_code(importlib.import_module(module))
+os._exit(0)  # it is waited for, and has nothing to tidy
+"""
 
 
 def can_fork() -> bool:
@@ -26,14 +42,40 @@ def can_fork() -> bool:
     return sys.platform == "linux" and threading.current_thread() is threading.main_thread()
 
 
-def share(tasks: Sequence[Callable[[], object]]) -> None:
+def compile_all(kernels: Sequence[ModuleType], steps: Sequence[Task]) -> None:
+    """The engine's kernels of these modules, the longest first, and a rule's steps."""
+    others = min(job.cores(), _MOST, len(kernels) + len(steps)) - 1 if cache.is_writable() else 0
+    tasks: list[Task] = [*(partial(engine_code, module) for module in kernels), *steps]
+    if can_fork():
+        _share_with_copies(tasks, others)
+        return
+    can_start = len(steps) > 1 and not vars(sys).get("frozen")  # one step is done before a process could start
+    with ExitStack() as started:
+        processes = []
+        with suppress(OSError):
+            for module in kernels[: others * can_start]:
+                processes.append(started.enter_context(_start(module)))
+                started.callback(processes[-1].kill)
+        for task in tasks[len(processes) :]:
+            task()
+        for process in processes:
+            with suppress(subprocess.TimeoutExpired):
+                process.wait(_PATIENCE)
+
+
+def _start(module: ModuleType) -> "subprocess.Popen[bytes]":
+    root = str(Path(sys.modules["blastodds"].__file__ or "").parents[1])
+    quiet: dict[str, Any] = dict.fromkeys(("stdin", "stdout", "stderr"), subprocess.DEVNULL)
+    return subprocess.Popen([sys.executable, "-P", "-c", _PROGRAM, root, module.__name__], **quiet)
+
+
+def _share_with_copies(tasks: Sequence[Task], others: int) -> None:
     """Have each task begun by whichever process is free first. Only the first 256 are done."""
     from numba.core.compiler_lock import global_compiler_lock
     from numba.core.registry import cpu_target
 
-    import_module("blastodds.kernels.backends.native.jit.step_loop")
+    from blastodds.kernels.backends.native.jit import codegen  # noqa: F401 (imported once for all)
 
-    others = min(job.cores(), _MOST, len(tasks)) - 1 if cache.is_writable() else 0
     (queue, filling), (ended, working) = os.pipe(), os.pipe()
     os.write(filling, bytes(range(len(tasks))[:256]))
     os.close(filling)
