@@ -15,8 +15,6 @@ from blastodds.kernels.inputs.tables import reader
 from blastodds.kernels.inputs.tables.sources import with_file
 from blastodds.kernels.rule import Rule
 
-Sheet = reader.Sheet
-
 
 def numbers_in(sheet: reader.Sheet, line: reader.Line, rule: Rule) -> dict[str, Any]:
     """The row's cells that set the rule's numbers. A file that one names is found from the sheet's folder."""

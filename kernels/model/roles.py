@@ -15,7 +15,8 @@ from blastodds.kernels.model.state import State
 _POINTS = [f"{point}_{axis}" for point in ("aim", "thrower", "shooter", "target") for axis in "xy"]
 _TEMPLATE = "radius", "template", "template_shape", "template_width", "template_angle", "template_facing", "caught"
 _CLOUD = "smoke_length", "smoke_width", "smoke_size"
-NUMBERS = "figures", "walls", "blocks", "grid", "cells", "distance", "shots", "turns", *_POINTS, *_TEMPLATE, *_CLOUD
+_TABLE = "figures", "spacing", "walls", "blocks", "grid", "cells"
+NUMBERS = *_TABLE, "distance", "shots", "turns", *_POINTS, *_TEMPLATE, *_CLOUD
 FIELDS = "x", "y", "enemy_casualties", "friendly_casualties"
 # A battle's roles have no usual names. Its tables and numbers; then its fields, by the table that they are kept for.
 _OF_BATTLE = "units", "pieces", "objectives", "guns", "markers", "table_width", "table_depth"

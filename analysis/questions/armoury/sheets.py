@@ -22,12 +22,12 @@ from blastodds.analysis.vary.bundles import (
     with_own_numbers,
 )
 from blastodds.analysis.vary.perturb import changed
-from blastodds.analysis.vary.sheets import Sheet
 from blastodds.kernels.errors import RuleError, listed, shown, suggestion
 from blastodds.kernels.inputs import values
 from blastodds.kernels.inputs.tables import reader
 from blastodds.kernels.inputs.tables.headings import COSTS
 from blastodds.kernels.inputs.tables.keys import DICE
+from blastodds.kernels.inputs.tables.reader import Sheet
 from blastodds.kernels.inputs.tables.sources import Named, grids, titled
 from blastodds.kernels.rule import Rule
 from blastodds.kernels.shell import command_line

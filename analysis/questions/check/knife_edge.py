@@ -33,10 +33,10 @@ def edges(probe: Probe, measure: Measure) -> Iterator[Finding]:
     if probe.rule.unit not in MILLIMETRES:
         return
     found = at_the_rim(probe, {}, measure) or _in_a_length(probe, measure)
-    cell = probe.rule.numbers.get("spacing")
+    cell = probe.rule.numbers.get(probe.rule.roles["spacing"])
     if not found and probe.nearby and cell and cell.table and (spacing := cell.value):
         rounder = [whole for whole in (math.floor(spacing) + 1, math.ceil(spacing) - 1) if whole]
-        found = next(filter(None, (at_the_rim(probe, {"spacing": whole}, measure) for whole in rounder)), None)
+        found = next(filter(None, (at_the_rim(probe, {cell.name: whole}, measure) for whole in rounder)), None)
     if found:
         yield found
 

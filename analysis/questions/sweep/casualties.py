@@ -21,7 +21,7 @@ from blastodds.kernels.rule import Rule
 def _usual_numbers(rule: Rule) -> tuple[str, str | None]:
     """Skill by range, spacing by template, or as much of those as the rule has."""
     known, roles = perturb.adjustable(rule), rule.roles
-    kinds = ("skill",), ("range", roles["distance"]), ("spacing",), (roles["template"], roles["radius"])
+    kinds = ("skill",), ("range", roles["distance"]), (roles["spacing"],), (roles["template"], roles["radius"])
     found = [name for names in kinds for name in [name for name in names if name in known][:1]]
     if not found:
         raise RuleError(f"Name the table's rows and columns. {rule.name} has {listed(rule.numbers) or 'no numbers'}.")

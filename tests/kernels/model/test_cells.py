@@ -244,5 +244,10 @@ def count_fallen(dice, n, s):
     s.casualties = 9 + 9 * n.gap + int(n.apart)
 
 
+def test_a_board_can_name_the_spacing():
+    rule = bo.Rule(Crowd, Fallen, count_fallen, board={"spacing": "apart"})
+    assert list(bo.casualty_table(rule).over) == ["apart"]
+
+
 def test_a_rule_s_own_gap_is_not_taken_for_one_between_bases():
     assert "between bases" not in bo.odds(bo.Rule(Crowd, Fallen, count_fallen)).answer("text", short=True)
