@@ -66,7 +66,7 @@ def _cases(part: Answer) -> list[Case]:
         case Solution() | Sensitivity() | Totals():
             return [(part.rule, [part.measure])]
         case Tuning():
-            return [(part.rule.using(**part.race.numbers(part.chosen.setting)), [one.measure for one in part.goals])]
+            return [(part.tuned, [one.measure for one in part.goals])]
     cases: dict[Rule, list[Measure]] = {}
     for result, measure in (row.source for row in part.rows() if row.source):
         cases.setdefault(result.rule, []).append(measure)

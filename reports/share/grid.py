@@ -105,7 +105,7 @@ def _same(one: Rule, other: Rule, but: Sequence[str] = ()) -> bool:
 def _already_known(study: Study) -> dict[str, list[Result]]:
     """The results that the study itself holds, by the values of their numbers."""
     results = [result for part in study.comparisons for result in part.results.values()]
-    results += [found for grid in grids_of(study.parts) for found in grid.found.values() if isinstance(found, Result)]
+    results += [result for grid in grids_of(study.parts) for result in grid.results.values()]
     known: dict[str, list[Result]] = {}
     for result in results:
         known.setdefault(_values(result.rule), []).append(result)

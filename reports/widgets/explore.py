@@ -73,10 +73,9 @@ class Explorer:
         """Exact if that is very quick, and otherwise as many trials as there is time for."""
 
         def result(runner: Runner) -> Result:
-            is_as_asked = runner.is_exact or self._fixed
-            return (
-                runner if is_as_asked else runner.but(trials=perturb.affordable(rule, self._run.trials, _STEPS))
-            ).result(rule)
+            if not (runner.is_exact or self._fixed):
+                runner = runner.but(trials=perturb.affordable(rule, self._run.trials, _STEPS))
+            return runner.result(rule)
 
         return Runner(self._run, work=_EXACT_WORK).by_one_method(result)
 
