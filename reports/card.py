@@ -7,7 +7,7 @@ from pathlib import Path
 
 from blastodds.analysis.questions.sweep.sweep import Sweep
 from blastodds.analysis.results.answer import Answer
-from blastodds.analysis.results.listing import Cell, Listing
+from blastodds.analysis.results.listing import Listing
 from blastodds.analysis.results.wording import meaning
 from blastodds.analysis.saved.writing import check_name, write_whole
 from blastodds.analysis.stats import phrases
@@ -16,7 +16,7 @@ from blastodds.analysis.stats.rounding import fixed
 from blastodds.analysis.study.study import Study
 from blastodds.kernels.errors import RuleError, listed, shown
 from blastodds.kernels.rule import is_notation
-from blastodds.reports.content import caveats, grounds, key_table, look_up
+from blastodds.reports.content import caveats, key_table, look_up
 from blastodds.reports.text import tables
 
 SIZES = {"a6": (105, 148), "a5": (148, 210), "playing": (63, 88)}  # mm
@@ -37,7 +37,7 @@ def card(thing: Answer, path: str | PathLike[str], roll: str | None, size: str, 
         raise RuleError(f"title is {shown(title)}. Write it as text.")
     study, sides = Study.of(thing), DICE[roll.lower()] if roll else 0
     part, table = _table(study)
-    if not (figures := [cell for row in table.rows for cell in row if isinstance(cell, Estimate)]):
+    if not (figures := table.figures):
         raise RuleError("This result has no table of figures to put on a card. Make one of a sweep or a comparison.")
     chances = [one for one in figures if one.is_chance and not one.is_difference]
     if sides and not chances:
@@ -45,20 +45,17 @@ def card(thing: Answer, path: str | PathLike[str], roll: str | None, size: str, 
             f"The table holds averages, and only a chance can be given as a roll of a {roll}. "
             'Ask for a measure such as "enemy_casualties >= 1", or leave out the roll.'
         )
-    labels = next(k for k in range(len(table.header)) if any(isinstance(row[k], Estimate) for row in table.rows))
-    cells = [[_text(cell, sides) for cell in row] for row in table.rows]
+    labels = key_table.figure_columns(table)[0]
+    cells = [list(map(tables.words, row)) for row in table.with_figures(partial(_text, sides=sides)).rows]
     is_rough = any(one.margin > _SHAKY * (1 if one.is_chance else 10 * abs(one.value)) for one in figures)
+    averages = "Plain numbers are averages." if chances else "Averages."
     notes = [
         _key(chances, sides) if sides else "",
-        ""
-        if all(one.is_chance or one.is_sd for one in figures)
-        else "Plain numbers are averages."
-        if chances
-        else "Averages.",
+        "" if all(one.is_chance or one.is_sd for one in figures) else averages,
         caveats.set_up(part, study),
         caveats.widest_margin(figures) if is_rough else "",
         "Some numbers are assumed." if caveats.guessed_in(part) else "",
-        *grounds.house_rules(study),
+        *caveats.house_rules(study),
         *study.remarks,
     ]
     own = study.title if study.has_title and not study.title.endswith("?") else ""  # a card asks nothing
@@ -78,11 +75,8 @@ def _table(study: Study) -> tuple[Answer, Listing]:
         return part, key_table.whole_table(part)
     measure = comparison.measures[0]
     if len(key_table.measured(study)) > 1:
-        pairs, labels = key_table.measured(study), list(comparison.results)
-        rows = [
-            (part.heading_of(one), *(key_table.figure(part, label, one) for label in labels)) for part, one in pairs
-        ]
-        return comparison, Listing("", ("", *(labels if labels[1:] else [""])), rows)
+        labels = list(comparison.results)
+        return comparison, Listing("", ("", *(labels if labels[1:] else [""])), key_table.measure_rows(study))
     if not measure.inside_sd and (found := look_up.at_least(comparison, measure)):
         return comparison, found[0]
     heading = comparison.heading_of(measure)
@@ -105,9 +99,7 @@ def _faces(chance: Estimate, sides: int) -> int:
     return int(fixed(chance.value * sides, 0))
 
 
-def _text(cell: Cell, sides: int) -> str:
-    if not isinstance(cell, Estimate):
-        return tables.words(cell)
+def _text(cell: Estimate, sides: int) -> str:
     if math.isnan(cell.value) or not cell.is_chance or cell.is_difference:
         return phrases.rough(cell)
     if sides:

@@ -68,7 +68,7 @@ def _(armoury: Armoury) -> list[Page]:
         ("Per point", armoury.per_point, f"{armoury.subject} per point"),
     ):
         grid = wording.grid(armoury, title, figure, armoury.targets)
-        note = caveats.widest_margin([cell for row in grid.rows for cell in row if isinstance(cell, Estimate)])
+        note = caveats.widest_margin(grid.figures)
         found.append(Page(name, replace(grid, note=note), shaded=True))
     found.append(Page("Every pairing", _with_margins(armoury.csv_listing())))
     for name, records in zip(("Weapons", "Targets"), armoury.lists.written(typed=True), strict=True):
@@ -188,7 +188,7 @@ def _about(answer: Answer) -> list[Page]:
     rule = next(iter(answer.rules.values()))
     numbers = caveats.numbers(rule)
     kept = [row for name, row in zip(rule.numbers, numbers.rows, strict=True) if name not in answer.varied]
-    notes = [*caveats.house_rules(answer.rules.values()), *answer.remarks, caveats.method(answer)]
+    notes = [*caveats.house_rules(answer), *answer.remarks, caveats.method(answer)]
     note = " ".join([*notes, f"Made with blastodds {VERSION}."])
     return [Page("The rule", Listing(rule.name, numbers.header, kept, note), rule.about)]
 

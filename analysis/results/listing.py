@@ -1,6 +1,6 @@
 """A small table for people to read. Every output format prints these, so they cannot disagree."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from enum import Enum, auto
 
@@ -32,6 +32,15 @@ class Listing:
     kind: Kind = Kind.RANKED
     continued: bool = False
     vital: Sequence[int] = ()
+
+    @property
+    def figures(self) -> list[Estimate]:
+        return [cell for row in self.rows for cell in row if isinstance(cell, Estimate)]
+
+    def with_figures(self, shown: Callable[[Estimate], Cell]) -> "Listing":
+        """The same with each figure as it is to be shown."""
+        rows = [[shown(cell) if isinstance(cell, Estimate) else cell for cell in row] for row in self.rows]
+        return replace(self, rows=rows)
 
     def trimmed(self) -> "Listing":
         """The same without its empty columns."""

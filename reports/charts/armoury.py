@@ -1,8 +1,6 @@
 """An armoury as heat maps of effect and of effect per point, and its prices beside the fair ones."""
 
-import math
 from collections.abc import Callable
-from functools import partial
 
 from matplotlib.axes import Axes
 from matplotlib.lines import Line2D
@@ -13,13 +11,12 @@ from blastodds.analysis.stats.estimate import Estimate
 from blastodds.analysis.stats.phrases import rough
 from blastodds.analysis.vary.axis import Key
 from blastodds.reports.charts import style
-from blastodds.reports.charts.catalogue import Charts, charts
-from blastodds.reports.charts.comparison import named_rows
 from blastodds.reports.charts.fonts import inches, letters
-from blastodds.reports.charts.heat_map import hatch, shade
+from blastodds.reports.charts.heat_map import hatch, shade, width
+from blastodds.reports.charts.rows import named_rows
 from blastodds.reports.scene.labels import wrapped
 
-_MOST_ROWS = 40  # that are labelled
+_PRICED = 20  # weapons in one chart
 _COLOURS = {wording.OVER: style.RED, wording.UNDER: style.BLUE}
 
 
@@ -30,20 +27,16 @@ def _brief(figure: Estimate) -> str:
 def _heat_map(armoury: Armoury, ax: Axes, figure: Callable[[Key, Key], Estimate], name: str) -> None:
     weapons, targets = armoury.weapons, armoury.targets
     means = [[figure(weapon, target) for target in targets] for weapon in weapons]
-    style.fit(ax, 1.5 + min(max(0.32 * len(weapons), 1.2), 7.5))
     room = letters(style.room(ax) / 3.5, style.TEXT)
     labels = [f"{wrapped(weapon, room, 1)} ({float(armoury.points[weapon]):g})" for weapon in weapons]
-    across = (style.room(ax) - 1.5 - max(inches(label, style.TEXT) for label in labels)) / len(targets)
-    size = min(style.TEXT, 55 * (style.headroom(ax) - 1.4) / len(weapons))
-    gaps = shade(ax, means, name, _brief, across, size, from_zero=True)
+    gaps = shade(ax, means, labels, name, _brief, from_zero=True)
+    across = width(ax) / len(targets)
     longest = max(inches(word, style.TEXT) for target in targets for word in str(target).split())
     if longest < across:
         ax.set_xticks(range(len(targets)), [wrapped(one, letters(across, style.TEXT), 3) for one in targets])
     else:
         slant = {"rotation": 40, "ha": "right", "rotation_mode": "anchor"}
         ax.set_xticks(range(len(targets)), [wrapped(one, 18, 1) for one in targets], **slant)  # type: ignore[arg-type]
-    every = math.ceil(len(weapons) / min(_MOST_ROWS, max((style.headroom(ax) - 1.3) / 0.13, 1)))
-    ax.set_yticks(range(0, len(weapons), every), labels[::every])
     if gaps:
         why = "Forbidden by the rules" if len(gaps) == len(armoury.forbidden) else "No figure"
         style.key_below(ax, [(hatch(ax, gaps, "xxx"), why)], drop=0.45 if longest < across else 0.9)
@@ -61,8 +54,7 @@ def per_point(armoury: Armoury, ax: Axes) -> None:
 def prices(armoury: Armoury, ax: Axes) -> None:
     """The best value first. Of very many weapons, those at each end."""
     order = [weapon for weapon in wording.by_value(armoury) if weapon in armoury.priced]
-    most = _MOST_ROWS // 2
-    shown = order if len(order) <= most else order[: most // 2] + order[-most // 2 :]
+    shown = order if len(order) <= _PRICED else order[: _PRICED // 2] + order[-_PRICED // 2 :]
     named_rows(ax, [str(weapon) for weapon in shown], 0.27)
     for row, weapon in enumerate(shown):
         points, fair, verdict = float(armoury.points[weapon]), armoury.fair[weapon], wording.judgement(armoury, weapon)
@@ -81,12 +73,3 @@ def prices(armoury: Armoury, ax: Axes) -> None:
     style.key_below(ax, [(now, "What it costs"), (Line2D([], [], marker="D", color=style.MUTED, ls=""), "Fair price")])
     part = "" if shown is order else f"The best and the worst value of {len(order):,} weapons. "
     style.heading(ax, "What each weapon costs, and what it is worth", part + style.method(armoury.run, "Whiskers"))
-
-
-@charts.register
-def _(armoury: Armoury, variant: str | None = None) -> Charts:
-    yield "heat_map", partial(effect, armoury)
-    if not armoury.by_worth:
-        yield "per_point", partial(per_point, armoury)
-    if armoury.priced:
-        yield "prices", partial(prices, armoury)

@@ -4,14 +4,12 @@ from collections.abc import Callable, Sequence
 
 from matplotlib.axes import Axes
 
-from blastodds.analysis.questions.compare import Comparison
 from blastodds.analysis.results.battle_survey import game_of, survey_of
 from blastodds.analysis.results.fire_map import turns_up_to
 from blastodds.analysis.results.odds import Result
 from blastodds.analysis.results.wording.battle_verdict import outcome
-from blastodds.analysis.stats.measure import Measure
 from blastodds.reports.charts.scene import fitted_to, show, strip
-from blastodds.reports.charts.table import Turns, few_enough
+from blastodds.reports.charts.table import Turns, example, few_enough
 from blastodds.reports.scene import battle_game, battle_survey
 from blastodds.reports.scene.battlefield import size_note
 from blastodds.reports.scene.shapes import Box, Scene
@@ -20,18 +18,8 @@ _LARGEST, _TALLEST = 16, 6.9  # points to an inch of the table, and inches in a 
 _PANEL = 200  # points along a panel, up to which a small table is enlarged
 
 
-def of_winner(comparison: Comparison, measure: Measure) -> Measure | None:
-    """Who wins, if these are all battles and the measure asks only about that."""
-    results = comparison.results.values()
-    names = {result.rule.roles.renamed.get("winner") for result in results}
-    if len(names) > 1 or not (name := names.pop()) or comparison.own_measures:
-        return None
-    asked = next(iter(results)).reader(measure).expression.outcomes
-    return Measure(name, measure.given) if set(asked) == {name} else None
-
-
 def board(result: Result, label: str, ax: Axes) -> None:
-    show(ax, battle_survey.overview(survey_of(result), fitted_to(ax, 0.8, below=1.3)), label)
+    show(ax, battle_survey.overview(survey_of(result), fitted_to(ax, 0.8, below=1)), label)
 
 
 def _strip(ax: Axes, box: Box, captions: Sequence[str], draw: Callable[[Scene, int], None]) -> Scene:
@@ -69,7 +57,7 @@ def sample_game(result: Result, label: str, ax: Axes, *, trial: int = 0, turns: 
         battle_game.add_turn(whole, game, box, turn)
     scene.key, scene.title, (_, ending) = whole.key, "one game, turn by turn", outcome(game)
     scene.notes = [
-        f"Trial {trial} of seed {result.run.seed}: an example, which may not be typical.",
+        example(result, trial),
         *[f"{ending}."] * bool(ending and asked[1:]),
         f"Captions have the models left, {' v '.join(game.table.sides)}.",
         size_note(game.table, box),

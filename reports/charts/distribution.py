@@ -29,13 +29,23 @@ def _of(thing: Result | Comparison, measure: str | Measure | None) -> dict[str, 
     """Each variant's distribution, by its label."""
     if isinstance(thing, Result):
         return {thing.rule.name: Distribution(thing, measure)}
-    return thing.distributions(thing.measure_named(measure) if measure else None)
+    return thing.distributions(thing.measure_named(measure))
 
 
 def subject(thing: Result | Comparison, measure: str | Measure | None) -> str:
     """What is measured, in words."""
     read = thing.reader(measure).measure if isinstance(thing, Result) else thing.measure_named(measure)
     return meaning.heading(read, *thing.rules.values())
+
+
+def counted(comparison: Comparison, measure: str | Measure | None = None) -> Measure:
+    """For a yes or no about one outcome, that outcome, which has more to show; and for `sd(hits)`, the hits."""
+    read, result = comparison.measure_named(measure), comparison.results[comparison.baseline]
+    reader = result.reader(comparison.measure_for(comparison.baseline, read))
+    names = [name for name in reader.expression.outcomes if name in result.rule.outcomes]
+    if reader.is_event and len(names) == 1 and names != [read.of] and not comparison.own_measures:
+        return Measure(names[0], read.given)
+    return read.inside_sd or read
 
 
 def drawable(thing: Result | Comparison, measure: str | Measure | None) -> dict[str, Distribution]:
@@ -108,10 +118,9 @@ def _label_bars(ax: Axes, places: Sequence[float], chances: Sequence[Estimate], 
     level = all(inches(style.terse(c), style.SMALL) < 0.9 * space for c in chances if c.high > tallest / 2)
     for place, chance in zip(places, chances, strict=True):
         if chance.value and space > 0.2:
-            turn = 0 if level and inches(style.terse(chance), style.SMALL) < 0.9 * space else 90
-            style.write(
-                ax, style.terse(chance), (place, chance.high), (0, 2.5), ha="center", va="bottom", rotation=turn
-            )
+            text = style.terse(chance)
+            turn = 0 if level and inches(text, style.SMALL) < 0.9 * space else 90
+            style.write(ax, text, (place, chance.high), (0, 2.5), ha="center", va="bottom", rotation=turn)
     ax.set_ymargin(max(ax.get_ymargin(), 0.1 if level else 0.22))
 
 
@@ -119,20 +128,14 @@ def _ticks(ax: Axes, places: Sequence[float], columns: Sequence[Range], ordered:
     """A tick for every column that has room. The first `ordered` are numbers, which may be thinned out."""
     widest = max((inches(column.label, style.TEXT) for column in columns[:ordered]), default=0) + 0.1
     every = next(k for k in (1, 2, 5, 10, 20, 50, 10**9) if k * space > widest or k > _MOST)
-    first = min(range(min(every + 1, ordered)), key=lambda k: -_roundness(columns[k].label), default=0)
+    step = (columns[2].low - columns[1].low) * every if ordered > 2 else 1
+    first = next((k for k in range(ordered) if columns[k].low % step == 0), 0)  # so that those kept are round
     kept = [k for k in range(len(columns)) if k >= ordered or (k - first) % every == 0]
     ends = [k for k in (0, ordered - 1) if ordered and columns[k].label[0] in "≤≥"]
     kept = sorted({k for k in kept if k >= ordered or all(abs(k - end) >= every for end in ends)} | set(ends))
     width = max(letters(space, style.TEXT), 8)
     labels = [columns[k].label if k < ordered else wrapped(columns[k].label, width) for k in kept]
     ax.set_xticks([places[k] for k in kept], labels)
-
-
-def _roundness(label: str) -> int:
-    digits = label.replace(",", "")
-    return (
-        99 if digits == "0" else 2 * (len(digits) - len(digits.rstrip("0"))) + digits.endswith("5") - 9 * ("." in label)
-    )
 
 
 def _draw(
@@ -186,6 +189,15 @@ def at_least(thing: Result | Comparison, ax: Axes, *, measure: str | Measure | N
     every, name = list(found.values()), subject(thing, measure)
     if not is_ordered(thing, measure):
         raise RuleError(f'"{name}" is not always a number, so it has no "at_least" chart. Draw its "distribution".')
+    reaching(ax, found)
+    style.name_axis(ax.xaxis, f"{_with_unit(name, every)}, at least")
+    note = style.method(thing.run, "Whiskers" if len(found) == 1 else "Bands")
+    style.heading(ax, f"{name}: the chance of this or more", note)
+
+
+def reaching(ax: Axes, found: Mapping[str, Distribution]) -> None:
+    """The chance of each result or more: as bars, or as a line for each of several."""
+    every = list(found.values())
     numbers = [
         Range(in_digits(column.high), column.high, column.high) if column.label[0] == "≤" else column
         for column in _columns(every)
@@ -195,6 +207,3 @@ def at_least(thing: Result | Comparison, ax: Axes, *, measure: str | Measure | N
     columns = [column._replace(label=column.label.lstrip("≥")) for column in numbers] + endings(every)
     chances = {label: [one.between(c.low, math.inf) for c in columns] for label, one in found.items()}
     _draw(ax, columns, len(numbers), chances, bars=len(found) == 1)
-    style.name_axis(ax.xaxis, f"{_with_unit(name, every)}, at least")
-    note = style.method(thing.run, "Whiskers" if len(found) == 1 else "Bands")
-    style.heading(ax, f"{name}: the chance of this or more", note)

@@ -5,6 +5,7 @@ A chart is a function of a result and an Axes that `style.drawing` has dressed. 
 
 import inspect
 import io
+import math
 from functools import partial
 from numbers import Real
 from typing import Any
@@ -17,26 +18,9 @@ from blastodds.analysis.results.answer import Answer
 from blastodds.analysis.results.odds import Result
 from blastodds.analysis.study.study import Study
 from blastodds.kernels.errors import RuleError, listed, shown, suggestion
-from blastodds.reports.charts import (
-    armoury,
-    distribution,
-    odds,
-    play,
-    solution,
-    stacked,
-    style,
-    suggestions,
-    sweep,
-    tornado,
-    totals,
-    tuning,
-    worth,
-)
+from blastodds.reports.charts import distribution, stacked, style
 from blastodds.reports.charts.catalogue import Chart, charts
 from blastodds.reports.content import caveats
-
-# Importing each of these registers its charts.
-REGISTERED = (play, armoury, totals, tuning, suggestions, odds, solution, sweep, tornado, worth)
 
 
 def kinds(thing: Answer) -> list[str]:
@@ -67,18 +51,14 @@ def _chosen(thing: Answer, kind: str | None, variant: str | None, options: dict[
 
 def _caveat(thing: Answer) -> str:
     """A chart gets passed round without its report, so it says for itself what is not the game's own."""
-    rules = thing.rules.values()
-    guessed = any(number.origin == "assumed" for rule in rules for number in rule.numbers.values())
-    return " ".join([*["Some numbers are assumed."] * guessed, *caveats.house_rules(rules)])
+    guessed = any(number.origin == "assumed" for rule in thing.rules.values() for number in rule.numbers.values())
+    return " ".join([*["Some numbers are assumed."] * guessed, *caveats.house_rules(thing)])
 
 
 def _inches(size: Any) -> tuple[float, float]:
-    if (
-        isinstance(size, tuple | list)
-        and len(size) == 2
-        and all(isinstance(n, Real) and 1 <= float(n) <= 100 for n in size)
-    ):
-        return size[0], size[1]
+    match size:
+        case [Real() as width, Real() as height] if 1 <= float(width) <= 100 and 1 <= float(height) <= 100:
+            return float(width), float(height)
     raise RuleError(f"size is {shown(size)}. Give a width and a height from 1 to 100 inches, such as (6, 4).")
 
 
@@ -114,11 +94,20 @@ def plot(
     return axes
 
 
-def picture(thing: Answer, kind: str | None, format: str, dpi: int = 100, **options: Any) -> bytes:
+def picture(
+    thing: Answer,
+    kind: str | None,
+    format: str,
+    dpi: int = 100,
+    width: float = style.WIDTH,
+    tallest: float = math.inf,
+    **options: Any,
+) -> bytes:
     """The chart as a file's bytes, which are the same every time, whatever matplotlib's settings are."""
     blank = dict.fromkeys(["Date", "Creator", "Format", "Type"] if format == "svg" else ["Software"])
     with mpl_style.context(["default", {"svg.fonttype": "none", "svg.hashsalt": "blastodds"}]):
-        ax, file = plot(thing, kind, ax=style.new_axes(on_screen=False), **options), io.BytesIO()
+        ax, file = style.new_axes(on_screen=False, width=width, tallest=tallest), io.BytesIO()
+        plot(thing, kind, ax=ax, **options)
         ax.figure.savefig(file, format=format, dpi=dpi, metadata=blank)  # type: ignore[union-attr]
     return file.getvalue()
 

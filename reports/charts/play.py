@@ -3,13 +3,12 @@
 import math
 from collections.abc import Sequence
 from dataclasses import replace
-from functools import partial
+from itertools import product
 from typing import Any
 
 import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.collections import PatchCollection
-from matplotlib.colors import Normalize
 from matplotlib.patches import Patch, Rectangle
 
 from blastodds.analysis.questions.play import listings
@@ -22,9 +21,9 @@ from blastodds.analysis.results.wording.meaning import capital
 from blastodds.analysis.vary.bundles import named
 from blastodds.kernels.errors import RuleError, shown, suggestion
 from blastodds.reports.charts import style
-from blastodds.reports.charts.catalogue import Charts, charts
-from blastodds.reports.charts.comparison import named_rows
 from blastodds.reports.charts.fonts import letters
+from blastodds.reports.charts.heat_map import shade, width
+from blastodds.reports.charts.rows import bars
 from blastodds.reports.scene.labels import wrapped
 
 _FILLS = "#9fd0ee", style.ORANGE, "#007a59", "#e7b8d2", style.INK, "#f0e442", style.RED, style.RULE
@@ -50,22 +49,22 @@ def _option_map(
     for axis, labels in (ax.xaxis, across), (ax.yaxis, up):
         every = math.ceil(len(labels) / _TICKS)
         axis.set_ticks(range(0, len(labels), every), [wrapped(label, 16) for label in labels[::every]])
-    ax.tick_params(length=0)
-    ax.spines[:].set_visible(False)
+    style.frameless(ax)
     style.fit(ax, min(1.6 + 0.4 * len(up), 4.4))
     style.key(ax, entries)
 
 
-def _real(play: BestPlay) -> list[Situations]:
+def situations(play: BestPlay) -> list[Situations]:
+    """Those in which a side sees something that its plan turns on."""
     return [some for every in play.situations if (some := every.telling).seen]
 
 
 def plan(play: BestPlay, ax: Axes, *, x: str | None = None, y: str | None = None, side: str | None = None) -> None:
     """`x` and `y` are fields that the side sees. By default they are the two that say most about the best option."""
-    sides = list(dict.fromkeys(some.side for some in _real(play)))
+    sides = list(dict.fromkeys(some.side for some in situations(play)))
     if side not in (None, *sides):
         raise RuleError(f"No side {shown(side)} has a plan to draw. {suggestion(side, sides)}")
-    found = [some for some in _real(play) if side in (None, some.side)]
+    found = [some for some in situations(play) if side in (None, some.side)]
     some = next((one for one in found if {x, y} - {None} <= one.seen.keys()), found[0])
     for name in x, y:
         if name is not None and name not in some.seen:
@@ -121,85 +120,39 @@ def best_option(play: BestPlay, ax: Axes, *, over: Any = None) -> None:
 
 def payoffs(play: BestPlay, ax: Axes) -> None:
     rows, columns, figures = listings.grid(play, play.side)
-    known = [one.value for some in figures for one in some if not math.isnan(one.value)]
-    shade = Normalize(min(known), max(known))
-    named_rows(ax, [capital(listings.path_words(play, row)) for row in rows], 0.42)
-    ax.lines[0].remove()  # there is no zero to mark
-    for down, (row, some) in enumerate(zip(rows, figures, strict=True)):
-        for along, (column, figure) in enumerate(zip(columns, some, strict=True)):
-            fill = "white" if math.isnan(figure.value) else style.BLUES(0.7 * shade(figure.value))
-            ax.add_patch(Rectangle((along - 0.5, down - 0.5), 1, 1, facecolor=fill, edgecolor="white", linewidth=1))
-            is_taken = row + column in play.line.mix
-            if is_taken:
-                look = {"fill": False, "edgecolor": style.RED, "linewidth": 2.4, "zorder": 3}
-                ax.add_patch(Rectangle((along - 0.47, down - 0.44), 0.94, 0.88, **look))  # type: ignore[arg-type]
-            weight = "bold" if is_taken else "normal"
-            style.write(
-                ax,
-                style.terse(figure),
-                (along, down),
-                ha="center",
-                va="center",
-                color=style.ink_on(fill),
-                fontweight=weight,
-            )
-    width = letters((style.room(ax) - 2) / len(columns), style.TEXT)
-    names = [wrapped(capital(listings.path_words(play, column, len(rows[0]))), width) for column in columns]
-    ax.set_xlim(-0.5, len(columns) - 0.5)
+    room = letters(style.room(ax) / 4, style.TEXT)
+    labels = [wrapped(capital(listings.path_words(play, row)), room, 2) for row in rows]
+    for along, down in shade(ax, figures, labels, ""):
+        style.write(ax, figures[down][along].short, (along, down), ha="center", va="center")
+    for (down, row), (along, column) in product(enumerate(rows), enumerate(columns)):
+        if row + column in play.line.mix:
+            ax.add_patch(Rectangle((along - 0.47, down - 0.44), 0.94, 0.88, fill=False, color=style.RED, linewidth=2.4))
+    room = letters(width(ax) / len(columns), style.TEXT)
+    names = [wrapped(capital(listings.path_words(play, column, len(rows[0]))), room) for column in columns]
     ax.set_xticks(range(len(columns)), names)
-    ax.tick_params(length=0)
-    ax.spines[:].set_visible(False)
     style.name_axis(ax.xaxis, capital(side_words(play.picks.picks[-1].side)))
     style.name_axis(ax.yaxis, capital(side_words(play.picks.picks[0].side)))
     note = f"{capital(aim_words(play.rule, play.side))}. Best play is framed. {style.method(play.result.run)}"
     style.heading(ax, f"What {side_words(play.side)} gets", note)
 
 
-def _bars(play: BestPlay, ax: Axes) -> None:
-    """What each option of a lone pick gets."""
+def lone_pick(play: BestPlay, ax: Axes) -> None:
+    """What each of its options gets."""
     rows, _, figures = listings.grid(play, play.side)
-    named_rows(ax, [capital(listings.path_words(play, row)) for row in rows], 0.36)
-    for place, (row, (figure,)) in enumerate(zip(rows, figures, strict=True)):
-        ax.barh(place, figure.value, 0.6, color=style.BLUE if row in play.line.mix else style.RULE)
-        style.whiskers(ax, [place], [figure], across=True)
-        style.write(ax, figure.short, (max(figure.high, 0), place), (4, 0), va="center_baseline")
-    ax.use_sticky_edges = False
-    ax.margins(x=0.14)
+    each = zip(rows, figures, strict=True)
+    bars(ax, ((capital(listings.path_words(play, row)), one, one.short, row in play.line.mix) for row, (one,) in each))
     style.value_axis(ax.xaxis, capital(aim_words(play.rule, play.side)), play.value)
-    style.heading(
-        ax,
-        f"What each pick gets {side_words(play.side)}",
-        f"The best is in blue. {style.method(play.result.run, 'Whiskers')}",
-    )
+    note = f"The best is in blue. {style.method(play.result.run, 'Whiskers')}"
+    style.heading(ax, f"What each pick gets {side_words(play.side)}", note)
 
 
 def shares(play: BestPlay, ax: Axes) -> None:
-    standings = play.standings
-    several = len({(one.side, one.choice) for one in standings}) > 1
-    named_rows(ax, [capital(f"{one.side}: {one.option}" if several else one.option) for one in standings], 0.32)
-    for place, one in enumerate(standings):
-        share = np.nan_to_num(one.share.value)
-        ax.barh(place, share, 0.6, color=style.BLUE)
-        words = style.terse(one.share) if one.ever_best else "never best"
-        style.write(ax, words, (share, place), (4, 0), va="center_baseline")
+    several, rows = len({(one.side, one.choice) for one in play.standings}) > 1, []
+    for one in play.standings:
+        name = capital(f"{one.side}: {one.option}" if several else one.option)
+        rows.append((name, one.share, style.terse(one.share) if one.ever_best else "never best", True))
+    bars(ax, rows)
     ax.set_xlim(0, 1.1)
     style.value_axis(ax.xaxis, "", style.CHANCE)
     style.name_axis(ax.xaxis, "Of the times that there is a choice")
     style.heading(ax, "How often each option is best")
-
-
-@charts.register
-def _(play: BestPlay, variant: str | None = None) -> Charts:
-    if len(play.picks.picks) > 1:
-        yield "payoffs", partial(payoffs, play)
-    if _real(play):
-        yield "plan", partial(plan, play)
-    if len(play.picks.picks) == 1:
-        yield "payoffs", partial(_bars, play)
-    yield "options", partial(shares, play)
-    yield "best_option", partial(best_option, play)
-
-
-@charts.register
-def _(found: Switches, variant: str | None = None) -> Charts:
-    yield "best_option", partial(by_numbers, found)

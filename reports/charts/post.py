@@ -12,7 +12,7 @@ from PIL import Image, ImageOps
 
 from blastodds.analysis.results import battlefield, fire_map
 from blastodds.analysis.results.answer import Answer
-from blastodds.analysis.results.battle_survey import game_of, survey_of
+from blastodds.analysis.results.battle_survey import game_of
 from blastodds.analysis.results.first_trials import first_trials
 from blastodds.analysis.results.odds import Result
 from blastodds.analysis.results.wording.battle_report import Report
@@ -26,13 +26,14 @@ from blastodds.reports.charts import drawing, style
 from blastodds.reports.charts.fonts import fonts_for, letters
 from blastodds.reports.charts.key_chart import key_chart
 from blastodds.reports.content import caveats, summary
-from blastodds.reports.scene import battle_game, battle_survey
+from blastodds.reports.content.key_table import focus
 from blastodds.reports.scene.labels import wrapped
 from blastodds.reports.text import tables
 from blastodds.reports.text.title import title_of
 
 # The picture is 1,080 pixels wide. On a phone 390 points across, its 9 point type is about 11 points.
 _WIDTH, _DPI = 4.5, 240
+_TALLEST = 7  # inches of one chart
 _MARGIN, _GAP = 0.16, 0.09  # inches
 _FRAMES = 40
 _FIRES = 201  # trials among which a typical one is found
@@ -52,10 +53,10 @@ class _Words(NamedTuple):
 def picture(thing: Answer) -> bytes:
     """A PNG of the question, the finding, the chart that shows it, and the source."""
     study = Study.of(thing)
-    above = [_Words(title_of(study), 14, 5, bold=True), _Words(str(summary.brief(study).headline), 10.5, 12)]
+    above = [_Words(title_of(study), 14, 5, bold=True), _Words(str(summary.headline(study)), 10.5, 12)]
     chart = _chart(study)
-    notes = [] if chart else [caveats.assumptions(study, ""), *caveats.house_rules(study.rules.values())]
-    parts = [_panel(above), *chart, _source(study, *notes, caveats.method(summary.focus(study)))]
+    notes = [] if chart else [caveats.assumptions(study, ""), *caveats.house_rules(study)]
+    parts = [_panel(above), *chart, _source(study, *notes, caveats.method(focus(study)))]
     file = io.BytesIO()
     _stacked(parts).save(file, "png", optimize=True)
     return file.getvalue()
@@ -64,26 +65,19 @@ def picture(thing: Answer) -> bytes:
 def _chart(study: Study) -> list[Image.Image]:
     if (chart := key_chart(study)) is None:
         return []
-    height = 1.6 + 0.55 * chart.bars if chart.bars else 4.6 if chart.kind == "burn_map" else 3.6
-    return [_drawn(chart.drawn, chart.kind, height, **chart.options), *_battle_table(study)]
+    drawn = [_drawn(chart.drawn, chart.kind, **chart.options)]
+    if found := _first(study, battlefield.applies):  # a reader cannot judge a battle's odds without seeing its table
+        label, result = found
+        drawn.append(_drawn(result, "board", title=f"{label}: how the battle tends to go" if label else None))
+    return drawn
 
 
-def _battle_table(study: Study) -> list[Image.Image]:
-    """A reader cannot judge a battle's odds without seeing its table."""
-    if (found := _first(study, battlefield.applies)) is None:
-        return []
-    label, result = found
-    west, east, south, north = battle_survey.box_for(survey_of(result))
-    title = {"title": f"{label}: how the battle tends to go"} if label else {}
-    return [_drawn(result, "board", _table_height(0.9 * (north - south) / (east - west)) + 0.4, **title)]
-
-
-def _drawn(thing: Answer, kind: str | None, height: float, **options: Any) -> Image.Image:
-    return Image.open(io.BytesIO(drawing.picture(thing, kind, "png", _DPI, size=(_WIDTH, height), **options)))
+def _drawn(thing: Answer, kind: str, **options: Any) -> Image.Image:
+    return Image.open(io.BytesIO(drawing.picture(thing, kind, "png", _DPI, _WIDTH, _TALLEST, **options)))
 
 
 def _source(study: Study, *notes: str) -> Image.Image:
-    credits = "; ".join(dict.fromkeys(rule.credit for rule in study.rules.values() if rule.credit))
+    credits = caveats.credits(study)
     lines = [f"The game: {credits}." if credits else "", *study.remarks, *notes, f"Made with blastodds {VERSION}."]
     return _panel([_Words(" ".join(filter(None, lines)), style.SMALL, 12 + 3 * len(study.remarks), style.MUTED)])
 
@@ -120,9 +114,11 @@ def animation(thing: Answer) -> bytes:
             "generic.battle or burning_terrain.spread. Save this result as a .png."
         )
     heading, source = _panel([_Words(title_of(study), 14, 5, bold=True)]), _source(study)
-    frames = (_battle_frames if battlefield.applies(found[1].rule) else _fire_frames)(*found)
-    first, *rest = (_stacked([heading, frame, source]) for frame, _ in frames)
-    file, times = io.BytesIO(), [*(time for _, time in frames[:-1]), max(frames[-1][1], _LAST_FRAME)]
+    charts, times = zip(*(_battle_frames if battlefield.applies(found[1].rule) else _fire_frames)(*found), strict=True)
+    tallest = max(chart.height for chart in charts)
+    padded = (ImageOps.expand(chart, (0, 0, 0, tallest - chart.height), "white") for chart in charts)
+    first, *rest = (_stacked([heading, chart, source]) for chart in padded)
+    file, times = io.BytesIO(), (*times[:-1], max(times[-1], _LAST_FRAME))
     first.save(file, "gif", save_all=True, append_images=rest, duration=times if rest else times[0], loop=0)
     return file.getvalue()
 
@@ -134,39 +130,27 @@ def _fire_frames(label: str, result: Result) -> list[tuple[Image.Image, int]]:
     fires = found.sample(trial)
     last = next((turn for turn, fire in enumerate(fires) if fire == fires[-1] and _is_out(fire)), len(fires) - 1)
     title = f"{label}: a fire of middling size" if label else "A fire of middling size"
-
-    def frame(turn: int) -> tuple[Image.Image, int]:
-        return _drawn(result, "sample_fire", 4.4, trial=trial, turns=[turn], title=title), _FRAME
-
-    return list(progress.over(frame, _framed(last), "frames"))
+    return [(chart, _FRAME) for chart in _frames(result, "sample_fire", last, trial=trial, title=title).values()]
 
 
-def _framed(last: int) -> list[int]:
-    return sorted({round(turn) for turn in np.linspace(0, last, _FRAMES)})
+def _frames(result: Result, kind: str, last: int, **options: Any) -> dict[int, Image.Image]:
+    """By turn, from the start to the last."""
+    turns = sorted({round(turn) for turn in np.linspace(0, last, _FRAMES)})
+    charts = progress.over(lambda turn: _drawn(result, kind, turns=[turn], **options), turns, "frames")
+    return dict(zip(turns, charts, strict=True))
 
 
 def _battle_frames(label: str, result: Result) -> list[tuple[Image.Image, int]]:
     """The first game, with what the report says of each turn under it. The result has a frame of its own."""
-    game = game_of(result, 0)
-    opening, told, ending = Report(game).parts()
-    turns, (west, east, south, north) = _framed(len(told)), battle_game.box_for(game)
-    height, title = _table_height((north - south) / (east - west)), f"{label}: one game" if label else "One game"
-    charts = list(
-        progress.over(lambda turn: _drawn(result, "sample_game", height, turns=[turn], title=title), turns, "frames")
-    )
-    texts = [" ".join(told[turn - 1] if turn else opening) or "Nothing happened." for turn in turns] + [
-        " ".join(ending)
-    ]
-    panels = [_panel([_Words(text, style.TEXT, _TOLD)]) for text in texts]
-    tallest = max(panel.height for panel in panels)
-    padded = (ImageOps.expand(panel, (0, 0, 0, tallest - panel.height), "white") for panel in panels)
-    times = (min(2 * _FRAME + _LETTER * len(text), _LONGEST) for text in texts)
-    return [(_stacked(parts), time) for *parts, time in zip([*charts, charts[-1]], padded, times, strict=True)]
+    opening, told, ending = Report(game_of(result, 0)).parts()
+    charts = _frames(result, "sample_game", len(told), title=f"{label}: one game" if label else "One game")
 
+    def frame(turn: int, lines: Sequence[str]) -> tuple[Image.Image, int]:
+        text = " ".join(lines) or "Nothing happened."
+        time = min(2 * _FRAME + _LETTER * len(text), _LONGEST)
+        return _stacked([charts[turn], _panel([_Words(text, style.TEXT, _TOLD)])]), time
 
-def _table_height(shape: float) -> float:
-    """Of a chart of a battle's table, whose depth is so many times its width."""
-    return 2.7 + min(max(3.9 * shape, 1), 4.2)
+    return [*(frame(turn, [opening, *told][turn]) for turn in charts), frame(len(told), ending)]
 
 
 def _is_out(fire: Fire) -> bool:

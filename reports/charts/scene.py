@@ -14,7 +14,6 @@ from matplotlib.colors import Normalize
 from matplotlib.lines import Line2D
 from matplotlib.patches import Circle, Patch, PathPatch
 from matplotlib.path import Path
-from matplotlib.ticker import MaxNLocator
 
 from blastodds.reports.charts import style
 from blastodds.reports.scene import shapes
@@ -32,9 +31,10 @@ _SIDES = {  # the way that a label moves, and how it is aligned
 
 
 def _height(ax: Axes, wanted: float, below: float) -> float:
-    """Ask for a height. A chart that cannot be resized will not grow for its key, so it has that much less."""
-    style.fit(ax, wanted)
-    return wanted if math.isclose(style.headroom(ax), wanted) else style.headroom(ax) - below
+    """Ask for a height, and give as much of it as leaves room `below` for the key, which then asks for its own."""
+    style.fit(ax, wanted + below)
+    style.fit(ax, height := style.headroom(ax) - below)
+    return height
 
 
 def fitted_to(ax: Axes, beside: float, below: float = 0) -> Fit:
@@ -86,8 +86,7 @@ def show(ax: Axes, scene: Scene, label: str) -> None:
     if not scene.rulers:
         ax.set(xticks=[], yticks=[])
     if not scene.rulers or scene.rulers[0].numbers:
-        ax.spines[:].set_visible(False)
-        ax.tick_params(length=0)
+        style.frameless(ax)
     if shades := scene.shades:
         style.scale(ax, ScalarMappable(Normalize(0, shades.most), style.colours(shades.ramp)), shades.name, shades.like)
     if entries and (scene.shades or scene.has_long_key or not scene.rulers):
@@ -145,10 +144,8 @@ def _swatch(entry: Entry) -> Artist:
 
 
 def _rule(axis: Axis, ruler: Ruler) -> None:
+    style.number_axis(axis, ruler.name, whole=ruler.is_whole or bool(ruler.numbers), most=14 if ruler.numbers else 8)
     if numbers := ruler.numbers:
-        locator = MaxNLocator(14, integer=True, steps=[1, 2, 5, 10], min_n_ticks=1)
-        shown = [int(n) for n in locator.tick_values(min(numbers) - 0.4, max(numbers) + 0.4) if n in numbers]
+        ticks = axis.get_major_locator().tick_values(min(numbers) - 0.4, max(numbers) + 0.4)
+        shown = [int(n) for n in ticks if n in numbers]
         axis.set_ticks([numbers[n] for n in shown], list(map(str, shown)))
-    else:
-        axis.set_major_locator(MaxNLocator(8, steps=[1, 2, 5, 10], integer=ruler.is_whole))
-    style.name_axis(axis, ruler.name)

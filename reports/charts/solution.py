@@ -1,7 +1,6 @@
 """What a search tried, with its target and the best that it found."""
 
 import math
-from functools import partial
 from typing import Any
 
 import numpy as np
@@ -18,8 +17,6 @@ from blastodds.analysis.stats.estimate import Estimate
 from blastodds.kernels.board import Board
 from blastodds.reports.charts import style
 from blastodds.reports.charts import sweep as sweep_charts
-from blastodds.reports.charts.catalogue import Charts, charts
-from blastodds.reports.charts.odds import of_one
 from blastodds.reports.charts.scene import draw
 from blastodds.reports.scene.board import add_figures
 from blastodds.reports.scene.shapes import Scene
@@ -112,9 +109,3 @@ def solution(solution: Solution, ax: Axes) -> None:
         style.key_below(ax, _squares(solution, ax))
     note += " The best was then run again with fresh dice." * (solution.method != "exact")
     style.heading(ax, f"{name}: {'nearest the target' if solution.reached else 'the target is out of reach'}", note)
-
-
-@charts.register
-def _(found: Solution, variant: str | None = None) -> Charts:
-    yield "solution", partial(solution, found)
-    yield from of_one(found.result, found.cells.words(found.findings.best))

@@ -13,8 +13,8 @@ from blastodds.analysis.stats import phrases
 from blastodds.analysis.stats.measure import Measure
 from blastodds.kernels.model.expressions import Value
 from blastodds.reports.charts import distribution, style
-from blastodds.reports.charts.comparison import named_rows
 from blastodds.reports.charts.fonts import inches
+from blastodds.reports.charts.rows import named_rows
 
 _BANDS = 4
 _WORDS = 7  # that can be told apart by colour
@@ -23,24 +23,29 @@ _WORD_COLOURS = style.ORANGE, style.RULE, *style.COLOURS[2:6], style.MUTED
 _SIDES = {"red": style.RED, "blue": style.BLUE}  # a word that is a colour is drawn in it
 
 
-def _shown(comparison: Comparison, measure: str | Measure | None) -> Measure:
+def shown(comparison: Comparison, measure: str | Measure | None) -> Measure:
     """For `winner == red`, all of the winners; and for `sd(hits)`, the hits."""
-    read = comparison.measure_named(measure)
+    read, whole = comparison.measure_named(measure), distribution.counted(comparison, measure)
     if comparison.own_measures:
         return read
-    base = comparison.results[comparison.baseline]
-    names = (reader := base.reader(read)).expression.outcomes
-    is_one_word = reader.is_event and len(names) == 1 and names[0] in base.rule.outcomes and base.reader(names[0]).words
-    return Measure(names[0], read.given) if is_one_word else read.inside_sd or read
+    return whole if read.inside_sd or comparison.results[comparison.baseline].reader(whole).words else read
+
+
+def is_of_winner(comparison: Comparison, measure: Measure | None) -> bool:
+    """Whether it shows the outcome that the rules declare to be the winner."""
+    name = shown(comparison, measure).of
+    return all(rule.roles.renamed.get("winner") == name for rule in comparison.rules.values())
 
 
 def suits(comparison: Comparison, measure: Measure | None = None) -> bool:
-    """Whether it shows more than each variant's one figure would."""
-    every = list(comparison.distributions(_shown(comparison, measure)).values())
-    if not every[1:] or comparison.measure_named(measure).inside_sd or not all(one.values for one in every):
+    """Whether it shows more than each variant's one figure would. Who wins is worth a bar even for a lone result."""
+    if comparison.measure_named(measure).inside_sd:
         return False
+    if len(comparison.results) == 1 and not is_of_winner(comparison, measure):
+        return False
+    every = list(comparison.distributions(shown(comparison, measure)).values())
     words = every[0].reader.words
-    if any(one.reader.words != words or one.reader.is_event for one in every):
+    if any(one.reader.words != words or one.reader.is_event or not one.values for one in every):
         return False
     return len(words) <= _WORDS if words else len({value for one in every for value in one.values}) > 2
 
@@ -68,7 +73,7 @@ def _band(values: Sequence[Value], first: int, last: int) -> Range:
 
 
 def stacked(comparison: Comparison, ax: Axes, *, measure: str | Measure | None = None) -> None:
-    read = _shown(comparison, measure)
+    read = shown(comparison, measure)
     found = distribution.drawable(comparison, read)
     every = list(found.values())
     bands, is_worded = _bands(every), bool(every[0].reader.words)
@@ -96,6 +101,6 @@ def stacked(comparison: Comparison, ax: Axes, *, measure: str | Measure | None =
     ax.set(xlim=(0, 1), xticks=[])
     ax.spines["bottom"].set_visible(False)
     keys = [(Patch(color=colour), band.label) for band, colour in zip(bands, colours, strict=True)]
-    style.key_below(ax, keys, 0.05, across=_BANDS + 1)
+    style.key_below(ax, keys, 0.05, across=_BANDS + 1 if style.room_by_labels(ax) > 4 else 3)
     name = distribution.subject(comparison, read)
     style.heading(ax, f"{name}: the chance of each result, by variant", style.method(comparison.run, ""))

@@ -4,10 +4,11 @@ Series differ in marker, dash and hatching as well as in colour, and scales run 
 reads the same in grey.
 """
 
+import math
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from typing import Any
-from weakref import WeakKeyDictionary, WeakSet
+from weakref import WeakKeyDictionary
 
 import matplotlib as mpl
 from matplotlib.artist import Artist
@@ -51,30 +52,31 @@ _SETTINGS: dict[Any, Any] = {
     "text.usetex": False,
     "hatch.linewidth": 0.6,
 }
-_OURS: WeakSet[Figure] = WeakSet()  # made for one chart, and so free to be resized
+_TALLEST: WeakKeyDictionary[Any, float] = WeakKeyDictionary()  # for each figure whose chart may set its height
 _CAVEATS: WeakKeyDictionary[Axes, str] = WeakKeyDictionary()
 
 
-def new_axes(*, on_screen: bool) -> Axes:
-    """Axes on a figure of their own. Only one that is `on_screen` is known to pyplot."""
+def new_axes(*, on_screen: bool, width: float = WIDTH, tallest: float = math.inf) -> Axes:
+    """Axes on a figure that is as tall as its chart asks, up to a limit. Pyplot knows only one that is `on_screen`."""
     if on_screen:
         from matplotlib import pyplot
-    layout = ConstrainedLayoutEngine(w_pad=0.08, h_pad=0.08)
-    figure = (pyplot.figure if on_screen else Figure)(figsize=(WIDTH, HEIGHT), layout=layout, facecolor="white")
-    _OURS.add(figure)
+    layout, size = ConstrainedLayoutEngine(w_pad=0.08, h_pad=0.08), (width, min(HEIGHT, tallest))
+    figure = (pyplot.figure if on_screen else Figure)(figsize=size, layout=layout, facecolor="white")
+    _TALLEST[figure] = tallest
     return figure.add_subplot()
 
 
-def fit(ax: Axes, height: float, width: float = WIDTH) -> None:
-    """Ask for a size in inches. A figure that the user made keeps its own."""
-    if isinstance(ax.figure, Figure) and ax.figure in _OURS:
-        ax.figure.set_size_inches(width, height)
+def fit(ax: Axes, height: float) -> None:
+    """Ask for a height in inches. A figure that the user made keeps its own."""
+    if isinstance(ax.figure, Figure) and ax.figure in _TALLEST:
+        ax.figure.set_figheight(min(height, _TALLEST[ax.figure]))
 
 
 def fix_size(ax: Axes, width: float, height: float) -> None:
     """Set a size that the chart cannot change."""
-    fit(ax, height, width)
-    _OURS.discard(ax.figure)  # type: ignore[arg-type]
+    if isinstance(ax.figure, Figure) and ax.figure in _TALLEST:
+        del _TALLEST[ax.figure]
+        ax.figure.set_size_inches(width, height)
 
 
 def room(ax: Axes) -> float:
@@ -114,18 +116,20 @@ def drawing(ax: Axes, caveat: str = "") -> Iterator[None]:
 
 def heading(ax: Axes, title: str, note: str = "") -> None:
     """A title, with a line of small print under it. Call it once the y axis has its labels."""
-    note = wrapped(f"{note} {_CAVEATS.get(ax, '')}".strip(), letters(_heading_room(ax), SMALL * 0.93))
+    note = wrapped(f"{note} {_CAVEATS.get(ax, '')}".strip(), letters(room_by_labels(ax), SMALL * 0.93))
     pad = 10 + 1.25 * SMALL * len(note.splitlines())
     ax.set_title("", loc="center", x=0, ha="left", pad=pad, fontsize=TITLE, fontweight="bold", color=INK)
     retitle(ax, title)
     write(ax, note, (0, 1), (0, 6), xycoords="axes fraction", va="bottom", color=MUTED)
+    fit(ax, headroom(ax) + 0.19 * ax.get_title().count("\n") + 0.14 * note.count("\n"))
 
 
 def retitle(ax: Axes, title: str) -> None:
-    ax.title.set_text(wrapped(title, letters(_heading_room(ax), TITLE * 1.1)))
+    ax.title.set_text(wrapped(title, letters(room_by_labels(ax), TITLE * 1.1)))
 
 
-def _heading_room(ax: Axes) -> float:
+def room_by_labels(ax: Axes) -> float:
+    """The width in inches that the labels of the y axis leave."""
     return room(ax) - 0.5 - max((inches(label.get_text(), TEXT) for label in ax.get_yticklabels()), default=0)
 
 
@@ -138,6 +142,17 @@ def write(ax: Axes, text: str, at: tuple[float, float], offset: tuple[float, flo
 def name_axis(axis: Axis, text: str) -> None:
     width = room(axis.axes) - 2 if axis is axis.axes.xaxis else 2.6
     axis.set_label_text(wrapped(text, letters(width, TEXT), 3))
+
+
+def frameless(ax: Axes) -> None:
+    ax.spines[:].set_visible(False)
+    ax.tick_params(length=0)
+
+
+def number_axis(axis: Axis, name: str, *, whole: bool, most: int = 11) -> None:
+    """An axis with up to so many ticks at round numbers."""
+    axis.set_major_locator(MaxNLocator(most, integer=whole, steps=[1, 2, 5, 10], min_n_ticks=1))
+    name_axis(axis, name)
 
 
 def value_axis(axis: Axis, name: str, like: Estimate) -> None:

@@ -2,14 +2,12 @@
 
 import math
 from collections.abc import Mapping, Sequence
-from functools import partial
 from itertools import product
 from typing import Any
 
 from matplotlib.artist import Artist
 from matplotlib.axes import Axes
 from matplotlib.lines import Line2D
-from matplotlib.ticker import MaxNLocator
 
 from blastodds.analysis.questions.sweep.sweep import Sweep
 from blastodds.analysis.results.wording import meaning
@@ -17,13 +15,11 @@ from blastodds.analysis.stats.estimate import Estimate
 from blastodds.analysis.stats.measure import Measure
 from blastodds.kernels.errors import RuleError, shown, suggestion
 from blastodds.reports.charts import style
-from blastodds.reports.charts.catalogue import Charts, charts
 from blastodds.reports.charts.fonts import inches, letters
-from blastodds.reports.charts.heat_map import hatch, shade
+from blastodds.reports.charts.heat_map import hatch, shade, width
 from blastodds.reports.scene.labels import wrapped
 
 MOST_LINES = 12
-_FEW_LINES = 4  # with more, a heat map comes first
 FORBIDDEN, NOT_RUN = "Forbidden by the rules", "Not run"
 _HATCHES = {FORBIDDEN: "xxx", NOT_RUN: ""}
 
@@ -56,15 +52,13 @@ def _title(sweep: Sweep, name: str, *, unit: bool = True) -> str:
     return f"{label} ({sweep.rule.unit})" if unit and is_length else label
 
 
-def _cell(sweep: Sweep, numbers: Mapping[str, Any]) -> tuple[Any, ...]:
-    return tuple(numbers[name] for name in sweep.over)
-
-
-def _groups(sweep: Sweep, x: str) -> list[tuple[str, dict[str, Any]]]:
-    """Each combination of the other numbers, with its label."""
-    others = [name for name in sweep.over if name != x]
-    found = [dict(zip(others, values, strict=True)) for values in product(*(sweep.over[name] for name in others))]
-    return [(", ".join(sweep.label(name, value) for name, value in one.items()), one) for one in found]
+def _groups(sweep: Sweep, x: str, values: Sequence[Any]) -> list[tuple[str, list[tuple[Any, ...]]]]:
+    """Each combination of the other numbers: its label, and its cell for each of these values of `x`."""
+    others, place = [name for name in sweep.over if name != x], list(sweep.over).index(x)
+    return [
+        (", ".join(map(sweep.label, others, keys)), [(*keys[:place], value, *keys[place:]) for value in values])
+        for keys in product(*(sweep.over[name] for name in others))
+    ]
 
 
 def _why(sweep: Sweep, cell: tuple[Any, ...], mean: Estimate) -> str:
@@ -80,22 +74,21 @@ def _like(means: Sequence[Estimate]) -> Estimate:
 
 def small_print(sweep: Sweep, intervals: str) -> str:
     trials = {found.trials for found in sweep.found.values() if not isinstance(found, str)}
-    note = style.method(sweep.run, intervals).replace(" trials.", " trials a cell.")
-    return "Partial: the sweep was stopped. " * sweep.partial + (
-        note.replace(", ", ", up to ", 1) if len(trials) > 1 else note
-    )
+    note = style.method(sweep.run, intervals, count=f"{'up to ' * (len(trials) > 1)}{sweep.run.trials:,} trials a cell")
+    return "Partial: the sweep was stopped. " * sweep.partial + note
 
 
 def heading(sweep: Sweep, measure: str | Measure | None) -> str:
     return meaning.heading(sweep.measure_named(measure), sweep.rule)
 
 
-def _label_ticks(ax: Axes, labels: Sequence[str], width: float) -> None:
-    """Label the places 0, 1, 2… along an x axis so many inches wide, leaving some out if they would collide."""
-    space = width / len(labels)
-    labels = [wrapped(label, max(letters(space, style.TEXT), 8)) for label in labels]
+def _label_ticks(ax: Axes, sweep: Sweep, x: str, length: float) -> None:
+    """A number's values at 0, 1, 2… along an x axis so many inches long, less some if they would collide."""
+    space = length / len(sweep.over[x])
+    labels = [wrapped(sweep.label(x, value), max(letters(space, style.TEXT), 8)) for value in sweep.over[x]]
     every = math.ceil((max(inches(label, style.TEXT) for label in labels) + 0.04) / space)
     ax.set_xticks(range(0, len(labels), every), labels[::every])
+    style.name_axis(ax.xaxis, _title(sweep, x, unit=False))
 
 
 def curves(
@@ -109,8 +102,7 @@ def curves(
     places = values if numeric else list(range(len(values)))
     entries, drawn = [], []
     gaps: dict[int, list[tuple[float, str]]] = {}
-    for number, (label, others) in enumerate(_groups(sweep, x)):
-        cells = [_cell(sweep, others | {x: value}) for value in values]
+    for number, (label, cells) in enumerate(_groups(sweep, x, values)):
         means = [sweep.estimate(cell, measure) for cell in cells]
         apart = [place + (0 if numeric else 0.6 * ((number + 0.5) / count - 0.5)) for place in places]
         entries.append((style.line(ax, apart, means, number, joined=numeric), label))
@@ -123,11 +115,9 @@ def curves(
     lows, highs = [0, *also, *(m.low for m in drawn if m.low < 0)], [*also, *(m.high for m in drawn if m.high > 0)]
     ax.set_ylim(1.08 * min(lows), 1.08 * max(0, 0, *highs) or 1)
     if numeric:
-        whole = all(type(value) is int for value in values)
-        ax.xaxis.set_major_locator(MaxNLocator(11, integer=whole, steps=[1, 2, 5, 10], min_n_ticks=1))
+        style.number_axis(ax.xaxis, _title(sweep, x), whole=all(type(value) is int for value in values))
     else:
-        _label_ticks(ax, [sweep.label(x, value) for value in values], style.room(ax) - 2.2)
-    style.name_axis(ax.xaxis, _title(sweep, x, unit=numeric))
+        _label_ticks(ax, sweep, x, style.room(ax) - 2.2)
     style.value_axis(ax.yaxis, heading(sweep, measure), _like(drawn))
     return [entry for entry in entries if entry[1]] + _mark_gaps(ax, gaps)
 
@@ -167,22 +157,15 @@ def lines(sweep: Sweep, ax: Axes, *, measure: str | Measure | None = None, x: st
 
 def squares(sweep: Sweep, ax: Axes, measure: str | Measure | None, x: str) -> list[tuple[Artist, str]]:
     """Draw the heat map and its axes: cell (column, row) is centred on those numbers. Gives the entries for the key."""
-    groups, values = _groups(sweep, x), sweep.over[x]
-    cells = [[_cell(sweep, others | {x: value}) for value in values] for _, others in groups]
+    names, cells = zip(*_groups(sweep, x, sweep.over[x]), strict=True)
     means = [[sweep.estimate(cell, measure) for cell in row] for row in cells]
-    every = math.ceil(len(groups) / 24)
-    labels = [wrapped(label, letters(style.room(ax) / 4, style.TEXT), 2) for label, _ in groups]
-    style.fit(ax, 1.4 + min(max(0.34 * len(groups), 1.3), 5))
-    width = style.room(ax) - 1.6 - max(inches(label, style.TEXT) for label in labels)
-    size = min(style.SMALL, 50 * (style.headroom(ax) - 1.3) / len(groups))
+    labels = [wrapped(name, letters(style.room(ax) / 4, style.TEXT), 2) for name in names]
     gaps: dict[str, list[tuple[int, int]]] = {}
-    for column, row in shade(ax, means, heading(sweep, measure), style.terse, width / len(values), size):
+    for column, row in shade(ax, means, labels, heading(sweep, measure)):
         gaps.setdefault(_why(sweep, cells[row][column], means[row][column]), []).append((column, row))
-    _label_ticks(ax, [sweep.label(x, value) for value in values], width)
-    ax.set_yticks(range(0, len(groups), every), labels[::every])
+    _label_ticks(ax, sweep, x, width(ax))
     if {*list(sweep.over)[-2:]} == {*_aim(sweep)} and x == _aim(sweep)[0]:
         ax.invert_yaxis()  # north is up
-    style.name_axis(ax.xaxis, _title(sweep, x, unit=False))
     style.name_axis(ax.yaxis, other_names(sweep, x))
     return [(hatch(ax, places, _HATCHES.get(why, "...")), why) for why, places in gaps.items()]
 
@@ -202,11 +185,3 @@ def heat_map(sweep: Sweep, ax: Axes, *, measure: str | Measure | None = None, x:
         style.key_below(ax, entries)
     doubt = " The last digit of each may be a little out." * (sweep.method != "exact")  # it cannot show intervals
     style.heading(ax, _by(sweep, measure), small_print(sweep, "") + doubt)
-
-
-@charts.register
-def _(sweep: Sweep, variant: str | None = None) -> Charts:
-    count = line_count(sweep, along(sweep))
-    as_lines = [("lines", partial(lines, sweep))] if count <= MOST_LINES else []
-    as_map = [("heat_map", partial(heat_map, sweep))] if len(sweep.over) > 1 else []
-    yield from as_lines + as_map if count <= _FEW_LINES else as_map + as_lines

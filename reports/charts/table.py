@@ -40,6 +40,10 @@ def few_enough(asked: list[int]) -> list[int]:
     return asked
 
 
+def example(result: Result, trial: int) -> str:
+    return f"Trial {trial} of seed {result.run.seed}: an example, which may not be typical."
+
+
 def _by_turn(ax: Axes, view: View, turns: Sequence[int], draw: Callable[[Scene, int], None], beside: float) -> Scene:
     captions = [f"Turn {turn}" if turn else "Start" for turn in turns]
     return strip(ax, view.box, captions, draw, view.largest / 2, beside)
@@ -78,5 +82,5 @@ def sample_fire(
             "area", Look(colour), name + " (strength)" * (name == "Alight" and len(scene.labels) > len(asked))
         )
     scene.title = "one fire, turn by turn"
-    scene.notes = [f"Trial {trial} of seed {result.run.seed}: an example, which may not be typical.", *view.notes]
+    scene.notes = [example(result, trial), *view.notes]
     show(ax, scene, label)

@@ -2,7 +2,6 @@
 
 import math
 from dataclasses import replace
-from functools import partial
 
 from matplotlib.axes import Axes
 from matplotlib.patches import Patch
@@ -12,8 +11,7 @@ from blastodds.analysis.results.wording import meaning
 from blastodds.analysis.stats.estimate import Estimate
 from blastodds.kernels.inputs.values import whole_between
 from blastodds.reports.charts import style
-from blastodds.reports.charts.catalogue import Charts, charts
-from blastodds.reports.charts.comparison import named_rows
+from blastodds.reports.charts.rows import bar, named_rows
 
 
 def _moves(gap: Estimate | str) -> bool:
@@ -30,8 +28,9 @@ def tornado(sensitivity: Sensitivity, ax: Axes, *, most: int = 12) -> None:
     low, high = min([0, *(gap.low for gap in gaps)]), max([0, *(gap.high for gap in gaps)])
     for row, worth in enumerate(worths):
         for shift, colour, gap in zip((-0.175, 0.175), (style.ORANGE, style.BLUE), worth.gaps, strict=True):
-            _step(ax, row + shift, colour, gap)
-    spare = 0.24 * (high - low) or 1
+            figure = Estimate.missing(gap) if isinstance(gap, str) else gap
+            bar(ax, row + shift, figure, _words(gap), colour, 0.33)
+    spare = 0.27 * (high - low) or 1
     ax.set_xlim(low - spare * (1 if low else 0.1), high + spare)
     name, base = meaning.heading(sensitivity.measure, rule), sensitivity.baseline
     style.value_axis(ax.xaxis, name, replace(base, is_difference=True))
@@ -42,18 +41,9 @@ def tornado(sensitivity: Sensitivity, ax: Axes, *, most: int = 12) -> None:
     style.heading(ax, f"{name}: what each number is worth", " ".join(notes))
 
 
-def _step(ax: Axes, place: float, colour: str, gap: Estimate | str) -> None:
-    if isinstance(gap, str) or math.isnan(gap.value):
-        words = "not allowed" if isinstance(gap, str) else f"no average: {gap}"
-        style.write(ax, words, (0, place), (3, 0), va="center_baseline", fontsize=7, color=style.MUTED)
-        return
-    ax.barh(place, gap.value, 0.33, color=colour)
-    style.whiskers(ax, [place], [gap], across=True)
-    end, way, side = (gap.low, -3, "right") if gap.value < 0 else (gap.high, 3, "left")
-    words = "within the noise" if gap.within_noise else gap.short.removesuffix(gap.suffix)
-    style.write(ax, words, (end, place), (way, 0), ha=side, va="center_baseline", fontsize=7)
-
-
-@charts.register
-def _(sensitivity: Sensitivity, variant: str | None = None) -> Charts:
-    yield "tornado", partial(tornado, sensitivity)
+def _words(gap: Estimate | str) -> str:
+    if isinstance(gap, str):
+        return "not allowed"
+    if math.isnan(gap.value):
+        return f"no average: {gap}"
+    return "within the noise" if gap.within_noise else gap.words()[0]

@@ -1,12 +1,10 @@
 """What many trials add up to; and for a playtest, where the log falls among those totals."""
 
 import math
-from functools import partial
 
 import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.patches import Patch
-from matplotlib.ticker import MaxNLocator
 
 from blastodds.analysis.questions.playtest import wording
 from blastodds.analysis.questions.playtest.playtest import Playtest
@@ -16,7 +14,6 @@ from blastodds.analysis.stats.convolution import Total
 from blastodds.analysis.stats.rounding import as_number
 from blastodds.kernels.errors import RuleError, counted, shown, suggestion
 from blastodds.reports.charts import style
-from blastodds.reports.charts.catalogue import Charts, charts
 
 _BARS = 70
 _TAIL = 1e-4  # that is left off each end
@@ -34,9 +31,9 @@ def _bars(ax: Axes, total: Total, name: str) -> None:
     colours = [style.BLUE if low - step / 4 <= centre <= high + step / 4 else style.RULE for centre in centres]
     ax.bar(centres, np.bincount(bars, chances), 0.86 * each * step, color=colours, linewidth=0)
     ax.margins(y=0.14)
-    ax.xaxis.set_major_locator(MaxNLocator(9, integer=step.is_integer(), steps=[1, 2, 5, 10], min_n_ticks=1))
+    name += f" (in bars {each * step:.3g} wide)" if each > 1 else ""
+    style.number_axis(ax.xaxis, name, whole=step.is_integer(), most=9)
     ax.xaxis.set_major_formatter(lambda value, _: f"{value:,.10g}".replace("-", "−"))
-    style.name_axis(ax.xaxis, name if each == 1 else f"{name} (in bars {each * step:.3g} wide)")
     style.value_axis(ax.yaxis, "", style.CHANCE)
     style.key_below(ax, [(Patch(color=style.BLUE), "Usual: 19 times in 20"), (Patch(color=style.RULE), "Rarer")])
 
@@ -62,13 +59,3 @@ def luck(test: Playtest, ax: Axes, *, outcome: str | None = None) -> None:
     words = f"The log: {as_number(count.seen):,}"
     style.write(ax, words, (seen, 1), (5 * side, -1), color=style.RED, fontweight="bold", fontsize=style.TEXT, **look)
     style.heading(ax, "The log against the rule's own luck", style.method(test.run))
-
-
-@charts.register
-def _(totals: Totals, variant: str | None = None) -> Charts:
-    yield "distribution", partial(distribution, totals)
-
-
-@charts.register
-def _(test: Playtest, variant: str | None = None) -> Charts:
-    yield "luck", partial(luck, test)

@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Sequence
-from functools import partial
+from typing import Any
 
 from matplotlib.artist import Artist
 from matplotlib.axes import Axes
@@ -14,13 +14,12 @@ from blastodds.analysis.questions.tune.tune import Tuning
 from blastodds.analysis.search.goals import Goal
 from blastodds.analysis.stats.estimate import Estimate
 from blastodds.reports.charts import style
-from blastodds.reports.charts.catalogue import Charts, charts
-from blastodds.reports.charts.comparison import named_rows
+from blastodds.reports.charts.rows import named_rows
 
 GOAL = "#cde9dc"
 _MOST_DOTS = 1_500
-_BEFORE = {"marker": "o", "color": "white", "markeredgecolor": style.INK, "markersize": 8, "linestyle": ""}
-_AFTER = {"marker": "D", "color": style.BLUE, "markeredgecolor": "white", "markersize": 8, "linestyle": ""}
+_BEFORE: dict[str, Any] = {"marker": "o", "color": "white", "mec": style.INK, "markersize": 8, "linestyle": ""}
+_AFTER: dict[str, Any] = {"marker": "D", "color": style.BLUE, "mec": "white", "markersize": 8, "linestyle": ""}
 
 
 def _ends(goal: Goal, low: float, high: float) -> tuple[float, float]:
@@ -36,8 +35,8 @@ def _view(goal: Goal, values: Sequence[float]) -> tuple[float, float]:
 
 
 def _key(found: Tuning, before: bool) -> list[tuple[Artist, str]]:
-    entries: list[tuple[Artist, str]] = [(Line2D([], [], **_BEFORE), "As it stands")] if before else []  # type: ignore[arg-type]
-    entries.append((Line2D([], [], **_AFTER), "Tuned" if found.reached else "Nearest"))  # type: ignore[arg-type]
+    entries: list[tuple[Artist, str]] = [(Line2D([], [], **_BEFORE), "As it stands")] if before else []
+    entries.append((Line2D([], [], **_AFTER), "Tuned" if found.reached else "Nearest"))
     return entries + ([(Patch(color=GOAL), "Goal")] if any(not goal.way for goal in found.goals) else [])
 
 
@@ -60,7 +59,7 @@ def goals(found: Tuning, ax: Axes) -> None:
         for figure, look, side in marks:
             place, least, most = ((x - low) / (high - low) for x in (figure.value, figure.low, figure.high))
             ax.hlines(row, least, most, color=style.INK, linewidth=1.3, zorder=3)
-            ax.plot(place, row, **look, zorder=4)  # type: ignore[arg-type]
+            ax.plot(place, row, **look, zorder=4)
             words = {"va": "bottom", "fontweight": "bold"} if side > 0 else {"va": "top", "color": style.MUTED}
             style.write(ax, style.terse(figure), (place, row), (0, 10 * side), ha="center", **words)
     ax.set(xlim=(0, 1), xticks=[])
@@ -81,7 +80,7 @@ def trade_off(found: Tuning, ax: Axes) -> None:
     for figures, look in (before, _BEFORE), (found.figures, _AFTER):
         if figures:
             dots.append((figures[x].value, figures[y].value))
-            ax.plot(*dots[-1], **look, zorder=4)  # type: ignore[arg-type]
+            ax.plot(*dots[-1], **look, zorder=4)
     views = []
     for goal, values in zip(pair, zip(*dots, strict=True), strict=True):
         low, high = _view(goal, values)
@@ -97,11 +96,3 @@ def trade_off(found: Tuning, ax: Axes) -> None:
     style.key(ax, [*_key(found, bool(before)), (dot, "A setting tried")])
     rough = "Exact." if found.method == "exact" else "Simulated. Settings far from the goals had few trials."
     style.heading(ax, "What the settings can reach", rough)
-
-
-@charts.register
-def _(found: Tuning, variant: str | None = None) -> Charts:
-    kinds = [("goals", partial(goals, found))]
-    if found.goals[1:]:
-        kinds.insert(1 if found.reached else 0, ("trade_off", partial(trade_off, found)))
-    yield from kinds

@@ -3,7 +3,6 @@
 from collections.abc import Sequence
 
 from matplotlib.axes import Axes
-from matplotlib.ticker import MaxNLocator
 
 from blastodds.analysis.questions.compare import Comparison
 from blastodds.analysis.results import fire_map
@@ -79,8 +78,7 @@ def by_turns(
     firsts = [figures[0] for figures in lines.values()]
     subject = _words(thing, names[0]) if len(names) == 1 else ", ".join(names).replace("_", " ").capitalize()
     ax.set_ylim(bottom=min(0, *(one.low for figures in lines.values() for one in figures)))
-    ax.xaxis.set_major_locator(MaxNLocator(12, integer=True, steps=[1, 2, 5, 10], min_n_ticks=1))
-    style.name_axis(ax.xaxis, "Turn")
+    style.number_axis(ax.xaxis, "Turn", whole=True, most=12)
     like = next((first for first in firsts if not first.is_chance), firsts[0])
     style.value_axis(ax.yaxis, subject if len(names) == 1 else "", like)
     if len(entries) > 1:

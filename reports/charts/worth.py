@@ -1,17 +1,13 @@
 """What a change is worth: its figure, read across to the line of the number that it is measured in."""
 
 import math
-from functools import partial
 
 from matplotlib.axes import Axes
-from matplotlib.ticker import MaxNLocator
 
 from blastodds.analysis.questions.worth import Worth
 from blastodds.analysis.results.wording import meaning
 from blastodds.analysis.stats import phrases
 from blastodds.reports.charts import style
-from blastodds.reports.charts.catalogue import Charts, charts
-from blastodds.reports.charts.odds import of_one
 
 
 def worth(found: Worth, ax: Axes) -> None:
@@ -30,14 +26,8 @@ def worth(found: Worth, ax: Axes) -> None:
         entries.append((span, f"Worth {found.amount}"))
     subject = meaning.heading(found.measure, found.rule)
     style.value_axis(ax.yaxis, subject, after)
-    style.name_axis(ax.xaxis, meaning.capital(found.number) + (f" ({found.amount.unit})" if found.amount.unit else ""))
-    ax.xaxis.set_major_locator(MaxNLocator(integer=found.exchange.is_whole))
+    name = meaning.capital(found.number) + (f" ({found.amount.unit})" if found.amount.unit else "")
+    style.number_axis(ax.xaxis, name, whole=found.exchange.is_whole)
     style.key_below(ax, entries)
     rougher = "" if found.method == "exact" else " Values further off had fewer."
     style.heading(ax, found.heading, style.method(found.run, "Bands") + rougher)
-
-
-@charts.register
-def _(found: Worth, variant: str | None = None) -> Charts:
-    yield "worth", partial(worth, found)
-    yield from of_one(found.after, found.label)

@@ -1,7 +1,7 @@
 """What every output says beside its figures: how they were got, what is a house rule, and what is assumed."""
 
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 
 from blastodds.analysis.questions.compare import Comparison
 from blastodds.analysis.questions.second_guess.alternatives import sets_the_scene
@@ -30,8 +30,17 @@ def method(thing: Answer, margins: str = "Margins are 95% intervals.") -> str:
     return f"Simulated: {trials:,} trial{'' if trials == 1 else 's'}{each}, seed {run.seed}. {margins}".strip()
 
 
-def house_rules(rules: Iterable[Rule]) -> list[str]:
-    return list(dict.fromkeys(rule.house_rule for rule in rules if rule.house_rule))
+def every_rule(thing: Answer) -> list[Rule]:
+    """Of all its parts."""
+    return [rule for part in thing.parts for rule in part.rules.values()]
+
+
+def house_rules(thing: Answer) -> list[str]:
+    return list(dict.fromkeys(rule.house_rule for rule in every_rule(thing) if rule.house_rule))
+
+
+def credits(thing: Answer) -> str:
+    return "; ".join(dict.fromkeys(rule.credit for rule in every_rule(thing) if rule.credit))
 
 
 def rolls_in_words(thing: Answer) -> str:
@@ -40,32 +49,25 @@ def rolls_in_words(thing: Answer) -> str:
     return " ".join(f"{name} is read as: {words}." for name, words in rolls.items())
 
 
-def readings(rules: Iterable[Rule]) -> list[str]:
-    return list(dict.fromkeys(reading for rule in rules for reading in rule.readings))
+def readings(thing: Answer) -> list[str]:
+    return list(dict.fromkeys(reading for rule in every_rule(thing) for reading in rule.readings))
 
 
-def assumed(thing: Answer) -> list[Number]:
-    """The assumed numbers that it ran on, each value once. Those that only set the scene come last."""
-    return [*guesses(thing), *_assumed(thing, scene=True)]
+def _chief_parts(thing: Answer) -> Sequence[Answer]:
+    """A study has a comparison for each rule that its measures name."""
+    return [part for part in thing.parts if isinstance(part, Comparison)] or [thing]
 
 
-def guesses(thing: Answer) -> list[Number]:
-    """The assumed numbers that might really be otherwise, those with rival values listed first."""
-    return sorted(_assumed(thing, scene=False), key=lambda number: not number.plausible)
-
-
-def _assumed(thing: Answer, *, scene: bool) -> list[Number]:
-    """A number that is swept is no longer assumed."""
-    swept = thing.varied
-    found = {
-        (number.name, number.text): number
-        for rule in thing.rules.values()
+def assumed_settings(thing: Answer) -> str:
+    """Each value that an assumed number had. Those with rival values come first, and those that set the scene last."""
+    ranks = {
+        setting(number): 2 if sets_the_scene(rule, number) else not number.plausible
+        for part in _chief_parts(thing)
+        for rule in part.rules.values()
         for number in rule.numbers.values()
-        if number.origin == "assumed"
-        and number.name not in (*swept, *rule.choices.numbers, *unused(rule))
-        and sets_the_scene(rule, number) == scene
+        if number.origin == "assumed" and number.name not in (*part.varied, *rule.choices.numbers, *unused(rule))
     }
-    return list(found.values())
+    return "; ".join(sorted(ranks, key=ranks.__getitem__))
 
 
 def setting(number: Number) -> str:
@@ -124,23 +126,19 @@ def guessed_in(thing: Answer) -> list[tuple[Rule, str]]:
 
 
 def assumptions(thing: Answer, where: str = "To see them all, print the rule or use blastodds rules.") -> str:
-    every = assumed_in(thing)
-    named = every if len(every) <= _FEW else guessed_in(thing)[:_MOST]
-    told = "; ".join(dict.fromkeys(meaning.clause(*guess) for guess in named))
-    if len(named) == len(every) and not readings(rule for part in thing.parts for rule in part.rules.values()):
+    every = {meaning.clause(*one): one for part in _chief_parts(thing) for one in assumed_in(part)}
+    guessed = [clause for clause, (rule, name) in every.items() if not sets_the_scene(rule, rule.numbers[name])]
+    named = list(every) if len(every) <= _FEW else guessed[:_MOST]
+    told = "; ".join(named)
+    if len(named) == len(every) and not readings(thing):
         return told and f"Assumed, and not the game's own: {told}."
     if not told:
         return f"It rests on {'assumed numbers' if every else 'readings of the rules'}. {where}"
     return f"Assumed, and not the game's own: {told}. There are other assumptions too. {where}"
 
 
-def play(thing: Answer) -> list[str]:
-    """Who plays how, in the rules that have choices."""
-    return play_of(thing.parts)
-
-
-def play_of(parts: Sequence[Answer], *, picks: bool = True, who: bool = True) -> list[str]:
-    """Only the first part's picks are told, and only with `picks`: those of several could not be told apart."""
+def play(parts: Sequence[Answer], *, picks: bool = True, who: bool = True) -> list[str]:
+    """Who plays how. Only the first part's `picks` are told: those of several could not be told apart."""
     told = []
     for place, part in enumerate(parts):
         told += how_played(part.rules, who=who, picks=picks and not place)
@@ -148,7 +146,7 @@ def play_of(parts: Sequence[Answer], *, picks: bool = True, who: bool = True) ->
 
 
 def footnotes(thing: Answer) -> list[str]:
-    notes = [*house_rules(thing.rules.values()), *play(thing), *thing.remarks, assumptions(thing), method(thing)]
+    notes = [*house_rules(thing), *play(thing.parts), *thing.remarks, assumptions(thing), method(thing)]
     return list(filter(None, notes))
 
 
@@ -172,22 +170,20 @@ def changes(rules: dict[str, Rule]) -> Listing:
     return Listing("What each variant changes", ("Variant", "Number", "Value", "Origin"), rows)
 
 
-def differing(base: Rule, rule: Rule, varied: Sequence[str] = ()) -> list[str]:
-    """A clause for each number or cell in which a rule differs from another."""
+def set_apart(base: Rule, rule: Rule) -> list[Number]:
+    """The numbers that have another value than in `base`; and of those that it lacks, the designer's."""
     return [
-        clause
+        number
         for name, number in rule.numbers.items()
-        if name not in (*varied, *rule.choices.numbers, *unused(rule))
-        and not number.table
-        and (number.value != base.numbers[name].value if name in base.numbers else number.origin == "yours")
-        for clause in meaning.changes(base, rule, name)
+        if (number.value != base.numbers[name].value if name in base.numbers else number.origin == "yours")
     ]
 
 
-def own_settings(part: Answer, study: Answer) -> list[str]:
-    """How a part's first rule differs from its study's baseline."""
-    base, rule = (next(iter(one.rules.values())) for one in (study, part))
-    return differing(base, rule, part.varied)
+def differing(base: Rule, rule: Rule, varied: Sequence[str] = ()) -> list[str]:
+    """A clause for each number or cell in which a rule differs from another."""
+    untold = *varied, *rule.choices.numbers, *unused(rule)
+    names = [number.name for number in set_apart(base, rule) if number.name not in untold and not number.table]
+    return [clause for name in names for clause in meaning.changes(base, rule, name)]
 
 
 def whose(part: Answer, study: Answer, preposition: str = "with") -> str:
@@ -197,13 +193,12 @@ def whose(part: Answer, study: Answer, preposition: str = "with") -> str:
     rule = next(iter(part.rules.values()))
     apart = {label: differing(one, rule, part.varied) for label, one in study.rules.items()}
     label = min(apart, key=lambda label: (study.rules[label].name != rule.name, len(apart[label])))
-    named = (
-        f"{preposition} “{label}”"
-        if any(one != apart[label] or study.rules[k].name != rule.name for k, one in apart.items())
-        else ""
-    )
     if study.rules[label].name != rule.name:
         named = f"by the rule {rule.name}"
+    elif any(one != apart[label] or study.rules[k].name != rule.name for k, one in apart.items()):
+        named = f"{preposition} “{label}”"
+    else:
+        named = ""
     return ", ".join(filter(None, [named, f"where {meaning.joined(apart[label])}" if apart[label] else ""]))
 
 

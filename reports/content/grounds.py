@@ -25,10 +25,6 @@ _READINGS = 2
 _VARIANTS = 6  # that are each described
 
 
-def house_rules(study: Study) -> list[str]:
-    return caveats.house_rules(rule for part in study.parts for rule in part.rules.values())
-
-
 def set_up(study: Study) -> str:
     """The designer's note, or else what the rules model; then the numbers that decide the answer, and the variants."""
     part = focus(study)
@@ -178,7 +174,7 @@ def small_print(study: Study) -> str:
     part = focus(study)
     is_published = any(rule.credit for rule in part.rules.values())
     has_scene = is_published and len(caveats.assumed_in(part)) > len(caveats.guessed_in(part)) and not study.note
-    readings = caveats.readings(rule for one in study.parts for rule in one.rules.values())
+    readings = caveats.readings(study)
     if len(readings) > _READINGS:
         return f"Where the rules are silent, the readings{' and the other numbers' if has_scene else ''} are mine."
     return " ".join([*readings, *(["Numbers that the rules do not give are mine."] if has_scene else [])])

@@ -27,14 +27,10 @@ _SMALL = 10**7  # the largest denominator worth printing
 
 def from_the_dice(result: Result, measure: Measure) -> str:
     """Working that starts from the rolls, where the rule is simple enough to have some."""
-    if not _has_working(result, measure):
+    reader = result.reader(measure)
+    if result.method != "exact" or math.isnan(result.mean(measure).value) or reader.words or reader.is_sd:
         return ""
     return _summed(result, measure) or _counted(result, measure) or _waiting(result, measure)
-
-
-def _has_working(result: Result, measure: Measure) -> bool:
-    reader = result.reader(measure)
-    return result.method == "exact" and not (math.isnan(result.mean(measure).value) or reader.words or reader.is_sd)
 
 
 def _summed(result: Result, measure: Measure) -> str:
@@ -42,18 +38,20 @@ def _summed(result: Result, measure: Measure) -> str:
     rule = result.rule
     if not is_notation(rule) or result.reader(measure).measure.text != "total":
         return ""
-    parts, dice = list[str](), dict[str, None]()
+    parts, dice, count = list[str](), dict[str, None](), 0
     for sign, term in _signed(shared_roll(rule.name).notation.term, "+"):
         if isinstance(term, int):
             parts += [sign, str(term)]
+            count += 1
         elif isinstance(term, terms.Dice) and term.kind == "plain" and not term.suffixes:
             if not (isinstance(term.count, int) and isinstance(sides := term.runs[0][1], int)):
                 return ""
             dice[f"a D{sides} averages {(sides + 1) / 2:g}"] = None
             parts += [sign, f"{term.count} × " * (term.count != 1) + f"{(sides + 1) / 2:g}"]
+            count += term.count
         else:
             return ""
-    if not dice or (len(parts) == 2 and "×" not in parts[1]):
+    if not dice or count < 2:  # there is nothing to add
         return ""
     return f"{listed(dice)}, and {' '.join(parts).removeprefix('+ ')} {_equals(result.mean(measure))}"
 
@@ -145,7 +143,7 @@ class _Counting(Branching):
         if not isinstance(notation, Roll):
             raise _Uncountable
         for part in terms.walk(notation.notation.term):
-            if isinstance(part, terms.Script) or (isinstance(part, terms.Operation) and part.verb in ("if", "repeat")):
+            if isinstance(part, terms.Script) or terms.is_operation(part, "if", "repeat"):
                 raise _Uncountable
             if isinstance(part, terms.Dice):
                 (first, sides), *others = part.runs

@@ -8,7 +8,7 @@ from typing import TypeVar
 from blastodds.analysis.questions.compare import Comparison
 from blastodds.analysis.questions.compare_verdict import is_within_noise
 from blastodds.analysis.questions.sweep.sweep import Sweep
-from blastodds.analysis.results import battlefield, distribution
+from blastodds.analysis.results import distribution
 from blastodds.analysis.results.answer import Answer
 from blastodds.analysis.results.listing import Cell, Kind, Listing
 from blastodds.analysis.results.wording import meaning
@@ -75,7 +75,7 @@ def key_table(study: Study, rows: int = ROWS) -> Listing:
         is_headed = isinstance(part, Sweep) and len(part.over) == 1 and not part.partial  # its columns say it all
         return cut(replace(table, title="") if is_headed else table, rows)
     if len(measured(study)) > 1:
-        return cut(of_measures(study, list(comparison.results)), rows)
+        return cut(_of_measures(study), rows)
     if len(comparison.results) == 1:
         return _distribution(comparison, rows)
     if comparison.is_in_words:
@@ -100,35 +100,40 @@ def _of_variants(comparison: Comparison) -> Listing:
         for label, spread in spreads.items()
     ]
     kind = "Swing" if measure.inside_sd else "Chance" if comparison.mean(comparison.baseline).is_chance else "Average"
-    title, header = (
-        meaning.heading(measure, *comparison.rules.values()),
-        ("Variant", kind, "Chance of 1 or more", "Note"),
-    )
+    title, header = comparison.heading_of(measure), ("Variant", kind, "Chance of 1 or more", "Note")
     return Listing(title, header, rows, kind=Kind.UNORDERED, vital=[0]).trimmed()
 
 
-def of_measures(study: Study, labels: Sequence[str]) -> Listing:
+def measure_rows(study: Study) -> list[Sequence[Cell]]:
+    """For each measure, its heading and each variant's figure."""
     pairs = measured(study)
-    shown = pairs if len(labels) <= _SIDE_BY_SIDE else pairs[:_SIDE_BY_SIDE]
-    headings = [meaning.heading(measure, *part.rules.values()) for part, measure in pairs]
+    return [(part.heading_of(one), *(figure(part, label, one) for label in study.rules)) for part, one in pairs]
+
+
+def _of_measures(study: Study) -> Listing:
+    """The variants run across, unless there are too many. Then the first few measures do."""
+    rows, labels = measure_rows(study), list(study.rules)
+    shown = measured(study)[: None if len(labels) <= _SIDE_BY_SIDE else _SIDE_BY_SIDE]
     notes = []
     for part in dict.fromkeys(part for part, _ in shown):
-        is_described = study.note and battlefield.applies(part.rules[part.baseline])  # a note tells of its tables
-        if not is_described and (differs := caveats.own_settings(part, study)):
-            named = listed(f"“{headings[k]}”" for k, pair in enumerate(shown) if pair[0] is part)
+        if differs := _own_set_up(part, study):
+            named = listed(f"“{part.heading_of(measure)}”" for one, measure in shown if one is part)
             notes.append(f"For {named}, {listed(differs)}.")
     if len(labels) <= _SIDE_BY_SIDE:
-        cells = [(headings[k], *(figure(part, label, one) for label in labels)) for k, (part, one) in enumerate(pairs)]
-        return Listing(
-            "",
-            ("Average or chance", *labels) if labels[1:] else ("Measure", "Average or chance"),
-            cells,
-            " ".join(notes),
-        )
-    if left := headings[len(shown) :]:
-        notes.append(f"Not shown: {listed(f'“{heading}”' for heading in left)}.")
-    cells = [(label, *(figure(part, label, measure) for part, measure in shown)) for label in labels]
-    return Listing("", ("Variant", *headings[: len(shown)]), cells, " ".join(notes), Kind.UNORDERED, vital=[0])
+        header = ("Average or chance", *labels) if labels[1:] else ("Measure", "Average or chance")
+        return Listing("", header, rows, " ".join(notes))
+    if left := rows[len(shown) :]:
+        notes.append(f"Not shown: {listed(f'“{row[0]}”' for row in left)}.")
+    header, *cells = zip(("Variant", *labels), *rows[: len(shown)], strict=True)
+    return Listing("", header, cells, " ".join(notes), Kind.UNORDERED, vital=[0])
+
+
+def _own_set_up(part: Comparison, study: Study) -> list[str]:
+    """How a measure's rule differs from the study's. A note is trusted to tell a set-up too long for a sentence."""
+    base, rule = study.rules[part.baseline], part.rules[part.baseline]
+    own = caveats.set_apart(base, rule)
+    is_long = any(not (meaning.is_quotable(one) or meaning.cell_changes(base, rule, one.name)) for one in own)
+    return [] if study.note and is_long else caveats.differing(base, rule)
 
 
 def _distribution(comparison: Comparison, most: int) -> Listing:
@@ -150,7 +155,7 @@ def _distribution(comparison: Comparison, most: int) -> Listing:
     return Listing("", (f"{name} ({unit})" if unit else name, "Chance", "At least"), rows).trimmed()
 
 
-def _figure_columns(listing: Listing) -> list[int]:
+def figure_columns(listing: Listing) -> list[int]:
     return [k for k in range(len(listing.header)) if any(isinstance(row[k], Estimate) for row in listing.rows)]
 
 
@@ -158,7 +163,7 @@ def whole_table(part: Answer) -> Listing:
     """Its chief table. One that was split into blocks is one again."""
     first, *rest = look_up.listings(part)
     for block in rest:
-        start = min(_figure_columns(block), default=len(block.header))
+        start = min(figure_columns(block), default=len(block.header))
         rows = [[*row, *more[start:]] for row, more in zip(first.rows, block.rows, strict=True)]
         first = replace(first, header=[*first.header, *block.header[start:]], rows=rows, note=first.note or block.note)
     return first.trimmed()
@@ -166,7 +171,7 @@ def whole_table(part: Answer) -> Listing:
 
 def cut(listing: Listing, most: int) -> Listing:
     """At most so many rows, chosen by the table's kind, and few enough columns for a forum."""
-    figures = _figure_columns(listing)
+    figures = figure_columns(listing)
     room = max(_COLUMNS - (len(listing.header) - len(figures)), 2)
     kept_figures = _evenly(figures, room) if listing.kind is Kind.GRID else figures[:room]
     columns = [k for k in range(len(listing.header)) if k in kept_figures or k not in figures]

@@ -12,45 +12,14 @@ from blastodds.analysis.results.answer import Answer
 from blastodds.analysis.results.listing import Listing
 from blastodds.analysis.results.odds import Result
 from blastodds.analysis.results.wording import meaning
-from blastodds.analysis.results.wording.own import Said, paragraphs
+from blastodds.analysis.results.wording.own import Said
 from blastodds.analysis.stats import phrases
-from blastodds.analysis.stats.estimate import Reason
 from blastodds.analysis.study.study import Study
 from blastodds.kernels.errors import listed
-from blastodds.reports.content import caveats, hand_check
+from blastodds.reports.content import caveats, grounds, hand_check
 from blastodds.reports.content.edges import by_spacing, knife_edge
-from blastodds.reports.content.grounds import (
-    assumed,
-    doubt,
-    house_rules,
-    numbers,
-    set_up,
-    small_print,
-    sway,
-    the_roll,
-    variants,
-)
-from blastodds.reports.content.key_table import ROWS, few, figure, focus, in_table, key_table, lead, measured
-
-__all__ = [
-    "ROWS",
-    "Brief",
-    "assumed",
-    "brief",
-    "doubt",
-    "few",
-    "figure",
-    "focus",
-    "house_rules",
-    "key_table",
-    "lead",
-    "measured",
-    "paragraphs",
-    "reply",
-    "sway",
-    "verdicts",
-    "working",
-]
+from blastodds.reports.content.grounds import assumed, doubt
+from blastodds.reports.content.key_table import ROWS, focus, in_table, key_table, lead, measured
 
 REMARKS = "Note:"  # the lead of what is said of the input
 _PARTIAL = "These figures are partial: the work was stopped before its end."
@@ -73,37 +42,42 @@ class Brief:
     rests_on: Sequence[Said]
 
 
-def brief(study: Study, rows: int = ROWS) -> Brief:
+def headline(study: Study) -> Said:
+    return study.own_words.headline or Said(verdicts(study)[0])
+
+
+def brief(study: Study) -> Brief:
     """The designer's own words where there are any, and otherwise sentences made from the figures."""
     own = study.own_words
-    made = [] if own.headline else [Said(sentence) for sentence in verdicts(study)]
-    headline, *findings = [own.headline] if own.headline else made
-    if own.headline and study.partial:
-        findings.append(Said(_PARTIAL))
+    if own.headline:
+        headline, findings = own.headline, [Said(_PARTIAL)] if study.partial else []
+    else:
+        headline, *findings = map(Said, verdicts(study))
     findings += own.findings or ([] if own.headline else _of_other_sections(study))
     advice = own.recommendation and own.recommendation._replace(lead=own.recommendation.lead or "Recommendation:")
     told_of = [*in_table(study), *([] if own.headline or own.findings else _other_sections(study))]
-    grounds = {
+    rests = {
         REMARKS: study.remarks,
-        "Not the game's own:": house_rules(study),
-        "The set-up:": [set_up(study), *_play(study, told_of)],
-        "What it rests on:": [assumed(study), doubt(study), by_spacing(study), small_print(study)],
+        "Not the game's own:": caveats.house_rules(study),
+        "The set-up:": [grounds.set_up(study), *_play(study, told_of)],
+        "What it rests on:": [assumed(study), doubt(study), by_spacing(study), grounds.small_print(study)],
     }
-    rests_on = [Said(" ".join(filter(None, texts)), lead) for lead, texts in grounds.items() if any(texts)]
-    return Brief(headline, findings, advice, key_table(study, rows), rests_on)
+    rests_on = [Said(" ".join(filter(None, texts)), lead) for lead, texts in rests.items() if any(texts)]
+    return Brief(headline, findings, advice, key_table(study), rests_on)
 
 
 def _play(study: Study, parts: Sequence[Answer]) -> list[str]:
     """Who plays how, unless that is the question."""
     if isinstance(focus(study), BestPlay) and not study.own_words.headline:
-        return caveats.play_of(parts, picks=False, who=False)
-    return caveats.play_of(parts, picks=not study.own_words.headline)
+        return caveats.play(parts, picks=False, who=False)
+    return caveats.play(parts, picks=not study.own_words.headline)
 
 
 def reply(study: Study) -> list[str]:
     """The finding, what it is a finding about, and any knife edge."""
-    own, about = study.own_words, [study.note, numbers(study)] if study.note else [the_roll(study), variants(study, 2)]
-    about = [*house_rules(study), *about, *_play(study, [focus(study)])]
+    own, about = study.own_words, [*caveats.house_rules(study), study.note]
+    about += [grounds.numbers(study)] if study.note else [grounds.the_roll(study), grounds.variants(study, 2)]
+    about += _play(study, [focus(study)])
     finding, *more = [own.headline.flagged] if own.headline else verdicts(study)
     for sentence in more:
         if len(finding) + len(sentence) > _LINE:
@@ -128,9 +102,8 @@ def verdicts(study: Study) -> list[str]:
 
 
 def _other_sections(study: Study) -> list[Answer]:
-    return [part for part in study.as_written if part is not focus(study) and not isinstance(part, Comparison)][
-        :_SECTIONS
-    ]
+    others = [part for part in study.as_written if part is not focus(study) and not isinstance(part, Comparison)]
+    return others[:_SECTIONS]
 
 
 def _of_other_sections(study: Study) -> list[Said]:
@@ -171,7 +144,7 @@ def _endless(study: Study) -> list[str]:
     found = []
     for comparison in study.comparisons:
         means = [comparison.mean(label) for label in comparison.results]
-        if comparison is study.parts[0] and any(mean.reason in (Reason.ENDLESS, Reason.UNFINISHED) for mean in means):
+        if comparison is study.parts[0] and any(mean.has_no_end for mean in means):
             continue
         chances = {label: result.chance("never_ends") for label, result in comparison.results.items()}
         groups: dict[str, list[str]] = {}
@@ -183,7 +156,7 @@ def _endless(study: Study) -> list[str]:
             for often, labels in list(groups.items())[:_SECTIONS]
         ]
         if told:
-            found.append(f"{meaning.heading(comparison.measures[0], *comparison.rules.values())}: {listed(told)}.")
+            found.append(f"{comparison.heading_of(comparison.measures[0])}: {listed(told)}.")
     return found
 
 
@@ -193,7 +166,7 @@ def working(study: Study) -> list[Said]:
     for part, measure in cases[:ROWS]:
         label = part.baseline
         if line := hand_check.from_the_dice(part.results[label], part.measure_for(label, measure)):
-            names = [f"“{meaning.heading(measure, *part.rules.values())}”"] if cases[1:] else []
+            names = [f"“{part.heading_of(measure)}”"] if cases[1:] else []
             names += [f"“{label}”"] if len(part.results) > 1 else []
             return [Said(f"For {' with '.join(names)}, {line}." if names else f"{meaning.capital(line)}.", "Check it:")]
     return []

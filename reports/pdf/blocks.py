@@ -7,7 +7,9 @@ from typing import Any, Literal
 from blastodds.analysis.results.answer import Answer
 from blastodds.analysis.results.listing import Cell, Listing
 from blastodds.analysis.stats.estimate import Estimate
+from blastodds.analysis.study.study import Study
 from blastodds.reports.charts import drawing
+from blastodds.reports.content import caveats
 from blastodds.reports.text import tables
 
 Block = dict[str, Any]
@@ -41,8 +43,8 @@ def bullets(sentences: Iterable[object]) -> list[Block]:
     return [{"kind": "list", "lines": found}] if found else []
 
 
-def remark(label: str, *sentences: str, marked: bool = False) -> list[Block]:
-    return [block | {"kind": "remark", "label": label, "marked": marked} for block in words("small", *sentences)]
+def house_rules(study: Study) -> list[Block]:
+    return [block | {"kind": "house rule"} for block in words("small", *caveats.house_rules(study))]
 
 
 def together(parts: list[Block]) -> list[Block]:
@@ -70,16 +72,12 @@ def code(text: str) -> list[Block]:
     return [{"kind": "code", "lines": found, "second": []}]
 
 
-def chart(
-    thing: Answer, kind: str | None = None, *, height: float | None = None, share: float = 1, **options: Any
-) -> list[Block]:
-    """Nothing, if it has no such chart. With a `height` in inches, it takes this `share` of the page's width."""
-    kinds = drawing.kinds(thing)
-    if not kinds or (kind is not None and kind not in kinds):
+def chart(thing: Answer, kind: str, *, tallest: float = 8, share: float = 1, **options: Any) -> list[Block]:
+    """Nothing, if it has no such chart. It takes up to `tallest` inches, and this `share` of the page's width."""
+    if kind not in drawing.kinds(thing):
         return []
-    size = height and (share * _WIDTH / _SHRINK, height / _SHRINK)
-    svg, alt = drawing.svg(thing, kind, size=size, **options), f"Chart: {(kind or kinds[0]).replace('_', ' ')}"
-    return [{"kind": "chart", "svg": svg, "alt": alt, "share": 1 if height else _SHRINK}]
+    svg = drawing.svg(thing, kind, width=share * _WIDTH / _SHRINK, tallest=tallest / _SHRINK, **options)
+    return [{"kind": "chart", "svg": svg, "alt": f"Chart: {kind.replace('_', ' ')}"}]
 
 
 def table(listing: Listing, look: Look = "plain") -> list[Block]:
@@ -147,8 +145,6 @@ def _cell(cell: Cell, column: str) -> str | dict[str, str]:
 
 
 def _letters(cell: str | dict[str, str]) -> int:
-    return (
-        len(cell)
-        if isinstance(cell, str)
-        else min(sum(map(len, cell.values())), _FIGURE if "margin" in cell else _WORDY)
-    )
+    if isinstance(cell, str):
+        return len(cell)
+    return min(sum(map(len, cell.values())), _FIGURE if "margin" in cell else _WORDY)

@@ -8,12 +8,12 @@ from blastodds.analysis.results import distribution
 from blastodds.analysis.results.distribution import Distribution, Range
 from blastodds.analysis.results.listing import Listing
 from blastodds.analysis.results.odds import Result
-from blastodds.analysis.stats.measure import Measure
 from blastodds.analysis.study.study import Study
 from blastodds.kernels.board import Board
 from blastodds.reports.charts import stacked
+from blastodds.reports.charts.distribution import counted
 from blastodds.reports.charts.key_chart import KeyChart
-from blastodds.reports.content import summary
+from blastodds.reports.content.key_table import few, measured
 from blastodds.reports.pdf import blocks
 from blastodds.reports.pdf.blocks import Block
 
@@ -24,22 +24,24 @@ _SIDE_BY_SIDE = 2  # variants whose bars can share a chart
 
 def section(study: Study, chart: KeyChart | None) -> list[Block]:
     """`chart` is the first page's, which is not drawn again."""
-    if (comparison := subject(study)) is None or not drawable(comparison, measure := counted(comparison)):
+    if (comparison := subject(study)) is None:
         return []
-    found, alone = comparison.distributions(measure), len(comparison.results) == 1
-    base = found[comparison.baseline]
-    is_binary = {value for spread in found.values() for value in spread.counts} <= {0, 1}
-    if not alone and measure == comparison.measures[0] and study.comparison and is_binary and not base.reader.words:
-        return []  # each average is the chance of a 1
-    is_drawn = chart is not None and chart.kind == "distribution" and chart.options.get("measure") == measure
+    found = comparison.distributions(measure := counted(comparison))
+    base, alone = found[comparison.baseline], len(found) == 1
+    values = {value for spread in found.values() for value in spread.counts}
+    is_a_chance = measure == comparison.measures[0] and values <= {0, 1} and not base.reader.words  # of a 1
+    if not all(spread.counts for spread in found.values()) or (is_a_chance and study.comparison and not alone):
+        return []
+    drawn = chart.kind if chart and chart.options.get("measure") == measure else ""
     parts = blocks.table(_extremes(found))
-    is_stacked = chart is not None and chart.kind == "stacked" and chart.options.get("measure") == measure
-    if not base.reader.is_event and len({value for spread in found.values() for value in spread.counts}) > 1:
-        if (len(found) <= _SIDE_BY_SIDE and not is_stacked) or not stacked.suits(comparison, measure):
-            parts += blocks.chart(comparison, "at_least" if is_drawn else "distribution", measure=measure, height=2.7)
-        elif not is_stacked:
-            parts += blocks.chart(comparison, "stacked", measure=measure, height=1.25 + 0.45 * len(found))
-        if not (is_drawn and len(summary.measured(study)) == 1):  # or else this is the first page's table
+    if not base.reader.is_event and len(values) > 1:
+        if drawn != "stacked":
+            if len(found) > _SIDE_BY_SIDE and stacked.suits(comparison, measure):
+                parts += blocks.chart(comparison, "stacked", measure=measure)
+            else:
+                kind = "at_least" if drawn == "distribution" else "distribution"
+                parts += blocks.chart(comparison, kind, measure=measure, tallest=2.7)
+        if drawn != "distribution" or len(measured(study)) > 1:  # or else this is the first page's table
             parts += blocks.table(distribution.side_by_side(found, ROWS, "The chance of each result"))
     if alone and len(base.result.rule.outcomes) > 1:
         parts += blocks.table(base.result.listings()[0])
@@ -51,7 +53,7 @@ def section(study: Study, chart: KeyChart | None) -> list[Block]:
 def subject(study: Study) -> Comparison | None:
     """The variants whose results are shown in full: for a search its best, and for a sweep three of its cells."""
     if study.comparison is not None:
-        return summary.few(study.comparison, 6)
+        return few(study.comparison, 6)
     for solution in study.solutions:
         return Comparison({next(iter(solution.rules)): solution.result}, [solution.measure], {})
     for found in (part for part in study.parts if isinstance(part, Worth)):
@@ -62,20 +64,6 @@ def subject(study: Study) -> Comparison | None:
         if results := {sweep.cells.words(cell): one for cell, one in picked}:
             return Comparison(results, sweep.measures, {})
     return None
-
-
-def counted(comparison: Comparison) -> Measure:
-    """The first measure; but if that is a yes or no about one count, the count, which has more to show."""
-    first, result = comparison.measures[0], comparison.results[comparison.baseline]
-    reader = result.reader(first)
-    names = [name for name in reader.expression.outcomes if name in result.rule.outcomes]
-    if reader.is_event and len(names) == 1 and names != [first.of] and not comparison.own_measures:
-        return Measure(names[0], first.given)
-    return first.inside_sd or first
-
-
-def drawable(comparison: Comparison, measure: Measure) -> bool:
-    return all(spread.counts for spread in comparison.distributions(measure).values())
 
 
 def _extremes(found: dict[str, Distribution]) -> Listing:
@@ -99,18 +87,15 @@ def _extremes(found: dict[str, Distribution]) -> Listing:
 def _ends(every: list[Distribution]) -> tuple[list[Range], str]:
     """Of a count of harm: nothing, and a disaster, with its name if it is rare. Of gains less losses, a loss."""
     base, values = every[0], sorted({value for spread in every for value in spread.values})
-    harm, counted = Board(base.result.rule).harm, set(base.reader.expression.outcomes)
-    if len(values) < 2 or not base.values or not all(one.is_ordered for one in every) or not counted & set(harm.names):
+    harm, named = Board(base.result.rule).harm, set(base.reader.expression.outcomes)
+    if len(values) < 2 or not base.values or not all(one.is_ordered for one in every) or not named & set(harm.names):
         return [], ""
     ends = [Range("Nothing: 0", 0, 0)] if 0 in values else []
     if values[0] < 0:
         return [*ends, Range("A net loss: below 0", values[0], max(value for value in values if value < 0))], ""
-    is_theirs, rare = counted <= set(harm.enemy), base.above(_RARE)
-    if (
-        math.inf in base.counts
-        or (high := min(rare, default=values[-1])) <= values[0]
-        or (len(counted) > 1 and not is_theirs)
-    ):
+    is_theirs, rare = named <= set(harm.enemy), base.above(_RARE)
+    high = min(rare, default=values[-1])
+    if math.inf in base.counts or high <= values[0] or (len(named) > 1 and not is_theirs):
         return ends, ""
     word = "Disaster for the enemy" if is_theirs else "Disaster"
     ends.append(Range(f"{word}: {base.label(high)}{' or more' if high < values[-1] else ''}", high, math.inf))

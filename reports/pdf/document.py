@@ -4,6 +4,7 @@ import json
 import re
 import tempfile
 from collections.abc import Callable, Sequence
+from dataclasses import replace
 from functools import partial
 from importlib.resources import files
 from os import PathLike
@@ -13,7 +14,6 @@ from typing import Any
 import matplotlib
 import typst
 
-from blastodds.analysis.questions.compare import Comparison
 from blastodds.analysis.results.answer import Answer
 from blastodds.analysis.saved.writing import check_name, write_whole
 from blastodds.analysis.study.study import Study
@@ -35,9 +35,24 @@ from blastodds.reports.pdf.blocks import Block
 from blastodds.reports.pdf.first_page import first_page
 from blastodds.reports.pdf.options import Options
 from blastodds.reports.text import tables
-from blastodds.reports.text.title import title_of
+from blastodds.reports.text.title import by_variants, title_of
 
 PAPERS = {"a4": "a4", "letter": "us-letter"}
+# A section with nothing to say gives no blocks, and one that is not wanted is not worked out.
+_SECTIONS: dict[str, Callable[[Study, Options], list[Block]]] = {
+    "variants": lambda study, _: variants.section(study),
+    "questions": parts.section,
+    "guesses": lambda study, _: sensitivity.guesses_section(study),
+    "sensitivity": lambda study, _: sensitivity.section(study),
+    "distributions": lambda study, options: distributions.section(study, options.chart),
+    "board": board.section,
+    "warnings": lambda study, _: variants.warnings(study),
+    "table": lambda study, _: play_table.section(study),
+    "rule": lambda study, _: rule_as_read.section(study),
+    "numbers": lambda study, _: numbers.section(study),
+    "method": lambda study, options: appendix.method(study, checked="warnings" in options.sections),
+    "rerun": lambda study, options: appendix.rerun(study, list(options.attached)),
+}
 
 check_path = partial(check_name, "The report", [".pdf"])
 
@@ -66,24 +81,24 @@ def report(
         one.refuse_partial("A report")
     alone = len(things) == 1
     studies = [
-        Study.of(one, title=(title if alone else None) or _usual_title(one), note=note if alone else None)
+        Study.of(one, title=(title if alone else None) or by_variants(one), note=note if alone else None)
         for one in things
     ]
+    chapters, attached = [], dict[str, bytes]()
     for study in studies:
         study.title = title_of(study)
-    wanted = [Options.of(study, contents) for study in studies]
-    attached = _attachments(studies, wanted)
-
-    def chapter(place: int) -> dict[str, Any]:
-        return _chapter(studies[place], wanted[place], [*attached[place]], against, paired=len(studies) == 2)
-
+        options = Options.of(study, contents, list(_SECTIONS))
+        while any(attached.get(name, file) != file for name, file in options.attached.items()):  # its names are taken
+            options = replace(options, attached={f"other/{name}": file for name, file in options.attached.items()})
+        attached |= options.attached
+        chapters.append((study, options))
     data = {
         "title": tables.one_line(studies[0].title if alone else title or f"{len(studies)} questions, and their odds"),
         "made": f"blastodds {VERSION}",
         "paper": PAPERS[paper.lower()],
-        "chapters": progress.over(chapter, range(len(studies)), "studies"),
+        "chapters": progress.over(lambda one: _chapter(*one, against, paired=len(studies) == 2), chapters, "studies"),
     }
-    return write_whole(path, lambda: _typeset(data, {name: file for some in attached for name, file in some.items()}))
+    return write_whole(path, lambda: _typeset(data, attached))
 
 
 def is_ours(data: bytes) -> bool:
@@ -92,52 +107,13 @@ def is_ours(data: bytes) -> bool:
     return bool(re.search(as_typeset, data)) and data.count(b"\nstartxref") == 1  # notes may be added at the end
 
 
-def _usual_title(thing: Answer) -> str | None:
-    """A few variants go by their labels; anything else has its own title, or its rule's name."""
-    if isinstance(thing, Comparison) and 1 < len(thing.results) <= 3:
-        base, *others = thing.results
-        return f"{base} against {listed(others)}"
-    return None
-
-
-def _chapter(
-    study: Study, options: Options, attached: list[str], against: str | PathLike[str] | None, *, paired: bool
-) -> dict[str, Any]:
-    """A section with nothing to say gives no blocks, and one that is not wanted is not worked out."""
-    sections: dict[str, Callable[[], list[Block]]] = {
-        "variants": lambda: variants.section(study),
-        "questions": lambda: parts.section(study, options),
-        "guesses": lambda: sensitivity.guesses_section(study),
-        "sensitivity": lambda: sensitivity.section(study),
-        "distributions": lambda: distributions.section(study, options.chart),
-        "board": lambda: board.section(study, options),
-        "warnings": lambda: variants.warnings(study),
-        "table": lambda: play_table.section(study),
-        "rule": lambda: rule_as_read.section(study),
-        "numbers": lambda: numbers.section(study),
-        "method": lambda: appendix.method(study, checked="warnings" in options.sections),
-        "rerun": lambda: appendix.rerun(study, attached),
-    }
+def _chapter(study: Study, options: Options, against: str | PathLike[str] | None, *, paired: bool) -> dict[str, Any]:
     with progress.Progress(len(options.sections) + 1, "sections") as bar:
         page, body = first_page(study, options, paired=paired), variants.changes_since(study, against)
         for name in options.sections:
             bar.show(1)
-            body += sections[name]()
+            body += _SECTIONS[name](study, options)
     return page | {"body": body}
-
-
-def _attachments(studies: Sequence[Study], wanted: Sequence[Options]) -> list[dict[str, bytes]]:
-    """Each study as we write it out, with its Python if that was asked for. One whose names are taken gets a folder."""
-    taken: dict[str, bytes] = {}
-    found: list[dict[str, bytes]] = []
-    for study, options in zip(studies, wanted, strict=True):
-        files = list(study.files.items())[: None if options.python else 1] if "rerun" in options.sections else []
-        own = {tables.one_line(name): file for name, file in files}
-        while any(taken.get(name, file) != file for name, file in own.items()):
-            own = {f"other/{name}": file for name, file in own.items()}
-        taken |= own
-        found.append(own)
-    return found
 
 
 def _typeset(data: dict[str, Any], attached: dict[str, bytes]) -> bytes:

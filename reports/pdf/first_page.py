@@ -3,27 +3,29 @@
 from collections.abc import Sequence
 from typing import Any
 
-from blastodds.analysis.results.wording.own import Said
+from blastodds.analysis.results.wording.own import Said, paragraphs
 from blastodds.analysis.study.study import Study
 from blastodds.reports.charts.key_chart import KeyChart
-from blastodds.reports.content import caveats, summary
+from blastodds.reports.content import caveats, grounds, summary
+from blastodds.reports.content.key_table import focus
 from blastodds.reports.pdf import blocks
 from blastodds.reports.pdf.blocks import Block
 from blastodds.reports.pdf.options import Options
 from blastodds.reports.text import tables
 
 _FOOTER = 80  # letters of the title
+_TALLEST = {"stacked": 4.2, "variants": 4.2, "distribution": 2.4}  # inches of a chart; any other has up to 3
 
 
 def first_page(study: Study, options: Options, *, paired: bool) -> dict[str, Any]:
     """`summary` and `thumbnail` are for the page that opens a report of several studies."""
     title, brief = tables.one_line(study.title), summary.brief(study)
-    credits = "; ".join(dict.fromkeys(rule.credit for rule in study.rules.values() if rule.credit))
+    credits = caveats.credits(study)
     headline, table = _said("headline", [Said(str(brief.headline))]), blocks.table(brief.table, "key")
     advice = _said("advice", [brief.recommendation])
-    method = Said(caveats.method(summary.focus(study)), "Method:")
+    method = Said(caveats.method(focus(study)), "Method:")
     remarks = Said(" ".join(study.remarks), summary.REMARKS)
-    house_rules = blocks.remark("house rule", *summary.house_rules(study), marked=True)
+    small_print = _said("ground", [remarks, Said(grounds.assumed(study), "What it rests on:"), method])
     return {
         "title": title,
         "footer": title if len(title) <= _FOOTER else f"{title[:_FOOTER]}…",
@@ -32,8 +34,8 @@ def first_page(study: Study, options: Options, *, paired: bool) -> dict[str, Any
         "chart": _chart(options.chart),
         "table": table,
         "grounds": _said("ground", [*brief.rests_on, *_warned(study, options), *summary.working(study), method]),
-        "summary": [*headline, *advice, *table, *house_rules, *_said("ground", [remarks, _assumed(study), method])],
-        "thumbnail": _chart(options.chart, share=0.55, height=2.05) if paired else [],
+        "summary": [*headline, *advice, *table, *blocks.house_rules(study), *small_print],
+        "thumbnail": _chart(options.chart, share=0.55, tallest=2.05) if paired else [],
     }
 
 
@@ -45,12 +47,8 @@ def _said(kind: str, told: Sequence[Said | None]) -> list[Block]:
             "lead": tables.one_line(paragraph[0].lead),
             "text": tables.one_line(" ".join(said.flagged for said in paragraph)),
         }
-        for paragraph in summary.paragraphs([said for said in told if said and said.text])
+        for paragraph in paragraphs([said for said in told if said and said.text])
     ]
-
-
-def _assumed(study: Study) -> Said:
-    return Said(summary.assumed(study), "What it rests on:")
 
 
 def _warned(study: Study, options: Options) -> list[Said]:
@@ -60,8 +58,8 @@ def _warned(study: Study, options: Options) -> list[Said]:
     return [Said(f"The checks found {signs} that the rule may not work as meant. See “Warnings”.", "Take care:")]
 
 
-def _chart(chart: KeyChart | None, *, share: float = 1, height: float = 0) -> list[Block]:
+def _chart(chart: KeyChart | None, *, share: float = 1, tallest: float = 0) -> list[Block]:
     if chart is None:
         return []
-    usual = min(1.25 + 0.45 * chart.bars, 4.2) if chart.bars else 2.4 if chart.kind == "distribution" else 3.0
-    return blocks.chart(chart.drawn, chart.kind, share=share, height=height or usual, **chart.options)
+    tallest = tallest or _TALLEST.get(chart.kind, 3)
+    return blocks.chart(chart.drawn, chart.kind, share=share, tallest=tallest, **chart.options)

@@ -11,7 +11,8 @@ from blastodds.analysis.results.odds import Result
 from blastodds.analysis.results.wording import meaning
 from blastodds.analysis.study.study import Study
 from blastodds.kernels.rule import Rule
-from blastodds.reports.content import caveats, summary
+from blastodds.reports.content import caveats
+from blastodds.reports.content.key_table import focus
 from blastodds.reports.pdf import blocks
 from blastodds.reports.pdf.blocks import Block
 
@@ -21,7 +22,7 @@ _CELLS = 200  # of a sweep: each is prepared again to see what it uses
 
 def section(study: Study) -> list[Block]:
     """The baseline's numbers, and then those that only the other rules have."""
-    rules = [rule for part in study.parts for rule in part.rules.values()]
+    rules = caveats.every_rule(study)
     used = {name for part in study.parts for name in _used(part)}
     varied = {name for part in study.parts for name in part.varied}
     on = {name for one in rules for name in one.numbers if one.credit or not caveats.is_off(one, name)}
@@ -31,7 +32,7 @@ def section(study: Study) -> list[Block]:
         for name in rule.numbers:
             if name in used and name not in rows:
                 picking = next((one for one in rules if one.choices.well and name in one.choices.numbers), rule)
-                rows[name] = _row(picking, name, is_varied=name in summary.focus(study).varied)
+                rows[name] = _row(picking, name, is_varied=name in focus(study).varied)
     ordered = sorted(rows.values(), key=lambda row: _ORDER.index(row[2]))
     notes = []
     if guesses := sum(row[2] == caveats.ORIGINS["assumed"] for row in ordered):
@@ -53,10 +54,8 @@ def _is_sheet(rule: Rule, name: str) -> bool:
 def _sheets(rule: Rule, names: Iterable[str]) -> list[Block]:
     found = []
     for name in (name for name in names if name in rule.numbers and _is_sheet(rule, name)):
-        number, rows = rule.numbers[name], []
-        for row in number.parsed:
-            cells = {column: cell for column, cell in row.items() if column != "name"}
-            rows.append((row["name"], replace(number, parsed=(cells,)).text))
+        number = rule.numbers[name]
+        rows = [(row.pop("name"), replace(number, parsed=(row,)).text) for row in map(dict, number.parsed)]
         found += blocks.table(Listing(meaning.capital(name), ("Name", "Has"), rows), "dense")
     return found
 

@@ -97,10 +97,10 @@
     par(it.text)
   } else if it.kind == "small" {
     par(leading: 0.5em, small(it.text))
-  } else if it.kind == "remark" {
+  } else if it.kind == "house rule" {
     block(above: 0.9em, below: 0.9em, grid(
       columns: (18mm, 1fr),
-      box(inset: (top: 0.4pt), if it.marked { badge(it.label) } else { pad(left: 3pt, text(6.5pt, muted, font: sans, it.label)) }),
+      box(inset: (top: 0.4pt), badge(it.kind)),
       par(leading: 0.5em, text(size: 9.5pt, it.text)),
     ))
   } else if it.kind == "headline" {
@@ -135,7 +135,7 @@
   } else if it.kind == "table" {
     listing(it)
   } else if it.kind == "chart" {
-    let drawn = image(bytes(it.svg), format: "svg", alt: it.alt, width: it.share * 100%)
+    let drawn = image(bytes(it.svg), format: "svg", alt: it.alt, width: 100%)
     block(above: 1.3em, below: 1.3em, width: 100%, breakable: false, align(center, drawn))
   }
 }

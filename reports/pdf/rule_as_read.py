@@ -3,22 +3,21 @@
 from blastodds.analysis.results.listing import Listing
 from blastodds.analysis.study.study import Study
 from blastodds.kernels.rule import Rule
-from blastodds.reports.content import caveats, summary
+from blastodds.reports.content import caveats
 from blastodds.reports.pdf import blocks
 from blastodds.reports.pdf.blocks import Block
 
 
 def section(study: Study) -> list[Block]:
-    everything = [rule for part in study.parts for rule in part.rules.values()]
     rules: dict[str, Rule] = {}
-    for rule in everything:
+    for rule in caveats.every_rule(study):
         rules.setdefault(rule.name, rule)
     if len(rules) == 1:
-        found = blocks.words("paragraph", caveats.rolls_in_words(study) or everything[0].about)
+        found = blocks.words("paragraph", caveats.rolls_in_words(study) or next(iter(rules.values())).about)
     else:
         found = blocks.table(Listing("", ("Rule", "What it models"), [(n, r.about) for n, r in rules.items()]))
-    found += blocks.remark("house rule", *summary.house_rules(study), marked=True)
-    if readings := caveats.readings(everything):
+    found += blocks.house_rules(study)
+    if readings := caveats.readings(study):
         found += blocks.words("lead", "Where the text is silent or unclear, it was read like this. These are assumed.")
         found += blocks.bullets(readings)
     found += blocks.table(caveats.changes(study.rules), "dense")
@@ -30,10 +29,6 @@ def _set_ups(study: Study) -> Listing:
     rows = []
     for comparison in study.comparisons[1:]:
         first, rule = (part.results[part.baseline].rule for part in (study.comparisons[0], comparison))
-        own = [
-            number
-            for name, number in rule.numbers.items()
-            if (number.value != first.numbers[name].value if name in first.numbers else number.origin == "yours")
-        ]
-        rows += [(one.heading, rule.name, ", ".join(map(caveats.setting, own))) for one in comparison.measures]
+        own = ", ".join(map(caveats.setting, caveats.set_apart(first, rule)))
+        rows += [(one.heading, rule.name, own) for one in comparison.measures]
     return Listing("Measures with a set-up of their own", ("Measure", "Rule", "With"), rows)

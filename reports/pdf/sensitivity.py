@@ -12,7 +12,7 @@ from blastodds.analysis.study.study import Study
 from blastodds.analysis.vary import perturb
 from blastodds.kernels.errors import listed
 from blastodds.kernels.rule import Rule
-from blastodds.reports.content import caveats, summary
+from blastodds.reports.content import caveats
 from blastodds.reports.pdf import blocks
 from blastodds.reports.pdf.blocks import Block
 
@@ -25,16 +25,16 @@ _FATES = OVERTURNED, UNCLEAR, FADED, HOLDS  # the worst first
 def section(study: Study) -> list[Block]:
     if (found := study.quick_sensitivity) is None or found is study.parts[0]:
         return []
-    if (bars := sum(any(gap and gap.value for gap in gaps) for _, *gaps in found.bars)) < 2:
+    if sum(any(gap and gap.value for gap in gaps) for _, *gaps in found.bars) < 2:
         return []
-    chart = blocks.chart(found, most=_BARS, height=1.3 + 0.27 * min(bars, _BARS))
+    chart = blocks.chart(found, "tornado", most=_BARS)
     return blocks.section("Which numbers matter most", blocks.words("lead", found.verdict) + chart)
 
 
 def guesses_section(study: Study) -> list[Block]:
     if (guesses := study.quick_guesses) is None or not guesses.retries or guesses.comparison.is_in_words:
         return []
-    found = blocks.words("lead", summary.doubt(study) or guesses.verdict)
+    found = blocks.words("lead", guesses.verdict)
     return blocks.section("If the guesses are wrong", found + blocks.table(retries(guesses)))
 
 
@@ -63,14 +63,13 @@ def retries(guesses: Guesses) -> Listing:
         tried = "the worst of each" if name == _JOINT else _tried(rule, name, some)
         rows.append((meaning.capital(words), tried, *spans, _fate(some, labels, is_named=len(every) > 1)))
     alone = len(guesses.comparison.results) == 1
-    heading = meaning.heading(guesses.measure, *guesses.rules.values())
     unshown = [f"“{label}”" for label in every if label not in labels]
     notes = [
         caveats.widest_margin([retry.difference or retry.mean for retry in guesses.retries]),
         f"There is no room for a column for {listed(unshown, 'or')}." if unshown else "",
         f"No effect shows for the {listed(idle)}." if idle else "",
     ]
-    title = heading if alone else f"{heading}: the difference from “{guesses.comparison.baseline}”"
+    title = guesses.heading if alone else f"{guesses.heading}: the difference from “{guesses.comparison.baseline}”"
     header = "Guess", "Values tried", *(["Result"] if alone else labels), "Verdict"
     return Listing(title, header, rows, " ".join(filter(None, notes)))
 

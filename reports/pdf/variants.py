@@ -13,7 +13,7 @@ from blastodds.analysis.saved import files
 from blastodds.analysis.stats.estimate import Estimate
 from blastodds.analysis.stats.measure import Measure
 from blastodds.analysis.study.study import Study
-from blastodds.reports.content import summary
+from blastodds.reports.content.key_table import figure, key_table, lead, measured
 from blastodds.reports.pdf import blocks
 from blastodds.reports.pdf.blocks import Block
 
@@ -41,20 +41,18 @@ def _habit(picked: Picked) -> str:
 
 def _differences(study: Study) -> list[Block]:
     """What the first page has no room for: the differences, and any further measures and variants."""
-    if summary.lead(study) is None:
+    if lead(study) is None:
         return []
-    pairs, shown = summary.measured(study), summary.key_table(study)
+    pairs, shown = measured(study), key_table(study)
     base, *others = pairs[0][0].results
-    figures = sum(isinstance(cell, Estimate) for row in shown.rows for cell in row)
-    whole = (
-        len(shown.rows) > len(others)
-        if len(pairs) == 1
-        else figures >= sum(map(_has_average, pairs)) * (len(others) + 1)
-    )
-    if len(pairs) == 1 and (whole or not others or pairs[0][0].is_in_words):
+    if len(pairs) == 1:
+        whole = len(shown.rows) > len(others) or not others or pairs[0][0].is_in_words
+    else:
+        whole = len(shown.figures) >= sum(map(_has_average, pairs)) * (len(others) + 1)
+    if whole and (len(pairs) == 1 or not others):
         return []
     if not others:
-        return [] if whole else blocks.table(summary.key_table(study, len(pairs)))
+        return blocks.table(key_table(study, len(pairs)))
     rows: list[Sequence[Cell]] = []
     if whole and len(others) < _SIDE_BY_SIDE:
         rows = [
@@ -64,17 +62,17 @@ def _differences(study: Study) -> list[Block]:
     else:
         header = "Measure", "Variant", "Average or chance", "Difference"
         for part, measure in pairs:
-            rows.append((part.heading_of(measure), base, summary.figure(part, base, measure), None))
-            rows += [("", one, summary.figure(part, one, measure), _gap(part, one, measure)) for one in others]
+            rows.append((part.heading_of(measure), base, figure(part, base, measure), None))
+            rows += [("", one, figure(part, one, measure), _gap(part, one, measure)) for one in others]
     return blocks.table(Listing(f"Each variant's difference from “{base}”", header, rows))
 
 
 def _has_average(pair: tuple[Comparison, Measure]) -> bool:
-    return isinstance(summary.figure(pair[0], pair[0].baseline, pair[1]), Estimate)
+    return isinstance(figure(pair[0], pair[0].baseline, pair[1]), Estimate)
 
 
 def _gap(comparison: Comparison, label: str, measure: Measure) -> Cell:
-    if isinstance(summary.figure(comparison, label, measure), str):  # its values are words
+    if isinstance(figure(comparison, label, measure), str):  # its values are words
         return None
     gap = comparison.difference(label, measure)
     if math.isnan(gap.value):

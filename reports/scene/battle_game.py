@@ -20,16 +20,7 @@ from blastodds.analysis.results.battle_game import (
     Volley,
 )
 from blastodds.kernels.geometry.grids import Point
-from blastodds.reports.scene.battlefield import (
-    BURNING,
-    NAMED,
-    Labels,
-    add_models,
-    add_table,
-    box_of,
-    paler,
-    side_colours,
-)
+from blastodds.reports.scene.battlefield import BURNING, NAMED, View, box_of, paler
 from blastodds.reports.scene.looks import INK, MUTED, WHITE, Look, hexed
 from blastodds.reports.scene.shapes import Box, Scene
 
@@ -86,40 +77,31 @@ def _add_arrow(scene: Scene, start: Point, end: Point, look: Look, words: str) -
 
 def add_turn(scene: Scene, game: Game, box: Box, number: int) -> None:
     """The table as that turn ends, and what happened in it."""
-    table, turn, colours = game.table, _turn(game, number), side_colours(game.table.sides)
-    labels, is_roomy = Labels(scene, box, 6), len(table.units) <= NAMED
-    named = []
-    for index, unit in enumerate(table.units):
-        if count := len(table.standing(turn.end, index)):
-            places = add_models(scene, table, index, table.point(turn.end, "unit", index), count)
-            named.append((unit, labels.keep_clear(places, unit.base / 2), colours[unit.side]))
-    _add_events(scene, game, turn, labels)
+    table, turn, view = game.table, _turn(game, number), View(scene, game.table, box, 6)
+    for index in range(len(table.units)):
+        view.add_models(index, table.point(turn.end, "unit", index), len(table.standing(turn.end, index)))
+    _add_events(view, turn)
     for marker, is_live in enumerate(table.read(turn.end, "live", default=())):
         if is_live:
             scene.marks([table.point(turn.end, "marker", marker)], 4, "D", _MARKER, "Live marker")
     for outline, is_smoke in _templates(game, turn):
         scene.paths([outline] * bool(outline), *((_SMOKE, "Smoke") if is_smoke else (_BLAST, "Blast")), closed=True)
         if outline and not is_smoke:
-            labels.keep_clear(outline, 0)
+            view.keep_clear(outline, 0)
     heats = table.read(turn.end, "heat", default=[OUT] * len(table.pieces))
     earlier = (one for past in game.turns[:number] for one in past.events)
     burnt = {one.piece for one in earlier if isinstance(one, Burn)}
     fills = [_ALIGHT if heat > OUT else _BURNT if k in burnt else None for k, heat in enumerate(heats)]
-    add_table(scene, table, fills)
+    view.add_table(fills)
     for fill, words in (_ALIGHT, "Alight (strength)"), (_BURNT, "Burnt out"):
         scene.explain("area", Look(fill), words * (fill in fills))
-    fled = (one for one in turn.events if isinstance(one, Morale) and one.fled)
-    for unit_at, side in ((one.at, table.units[one.unit].side) for one in fled):
-        scene.marks([unit_at], 6.5, "v", Look(WHITE, colours[side], 1, level=5.5))
-        scene.explain("v", Look(WHITE, MUTED, 1), "Unit flees")
-    for unit, near, colour in named if is_roomy or labels.is_large else ():
-        labels.name_unit(unit, near, colour, sideways=True)
-    labels.name_places(table, [str(heat) * (heat > OUT) for heat in heats], names=labels.is_large)
+    if len(table.units) <= NAMED or view.is_large:
+        view.name_units(sideways=True)
+    view.name_places([str(heat) * (heat > OUT) for heat in heats], names=view.is_large)
 
 
-def _add_events(scene: Scene, game: Game, turn: Turn, labels: Labels) -> None:
-    table, sides = game.table, side_colours(game.table.sides)
-    colours = [sides[unit.side] for unit in table.units]
+def _add_events(view: View, turn: Turn) -> None:
+    scene, table, colours = view.scene, view.table, view.colours
     throw = Look(width=0.8, dashes=(3, 1.5), level=3.4)
     for event in turn.events:
         match event:
@@ -136,4 +118,7 @@ def _add_events(scene: Scene, game: Game, turn: Turn, labels: Labels) -> None:
             case Loss(unit, _, _, places) if places:
                 size = min(max(1.15 * table.units[unit].base * scene.scale, 3.8), 9)
                 scene.marks(places, size, "X", Look(INK, WHITE, 0.3, level=4.5), "Model falls")
-                labels.keep_clear(places, size / 2 / scene.scale)
+                view.keep_clear(places, size / 2 / scene.scale)
+            case Morale(unit, at, fled) if fled:
+                scene.marks([at], 6.5, "v", Look(WHITE, colours[unit], 1, level=5.5))
+                scene.explain("v", Look(WHITE, MUTED, 1), "Unit flees")

@@ -6,16 +6,7 @@ import numpy as np
 
 from blastodds.analysis.results.battle_survey import Survey
 from blastodds.kernels.geometry.grids import Point
-from blastodds.reports.scene.battlefield import (
-    BURNING,
-    NAMED,
-    Labels,
-    add_models,
-    add_table,
-    box_of,
-    paler,
-    side_colours,
-)
+from blastodds.reports.scene.battlefield import BURNING, NAMED, View, box_of, paler, side_colours
 from blastodds.reports.scene.looks import MUTED, WHITE, Look, hexed
 from blastodds.reports.scene.shapes import Box, Fit, Ruler, Scene
 
@@ -66,10 +57,10 @@ def _percent(share: float) -> str:
     return "" if not share else "<5%" if share < 0.05 else ">95%" if 0.95 < share < 1 else f"{5 * round(20 * share)}%"
 
 
-def _add_burning(scene: Scene, survey: Survey, shares: Any, words: str) -> list[str]:
+def _add_burning(view: View, shares: Any, words: str) -> list[str]:
     """The table, with these chances of fire. Gives the label of each piece."""
-    add_table(scene, survey.table, [hexed(BURNING(share)) if share else None for share in shares])
-    scene.explain("area", Look(hexed(BURNING(0.7))), words if shares.any() else "")
+    view.add_table([hexed(BURNING(share)) if share else None for share in shares])
+    view.scene.explain("area", Look(hexed(BURNING(0.7))), words if shares.any() else "")
     return list(map(_percent, shares))
 
 
@@ -82,36 +73,29 @@ def typical_path(survey: Survey, unit: int) -> Any:
 def overview(survey: Survey, fit: Fit, *, light: bool = False) -> Scene:
     """A `light` scene is one of many, on a page, and has only the typical paths."""
     table, box = survey.table, box_for(survey)
-    scene, colours = Scene(box, fit(box, 22), "how the battle tends to go"), side_colours(table.sides)
-    labels, ranks = Labels(scene, box, 7), []
-    for index, unit in enumerate(table.units):
-        if count := survey.left[0, 0, index]:
-            words = f"{table.sides[unit.side].capitalize()} at the start"
-            places = add_models(scene, table, index, _point(survey.at[0, 0, index]), count, words)
-            ranks.append((unit, labels.keep_clear(places, unit.base / 2)))
-    stops = [stop for index in range(len(table.units)) for stop in _add_paths(scene, survey, index, light=light)]
-    _add_falls(scene, survey, labels)
-    burning = _add_burning(scene, survey, survey.has_burnt.mean(axis=0), "Chance that it burns")
-    for unit, place in ranks:
-        labels.name_unit(unit, place, colours[unit.side])
+    scene = Scene(box, fit(box, 22), "how the battle tends to go", has_long_key=True)
+    view = View(scene, table, box, 7)
+    for index, (at, count) in enumerate(zip(survey.at[0, 0], survey.left[0, 0], strict=True)):
+        view.add_models(index, _point(at), count, " at the start")
+    stops = [stop for index in range(len(table.units)) for stop in _add_paths(view, survey, index, light=light)]
+    _add_falls(view, survey)
+    burning = _add_burning(view, survey.has_burnt.mean(axis=0), "Chance that it burns")
+    view.name_units()
     for turn, (x, y), colour in stops:
         for near in 2 / scene.scale, _CROSS / 2 / scene.scale:  # further off, if a cross is in the way
-            if labels.beside(str(turn), (x - near, x + near, y - near, y + near), colour, sideways=True):
+            if view.beside(str(turn), (x - near, x + near, y - near, y + near), colour, sideways=True):
                 break
-    labels.name_places(table, burning)
+    view.name_places(burning)
     scene.rulers = Ruler(f"East ({table.board.unit})"), Ruler(f"North ({table.board.unit})")
-    scene.notes = [
-        f"To scale, from {survey.trials:,} simulated games.",
-        *["The numbers on paths are turns."] * bool(stops),
-    ]
+    scene.notes = [f"To scale, from {survey.trials:,} simulated games."]
+    scene.notes += ["The numbers on paths are turns."] * bool(stops)
     scene.notes += ["A loss is marked where its unit ends the turn."] * bool(survey.fallen.any())
-    scene.has_long_key = True
     return scene
 
 
-def _add_paths(scene: Scene, survey: Survey, index: int, *, light: bool) -> list[tuple[int, Point, str]]:
+def _add_paths(view: View, survey: Survey, index: int, *, light: bool) -> list[tuple[int, Point, str]]:
     """Gives each turn in which the unit typically moves, where it stops, and its colour."""
-    colour, usual = side_colours(survey.table.sides)[survey.table.units[index].side], typical_path(survey, index)
+    scene, colour, usual = view.scene, view.colours[index], typical_path(survey, index)
     some = survey.at[:, :: max(survey.trials // _TRACKS, 1), index].T
     others = [_points(path) for path in np.unique(some.round(2), axis=0) if np.abs(path - usual).max() > 0.1]
     if others and not light:
@@ -125,8 +109,8 @@ def _add_paths(scene: Scene, survey: Survey, index: int, *, light: bool) -> list
     return [(turn, _point(usual[turn]), colour) for turn in turns]
 
 
-def _add_falls(scene: Scene, survey: Survey, labels: Labels) -> None:
-    table, middles, found = survey.table, _middles(survey), []
+def _add_falls(view: View, survey: Survey) -> None:
+    scene, table, middles, found = view.scene, survey.table, _middles(survey), []
     for side in range(len(table.sides)):
         own = [unit.side == side for unit in table.units]
         found.append(_gathered(middles[:, :, own], survey.fallen[:, :, own] / survey.trials, _CROSS / scene.scale))
@@ -136,7 +120,7 @@ def _add_falls(scene: Scene, survey: Survey, labels: Labels) -> None:
         sizes, at = _CROSS * np.sqrt(counts[shown] / most), _points(places[shown])
         scene.marks(at, sizes, "X", Look(paler(colour, 0.45), colour, 0.6, level=4.5))
         for point, size in zip(at[sizes > _CROSS / 2], sizes[sizes > _CROSS / 2], strict=True):
-            labels.keep_clear([point], size / 2.5 / scene.scale)
+            view.keep_clear([point], size / 2.5 / scene.scale)
     if most:
         scene.explain("X", Look(paler(MUTED, 0.45), MUTED, 0.6), f"Models fall; largest {most:.2g} a game")
 
@@ -149,18 +133,17 @@ def caption(survey: Survey, turn: int) -> str:
 
 def add_turn(scene: Scene, survey: Survey, box: Box, turn: int) -> None:
     """Each unit as discs, whose areas are the number of its models that are there on average."""
-    table, middles, labels, names = survey.table, _middles(survey)[turn], Labels(scene, box, 6), []
+    table, middles, view = survey.table, _middles(survey)[turn], View(scene, survey.table, box, 6)
     across = min(max(1.3 * scene.scale, 2.6), 20 / np.sqrt(max(survey.left.max(), 1)))  # points, for one model
     for index, unit in enumerate(table.units):
-        colour, left = side_colours(table.sides)[unit.side], survey.left[turn, :, index]
+        colour, left = view.colours[index], survey.left[turn, :, index]
         places, counts = _gathered(middles[:, index], left / survey.trials, max(7 / scene.scale, 1))
         shown = counts >= _RARE * max(counts, default=0) / 2
         sizes, look = across * np.sqrt(counts[shown]), Look(colour, WHITE, 0.4, level=4)
         scene.marks(_points(places[shown]), sizes, "o", look, table.sides[unit.side].capitalize())
         if shown.any():
-            near = labels.keep_clear(_points(places[[sizes.argmax()]]), sizes.max() / 2 / scene.scale)
-            names.append((unit, near, colour))
-    burning = _add_burning(scene, survey, survey.alight[turn].mean(axis=0), "Chance it is alight")
-    for unit, near, colour in names if len(names) <= NAMED else ():
-        labels.name_unit(unit, near, colour)
-    labels.name_places(table, burning, names=False)
+            view.ranks[index] = view.keep_clear(_points(places[[sizes.argmax()]]), sizes.max() / 2 / scene.scale)
+    burning = _add_burning(view, survey.alight[turn].mean(axis=0), "Chance it is alight")
+    if len(view.ranks) <= NAMED:
+        view.name_units()
+    view.name_places(burning, names=False)

@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from blastodds.analysis.results.battlefield import Battlefield, Piece, Unit
+from blastodds.analysis.results.battlefield import Battlefield, Piece
 from blastodds.kernels.geometry import outlines
 from blastodds.kernels.geometry.grids import Point
 from blastodds.reports.scene.board import add_terrain
@@ -53,47 +53,52 @@ def size_note(table: Battlefield, box: Box) -> str:
     return f"To scale: {'the table' if table.size else 'each view'} is {width:g} by {depth:g} {table.board.unit}."
 
 
-def add_table(scene: Scene, table: Battlefield, fills: Sequence[str | None]) -> None:
-    """`fills` has the colour of each piece that is not to have its terrain's."""
-    if table.size:
-        scene.paths([outlines.box(*table.size)], Look(edge=MUTED, width=0.8, level=1), closed=True)
-    for piece, fill in zip(table.pieces, fills, strict=True):
-        look, outline = _OTHER if piece.terrain else _PLAIN, piece.outline[:: 3 if piece.radius else 1]
-        words = "" if fill else f"{piece.terrain} terrain".strip().capitalize()
-        scene.paths([outline], look._replace(fill=fill, level=0.6) if fill else look, words, closed=True)
-        if piece.cover:
-            scene.paths([outline], _COVER, "Cover", closed=True)
-    add_terrain(scene, table.board, _WALLS)
-    for place in table.objectives:
-        scene.disc(place.at, place.reach, _OBJECTIVE)
-        scene.marks([place.at], min(max(2 * scene.scale, 5), 10), "*", Look(WHITE, INK, 0.6, level=2), "Objective")
+class View:
+    """The part of a table that is in a box, as it is drawn in a scene. `colours` has each unit's.
 
+    A label goes beside its thing, where it covers no model and no other label. One with no room is left out.
+    """
 
-def add_models(scene: Scene, table: Battlefield, index: int, at: Point, count: int, words: str = "") -> list[Point]:
-    """So many of a unit's models, each on its base. Gives where they stand."""
-    unit = table.units[index]
-    look = Look(side_colours(table.sides)[unit.side], WHITE, min(0.5, scene.scale / 10), level=4)
-    places, radius = unit.models(at, count), max(unit.base / 2, _SMALLEST / scene.scale)
-    scene.paths([radius * _BASE + place for place in places], look, closed=True)
-    scene.explain("o", look._replace(width=0), words or table.sides[unit.side].capitalize())
-    return places
-
-
-class Labels:
-    """Each goes beside its thing, where it covers no model and no other label. One with no room is left out."""
-
-    def __init__(self, scene: Scene, box: Box, size: float) -> None:
-        self._scene, self._box, self._size, self._taken = scene, box, size, list[Box]()
+    def __init__(self, scene: Scene, table: Battlefield, box: Box, size: float) -> None:
+        self.scene, self.table, self._box, self._size = scene, table, box, size
+        sides = side_colours(table.sides)
+        self.colours = [sides[unit.side] for unit in table.units]
         self.is_large = scene.scale * max(box[1] - box[0], box[3] - box[2]) > 220
+        self.ranks: dict[int, Box] = {}  # where each unit is that is to be named
+        self._taken: list[Box] = []
+
+    def add_table(self, fills: Sequence[str | None]) -> None:
+        """`fills` has the colour of each piece that is not to have its terrain's."""
+        scene, table = self.scene, self.table
+        if table.size:
+            scene.paths([outlines.box(*table.size)], Look(edge=MUTED, width=0.8, level=1), closed=True)
+        for piece, fill in zip(table.pieces, fills, strict=True):
+            look, outline = _OTHER if piece.terrain else _PLAIN, piece.outline[:: 3 if piece.radius else 1]
+            words = "" if fill else f"{piece.terrain} terrain".strip().capitalize()
+            scene.paths([outline], look._replace(fill=fill, level=0.6) if fill else look, words, closed=True)
+            if piece.cover:
+                scene.paths([outline], _COVER, "Cover", closed=True)
+        add_terrain(scene, table.board, _WALLS)
+        for place in table.objectives:
+            scene.disc(place.at, place.reach, _OBJECTIVE)
+            scene.marks([place.at], min(max(2 * scene.scale, 5), 10), "*", Look(WHITE, INK, 0.6, level=2), "Objective")
+
+    def add_models(self, index: int, at: Point, count: int, when: str = "") -> None:
+        """So many of a unit's models, each on its base. `when` follows their side's name in the key."""
+        scene, unit = self.scene, self.table.units[index]
+        if count:
+            look = Look(self.colours[index], WHITE, min(0.5, scene.scale / 10), level=4)
+            places, radius = unit.models(at, count), max(unit.base / 2, _SMALLEST / scene.scale)
+            scene.paths([radius * _BASE + place for place in places], look, closed=True)
+            scene.explain("o", look._replace(width=0), self.table.sides[unit.side].capitalize() + when)
+            self.ranks[index] = self.keep_clear(places, unit.base / 2)
 
     def keep_clear(self, points: Any, margin: float) -> Box:
         (west, south), (east, north) = np.min(points, axis=0) - margin, np.max(points, axis=0) + margin
         self._taken.append((west, east, south, north))
         return self._taken[-1]
 
-    def beside(
-        self, text: str, thing: Box, colour: str = INK, *, north_first: bool = False, sideways: bool = False
-    ) -> bool:
+    def beside(self, text: str, thing: Box, colour: str, *, north_first: bool = False, sideways: bool = False) -> bool:
         text = wrapped(text, 18, 2)
         (west, east, south, north), (wide, deep) = thing, self._halves(text)
         x = min(max((west + east) / 2, self._box[0] + wide), self._box[1] - wide)
@@ -101,13 +106,15 @@ class Labels:
         flanks = [(east + wide, (south + north) / 2), (west - wide, (south + north) / 2)]
         return self._write(text, flanks + ends if sideways else ends + flanks, colour)
 
-    def name_unit(self, unit: Unit, ranks: Box, colour: str, *, sideways: bool = False) -> None:
-        """Behind it if there is room, as its front is where things happen."""
-        rear = sum(y for _, y in unit.places) or ranks[2] + ranks[3] - self._box[2] - self._box[3]
-        self.beside(unit.name, ranks, colour, north_first=rear > 0, sideways=sideways)
+    def name_units(self, *, sideways: bool = False) -> None:
+        """Behind each if there is room, as its front is where things happen."""
+        for index, ranks in self.ranks.items():
+            unit = self.table.units[index]
+            rear = sum(y for _, y in unit.places) or ranks[2] + ranks[3] - self._box[2] - self._box[3]
+            self.beside(unit.name, ranks, self.colours[index], north_first=rear > 0, sideways=sideways)
 
     def _halves(self, text: str) -> Point:
-        half = self._size / self._scene.scale / 2
+        half = self._size / self.scene.scale / 2
         return half * (text_width(text) + 0.5), half * (1.2 * len(text.splitlines()) + 0.3)
 
     def _write(self, text: str, places: Sequence[Point], colour: str, side: str = "below") -> bool:
@@ -118,17 +125,17 @@ class Labels:
                 x + wide <= a or b <= x - wide or y + deep <= c or d <= y - deep for a, b, c, d in self._taken
             ):
                 self._taken.append((x - wide, x + wide, y - deep, y + deep))
-                top = y + deep - 0.25 * self._size / self._scene.scale
-                self._scene.write(text, (x, top if side else y), self._size, colour, side)
+                top = y + deep - 0.25 * self._size / self.scene.scale
+                self.scene.write(text, (x, top if side else y), self._size, colour, side)
                 return True
         return False
 
-    def name_places(self, table: Battlefield, figures: Sequence[str], *, names: bool = True) -> None:
+    def name_places(self, figures: Sequence[str], *, names: bool = True) -> None:
         """`figures` has what to write on each piece, if anything. A piece's name goes on it too, if it fits."""
-        for place in table.objectives:
-            self.keep_clear([place.at], 3 / self._scene.scale)
-        things = [(one.name, one.at, (one.reach, one.reach)) for one in table.objectives]
-        for piece, figure in zip(table.pieces, figures, strict=True):
+        for place in self.table.objectives:
+            self.keep_clear([place.at], 3 / self.scene.scale)
+        things = [(one.name, one.at, (one.reach, one.reach)) for one in self.table.objectives]
+        for piece, figure in zip(self.table.pieces, figures, strict=True):
             if figure:
                 self._write(figure, _spots(piece), INK, "")
             fits = self._halves(name := wrapped(piece.name, 18, 2) or " ")[0] <= piece.halves[0]

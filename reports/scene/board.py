@@ -3,6 +3,7 @@
 import math
 from collections import Counter, defaultdict
 from collections.abc import Sequence
+from dataclasses import replace
 
 import numpy as np
 
@@ -76,7 +77,7 @@ def board_scene(
     if risk:
         scene.notes.append(f"{'The shade of' if scene.shades else 'On or under'} each figure is its {risk.words}.")
     if risk or (landings and landings.trials == trials):
-        scene.notes.append(method(result.run, trials=trials))
+        scene.notes.append(method(replace(result.run, trials=trials or 0)))
     if close_up and far:
         scene.notes.append("Far landings are out of view.")
     if landings and board.shots > 1:

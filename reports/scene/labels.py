@@ -6,6 +6,7 @@ import unicodedata
 from blastodds.analysis.results.run import Run
 from blastodds.analysis.stats.estimate import Estimate
 from blastodds.analysis.stats.rounding import fixed, places_for
+from blastodds.reports.text.tables import width_of
 
 CHANCE = Estimate(0, 0, 0, is_chance=True)  # for an axis of chances
 LETTER = 0.58  # the width of an average letter, as a share of the font's size
@@ -13,26 +14,23 @@ LETTER = 0.58  # the width of an average letter, as a share of the font's size
 
 def text_width(text: str) -> float:
     """About how wide its longest line is, as a multiple of the font's size."""
-    return max(map(_width, text.split("\n"))) * LETTER
-
-
-def _width(line: str) -> int:
-    return sum(2 if unicodedata.east_asian_width(letter) in "WF" else 1 for letter in line)
+    return max(map(width_of, text.split("\n"))) * LETTER
 
 
 def wrapped(text: object, width: int, lines: int = 4) -> str:
     """Text broken into lines of so many letters. Control characters, which SVG cannot hold, become spaces."""
     plain = "".join(" " if unicodedata.category(c) in ("Cc", "Cs") or c in "\ufffe\uffff" else c for c in str(text))
-    width = max(width * len(plain) // max(_width(plain), 1), 4)
+    width = max(width * len(plain) // max(width_of(plain), 1), 4)
     broken = textwrap.wrap(plain, width, break_on_hyphens=False)
     return "\n".join(broken[:lines]) + "…" * (len(broken) > lines)
 
 
-def method(run: Run, intervals: str = "", *, trials: int | None = None) -> str:
+def method(run: Run, intervals: str = "", *, count: str = "") -> str:
     """Small print on how the figures were got. `intervals` is what shows them, such as "Whiskers"."""
     if run.method == "exact":
         return "Exact."
-    return f"Simulated, {trials or run.trials:,} trials." + (f" {intervals} are 95% intervals." if intervals else "")
+    count = count or f"{run.trials:,} trials"
+    return f"Simulated, {count}." + (f" {intervals} are 95% intervals." if intervals else "")
 
 
 def terse(figure: Estimate) -> str:

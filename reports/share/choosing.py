@@ -11,7 +11,8 @@ from blastodds.analysis.vary.default_ranges import usual_values
 from blastodds.kernels.errors import RuleError, shown, suggestion
 from blastodds.kernels.model.number import Number
 from blastodds.kernels.rule import Rule
-from blastodds.reports.content import caveats, summary
+from blastodds.reports.content import caveats, grounds
+from blastodds.reports.content.key_table import focus
 from blastodds.reports.share.controls import TABLES, Control, axis_for, check_size, control_of
 from blastodds.reports.share.options import Options
 from blastodds.reports.share.subjects import Subject, grids_of
@@ -41,7 +42,7 @@ def controls_of(study: Study, subjects: Sequence[Subject], options: Options) -> 
 
 def _our_choice(study: Study, subjects: Sequence[Subject]) -> list[Axis]:
     """A sweep's page has all of its numbers. Any other has the first few candidates that keep it small."""
-    if grids := grids_of([summary.focus(study)]):
+    if grids := grids_of([focus(study)]):
         return list(grids[0].axes)
     chosen: list[Axis] = []
     count, taken = len(subjects[0].rules), set[str]()
@@ -65,8 +66,9 @@ def _candidates(study: Study, subjects: Sequence[Subject]) -> Iterator[Axis]:
     for grid in grids_of(study.parts):
         if grid.rule.name == rule.name:
             yield from grid.axes
-    sway = summary.sway(study)
-    guesses = sorted(caveats.guesses(study), key=lambda number: -sway.get(number.name, 0))
+    sway = grounds.sway(study)
+    guesses = [one.numbers[name] for one, name in caveats.guessed_in(study)]
+    guesses.sort(key=lambda number: (-sway.get(number.name, 0), not number.plausible))
     names = [*study.varied, *(number.name for number in guesses if sway.get(number.name, 1))]
     names += [name for name, number in rule.numbers.items() if number.origin == "yours"]
     names += [] if rule.credit else [name for name in rule.numbers if sway.get(name, 1)]

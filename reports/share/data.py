@@ -14,6 +14,7 @@ from blastodds.analysis.study.study import Study
 from blastodds.analysis.vary.axis import Key
 from blastodds.kernels import progress
 from blastodds.reports.content import caveats, summary
+from blastodds.reports.content.key_table import figure
 from blastodds.reports.scene.labels import terse
 from blastodds.reports.share.board import Boards
 from blastodds.reports.share.controls import Control
@@ -52,14 +53,14 @@ def data_of(
         if setting.refusal:
             return {"name": setting.name, "refusal": setting.refusal}, {}
         study = shared.at_setting(setting.parts, setting.name, is_start=setting.name == AS_STARTED)
-        cells = [summary.figure(part, setting.name, measure) for part, measure in setting.measures]
+        cells = [figure(part, setting.name, measure) for part, measure in setting.measures]
         bars = [
             [_bar(spread.chance(low, high)) for _, low, high in some]
             for spread, some in zip(spreads[id(setting)], ranges, strict=True)
         ]
         return {
             "name": setting.name,
-            "verdict": " ".join([*summary.verdicts(study), *caveats.play(study)]),
+            "verdict": " ".join([*summary.verdicts(study), *caveats.play(study.parts)]),
             "method": " ".join(dict.fromkeys(map(caveats.method, setting.parts))),
             "figures": [_figure(cell) | {"bars": some} for cell, some in zip(cells, bars, strict=True)],
             "resolved": [control.resolved(setting.result.rule) for control in controls],

@@ -18,6 +18,7 @@ from typing import Any
 import jinja2
 
 from blastodds.analysis.results.answer import Answer
+from blastodds.analysis.results.wording.own import paragraphs
 from blastodds.analysis.saved.writing import check_name, write_whole
 from blastodds.analysis.study import schema
 from blastodds.analysis.study.study import Study
@@ -25,6 +26,7 @@ from blastodds.kernels import job
 from blastodds.kernels.progress import Progress
 from blastodds.kernels.version import VERSION
 from blastodds.reports.content import caveats, summary
+from blastodds.reports.content.key_table import focus
 from blastodds.reports.share.choosing import controls_of
 from blastodds.reports.share.data import data_of
 from blastodds.reports.share.grid import settings_of
@@ -83,16 +85,15 @@ def _html(study: Study, data: Mapping[str, Any]) -> str:
 
 def _words(study: Study) -> dict[str, Any]:
     """The author's answer and what it rests on. This part of the page needs no script."""
-    rules = [rule for part in study.parts for rule in part.rules.values()]
     brief = summary.brief(study)
-    inputs = [caveats.changes(study.rules), caveats.numbers(rules[0])]
+    inputs = [caveats.changes(study.rules), caveats.numbers(next(iter(study.rules.values())))]
     return {
         "title": title_of(study),
-        "credits": "; ".join(dict.fromkeys(rule.credit for rule in rules if rule.credit)),
+        "credits": caveats.credits(study),
         "brief": brief,
-        "findings": summary.paragraphs([*brief.findings, brief.recommendation]),
-        "house_rules": caveats.house_rules(rules),
-        "method": caveats.method(summary.focus(study)),
-        "readings": [*filter(None, [caveats.rolls_in_words(study)]), *caveats.readings(rules)],
+        "findings": paragraphs([*brief.findings, brief.recommendation]),
+        "house_rules": caveats.house_rules(study),
+        "method": caveats.method(focus(study)),
+        "readings": [*filter(None, [caveats.rolls_in_words(study)]), *caveats.readings(study)],
         "inputs": [listing.trimmed() for listing in inputs if listing.rows],
     }

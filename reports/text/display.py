@@ -31,16 +31,16 @@ def blocks(thing: Answer | Rule) -> list[Block]:
     return [block.trimmed() if isinstance(block, Listing) else block for block in kept]
 
 
-def text(thing: Answer | Rule, width: int | None = _WIDTH) -> str:
-    return joined(blocks(thing), width)
+def text(thing: Answer | Rule) -> str:
+    return joined(blocks(thing))
 
 
-def joined(parts: Sequence[Block], width: int | None = _WIDTH) -> str:
+def joined(parts: Sequence[Block]) -> str:
     """Paragraphs are left for the terminal to wrap, so that they can be searched and pasted whole."""
     lines = []
     for part in parts:
         if isinstance(part, Listing):
-            table = [tables.one_line(part.title), tables.as_text(part, width), tables.one_line(part.note)]
+            table = [tables.one_line(part.title), tables.as_text(part, _WIDTH), tables.one_line(part.note)]
             lines.append("\n".join(filter(None, table)))
         else:
             lines.append(tables.one_line(part))
@@ -54,11 +54,9 @@ def html(thing: Answer | Rule) -> str:
     if not isinstance(thing, Rule) and (rules := thing.rules):
         inputs = [caveats.numbers(next(iter(rules.values()))), caveats.changes(rules)]
         inside = [_html(listing.trimmed()) for listing in inputs if listing.rows]
-        inside += [_html(f"Reading: {reading}") for reading in caveats.readings(rules.values())]
+        inside += [_html(f"Reading: {reading}") for reading in caveats.readings(thing)]
         if inside:
-            parts.append(
-                f"<details><summary>The numbers, and where each comes from</summary>{''.join(inside)}</details>"
-            )
+            parts += ["<details><summary>The numbers, and where each comes from</summary>", *inside, "</details>"]
     return f'<div class="blastodds tex2jax_ignore mathjax_ignore">{"".join(parts)}</div>'
 
 

@@ -2,7 +2,7 @@
 
 import math
 import re
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from typing import Any
 
 from blastodds.analysis.results.answer import Answer
@@ -12,7 +12,8 @@ from blastodds.analysis.stats.estimate import Estimate
 from blastodds.kernels.errors import RuleError, shown
 from blastodds.kernels.rule import Rule
 from blastodds.reports.content import caveats
-from blastodds.reports.text import display, tables
+from blastodds.reports.text import display
+from blastodds.reports.text.forum_forms import FORMS
 
 
 def render(thing: Answer | Rule, format: str = "table") -> str:
@@ -47,14 +48,12 @@ def _of_rule(rule: Rule) -> dict[str, Any]:
 
 
 def marked_up(blocks: Sequence[display.Block], format: str) -> str:
-    text: Callable[[str], str] = tables.markdown_text if format == "markdown" else tables.bbcode_text
-    table, bold = (tables.as_markdown, "**{}**") if format == "markdown" else (tables.as_bbcode, "[b]{}[/b]")
-    parts = []
+    form, parts = FORMS[format], []
     for block in blocks:
         if isinstance(block, Listing):
-            parts += [block.title and bold.format(text(block.title)), table(block), text(block.note)]
+            parts += [form.strong(block.title), form.table(block), form.text(block.note)]
         else:
-            parts.append(text(block))
+            parts.append(form.text(block))
     return "\n\n".join(filter(None, parts))
 
 
@@ -78,9 +77,9 @@ def csv_text(thing: Answer | Listing) -> str:
     if isinstance(thing, Answer):
         about = {
             "Method": {"exact": "exact", "simulate": "simulated"}.get(thing.method, ""),
-            "House rule": " ".join(caveats.house_rules(thing.rules.values())),
-            "Assumed": "; ".join(map(caveats.setting, caveats.assumed(thing))),
-            "Play": " ".join(caveats.play(thing)),
+            "House rule": " ".join(caveats.house_rules(thing)),
+            "Assumed": caveats.assumed_settings(thing),
+            "Play": " ".join(caveats.play(thing.parts)),
             "Note": " ".join(thing.remarks),
         }
         columns += [[name, *[_inert(text)] * len(listing.rows)] for name, text in about.items() if text]

@@ -5,19 +5,20 @@ from dataclasses import dataclass, replace
 
 from blastodds.analysis.results.answer import Answer
 from blastodds.analysis.results.listing import Listing
-from blastodds.analysis.results.wording.own import Said
+from blastodds.analysis.results.wording.own import Said, paragraphs
 from blastodds.analysis.stats.estimate import Estimate
 from blastodds.analysis.stats.rounding import DIGITS, places_for
 from blastodds.analysis.study.study import Study
 from blastodds.kernels.errors import RuleError, listed, shown
 from blastodds.kernels.version import VERSION
 from blastodds.reports.content import caveats, summary
+from blastodds.reports.content.key_table import ROWS, focus, key_table, lead
 from blastodds.reports.text import tables
 from blastodds.reports.text.forum_forms import FORMS, Form
 
 FORMATS = {key: form.name for key, form in FORMS.items()}
 # Ever harder cuts for a forum with a limit: the rows of the table, and the characters of a paragraph.
-_CUTS = (summary.ROWS, 600), (6, 400), (4, 300), (0, 200), (0, 80)
+_CUTS = (ROWS, 600), (6, 400), (4, 300), (0, 200), (0, 80)
 _REMARK = 300  # characters that are kept of each, once nothing else is left to cut
 
 
@@ -50,23 +51,23 @@ class _Draft:
     ending: str = f"Made with blastodds {VERSION}."  # where there is no command
 
     def written(self, form: Form, longest: int | None = None) -> str:
-        def text(words: str) -> str:
-            fits = longest is None or len(words) <= longest
-            return form.text(words if fits else f"{words[:longest].rpartition(' ')[0]}…")
+        def cut(words: str) -> str:
+            return words if longest is None or len(words) <= longest else f"{words[:longest].rpartition(' ')[0]}…"
 
         def paragraph(told: list[Said]) -> str:
             bold, plain = told[0].lead, " ".join(said.flagged for said in told if said.text)
-            return " ".join(filter(None, [bold and form.bold.format(text(bold)), text(plain)]))
+            return " ".join(filter(None, [form.strong(cut(bold)), form.text(cut(plain))]))
 
-        title, caption = (words and form.bold.format(text(words)) for words in (self.title, self.table.title))
-        parts = [title, *map(paragraph, self.above)]
-        parts += [caption, form.table(_bare(self.table)), text(self.table.note)] if self.table.rows else []
-        parts += [f"{form.bold.format(summary.REMARKS)} {form.text(' '.join(self.remarks))}"] if self.remarks else []
+        parts = [form.strong(cut(self.title)), *map(paragraph, self.above)]
+        if self.table.rows:
+            table = self.table.with_figures(lambda figure: _Bare(**vars(figure)))
+            parts += [form.strong(cut(table.title)), form.table(table), form.text(cut(table.note))]
+        parts += [f"{form.strong(summary.REMARKS)} {form.text(' '.join(self.remarks))}"] if self.remarks else []
         parts += map(paragraph, self.below)
         ending = self.ending
         if self.command and (longest is None or len(self.command) <= longest):
             code = form.code(self.command)
-            ending = f"{text(self.rerun)}{'' if code[0].isspace() else ' '}{code}"
+            ending = f"{form.text(cut(self.rerun))}{'' if code[0].isspace() else ' '}{code}"
         return "\n\n".join(filter(None, [*parts, f"{form.text(self.method)} {ending}".strip()]))
 
 
@@ -93,9 +94,9 @@ def posts(thing: Answer) -> dict[str, str]:
 def _draft(study: Study) -> _Draft:
     brief = summary.brief(study)
     headline = Said("", str(brief.headline))  # all of it in bold
-    above = summary.paragraphs([headline, *brief.findings, brief.recommendation])
+    above = paragraphs([headline, *brief.findings, brief.recommendation])
     grounds = [said for said in brief.rests_on if said.lead != summary.REMARKS]
-    below = summary.paragraphs([*grounds, *summary.working(study)])
+    below = paragraphs([*grounds, *summary.working(study)])
     rerun = f"To rerun it, with my {listed(study.needs)}:" if study.needs else "To rerun it:"
     command = tables.one_line(study.command)
     title = study.title if study.has_title else ""
@@ -104,19 +105,19 @@ def _draft(study: Study) -> _Draft:
 
 def _reply(study: Study) -> _Draft:
     finding, *grounds = summary.reply(study)
-    method = "Exact" if summary.focus(study).method == "exact" else "Simulated"
+    method = "Exact" if focus(study).method == "exact" else "Simulated"
     above, below = [[Said("", finding)]], [[Said(text)] for text in grounds]
     return _Draft("", above, Listing("", (), ()), study.remarks, below, "", "", "", f"({method}, with blastodds.)")
 
 
 def _method(study: Study, table: Listing) -> str:
-    part = summary.focus(study)
+    part = focus(study)
     if {one.run.method for one in study.parts} == {"exact"}:
         return "Exact figures."
     if part.run.method == "exact":
         return "Some figures are exact, and the others are simulated."
-    figures = [cell for row in table.rows for cell in row if isinstance(cell, Estimate)]
-    if (comparison := summary.lead(study)) and not comparison.is_in_words:
+    figures = table.figures
+    if (comparison := lead(study)) and not comparison.is_in_words:
         figures.append(comparison.mean(comparison.baseline))
     return caveats.method(part, caveats.luck(figures))
 
@@ -133,11 +134,6 @@ class _Bare(Estimate):
         return self.short
 
 
-def _bare(table: Listing) -> Listing:
-    rows = [[_Bare(**vars(cell)) if isinstance(cell, Estimate) else cell for cell in row] for row in table.rows]
-    return replace(table, rows=rows)
-
-
 def _fitted(draft: _Draft, study: Study, form: Form) -> Post:
     """The fullest post that fits in one message. Forums count characters as UTF-16 does."""
     for text in _ever_shorter(draft, study, form):
@@ -150,7 +146,7 @@ def _ever_shorter(draft: _Draft, study: Study, form: Form) -> Iterator[str]:
     """The table goes first, then words, then whole paragraphs. The headline and the remarks are cut last."""
     yield draft.written(form)
     for rows, longest in _CUTS:
-        table = summary.key_table(study, rows) if rows and draft.table.rows else replace(draft.table, rows=[])
+        table = key_table(study, rows) if rows and draft.table.rows else replace(draft.table, rows=[])
         draft = replace(draft, table=table)
         yield draft.written(form, longest)
     while draft.above[1:] or draft.below:

@@ -22,6 +22,9 @@ class Form:
     code: Callable[[str], str]
     limit: int | None = None
 
+    def strong(self, words: str) -> str:
+        return words and self.bold.format(self.text(words))
+
 
 def _ticked(command: str) -> str:
     ticks = "`" * (1 + max(map(len, re.findall("`+", command)), default=0))
@@ -36,12 +39,10 @@ def _as_list(listing: Listing, text: Callable[[str], str], bold: str) -> str:
         pairs = [(head, cell) for head, cell in zip(header[1:], cells, strict=True) if cell]
         told = [f"{head}: {cell}" if head and header[2:] else cell for head, cell in pairs]
         lines.append(f"- {name}{' — ' if header[2:] else ': '}{'; '.join(told)}" if told else f"- {name}")
-    opening = (
-        []
-        if listing.title and header[2:] and listing.kind is not Kind.GRID
-        else [": ".join(filter(None, header[: 1 if header[2:] else 2]))]
-    )
-    return "\n".join([*map(bold.format, filter(None, opening)), *lines])
+    if listing.title and header[2:] and listing.kind is not Kind.GRID:
+        return "\n".join(lines)
+    opening = ": ".join(filter(None, header[: 1 if header[2:] else 2]))
+    return "\n".join([bold.format(opening), *lines] if opening else lines)
 
 
 def _discord_text(text: str) -> str:

@@ -40,7 +40,7 @@ def _grid(listing: Listing) -> list[list[str]]:
     return [[words(cell) for cell in row] for row in (listing.header, *listing.rows)]
 
 
-def _width(text: str) -> int:
+def width_of(text: str) -> int:
     """The columns that it takes in a terminal."""
     if text.isascii():
         return len(text)
@@ -48,14 +48,14 @@ def _width(text: str) -> int:
 
 
 def _padded(text: str, width: int, right: bool) -> str:
-    gap = " " * (width - _width(text))
+    gap = " " * (width - width_of(text))
     return gap + text if right else text + gap
 
 
 def as_text(listing: Listing, width: int | None = None) -> str:
     """Aligned columns. With a `width`, columns of words are wrapped to fit it if they can be."""
     grid, right = _grid(listing), figure_columns(listing)
-    widths = [max(_width(row[k]) for row in grid) for k in range(len(right))]
+    widths = [max(width_of(row[k]) for row in grid) for k in range(len(right))]
     wordy = [k for k in range(len(right)) if not right[k]]
     while width and wordy and sum(widths) + 2 * len(widths) - 2 > width:
         widest = max(wordy, key=widths.__getitem__)
@@ -75,7 +75,7 @@ def as_text(listing: Listing, width: int | None = None) -> str:
 def _wrapped(text: str, width: int) -> list[str]:
     from textwrap import wrap
 
-    return [text] if _width(text) <= width else wrap(text, width, break_on_hyphens=False)
+    return [text] if width_of(text) <= width else wrap(text, width, break_on_hyphens=False)
 
 
 def markdown_text(text: str, *, formulas: bool = True) -> str:

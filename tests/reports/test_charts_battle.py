@@ -1,18 +1,17 @@
 """A battle's pictures show what was played, and reach every output."""
 
-import json
-
 import numpy as np
 import pytest
+from matplotlib import pyplot
+from pages import Page
 from PIL import Image
 from pypdf import PdfReader
 
 import blastodds as bo
 from blastodds.analysis.results.battle_survey import game_of, survey_of
-from blastodds.reports.charts import drawing, style
+from blastodds.reports.charts import drawing
 from blastodds.reports.scene import battle_game, battle_survey, svg
 from blastodds.reports.scene.shapes import Marks, Paths, Scene
-from blastodds.reports.share.board import Boards
 from tests.battles import FARM, battle, blue, red
 
 KINDS = "stacked", "board", "battle_turns", "sample_game"
@@ -26,7 +25,9 @@ def odds(rule, **how):
 
 
 def drawn(thing, kind=None, **options):
-    return thing.plot(kind, ax=style.new_axes(on_screen=False), **options)
+    ax = thing.plot(kind, **options)
+    pyplot.close(ax.figure)
+    return ax
 
 
 def texts(ax):
@@ -88,10 +89,15 @@ def test_a_gif_has_the_start_each_turn_and_the_result(tmp_path):
         assert gif.n_frames == 4
 
 
-def test_the_page_gets_the_table():
-    boards = Boards()
-    assert boards.of(odds(FARM))["title"] == "How the battle tends to go"
-    assert {"Barn", "Guard", "Mill"} <= {json.loads(element)[2] for element in boards.elements}
+def test_the_page_gets_the_table(tmp_path):
+    page = Page(odds(FARM).share(tmp_path / "page.html", controls=[], trials=2_048))
+    (setting,) = page.settings.values()
+    assert setting["scene"]["title"] == "How the battle tends to go"
+    assert {"Barn", "Guard", "Mill"} <= set(page.labels(setting))
+
+
+def test_even_a_lone_battle_opens_with_who_wins():
+    assert [text.get_text() for text in drawn(odds(FARM)).get_legend().get_texts()] == ["red", "blue", "draw"]
 
 
 class Band(bo.Choice):

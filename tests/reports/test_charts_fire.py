@@ -2,6 +2,7 @@
 
 import numpy as np
 import pytest
+from matplotlib import pyplot
 from matplotlib.collections import PolyCollection
 from matplotlib.colors import to_hex
 from matplotlib.figure import Figure
@@ -128,7 +129,8 @@ def test_fire_by_turn():
     "numbers", [{"map": "F"}, {"map": "Ff", "turns": 0}, {"map": "F/f/f/f/f"}, {"pieces": LOOSE[:1]}]
 )
 def test_the_smallest_fires_fit_their_page(kind, numbers):
-    ax = drawing.plot(bo.odds(halves.using(**numbers)), kind, ax=drawing.style.new_axes(on_screen=False))
+    ax = bo.odds(halves.using(**numbers)).plot(kind)
+    pyplot.close(ax.figure)
     ax.figure.draw_without_rendering()
     page, used = ax.figure.bbox.padded(1), ax.get_tightbbox()
     assert page.contains(*used.min) and page.contains(*used.max)

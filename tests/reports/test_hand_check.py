@@ -3,12 +3,11 @@
 from itertools import product
 
 import blastodds as bo
-from blastodds.reports.content import hand_check
 
 
 def line(rule, measure=None):
-    result = bo.odds(rule)
-    return hand_check.from_the_dice(result, result.reader(measure).measure)
+    post = bo.compare({"Only": rule}, measure).answer("text")
+    return post.partition("Check it: ")[2].partition(".\n")[0]
 
 
 def test_working_counts_the_rolls_as_a_brute_force_does():
@@ -18,8 +17,9 @@ def test_working_counts_the_rolls_as_a_brute_force_does():
 
 
 def test_working_for_a_plain_sum_of_dice():
-    assert line("10d10 - d6 + 2") == "a D10 averages 5.5 and a D6 averages 3.5, and 10 × 5.5 − 3.5 + 2 = 53.5"
+    assert line("10d10 - d6 + 2") == "A D10 averages 5.5 and a D6 averages 3.5, and 10 × 5.5 − 3.5 + 2 = 53.5"
     assert line("d6 - (d4 - 1)").endswith("3.5 − 2.5 + 1 = 2")
+    assert line("2d6").endswith("2 × 3.5 = 7") and not line("d6")
 
 
 def test_rolls_that_are_not_equally_likely_are_not_counted():

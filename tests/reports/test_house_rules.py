@@ -33,3 +33,13 @@ def test_every_text_says_so(question, tmp_path):
 def test_the_first_page_of_a_report_says_so(tmp_path):
     page = PdfReader(QUESTIONS["compare"](WOOD).report(tmp_path / "wood.pdf")).pages[0]
     assert WOOD.house_rule in " ".join(page.extract_text().split())
+
+
+def test_a_study_owns_up_for_the_rule_of_a_later_measure(tmp_path):
+    (tmp_path / "two.toml").write_text(
+        """rule = "2d6"
+        measure = [{ of = "total" }, { of = "burnt", rule = "burning_terrain.spread", numbers.map = "Ff" }]"""
+    )
+    study = bo.study(tmp_path / "two.toml", **RUN)
+    for text in str(study), study.save(tmp_path / "two.csv").read_text(encoding="utf-8"):
+        assert WOOD.house_rule in text and "Assumed" in text

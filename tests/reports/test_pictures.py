@@ -34,9 +34,26 @@ def test_long_words_stay_inside_the_picture(title, tmp_path):
     assert (pixels[:400, -30:] == 255).all() and (pixels[:200, -200:-30] < 100).any()
 
 
-def test_a_result_with_no_question_goes_by_its_rule():
-    assert post.title_of(Study.of(bo.odds("2d6"))) == "The odds of 2d6"
-    assert post.title_of(Study.of(bo.odds("burning_terrain.ignition"))) in bo.load("burning_terrain.ignition").about
+@pytest.mark.parametrize(
+    ("ask", "title"),
+    [
+        (lambda: bo.odds("2d6"), "The odds of 2d6"),
+        (lambda: bo.compare(["2d6", "d12", "d8", "d6", "d4"]), "2d6 against d12, d8 and 2 more"),
+    ],
+)
+def test_a_result_with_no_question_goes_by_its_rule_or_its_variants(ask, title, tmp_path, words):
+    ask().save(tmp_path / "post.png")
+    assert words[0] == title
+
+
+def test_a_built_in_rule_goes_by_what_it_is_about(tmp_path, words):
+    bo.odds("burning_terrain.ignition").save(tmp_path / "post.png")
+    assert words[0] in bo.load("burning_terrain.ignition").about
+
+
+def test_the_key_to_stacked_bars_stays_inside_the_picture(tmp_path):
+    rolls = bo.compare({"Two dice with a long name": "2d6", "One die": "d12", "Low": "d6 - 5"})
+    assert (np.asarray(Image.open(rolls.save(tmp_path / "post.png")))[:, -4:] == 255).all()
 
 
 def test_a_gif_has_a_frame_for_each_turn_in_which_the_fire_is_a_piece_longer(tmp_path):

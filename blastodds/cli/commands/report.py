@@ -49,8 +49,8 @@ def run(args: Namespace) -> None:
     changes = [bo.against(things[0], args.against).verdict] if args.against else []  # before --save replaces the file
     written += [things[0].save(args.save)] if args.save else []
     for thing in things:
-        finding = summary.brief(thing).headline.flagged if isinstance(thing, bo.Study) else thing.verdict
-        said = [thing.title, finding, *thing.remarks, *caveats.house_rules(thing.rules.values())]
+        finding = summary.headline(thing).flagged if isinstance(thing, bo.Study) else thing.verdict
+        said = [thing.title, finding, *thing.remarks, *caveats.house_rules(thing)]
         print(*map(tables.one_line, filter(None, [*said, caveats.method(thing), *changes])), sep="\n", end="\n\n")
     print(f"Wrote {' and '.join(map(str, written))}")
 
