@@ -17,7 +17,7 @@ from blastodds.analysis.results.run import Run
 from blastodds.analysis.results.wording import meaning
 from blastodds.analysis.results.wording.figures import MEASURE, NamedFigure
 from blastodds.analysis.stats import phrases
-from blastodds.analysis.stats.estimate import Estimate, Reason
+from blastodds.analysis.stats.estimate import Estimate
 from blastodds.analysis.stats.evaluate import NEGLIGIBLE, UNKNOWN, Reader, chance_of
 from blastodds.analysis.stats.measure import Measure, both
 from blastodds.analysis.stats.phrases import rough
@@ -252,7 +252,7 @@ class Result(Answer):
             sentences = [f"{name}: {mean.short}, as no friends are on the board."]
         elif reader.words:
             sentences = [f"{name}: {self.likeliest()}."]
-        elif mean.reason in (Reason.ENDLESS, Reason.UNFINISHED) and self.never_ends == 1:
+        elif mean.has_no_end and self.never_ends == 1:
             return [f"{name}: it never ends{'' if self.tally.exact else ', in any trial'}.", *self.run.shortfall]
         else:
             sentences = [f"{name}: {phrases.stated(mean)}."]

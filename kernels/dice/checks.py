@@ -1,8 +1,8 @@
-"""A chance that remembers the die that it is rolled on, for rules that reroll it, modify it or look for a critical."""
+"""The natural roll of a check, for rules that reroll it, modify it or look for a critical."""
 
 from dataclasses import replace
 from fractions import Fraction
-from functools import cached_property
+from functools import lru_cache
 
 from blastodds.kernels.dice.notation.terms import Operation, Term, is_rolled
 from blastodds.kernels.dice.rolls import Roll
@@ -22,20 +22,17 @@ def _showing(term: Term, face: int) -> Term:
     return face if is_rolled(term) else term
 
 
-class NaturalRoll:
-    """What the dice of a check show, before any modifier."""
+def _odds(check: Roll, term: Term) -> dict[int, Fraction]:
+    weights, total = replace(check.notation, term=term).odds(check.named)
+    return {face: Fraction(weight, total) for face, weight in weights.items()}
 
-    def __init__(self, check: Roll) -> None:
-        self._check = check
 
-    def _odds(self, term: Term) -> dict[int, Fraction]:
-        weights, total = replace(self._check.notation, term=term).odds(self._check.named)
-        return {face: Fraction(weight, total) for face, weight in weights.items()}
+@lru_cache(maxsize=256)
+def natural_faces(check: Roll) -> dict[int, Fraction]:
+    """The chance of each total that its dice can show, before any modifier."""
+    term = _natural(check.notation.term)
+    return {} if term is None else _odds(check, term)
 
-    @cached_property
-    def faces(self) -> dict[int, Fraction]:
-        term = _natural(self._check.notation.term)
-        return {} if term is None else self._odds(term)
 
-    def passes(self, face: int) -> bool:
-        return 1 in self._odds(_showing(self._check.notation.term, face))
+def passes_on(check: Roll, face: int) -> bool:
+    return 1 in _odds(check, _showing(check.notation.term, face))

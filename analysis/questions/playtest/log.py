@@ -31,7 +31,7 @@ _MEASURING = Fraction(1, 20)  # of its range, by which a measured length may lie
 
 @dataclass(frozen=True)
 class Entry:
-    """One row. `seen` has the outcomes that it records, added up over `count` trials."""
+    """One row. `seen` has the outcomes that it records, in the log's order, added up over `count` trials."""
 
     where: str
     setting: Key
@@ -50,17 +50,16 @@ class Log:
         wholes = [name for name, slot in self.slots.items() if slot.type != "float"]
         self.sheet = read_sheet(source, "log", reader.Columns(columns + counts), optional=counts, wholes=wholes)
         self.entries: list[Entry] = []
-        self._has_counts = COUNT not in columns
         places, bundles = dict[str, str](), dict[str, dict[str, Any]]()
         for line in self.sheet.lines:
-            if seen := line.cells.keys() & self.slots.keys():
+            if names := [name for name in self.sheet.columns if name in line.cells and name in self.slots]:
                 numbers = numbers_in(self.sheet, line, rule)
                 place = places.setdefault(repr(sorted(numbers.items())), line.where)
                 bundles.setdefault(place, numbers)
-                count = self._count(line)
-                self.entries.append(
-                    Entry(line.where, f"those of {place}", count, {n: self._read(line, n, count) for n in seen})
-                )
+                given = line.cells.get(COUNT, 1) if counts else 1
+                count = values.whole_between(f"{line.where}: {COUNT}", given, 1, MOST_TRIALS)
+                seen = {name: self._read(line, name, count) for name in names}
+                self.entries.append(Entry(line.where, f"those of {place}", count, seen))
         if not self.entries:
             advice = f"Give it a column for at least one of {listed(rule.outcomes, 'or')}."
             raise RuleError(f"{self.sheet.where}: the log records none of the rule's outcomes. {advice}")
@@ -71,10 +70,6 @@ class Log:
         for place, numbers in bundles.items():
             if isinstance(why := runnable(rule, **numbers), str):
                 raise RuleError(f"{place}: {why}")
-
-    def _count(self, line: reader.Line) -> int:
-        given = line.cells.get(COUNT, 1) if self._has_counts else 1
-        return values.whole_between(f"{line.where}: {COUNT}", given, 1, MOST_TRIALS)
 
     def _read(self, line: reader.Line, name: str, count: int) -> Exact:
         slot, cell = self.slots[name], line.cells[name]
@@ -102,7 +97,7 @@ class Log:
         return [
             numbers[entry.setting]
             | ({COUNT: entry.count} if entry.count > 1 else {})
-            | {name: in_cell(self.slots[name], entry.seen[name]) for name in self.outcomes if name in entry.seen}
+            | {name: in_cell(self.slots[name], value) for name, value in entry.seen.items()}
             for entry in self.entries
         ]
 
@@ -119,13 +114,13 @@ class Log:
 
     def refuse_impossible(self, terms: Mapping[Key, Term]) -> None:
         """A result that the rule cannot give is likelier a slip of the pen, or another rule, than evidence."""
-        checked = set()
+        kinds: dict[object, Entry] = {}
         for entry in self.entries:
-            if (kind := (entry.setting, entry.count, *sorted(entry.seen.items()))) not in checked:
-                checked.add(kind)
-                for name in (name for name in self.outcomes if name in entry.seen):
-                    self._check_alone(entry, name, terms[entry.setting])
-                self._check_together(entry, terms[entry.setting])
+            kinds.setdefault((entry.setting, entry.count, *entry.seen.items()), entry)
+        for entry in kinds.values():
+            for name in entry.seen:
+                self._check_alone(entry, name, terms[entry.setting])
+            self._check_together(entry, terms[entry.setting])
 
     def _check_alone(self, entry: Entry, name: str, term: Term) -> None:
         slot, value, weights = self.slots[name], entry.seen[name], self.margin(term, [name])
@@ -145,7 +140,7 @@ class Log:
         )
 
     def _check_together(self, entry: Entry, term: Term) -> None:
-        names = [name for name in self.outcomes if name in entry.seen and self.slots[name].type != "float"]
+        names = [name for name in entry.seen if self.slots[name].type != "float"]
         weights = self.margin(term, names)
         seen = tuple(entry.seen[name] for name in names)
         if not names[1:] or (entry.count == 1 and seen in weights):

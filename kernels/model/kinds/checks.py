@@ -2,17 +2,14 @@
 
 import re
 from fractions import Fraction
-from functools import lru_cache
 from typing import Any
 
-from blastodds.kernels.dice.checks import NaturalRoll
+from blastodds.kernels.dice.checks import natural_faces, passes_on
 from blastodds.kernels.dice.rolls import Roll, shared_roll
 from blastodds.kernels.inputs import values
 from blastodds.kernels.model.kinds.base import Context, Kind
 from blastodds.kernels.model.kinds.rolled import ChanceKind, RolledChance, RollKind, chance_of
 from blastodds.kernels.model.kinds.simple import LengthKind, WholeKind
-
-_natural_roll = lru_cache(maxsize=256)(NaturalRoll)
 
 
 class Check(RolledChance):
@@ -48,7 +45,7 @@ class Check(RolledChance):
     @property
     def faces(self) -> dict[int, Fraction]:
         """The chance of each total that its dice can show, before modifiers. Empty unless it rolls one lot of dice."""
-        return _natural_roll(self.roll).faces if self.roll else {}
+        return natural_faces(self.roll) if self.roll else {}
 
     def passes(self, face: int) -> bool:
         """Whether it passes if its dice show this.
@@ -63,7 +60,7 @@ class Check(RolledChance):
             >>> bo.Check.rolled(bo.Roll("4+")).passes(4 - 1)
             False
         """
-        return _natural_roll(self.roll).passes(face) if self.roll else False
+        return passes_on(self.roll, face) if self.roll else False
 
 
 class CheckKind(ChanceKind):
