@@ -5,7 +5,6 @@ from functools import partial
 from os import PathLike
 from pathlib import Path
 
-from blastodds.analysis.questions.sweep.sweep import Sweep
 from blastodds.analysis.results.answer import Answer
 from blastodds.analysis.results.listing import Listing
 from blastodds.analysis.results.wording import meaning
@@ -61,7 +60,7 @@ def card(thing: Answer, path: str | PathLike[str], roll: str | None, size: str, 
     own = study.title if study.has_title and not study.title.endswith("?") else ""  # a card asks nothing
     heading = (own or table.title) if is_notation(next(iter(part.rules.values()))) else (table.title or own)
     note = tables.one_line(" ".join(filter(None, notes)))
-    worded = Listing(tables.one_line(heading if title is None else title), _header(table, labels, part), cells, note)
+    worded = Listing(tables.one_line(heading if title is None else title), _header(table, labels), cells, note)
 
     from blastodds.reports.charts.card import printed  # matplotlib is slow to load
 
@@ -72,7 +71,7 @@ def _table(study: Study) -> tuple[Answer, Listing]:
     """A sweep if there is one; or else the measures, or the chance of each result or more; or else the chief table."""
     if (sweep := look_up.chosen(study)) or not (comparison := key_table.lead(study)):
         part = sweep or key_table.focus(study)
-        return part, key_table.whole_table(part)
+        return part, key_table.chief_table(part)
     measure = comparison.measures[0]
     if len(key_table.measured(study)) > 1:
         labels = list(comparison.results)
@@ -83,15 +82,12 @@ def _table(study: Study) -> tuple[Answer, Listing]:
     return comparison, Listing("", ("", heading), [(label, comparison.mean(label)) for label in comparison.results])
 
 
-def _header(table: Listing, labels: int, part: Answer) -> list[str]:
+def _header(table: Listing, labels: int) -> list[str]:
     """A number that runs across a sweep is named once, in the corner, and not over every column."""
-    header = list(map(tables.words, table.header))
-    if isinstance(part, Sweep) and labels and part.cells.axes[labels:]:
-        name = meaning.capital(meaning.label(part.rule, part.cells.axes[labels].name))
-        if all(one.startswith(f"{name} ") for one in header[labels:]):
-            corner = f"{header[labels - 1]}\xa0↓ {name}\xa0→"
-            return [*header[: labels - 1], corner, *(one.removeprefix(f"{name} ") for one in header[labels:])]
-    return header
+    header = list(table.header)
+    if across := [one for one in header if isinstance(one, meaning.Headed)]:
+        header[labels - 1 :] = f"{header[labels - 1]}\xa0↓ {across[0].head}\xa0→", *(one.rest for one in across)
+    return list(map(tables.words, header))
 
 
 def _faces(chance: Estimate, sides: int) -> int:

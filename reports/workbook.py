@@ -67,7 +67,7 @@ def _(armoury: Armoury) -> list[Page]:
         ("Effect", armoury.effect, armoury.subject),
         ("Per point", armoury.per_point, f"{armoury.subject} per point"),
     ):
-        grid = wording.grid(armoury, title, figure, armoury.targets)
+        grid = wording.grid(armoury, title, figure)
         note = caveats.widest_margin(grid.figures)
         found.append(Page(name, replace(grid, note=note), shaded=True))
     found.append(Page("Every pairing", _with_margins(armoury.csv_listing())))

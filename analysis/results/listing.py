@@ -1,5 +1,6 @@
 """A small table for people to read. Every output format prints these, so they cannot disagree."""
 
+import math
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from enum import Enum, auto
@@ -21,8 +22,8 @@ class Kind(Enum):
 class Listing:
     """Text cells may be a user's own words, and must stay text in every format.
 
-    `continued` is true if it holds further columns of the table before it, whose title it shares. `vital` has the
-    places of any rows that a cut must keep.
+    `vital` has the places of any rows that a cut must keep. The first `labels` columns name a row. Of the others, up
+    to `across` are printed side by side, if that is set, and each `group` of them stays together.
     """
 
     title: str
@@ -30,8 +31,10 @@ class Listing:
     rows: Sequence[Sequence[Cell]]
     note: str = ""
     kind: Kind = Kind.RANKED
-    continued: bool = False
     vital: Sequence[int] = ()
+    labels: int = 1
+    across: int = 0
+    group: int = 1
 
     @property
     def figures(self) -> list[Estimate]:
@@ -44,7 +47,23 @@ class Listing:
 
     def trimmed(self) -> "Listing":
         """The same without its empty columns."""
-        kept = [
-            k for k in range(len(self.header)) if not self.rows or any(row[k] not in ("", None) for row in self.rows)
-        ]
-        return replace(self, header=[self.header[k] for k in kept], rows=[[row[k] for k in kept] for row in self.rows])
+        columns = enumerate(zip(*self.rows, strict=True))
+        return self.only([k for k, cells in columns if any(c not in ("", None) for c in cells)]) if self.rows else self
+
+    def only(self, columns: Sequence[int]) -> "Listing":
+        rows = [[row[k] for k in columns] for row in self.rows]
+        return replace(self, header=[self.header[k] for k in columns], rows=rows)
+
+    def blocks(self) -> list["Listing"]:
+        """As it is printed: in parts of about equal width, which each have the labels. The last has the note."""
+        rest = range(self.labels, len(self.header))
+        if not 0 < self.across < len(rest):
+            return [self]
+        groups = len(rest) // self.group
+        width = self.group * math.ceil(groups / math.ceil(groups / max(self.across // self.group, 1)))
+        found = []
+        for first in range(0, len(rest), width):
+            title = f"{self.title} (continued)" if first and self.title else self.title
+            block = self.only([*range(self.labels), *rest[first : first + width]])
+            found.append(replace(block, title=title, note="" if rest[first + width :] else self.note))
+        return found

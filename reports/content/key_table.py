@@ -17,7 +17,7 @@ from blastodds.analysis.stats.estimate import Estimate
 from blastodds.analysis.stats.measure import Measure
 from blastodds.analysis.study.study import Study
 from blastodds.kernels.errors import listed
-from blastodds.reports.content import caveats, look_up
+from blastodds.reports.content import caveats
 
 T = TypeVar("T")
 
@@ -71,7 +71,7 @@ def figure(comparison: Comparison, label: str, measure: Measure) -> Cell:
 def key_table(study: Study, rows: int = ROWS) -> Listing:
     """The one table to show, of at most so many rows. Its note says what was left out."""
     if (comparison := lead(study)) is None:
-        table = whole_table(part := focus(study))
+        table = chief_table(part := focus(study))
         is_headed = isinstance(part, Sweep) and len(part.over) == 1 and not part.partial  # its columns say it all
         return cut(replace(table, title="") if is_headed else table, rows)
     if len(measured(study)) > 1:
@@ -159,14 +159,8 @@ def figure_columns(listing: Listing) -> list[int]:
     return [k for k in range(len(listing.header)) if any(isinstance(row[k], Estimate) for row in listing.rows)]
 
 
-def whole_table(part: Answer) -> Listing:
-    """Its chief table. One that was split into blocks is one again."""
-    first, *rest = look_up.listings(part)
-    for block in rest:
-        start = min(figure_columns(block), default=len(block.header))
-        rows = [[*row, *more[start:]] for row, more in zip(first.rows, block.rows, strict=True)]
-        first = replace(first, header=[*first.header, *block.header[start:]], rows=rows, note=first.note or block.note)
-    return first.trimmed()
+def chief_table(part: Answer) -> Listing:
+    return next(iter(part.listings()), Listing("", (), ())).trimmed()
 
 
 def cut(listing: Listing, most: int) -> Listing:
@@ -181,9 +175,8 @@ def cut(listing: Listing, most: int) -> Listing:
         gone.append(f"{lost:,} of {len(figures):,} columns")
     if not gone:
         return listing
-    rows = [[listing.rows[place][k] for k in columns] for place in places]
     note = f"Left out: {'; and '.join(gone)}. {listing.note}".strip()
-    return Listing(listing.title, [listing.header[k] for k in columns], rows, note, listing.kind)
+    return replace(listing, rows=[listing.rows[place] for place in places], note=note, vital=()).only(columns)
 
 
 def _rows_kept(listing: Listing, most: int, chief: Sequence[int]) -> tuple[list[int], str]:

@@ -1,12 +1,10 @@
 """The table that a player looks figures up in, which a report prints and a card is made of."""
 
 import math
-from itertools import takewhile
 
 from blastodds.analysis.questions.compare import Comparison
 from blastodds.analysis.questions.sweep.sweep import Sweep
 from blastodds.analysis.results import distribution
-from blastodds.analysis.results.answer import Answer
 from blastodds.analysis.results.listing import Cell, Listing
 from blastodds.analysis.stats.measure import Measure
 from blastodds.analysis.study.study import Study
@@ -17,12 +15,6 @@ _ROWS = 20
 def chosen(study: Study) -> Sweep | None:
     """A casualty table if there is one, or else the first sweep of two numbers, or of any."""
     return min(study.sweeps, key=lambda one: (not one.is_casualty_table, len(one.over) != 2), default=None)
-
-
-def listings(part: Answer) -> list[Listing]:
-    """Its first table, with the parts that continue it."""
-    first, *rest = part.listings() or [Listing("", (), ())]
-    return [first, *takewhile(lambda one: one.continued, rest)]
 
 
 def at_least(comparison: Comparison, measure: Measure, *, odds: bool = False) -> list[Listing]:

@@ -108,19 +108,18 @@ def _other_sections(study: Study) -> list[Answer]:
 
 def _of_other_sections(study: Study) -> list[Said]:
     """Each says which variant it is about, and does not name the headline's measure again."""
-
-    def heading(part: Answer) -> str:
-        return "".join(f"{meaning.heading(one, *part.rules.values())}: " for one in part.measures[:1])
-
-    def said(other: Answer) -> Said:
-        whose, text = caveats.whose(other, study, "for"), other.sentences[0].removeprefix(heading(focus(study)))
+    chief, told = focus(study), []
+    known = [f"{meaning.heading(measure, *chief.rules.values())}:" for measure in chief.measures[:1]]
+    for other in _other_sections(study):
+        whose, text, opening = caveats.whose(other, study, "for"), other.sentences[0], "Also:"
         if isinstance(other, Worth) and whose in ("", f"for “{next(iter(study.rules))}”"):
-            return Said(text, "What it is worth:")
-        if not whose and (own := heading(other)) and text.startswith(own):
-            return Said(text.removeprefix(own), own.strip())
-        return Said(text, f"{meaning.capital(whose or 'also')}:")
-
-    return [said(other) for other in _other_sections(study)]
+            whose, opening = "", "What it is worth:"
+        if isinstance(text, meaning.Headed) and text.head in known:
+            text = text.rest
+        elif isinstance(text, meaning.Headed) and not whose:
+            opening, text = text.head, text.rest
+        told.append(Said(text, f"{meaning.capital(whose)}:" if whose else opening))
+    return told
 
 
 def _as_a_chance(comparison: Comparison) -> list[str]:

@@ -1,6 +1,6 @@
 """The pieces that pages are made of, as the data that report.typ sets."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from dataclasses import replace
 from typing import Any, Literal
 
@@ -17,7 +17,7 @@ Look = Literal["key", "plain", "dense", "play"]
 
 _WIDTH = 6.6  # inches of type
 _SHRINK = 0.82  # of a chart, so that its lettering sits with the page's
-_ACROSS = 12  # columns; a wider table is set in parts
+_ACROSS = 11  # columns beside the first; a wider table is set in parts
 _ROWS = 400
 _CODE_LINES = 110
 _HEADER = 22  # letters of a column's name, past which it is wrapped; fewer in a wide table
@@ -87,17 +87,7 @@ def table(listing: Listing, look: Look = "plain") -> list[Block]:
     if len(listing.rows) > _ROWS:
         more = f"These are the first {_ROWS} rows of {len(listing.rows):,}. Save the table as CSV for them all."
         listing = replace(listing, rows=listing.rows[:_ROWS], note=f"{more} {listing.note}")
-    if len(listing.header) <= _ACROSS:
-        return [_table(listing, look)]
-    first, rest = _columns(listing, range(1, _ACROSS - 4)), _columns(listing, range(_ACROSS - 4, len(listing.header)))
-    title = f"{listing.title} (continued)" if listing.title and not listing.continued else listing.title
-    return table(replace(first, note=""), look) + table(replace(rest, title=title, continued=True), look)
-
-
-def _columns(listing: Listing, places: Sequence[int]) -> Listing:
-    """Its first column, and these."""
-    header, *rows = ([row[place] for place in (0, *places)] for row in (listing.header, *listing.rows))
-    return replace(listing, header=list(map(str, header)), rows=rows)
+    return [_table(block, look) for block in replace(listing, across=listing.across or _ACROSS).blocks()]
 
 
 def _table(listing: Listing, look: Look) -> Block:

@@ -1,7 +1,5 @@
 """The section for each of a study's questions, other than its comparisons."""
 
-from itertools import dropwhile
-
 from blastodds.analysis.questions.armoury.armoury import Armoury
 from blastodds.analysis.questions.compare import Comparison
 from blastodds.analysis.questions.play.best_play import BestPlay
@@ -58,10 +56,9 @@ def _charts(part: Answer, first: KeyChart | None) -> list[Block]:
 def _tables(part: Answer, study: Study, options: Options) -> list[Block]:
     """What the first page or the table for play shows is not shown again."""
     listings = part.listings()
-    if "table" in options.sections and (for_play := look_up.chosen(study)) is part:
-        listings = listings[len(look_up.listings(for_play)) :]
-    elif part is focus(study) and listings and key_table(study).note == listings[0].note:
-        listings = list(dropwhile(lambda one: one.continued, listings[1:]))
+    is_for_play = "table" in options.sections and look_up.chosen(study) is part
+    if is_for_play or (part is focus(study) and listings and key_table(study).note == listings[0].note):
+        listings = listings[1:]
     return [block for listing in listings for block in _table_or_sentence(listing)]
 
 

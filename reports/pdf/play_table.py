@@ -9,14 +9,14 @@ from blastodds.analysis.study.study import Study
 from blastodds.reports.charts.distribution import counted
 from blastodds.reports.content import caveats
 from blastodds.reports.content.key_table import lead
-from blastodds.reports.content.look_up import at_least, chosen, listings
+from blastodds.reports.content.look_up import at_least, chosen
 from blastodds.reports.pdf import blocks, distributions
 from blastodds.reports.pdf.blocks import Block
 
 
 def section(study: Study) -> list[Block]:
     sweep = chosen(study)
-    found = listings(sweep) if sweep else _at_least(study)
+    found = sweep.listings()[:1] if sweep else _at_least(study)
     tables = [block for one in found for block in blocks.table(_rounded(one), "play")]
     if not tables:
         return []

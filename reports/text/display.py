@@ -26,7 +26,8 @@ def blocks(thing: Answer | Rule) -> list[Block]:
     else:
         told = [" ".join(map(str, paragraph)) for paragraph in paragraphs(thing.own_words.all)]
         found = [thing.title, *told, thing.verdict, caveats.rolls_in_words(thing)]
-        found += [*thing.listings(), *caveats.footnotes(thing)]
+        found += [block for listing in thing.listings() for block in listing.blocks()]
+        found += caveats.footnotes(thing)
     kept = (block for block in found if (block.rows if isinstance(block, Listing) else block))
     return [block.trimmed() if isinstance(block, Listing) else block for block in kept]
 

@@ -47,6 +47,11 @@ def test_sizes(tmp_path, size, mm):
         assert sorted(round(side * 25.4 / 300) for side in picture.size) == mm
 
 
+def test_the_number_that_runs_across_is_named_once(tmp_path):
+    (text,) = pages(bo.sweep("d20 + bonus >= need", {"bonus": [0, 1], "need": [11, 16]}).card(tmp_path / "a.pdf"))
+    assert text.count("Need") == 1 and re.search(r"→\s*11\s*16", text)
+
+
 def test_a_large_table_is_split_and_loses_nothing(tmp_path):
     large = bo.sweep("d100 + bonus > need", {"bonus": "0..11", "need": "40..59"})
     cards = pages(large.card(tmp_path / "a.pdf", size="playing"))

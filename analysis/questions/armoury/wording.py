@@ -2,7 +2,6 @@
 
 import math
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import replace
 from fractions import Fraction
 from typing import TYPE_CHECKING
 
@@ -165,18 +164,10 @@ def price_list(armoury: "Armoury") -> Listing:
     return Listing("Prices, the best value first", header, rows, basis_of_prices(armoury), vital=ends)
 
 
-def grid(armoury: "Armoury", title: str, figure: Figure, targets: Sequence[Key]) -> Listing:
+def grid(armoury: "Armoury", title: str, figure: Figure, note: str = "") -> Listing:
     """A row for each weapon."""
-    rows: list[Sequence[Cell]] = [(str(key), *(figure(key, aim) for aim in targets)) for key in armoury.weapons]
-    return Listing(title, ["Weapon", *map(str, targets)], rows)
-
-
-def _grids(armoury: "Armoury", title: str, figure: Figure, note: str) -> list[Listing]:
-    """The same in blocks narrow enough for a page."""
-    count = len(armoury.targets)
-    width = math.ceil(count / math.ceil(count / _ACROSS))
-    blocks = [grid(armoury, title, figure, armoury.targets[at : at + width]) for at in range(0, count, width)]
-    return [replace(one, continued=k > 0, note=note if one is blocks[-1] else "") for k, one in enumerate(blocks)]
+    rows: list[Sequence[Cell]] = [(str(key), *(figure(key, aim) for aim in armoury.targets)) for key in armoury.weapons]
+    return Listing(title, ["Weapon", *map(str, armoury.targets)], rows, note, across=_ACROSS)
 
 
 def _profiles(bundles: Bundles, what: str, weights: Mapping[Key, Fraction]) -> list[Listing]:
@@ -202,8 +193,8 @@ def listings(armoury: "Armoury") -> list[Listing]:
         title, figure = f"Worth, as a move in {_number(armoury)}", lambda *cell: found.amounts[cell]
     return [
         price_list(armoury),
-        *_grids(armoury, f"{armoury.subject}, by weapon and target", armoury.effect, why),
-        *_grids(armoury, title, figure, ""),
+        grid(armoury, f"{armoury.subject}, by weapon and target", armoury.effect, why),
+        grid(armoury, title, figure),
         *_profiles(armoury.lists.weapons, "Weapon", {}),
         *_profiles(armoury.lists.targets, "Target", armoury.lists.uneven_weights),
     ]

@@ -76,7 +76,7 @@ class Sensitivity(Answer):
         weighty = [worth for worth in self.ranked if any(_is_real(gap, len(self.ranked)) for gap in worth.gaps)]
         if not weighty:
             noise = "" if self.method == "exact" else " by more than the noise"
-            return [f"{self.heading}: no step of any number moves it{noise}.", *self.run.shortfall]
+            return [meaning.headed(f"{self.heading}:", f"no step of any number moves it{noise}."), *self.run.shortfall]
         first, *rest = weighty
         rivals = [self._label(worth) for worth in rest if _reach(worth)[1] >= _reach(first)[0]]
         ways = zip(("more", "less"), first.gaps[::-1], strict=True)
@@ -84,7 +84,7 @@ class Sensitivity(Answer):
         about = "" if self.method == "exact" else "about "
         as_much = f", and {about}as much with {listed(rivals)}" if rivals else ""
         return [
-            f"{self.heading}: it moves most with {self._label(first)}{as_much}.",
+            meaning.headed(f"{self.heading}:", f"it moves most with {self._label(first)}{as_much}."),
             f"From {phrases.rough(self.baseline)}, {', and '.join(moves)}.",
             *self.run.shortfall,
         ]

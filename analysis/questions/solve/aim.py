@@ -114,13 +114,13 @@ class _Aimer:
         return f"{harm.short}, at a risk to friends of {phrases.rough(risk)}" if self.risk else harm.short
 
     def _sentences(self, best: Cell, result: Result, reached: bool) -> list[str]:
-        (harm, risk), heading = self._figures(result), meaning.heading(self.measure, self.cells.rule)
+        harm, risk = self._figures(result)
         where = self._point(best)
-        sentences = [f"{heading}: the best aim found is {where}, which gives {self._words(result)}."]
+        sentences = [f"the best aim found is {where}, which gives {self._words(result)}."]
         if self.limit is not None:
             limit = f"{100 * self.limit:.6g}%" if risk.is_chance else f"{self.limit:.6g}"
             if not reached:
-                sentences = [f"{heading}: no aim that was tried keeps the risk to friends within {limit}."]
+                sentences = [f"no aim that was tried keeps the risk to friends within {limit}."]
                 sentences.append(f"The safest is {where}, which gives {self._words(result)}.")
             elif not self._is_safe(result):
                 sentences.append(f"Noise leaves it open whether that is within the limit of {limit}.")

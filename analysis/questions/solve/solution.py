@@ -82,7 +82,9 @@ class Solution(GridAnswer):
 
     @property
     def sentences(self) -> list[str]:
-        return [*self.findings.sentences, *self.run.shortfall]
+        first, *rest = self.findings.sentences
+        heading = meaning.heading(self.measure, self.cells.rule)
+        return [meaning.headed(f"{heading}:", first), *rest, *self.run.shortfall]
 
     def named_figures(self) -> list[NamedFigure]:
         """The best, the target, and the others that are shown. Each needs the question's own name."""

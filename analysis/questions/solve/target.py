@@ -18,7 +18,6 @@ from blastodds.analysis.questions.sweep.names import axis_label, circumstances, 
 from blastodds.analysis.results.odds import Result
 from blastodds.analysis.results.run import RunOptions, number_or_percentage
 from blastodds.analysis.results.runner import Runner
-from blastodds.analysis.results.wording import meaning
 from blastodds.analysis.search.target import Search, to_search
 from blastodds.analysis.search.ties import surely_further
 from blastodds.analysis.stats import phrases
@@ -152,16 +151,16 @@ class _Solver:
         text, matched, *others = phrases.side_by_side(mean, replace(goal, is_chance=mean.is_chance), *beside.values())
         typed = f"{100 * goal.value:.6g}%" if mean.is_chance else f"{goal.value:.6g}{mean.suffix}"
         aim = f"the {matched} of {self.matching}" if self.match else f"the target of {typed}"
-        heading, where = meaning.heading(self.measure, cells.rule), circumstances(cells, best)
+        where = circumstances(cells, best)
         if not reached:
             end = "least" if search.miss(mean) > 0 else "most"
-            return [f"{heading}: {aim} is out of reach with {range_words(cells)}.", f"The {end} is {text}, {where}."]
+            return [f"{aim} is out of reach with {range_words(cells)}.", f"The {end} is {text}, {where}."]
         if cells.method == "exact" and not search.miss(mean):
-            sentences = [f"{heading}: {aim} is met exactly {where}."]
+            sentences = [f"{aim} is met exactly {where}."]
         elif any(search.gap(other.mean(self.measure)) < search.gap(mean) for other in found.values()):
-            sentences = [f"{heading}: {text} {where}, about as near as any to {aim}."]
+            sentences = [f"{text} {where}, about as near as any to {aim}."]
         else:
-            sentences = [f"{heading}: {text} {where}, the nearest to {aim}."]
+            sentences = [f"{text} {where}, the nearest to {aim}."]
         if beside:
             told = (f"{figure} {circumstances(cells, cell)}" for cell, figure in zip(beside, others, strict=True))
             sentences.append(f"It is {', and '.join(told)}.")

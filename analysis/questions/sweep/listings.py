@@ -1,6 +1,6 @@
 """A sweep as tables to print: the last number across, in blocks narrow enough for a page."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from itertools import product
 from typing import TYPE_CHECKING
 
@@ -9,6 +9,8 @@ from blastodds.analysis.results.listing import Cell, Kind, Listing
 from blastodds.analysis.results.odds import Result
 from blastodds.analysis.results.wording import meaning
 from blastodds.analysis.stats.measure import Measure
+from blastodds.analysis.vary.axis import Axis, Key
+from blastodds.analysis.vary.grid import Cells
 from blastodds.kernels.errors import listed
 from blastodds.kernels.model.roles import Roles
 
@@ -29,7 +31,7 @@ def listings(sweep: "Sweep") -> list[Listing]:
         note = " ".join(_none_in(results, one) for one in unseen)
     together = len(sweep.over) == 1 or sweep.is_casualty_table
     groups = [measures] if together else [[measure] for measure in measures]
-    return [listing for group in groups for listing in _blocks(sweep, group, note)]
+    return [_table(sweep, group, note) for group in groups]
 
 
 def _none_in(results: Sequence[Result], measure: Measure) -> str:
@@ -45,38 +47,40 @@ def _brief(measure: Measure, among: Sequence[Measure], roles: Roles) -> str:
     return measure.label or meaning.heading(measure).lower()
 
 
-def _blocks(sweep: "Sweep", measures: Sequence[Measure], note: str) -> list[Listing]:
+def _table(sweep: "Sweep", measures: Sequence[Measure], note: str) -> Listing:
     cells, depth = sweep.cells, len(sweep.layout()[0])
     down, across = cells.axes[:depth], cells.axes[depth:]
     rows, heads = (list(product(*(axis.keys for axis in axes))) for axes in (down, across))
-    blocks = -(-len(heads) // max(_ACROSS // len(measures), 1))
-    width = -(-len(heads) // blocks)
     first_heading, *others = (meaning.heading(measure, sweep.rule) for measure in measures)
     title = ", ".join(
         [first_heading, *(one.label or text.lower() for one, text in zip(measures[1:], others, strict=True))]
     )
     title += f", by {listed(names.axis_label(cells, axis) for axis in cells.axes)}"
+    title += " (partial)" if sweep.partial else ""
     opening = [[names.value_words(cells, axis, key) for axis, key in zip(down, row, strict=True)] for row in rows]
     usual = [rows.index(verdict.usual_cell(cells, cells.grid())[:depth])]
-    found = []
-    for first in range(0, len(heads), width):
-        columns = list(product(heads[first : first + width], measures))
-        header = [meaning.capital(names.axis_label(cells, axis)) for axis in down]
-        for head, measure in columns:
-            words = [names.setting(cells, axis, key) for axis, key in zip(across, head, strict=True)]
-            words += [_brief(measure, measures, sweep.rule.roles)] if words and measures[1:] else []
-            header.append(meaning.capital(": ".join(words)) or meaning.heading(measure, sweep.rule))
-        lines: list[list[Cell]] = [
-            [*start, *(sweep.estimate((*row, *head), measure) for head, measure in columns)]
-            for start, row in zip(opening, rows, strict=True)
-        ]
-        why = _forbidden([sweep.found.get((*row, *head)) for row in rows for head, _ in columns])
-        marks = f"{' (continued)' if first else ''}{' (partial)' if sweep.partial else ''}"
-        found.append(Listing(title + marks, header, lines, f"{why} {note}".strip(), Kind.GRID, bool(first), usual))
-    return found
+    columns = list(product(heads, measures))
+    header = [meaning.capital(names.axis_label(cells, axis)) for axis in down]
+    for head, measure in columns:
+        whose = f": {_brief(measure, measures, sweep.rule.roles)}" if measures[1:] else ""
+        header.append(_head(cells, across[0], head[0], whose) if across else meaning.heading(measure, sweep.rule))
+    lines: list[list[Cell]] = [
+        [*start, *(sweep.estimate((*row, *head), measure) for head, measure in columns)]
+        for start, row in zip(opening, rows, strict=True)
+    ]
+    note = f"{_forbidden(sweep.found.values())} {note}".strip()
+    return Listing(title, header, lines, note, Kind.GRID, usual, labels=depth, across=_ACROSS, group=len(measures))
 
 
-def _forbidden(found: Sequence[Result | str | None]) -> str:
+def _head(cells: Cells, axis: Axis, key: Key, whose: str) -> str:
+    """Of a column: "Skill 5", or "Friends throw it back"."""
+    name = meaning.capital(names.axis_label(cells, axis))
+    if axis.is_quantity:
+        return meaning.headed(name, axis.spoken(key) + whose)
+    return (meaning.capital(names.option_clause(cells, axis, key)) or f"{name}: {axis.spoken(key)}") + whose
+
+
+def _forbidden(found: Iterable[Result | str]) -> str:
     reasons = list(dict.fromkeys(one.rstrip(".") for one in found if isinstance(one, str)))
     some = [*reasons[:_REASONS], "and so on"] if reasons[_REASONS:] else reasons
     return f"Forbidden: {'; '.join(some)}." if reasons else ""

@@ -29,12 +29,6 @@ def value_words(cells: Cells, axis: Axis, key: Key) -> str:
     return meaning.capital(option_clause(cells, axis, key)) or axis.spoken(key)
 
 
-def setting(cells: Cells, axis: Axis, key: Key) -> str:
-    """One number's value, for the head of a column: "skill 5", or "friends throw it back"."""
-    mark = " " if axis.is_quantity else ": "
-    return option_clause(cells, axis, key) or f"{axis_label(cells, axis)}{mark}{axis.spoken(key)}"
-
-
 def circumstances(cells: Cells, cell: Cell, places: Sequence[int] | None = None) -> str:
     """A cell, or some of its numbers, for a sentence: "with skill at 5, when friends throw it back"."""
     values, clauses = [], []

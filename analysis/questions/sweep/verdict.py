@@ -43,7 +43,7 @@ def sentences(cells: Cells, found: Mapping[Cell, Result | str]) -> list[str]:
         where = f"in {len(lacking):,} of {len(ran):,} cases" if lacking[1:] else circumstances(cells, lacking[0])
         told.append(f"there is no average {where}: {notes}.")
     heading = meaning.heading(cells.measures[0], cells.rule)
-    return [f"{heading}: {text}" if not place else meaning.capital(text) for place, text in enumerate(told)]
+    return [meaning.capital(text) if place else meaning.headed(f"{heading}:", text) for place, text in enumerate(told)]
 
 
 def _effects(cells: Cells, means: Mapping[Cell, Estimate]) -> list[str]:

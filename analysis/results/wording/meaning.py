@@ -218,6 +218,19 @@ def heading(measure: Measure, *rules: Rule) -> str:
     return words if re.match(r"[a-z]\b", measure.of) else capital(words)
 
 
+class Headed(str):
+    """Text that opens with a `head`, such as a measure's heading. Where that is said already, the `rest` is enough."""
+
+    head: str
+    rest: str
+
+
+def headed(head: str, rest: str) -> Headed:
+    made = Headed(f"{head} {rest}")
+    made.head, made.rest = head, rest
+    return made
+
+
 def _in_words(expression: str) -> str:
     for sign, words in _SIGNS.items():
         expression = re.sub(sign, words, expression)

@@ -275,7 +275,8 @@ def test_one_bar_counts_the_cells(monkeypatch, capsys):
 
 def test_a_wide_table_is_cut_into_blocks_that_keep_every_cell():
     found = bo.sweep("d20 + bonus >= need", {"bonus": [0, 1], "need": range(1, 21)})
-    blocks = found.listings()
+    blocks = found.listings()[0].blocks()
+    assert str(found).count("(continued)") == len(blocks) - 1 == 3
     assert max(len(block.header) for block in blocks) <= 7
     assert [cell.fraction for block in blocks for cell in block.rows[0][1:]] == [
         Fraction(21 - need, 20) for need in range(1, 21)
