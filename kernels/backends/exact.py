@@ -27,8 +27,6 @@ from blastodds.kernels.model.plan_nodes import Call, Names, Passes, Planned, bea
 from blastodds.kernels.model.tally import CUT_OFF, FINISHED, NEVER_ENDS, Tally
 from blastodds.kernels.plan import Plan
 
-__all__ = ["Packing", "Proof", "Walk", "changes", "exact"]
-
 _PATH_WORK = 30  # one path through a step costs about as much as moving this many states
 _LONG_WORK = 50_000  # merging a weight whose bits, squared, come to this costs as much as moving a state
 _TAIL = 10**13  # an open-ended loop is followed until one trial in this many is still in it
@@ -186,7 +184,7 @@ class Walk:
         for key in {state & mask for state in states}:
             self.spend(_PATH_WORK)
             fields = {name: self.packing.value(key, name) for name in test.reads}
-            ended[key] = self.packing.guard.tested(self.plan, test, fields, items) != loop.stays_if
+            ended[key] = self.packing.guard.tested(test, fields, items) != loop.stays_if
         return lambda state: ended[state & mask]
 
     def counted(self, loop: Passes, mass: Mass) -> Mass:

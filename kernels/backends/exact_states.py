@@ -16,7 +16,7 @@ from blastodds.kernels.backends import alike
 from blastodds.kernels.backends.outside import Guard
 from blastodds.kernels.model.plan_nodes import Call
 from blastodds.kernels.model.state import Slot
-from blastodds.kernels.plan import Plan
+from blastodds.kernels.plan import Fields, Plan
 
 _LANE = 96
 _ZERO = 1 << (_LANE - 1)
@@ -54,7 +54,7 @@ class Packing:
     def __init__(self, plan: Plan) -> None:
         self.plan, self.guard, self.codes = plan, Guard(plan), alike.codes(plan)
         self.shifts = {name: place * _LANE for place, name in enumerate(plan.slots)}
-        self.start = self.pack(plan.start(), plan.slots)
+        self.start = self.pack(plan.start())
         self._masks: dict[frozenset[str], int] = {}
 
     def mask(self, names: Iterable[str]) -> int:
@@ -62,8 +62,8 @@ class Packing:
             self._masks[names] = sum(_FULL << self.shifts[name] for name in names)
         return self._masks[names]
 
-    def pack(self, fields: dict[str, Any], names: Iterable[str]) -> int:
-        return sum((self.codes.code(name, fields[name]) + _ZERO) << self.shifts[name] for name in names)
+    def pack(self, fields: Fields) -> int:
+        return sum((self.codes.code(name, value) + _ZERO) << self.shifts[name] for name, value in fields.items())
 
     def change(self, call: Call, left: Sequence[Any]) -> tuple[int, int]:
         """The lanes that a step clears and what it then adds, from what it left in its `writes`. None is no change."""

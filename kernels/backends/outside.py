@@ -18,7 +18,7 @@ from blastodds.kernels.model.paths import unrepeatable
 from blastodds.kernels.model.plan_nodes import Call, calls_in
 from blastodds.kernels.model.state import written_by_test
 from blastodds.kernels.model.step_errors import fault
-from blastodds.kernels.plan import Plan
+from blastodds.kernels.plan import Fields, Plan
 
 _FIRST_REPLAYS = 1_000  # of a new step's first run; its k-th gets this many over k squared
 _EARLY_RUNS, _EARLY_REPLAYS = 2_000, 6  # after these, one run in four is replayed once
@@ -38,6 +38,7 @@ class Guard:
 
     def __init__(self, plan: Plan) -> None:
         calls, classes = designers_calls(plan), [plan.state, plan.variant.cls, *row_classes(plan.variant.cls)]
+        self._plan = plan
         self._held: dict[str, object] = {**own_members(classes), **plan.variant.objects}  # reached through n or s
         self._before: dict[Call, dict[str, str]] = {}
         self._replayed: set[Call] = set()
@@ -98,15 +99,15 @@ class Guard:
             _refused[repr(self._before[call])] = str(unrepeatable(call))
         return unrepeatable(call)
 
-    def tested(self, plan: Plan, test: Call, fields: dict[str, Any], items: Sequence[Any]) -> bool:
+    def tested(self, test: Call, fields: Fields, items: Sequence[Any]) -> bool:
         """Whether a loop's test holds for a state with these fields."""
-        result = holds(plan, test, fields, items)
+        result = _holds(self._plan, test, fields, items)
         if test in self.foreign:
-            self.check_repeats(test, result, lambda: holds(plan, test, fields, items))
+            self.check_repeats(test, result, lambda: _holds(self._plan, test, fields, items))
         return result
 
 
-def holds(plan: Plan, test: Call, fields: dict[str, Any], items: Sequence[Any]) -> bool:
+def _holds(plan: Plan, test: Call, fields: Fields, items: Sequence[Any]) -> bool:
     """Run a loop's test, which may look at the state but not change it."""
     state = plan.holding(fields)
     try:

@@ -251,7 +251,7 @@ class Replay:
     def _loop(self, loop: Passes, path: int, items: tuple[Any, ...], where: tuple[str, ...]) -> None:
         count = min(loop.count, self._passes or loop.count) if loop.endless else loop.count
         for index in range(count + loop.endless):
-            if loop.until and self._guard.tested(self.plan, loop.until, vars(self._state), items) != loop.stays_if:
+            if loop.until and self._guard.tested(loop.until, vars(self._state), items) != loop.stays_if:
                 return
             if index == count:
                 raise _Unfinished

@@ -36,7 +36,7 @@ class Ground:
         self.relight = False
         self.goal: Sequence[int] = ()
         self.kinds, self.kind_of, self.x, self.y = [_settled(kind) for kind in kinds], kind_of, x, y
-        self.first_link = np.searchsorted(links[0], np.arange(len(x) + 1))  # a piece's links begin here in `_linked`
+        self.first_link = np.searchsorted(links[0], np.arange(len(x) + 1))  # a piece's links begin here in `linked`
         self.linked = np.ascontiguousarray(links[1])
         self.keys = np.arange(len(x))  # which choose each piece's dice
         self.places: dict[str, list[int]] = {

@@ -51,9 +51,7 @@ def step_in_python(plan: Plan, call: Call, shape: Shape, guard: Guard) -> Callab
     used = {name: plan.slots[name] for name in call.reads | call.writes}
 
     def run(fields: dict[str, Any], items: list[Any], key: int, lane: int) -> dict[str, Any]:
-        state = plan.holding(fields)
-        call.run(Dice(key, lane), plan.n, state, *items)
-        return vars(state)
+        return plan.after(call, Dice(key, lane), fields, items)
 
     def play(
         columns_at: int, rows_at: int, _: int, indices_at: int, key: int, lanes: Iterable[int] = range(BLOCK)
@@ -75,7 +73,7 @@ def step_in_python(plan: Plan, call: Call, shape: Shape, guard: Guard) -> Callab
                 continue
             fields = {name: cells[lane] for name, cells in known.items()}
             if shape.is_test:
-                live[lane] = guard.tested(plan, call, fields, items) == shape.stays_if
+                live[lane] = guard.tested(call, fields, items) == shape.stays_if
                 continue
             after = run(fields, items, key, places[lane])
             if call in guard.foreign:

@@ -10,7 +10,8 @@ from itertools import accumulate
 from typing import Any
 
 from blastodds.kernels import job, limits
-from blastodds.kernels.backends.exact import Packing, Proof
+from blastodds.kernels.backends.exact import Proof
+from blastodds.kernels.backends.exact_states import Packing
 from blastodds.kernels.backends.native import driver
 from blastodds.kernels.backends.native.driver_host import Machine, check_distinct
 from blastodds.kernels.backends.native.kernel import Kernel
@@ -76,7 +77,7 @@ class _Part:
             slot = self.plan.slots[name]
             fields[name] = slot.checked(struct.unpack("d", struct.pack("q", cell))[0] if slot.type == "float" else cell)
         with self._lock:
-            return NEVER_ENDS if self._proof.never_ends(loop, self._proof.packing.pack(fields, fields), at) else CUT_OFF
+            return NEVER_ENDS if self._proof.never_ends(loop, self._proof.packing.pack(fields), at) else CUT_OFF
 
 
 def _endless(body: Sequence[Planned], counts: tuple[int, ...]) -> list[tuple[Passes, tuple[int, ...]]]:
