@@ -14,7 +14,7 @@ from blastodds.reports.pdf.options import Options
 from blastodds.reports.text import tables
 
 _FOOTER = 80  # letters of the title
-_TALLEST = {"stacked": 4.2, "variants": 4.2, "distribution": 2.4}  # inches of a chart; any other has up to 3
+_TALLEST = {"stacked": 4.2, "variants": 4.2, "payoffs": 4.2, "distribution": 2.4}  # inches; other charts have 3
 
 
 def first_page(study: Study, options: Options, *, paired: bool) -> dict[str, Any]:
