@@ -78,7 +78,10 @@ def _candidates(study: Study, subjects: Sequence[Subject]) -> Iterator[Axis]:
         if number is None or number.kind in TABLES or name in (*rule.choices.numbers, *idle):
             continue
         alike = all(name in other.numbers and other.numbers[name].value == number.value for other in rules)
-        if alike and (axis := _nearby(rule, number, wide=name in study.varied)):
+        # A variant that has no use for a number may refuse it, as one that goes by damage does a chance to kill.
+        unmoved = (other for other in rules if name in caveats.unused(other))
+        is_allowed = alike and all(perturb.changed(other, **{name: number.value}) for other in unmoved)
+        if is_allowed and (axis := _nearby(rule, number, wide=name in study.varied)):
             yield axis
 
 

@@ -5,9 +5,9 @@ import csv
 import pytest
 
 import blastodds as bo
-from blastodds.analysis.load.rules import built_in
 
-RULES = built_in()
+GAMES = [getattr(bo.games, name) for name in bo.games.__all__]
+RULES = {rule.name: rule for game in GAMES for rule in vars(game).values() if isinstance(rule, bo.Rule)}
 each_rule = pytest.mark.parametrize("rule", RULES.values(), ids=RULES)
 
 

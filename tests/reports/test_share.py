@@ -170,6 +170,12 @@ def test_with_no_choice_made_the_controls_are_the_designers_numbers(shared):
     assert len(shared(bo.odds("2d6")).settings) == 1
 
 
+def test_a_number_that_one_variant_would_refuse_is_no_control(shared):
+    blast = bo.load("generic.blast").using(directions=4)
+    page = shared(bo.compare({"Kill": blast, "Damage": blast.using(damage="d3 - 1")}))
+    assert page.controls and "kill" not in page.controls
+
+
 def test_the_board_has_each_figures_risk(shared):
     rule = barrage.using(shells=1, drift="0", dud=0, radius=0.5, save=4)  # only the middle figure is caught
     page = shared(bo.odds(rule), controls={"save": [7]})

@@ -30,6 +30,10 @@ class Rival:
     def fits(self, rule: Rule) -> bool:
         return _now(rule, self.name) == [self.stands_for]
 
+    def passes_by(self, rule: Rule) -> bool:
+        """A variant may refuse a guess that cannot matter to it, as one that goes by damage does a chance to kill."""
+        return self.name in rule.unused and perturb.changed(rule, **{self.name: self.value}) is None
+
     def bears_on(self, pair: Sequence[Rule]) -> bool:
         """A number that the variants set differently is the question being asked, and no guess."""
         having = [rule for rule in pair if _now(rule, self.name)]

@@ -151,7 +151,8 @@ class Retries:
         rule = self.rules[label]
         key = label, tuple(rival for rival in rivals if rival.fits(rule))
         if key not in self._variants:
-            self._variants[key] = perturb.varied(rule, **{rival.name: rival.value for rival in key[1]})
+            numbers = {rival.name: rival.value for rival in key[1] if not rival.passes_by(rule)}
+            self._variants[key] = perturb.varied(rule, **numbers)
         return self._variants[key], self._measures[label]
 
     def _retry(self, label: str, rivals: Rivals, runner: Runner, tries: int = 1) -> Retry:

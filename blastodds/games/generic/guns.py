@@ -1,7 +1,6 @@
 """A gun's attacks: how many there are, the roll to hit, and what a critical adds."""
 
 from collections.abc import Iterator
-from fractions import Fraction
 
 import blastodds as bo
 from blastodds.games.generic.drifting import counted
@@ -74,12 +73,6 @@ class Gun(Harm):
     critical_pierces: bool = bo.derived(False)
 
     def settle_gun(self) -> None:
-        is_default = self.kill == Fraction(1, 2) and not self.kill.roll
-        if not is_default and self.kill != 1 and self.damage is not None and not (self.chain or self.chart):
-            raise bo.RuleError(
-                f"damage takes the place of kill, so {self.kill.roll or self.kill} would never be rolled. For a roll "
-                "to wound before the damage, give it as chain. If there is none, leave kill out."
-            )
         if isinstance(self.attacks, bo.Roll):
             self.attack_roll, self.attacks = self.attacks, counted("attacks", self.attacks, MOST_ATTACKS)
         self.most_attacks = self.attacks

@@ -76,6 +76,11 @@ class Outline(bo.Numbers):
                 f"template_width is {self.width:g} in, but a teardrop is no wider than its length, "
                 f"and template is {self.sizes()[0]:g} in."
             )
+        if self.partial is not None and self.caught == bo.Caught.CENTRE:
+            raise bo.RuleError(
+                "caught is centre, but partial rolls for every base that is touched and not wholly covered. "
+                "Keep one of the two."
+            )
         corner = math.sqrt(2) if shape == Template.SQUARE else 1
         self.extent = corner * self.size / 2 if self.centred else math.hypot(self.size, self.width / 2)
         self.readings = [self.caught] if self.partial is None else [bo.Caught.TOUCH, bo.Caught.WHOLE]
