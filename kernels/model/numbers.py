@@ -113,10 +113,6 @@ class Fields:
             if name in vars(cls):
                 delattr(cls, name)
 
-    def is_yours(self, name: str) -> bool:
-        """For `prepare`: whether the user set this number, or filled in this cell, even if with its default."""
-        return name in vars(self).get("_yours", ())
-
     if not TYPE_CHECKING:  # so that a type checker still catches a misspelt number
 
         def __getattr__(self, name):

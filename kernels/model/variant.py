@@ -126,7 +126,6 @@ class Variant:
         given = {name: number.parsed for name, number in self.numbers.items() if not number.table}
         wholes, has_names = named.wholes_of(given), any(number.names for number in self.numbers.values())
         n = object.__new__(self.cls)
-        vars(n)["_yours"] = {name for name, number in self.numbers.items() if number.origin == "yours"}
         for name, known in self.cls._fields.items():
             if not known.settable:
                 if known.declared.default is not Missing:
@@ -156,7 +155,6 @@ class Variant:
 
     def _freeze(self, record: Fields, listed_rows: Mapping[int, Row]) -> None:
         cells = vars(record)
-        cells.pop("_yours", None)
         for name, known in record._fields.items():
             layout = known.kind.layout
             if name not in cells:

@@ -10,7 +10,7 @@ from icepool import d6
 import blastodds as bo
 
 RULE = bo.load("generic.attack")
-SURE = RULE.using(hit=1, kill=1)
+SURE = RULE.using(hit=1, kill=1, models=50)
 
 
 def again(die, faces):
@@ -127,7 +127,7 @@ def test_a_check_keeps_its_die_in_a_sweep_and_when_saved():
         ({"hit": "1/2", "reroll_hit": "ones"}, "reroll_hit of ones needs a die"),
         ({"hit": "2d6 >= 7", "reroll_hit": "ones"}, "2d6ro1 >= 7"),
         ({"hit": "d10 <= 5", "reroll_hit": "ones"}, "1 is not the worst"),
-        ({"kill": "4+", "damage": 2}, "kill and damage are both set.*list it in chain"),
+        ({"kill": "4+", "damage": 2}, "never be rolled. For a roll to wound before the damage, give it as chain"),
         ({"critical": 7}, "Give a face from 1 to 6"),
         ({"on_critical": "explodes"}, "wounds, extra_hit or no_save"),
         ({"save": "1/2", "ap": -1}, 'ap needs a die to look at, but save is "1/2"'),

@@ -41,8 +41,7 @@ def test_named_numbers_are_set_swept_and_solved_for():
     swept = bo.sweep(rule, {"power": [0, 2], "agility": [0, 3]}).frame
     assert list(swept["mean"]) == pytest.approx([5 / 36, 2 / 36, 15 / 36, 6 / 36])
     assert dict(bo.solve(rule, vary={"power": "0..5"}, target=1 / 3).best) == {"power": 3}
-    saved = {name: number.value for name, number in rule.numbers.items() if name != "kill"}  # which damage replaces
-    assert RULE.using(**saved).numbers["power"].value == 1
+    assert RULE.using(**{name: number.value for name, number in rule.numbers.items()}).numbers["power"].value == 1
 
 
 def test_a_chance_may_name_a_number():
@@ -112,7 +111,7 @@ SET_UPS = [
     {"board": "square4", "hit": 1, "shots": 2, "barrage": True, "barrage_hit": 0, "barrage_drift": 1},
 ]
 OTHER_VALUES = {
-    "kill": "1/5",
+    "kill": 1,
     "drift": "d3",
     "reduce": 1,
     "drift_step": 2,
@@ -149,10 +148,8 @@ def test_a_number_is_called_unused_only_if_it_changes_nothing(numbers):
     def odds(variant):
         return bo.odds(variant, method="exact").tally.rows
 
-    before, idle = odds(rule), rule.unused
-    if "kill" in idle:  # any other value is refused
-        assert odds(rule.using(kill=1)) == before
-    assert odds(rule.using(**{name: OTHER_VALUES[name] for name in idle & OTHER_VALUES.keys() - {"kill"}})) == before
+    before, idle = odds(rule), rule.variant.unused
+    assert odds(rule.using(**{name: OTHER_VALUES[name] for name in idle & OTHER_VALUES.keys()})) == before
     for name in {"kill", "cover_save", "strength", "template_width", "power", "hit"} & rule.numbers.keys() - idle:
         assert odds(rule.using(**{name: OTHER_VALUES[name]})) != before, name
 

@@ -8,40 +8,34 @@ from battles import GRENADE, RIFLE
 import blastodds as bo
 
 BLAST = bo.load("generic.blast").using(hit=1, directions=4)
-IN_PLACE_OF_KILL = {
-    "damage": "d6",
-    "damage_by_distance": {1: "d6"},
-    "effect": {"1-3": "pinned", "4-6": "killed"},
-    "chain": "3+",
-    "chart": {4: {4: "3+"}},
-}
+DAMAGE = {"damage": "d6", "damage_by_distance": {1: "d6"}}
 
 
 def felled(rule):
     return bo.odds(rule, method="exact").mean("enemy_casualties").fraction
 
 
-@pytest.mark.parametrize("other", IN_PLACE_OF_KILL)
-@pytest.mark.parametrize("kill", ["4+", "1/2", 0.5, "1/3", 0, bo.assumed("4+", plausible=["3+"])])
-def test_kill_is_refused_beside_what_takes_its_place(kill, other):
-    with pytest.raises(bo.RuleError, match=f"kill and {other} are both set.*list it in chain"):
-        BLAST.using(kill=kill).using(**{other: IN_PLACE_OF_KILL[other]})
+@pytest.mark.parametrize("other", DAMAGE)
+@pytest.mark.parametrize("kill", ["4+", "1/3", 0, bo.assumed("4+", plausible=["3+"])])
+def test_kill_is_refused_beside_damage(kill, other):
+    with pytest.raises(bo.RuleError, match=f"{other} takes the place of kill.*give it as chain"):
+        BLAST.using(kill=kill).using(**{other: DAMAGE[other]})
+
+
+@pytest.mark.parametrize(
+    "other", [{"effect": {"1-2": "pinned", "3-6": "killed"}}, {"chain": "3+"}, {"chart": {4: {4: "3+"}}}]
+)
+def test_another_roll_to_kill_replaces_it(other):
+    assert felled(BLAST.using(kill="6+").using(**other)) == F(2, 3)
 
 
 @pytest.mark.parametrize(
     ("name", "numbers", "message"),
     [
-        ("attack", {"kill": "1/2", "damage": 2}, "kill and damage are both set"),
-        ("attack", {"kill": "5+", "chain": "3+"}, "kill and chain are both set"),
-        ("weapon", {"kill": "1/2", "damage": 2, "template": 3}, "kill and damage are both set"),
-        ("battle", {"weapons": [RIFLE, GRENADE | {"kill": "1/2", "damage": 2}]}, "row 2.*kill and damage are both set"),
-        ("blast", {"damage": 2, "figures": bo.line(1, kill="4+")}, "row 1 has a kill"),
-        ("blast", {"damage": 2, "figures": [{"x": 0, "y": 0}, {"x": 1, "y": 0, "kill": "1/2"}]}, "row 2 has a kill"),
-        ("blast", {"effect": {"roll": "d6", "rows": {"1+": "killed"}}, "effect_roll": "d6 + 1"}, "Keep one"),
+        ("weapon", {"kill": "4+", "damage": 2, "template": 3}, "damage takes the place of kill"),
+        ("battle", {"weapons": [RIFLE, GRENADE | {"kill": "4+", "damage": 2}]}, "row 2.*damage takes the place"),
+        ("blast", {"damage": 2, "figures": bo.line(1, kill="3+")}, "row 1 has a kill"),
         ("blast", {"caught": "centre", "partial": "4+"}, "caught is centre, but partial"),
-        ("blast", {"hit": "5+", "scatter_deck": [{"drift": 2, "direction": 0}]}, "no card is a hit"),
-        ("attack", {"models": 10, "figures": [{"wounds": 3}]}, "models is 10, but figures .* lists 1"),
-        ("weapon", {"models": 5, "figures": bo.line(2), "template": 3}, "models is 5, but figures .* lists 2"),
     ],
 )
 def test_refusals(name, numbers, message):

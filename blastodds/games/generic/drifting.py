@@ -1,7 +1,6 @@
 """How a weapon's shots stray: by dice or by cards, and each by itself or following an earlier one."""
 
 from collections.abc import Iterator
-from fractions import Fraction
 
 import blastodds as bo
 
@@ -125,12 +124,6 @@ class Drift(bo.Numbers):
                 raise bo.RuleError(f"{card} has no direction. Give it in degrees clockwise from north.")
             card.east, card.north = bo.heading((card.direction or 0) % 360 / 360)
             card.length = max(card.drift * self.drift_step - self.reduce, 0.0)
-        has_roll_to_hit = 0 < self.hit < 1 and (self.is_yours("hit") or self.hit != Fraction(1, 3))
-        if has_roll_to_hit and all(card.drift for card in self.scatter_deck):
-            raise bo.RuleError(
-                "hit and scatter_deck are both set, but hit is never rolled beside a deck, and no card is a hit. "
-                "Add cards with a drift of 0, or set hit to 0 if every shot scatters."
-            )
         if not 1 <= (cards := sum(card.count for card in self.scatter_deck)) <= MOST_CARDS:
             raise bo.RuleError(f"scatter_deck has {cards:,} cards. Give it from 1 to {MOST_CARDS}.")
         if self.most_shots > cards and not self.reshuffle:

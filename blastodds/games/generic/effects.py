@@ -86,8 +86,6 @@ class Effects(Harm):
 
 
 def effect_table(effect: bo.Table[Effect], roll: bo.Roll | None) -> bo.Table[Effect]:
-    if effect.roll and roll and effect.roll.odds != roll.odds:
-        raise bo.RuleError(f"effect names its dice as {effect.roll}, but effect_roll is {roll}. Keep one of the two.")
     if (roll := effect.roll or roll) is None:
         roll = bo.Roll("d6")
         for row in effect.bands:

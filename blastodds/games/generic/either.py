@@ -10,7 +10,7 @@ from blastodds.games.generic.casualties import Barrage
 from blastodds.games.generic.harm import PROFILE, refuse_own
 from blastodds.games.generic.hits import Hits
 from blastodds.games.generic.targets import Target
-from blastodds.games.generic.volley import ATTACKS, MOST_MODELS, Shooting, Volley, check_models, in_order
+from blastodds.games.generic.volley import ATTACKS, MOST_MODELS, Shooting, Volley, in_order
 
 AIMING = {*Aim.__annotations__, "template_facing", "base", "spacing", "walls"} - {"turns", "distance"}
 
@@ -29,7 +29,6 @@ class Numbers(Arms, Shooting, Hits):
 
     def prepare(self) -> None:
         self.check_range(self.distance)
-        check_models(self, self.models, self.figures)
         self.is_listed = bool(self.figures)
         self.settle_kind(self.attackers)
         if self.is_blast and self.max_drift_share is not None and self.distance is None:

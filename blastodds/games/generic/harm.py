@@ -119,8 +119,8 @@ class Harm(bo.Numbers):
         self.check_kill()
         known: dict[tuple[object, ...], tuple[Fraction, Fraction, Fraction]] = {}
         for figure in figures:
-            self.check_own_numbers(figure)
             if (profile := profile_of(figure)) not in known:
+                self.check_own_numbers(figure)
                 known[profile] = self.chance_to_wound(figure), *self.chances_to_save(figure)
             figure.wounding, figure.save_in_open, figure.save_in_cover = known[profile]  # type: ignore[assignment]
             figure.may_save = figure.save_in_open > 0
@@ -152,17 +152,17 @@ class Harm(bo.Numbers):
         return in_cover if figure.cover else own, in_cover
 
     def check_kill(self) -> None:
-        """Whoever sets kill may mean it as a roll to wound. A kill of 1 is the same whether it is rolled or not."""
-        is_set = self.is_yours("kill") or self.kill.roll or self.kill != Fraction(1, 2)
-        if is_set and self.kill != 1 and (others := self.in_use(*RESULTS, "chart", "chain")):
+        """Whoever gives kill beside damage may mean it as a roll to wound. A chain or a chart is plainly that roll."""
+        is_set = self.kill != 1 and (self.kill.roll or self.kill != Fraction(1, 2))
+        if is_set and not (self.chain or self.chart) and (others := self.in_use("damage", "damage_by_distance")):
             raise bo.RuleError(
-                f"kill and {others[0]} are both set, but kill is never rolled beside {others[0]}. If a hit must pass "
-                'that roll too, list it in chain, as in chain = "4+". Either way, leave kill out here or set it to 1.'
+                f"{others[0]} takes the place of kill, so {self.kill.roll or self.kill} would never be rolled. For a "
+                "roll to wound before the damage, give it as chain. If there is none, leave kill out or set it to 1."
             )
 
     def check_own_numbers(self, figure: Victim) -> None:
         is_replaced = figure.chain or self.in_use("chart", *RESULTS)
-        if is_replaced and figure.is_yours("kill") and not figure.kill == self.kill == 1:
+        if is_replaced and figure.kill != self.kill and not (figure.kill.roll and figure.kill.roll.named):
             raise bo.RuleError(
                 f"{figure} has a kill of {figure.kill}, but a chain, a chart, an effect table or damage takes "
                 "the place of kill. Give that figure its own chain or save."

@@ -43,7 +43,6 @@ class Numbers(Defence, Shooting):
 
     def prepare(self) -> None:
         self.check_range(self.distance)
-        check_models(self, self.models, self.figures)
         for number, roll in ("chart_roll", self.chart_roll), ("critical_damage", self.critical_damage):
             refuse_own(number, roll, self, self.figures)
         self.is_listed = bool(self.figures)
@@ -59,15 +58,6 @@ class Numbers(Defence, Shooting):
         yield "models" if self.is_listed else "figures"
         yield from self.idle_in_shooting(self.distance)
         yield from self.idle_against(self.groups)
-
-
-def check_models(n: bo.Numbers, models: int, figures: Sequence[Target]) -> None:
-    enemies = sum(figure.side == bo.Side.ENEMY for figure in figures)
-    if enemies and n.is_yours("models") and models != enemies:
-        raise bo.RuleError(
-            f"models is {models}, but figures takes its place and lists {enemies}. Give figures a row for each model, "
-            "and leave models out."
-        )
 
 
 def in_order(figures: Sequence[Target]) -> list[Group]:

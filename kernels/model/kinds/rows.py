@@ -195,7 +195,7 @@ class RowsKind(Kind):
                 raise RuleError(f"{context.name} is drawn with walls, and this rule has none. Rub them out.")
             for cells in [entry] if isinstance(entry, dict) else entry.cells(fallback):
                 row = object.__new__(self.row)
-                vars(row).update(fallback | cells, index=len(rows), _yours=cells)
+                vars(row).update(fallback | cells, index=len(rows))
                 where = vars(row).setdefault("_where", f"{context.name}, row {len(rows) + 1}")
                 if missing := [name for name in self.columns if name not in vars(row)]:
                     raise RuleError(f"{where} has no {listed(missing, 'or')}. Fill it in.")
