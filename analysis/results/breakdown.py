@@ -1,26 +1,27 @@
 """A result by figure, by turn and by single trial. Each runs the result's rule again, with the same seed."""
 
+from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
-from itertools import accumulate
+from fractions import Fraction
 from typing import TYPE_CHECKING, Any
 
 from blastodds.analysis.results.listing import Listing
+from blastodds.analysis.results.odds import Result
 from blastodds.analysis.stats.estimate import Estimate, Reason
 from blastodds.analysis.stats.evaluate import simulated
-from blastodds.kernels import job, limits
+from blastodds.kernels import limits
 from blastodds.kernels.backends import engines
 from blastodds.kernels.backends.replay import words
 from blastodds.kernels.errors import RuleError, shown
 from blastodds.kernels.inputs.values import Choice, whole_between
 from blastodds.kernels.model.numbers import Row
 from blastodds.kernels.model.plan_nodes import Passes, writes
+from blastodds.kernels.model.state import Slot
 from blastodds.kernels.plan import Plan
 
 if TYPE_CHECKING:
     import pandas as pd
-
-    from blastodds.analysis.results.odds import Result
 
 _LABELS = "name", "side", "hex", "x", "y"  # the columns that tell one row from another
 _TURNS = 12  # shown of a rule that has no limit
@@ -44,48 +45,35 @@ class Breakdown:
         return of_estimates(self.rows, self.index)
 
 
-def replayed(result: "Result") -> Plan:
-    if result.condition:
-        raise RuleError(
-            "A table by figure, turn or trial covers all the trials. Ask the result itself, not its given()."
-        )
-    if (cache := job.question_cache()) is None:
-        return result.replay_plan()
-    last: tuple[Result, Plan] | None = cache.get(__name__)  # one picture asks for it several times
-    if last is None or last[0] is not result:
-        last = cache[__name__] = result, result.replay_plan()
-    return last[1]
+def counted_in(plan: Plan, loops: Sequence[Passes]) -> dict[str, Slot]:
+    """The outcomes that these loops can change, but for those in words."""
+    touched = writes(loops)
+    return {slot.name: slot for slot in plan.outcomes if slot.name in touched and not slot.words}
 
 
-def _by_pass(result: "Result", plan: Plan, loops: Sequence[Passes], count: int) -> list[dict[str, Estimate]]:
-    running, touched, run = loops[0].items is None, writes(loops), result.run
-    kinds: dict[int, dict[str, Any]] = {
-        place: {"is_chance": running and slot.type == "bool", "unit": result.rule.unit if slot.is_length else ""}
-        for place, slot in enumerate(plan.outcomes)
-        if slot.name in touched and not slot.words
-    }
-    if result.method == "exact":
-        start, means = engines.exact_by_pass(plan, loops, count)
-        if running:
-            means = list(accumulate(means, lambda a, b: [x + y for x, y in zip(a, b, strict=True)], initial=start))[1:]
-        whole = result.tally.is_whole
-        found = [{k: Estimate.exact(row[k], whole=whole, **kind) for k, kind in kinds.items()} for row in means]
-        if not whole and not loops[0].endless:  # each pass has lost the same tail as the whole trial
-            overall = {k: result.mean(plan.outcomes[k].name) for k in kinds}
-            found = [row | {k: one for k, one in overall.items() if one.reason is Reason.HEAVY_TAIL} for row in found]
-    else:
-        found = [
-            {
-                k: simulated({plan.outcomes[k].value(c): n for c, n in row[k].items()}, **kind)
-                for k, kind in kinds.items()
-            }
-            for row in engines.by_pass(plan, loops, count, range(result.tally.total), run.seed, run.threads)
-        ]
-    return [{plan.outcomes[place].name: estimate for place, estimate in row.items()} for row in found]
+def mean_of(found: Fraction | Counter[Any], *, is_chance: bool, whole: bool = True, unit: str = "") -> Estimate:
+    """From an exact mean, or from how often each value came up."""
+    if isinstance(found, Counter):
+        return simulated(found, is_chance=is_chance, unit=unit)
+    return Estimate.exact(found, whole=whole, is_chance=is_chance, unit=unit)
 
 
-def by_figure(result: "Result", table: str = "figures") -> Breakdown:
-    plan = replayed(result)
+def _by_pass(result: Result, plan: Plan, loops: Sequence[Passes], count: int) -> list[dict[str, Estimate]]:
+    slots, running, whole = counted_in(plan, loops), loops[0].items is None, result.tally.is_whole
+
+    def mean(slot: Slot, row: dict[str, Any]) -> Estimate:
+        unit = result.rule.unit if slot.is_length else ""
+        return mean_of(row[slot.name], is_chance=running and slot.type == "bool", whole=whole, unit=unit)
+
+    heavy = {}
+    if result.method == "exact" and not whole and not loops[0].endless:  # each pass has lost the whole trial's tail
+        heavy = {name: one for name in slots if (one := result.mean(name)).reason is Reason.HEAVY_TAIL}
+    rows = engines.by_pass(plan, loops, count, result.trials, result.run.seed, result.run.threads)
+    return [{name: mean(slot, row) for name, slot in slots.items()} | heavy for row in rows]
+
+
+def by_figure(result: Result, table: str = "figures") -> Breakdown:
+    plan = result.replay_plan()
     table = result.rule.roles["figures"] if table == "figures" else table
     if not (loops := plan.over(table)):
         raise RuleError(f"{result.rule.name} has no steps for each row of {shown(table)}, so it has no table of them.")
@@ -101,8 +89,8 @@ def by_figure(result: "Result", table: str = "figures") -> Breakdown:
     return Breakdown(table.removesuffix("s"), rows)
 
 
-def by_turn(result: "Result", turns: int | None = None) -> Breakdown:
-    plan = replayed(result)
+def by_turn(result: Result, turns: int | None = None) -> Breakdown:
+    plan = result.replay_plan()
     if (loop := plan.turns) is None:
         raise RuleError(f"{result.rule.name} has no outermost repeat, so it has no turns.")
     count = (_TURNS if loop.endless else loop.count) if turns is None else whole_between("turns", turns, 1, limits.ROWS)
@@ -117,16 +105,16 @@ def by_turn(result: "Result", turns: int | None = None) -> Breakdown:
     )
 
 
-def _going(result: "Result", loop: Passes, turn: int) -> dict[str, Estimate]:
+def _going(result: Result, loop: Passes, turn: int) -> dict[str, Estimate]:
     """For a loop that counts its passes, the chance that it runs to this one."""
     counted = loop.counts is not None and loop.counts in result.rule.outcomes
     return {"reached": result.chance(f"{loop.counts} >= {turn}")} if counted else {}
 
 
-def sample(result: "Result", trials: int, fields: Sequence[str] | None) -> "pd.DataFrame":
+def sample(result: Result, trials: int, fields: Sequence[str] | None) -> "pd.DataFrame":
     import pandas as pd
 
-    plan, count = replayed(result), whole_between("trials", trials, 1, limits.SAMPLE)
+    plan, count = result.replay_plan(), whole_between("trials", trials, 1, limits.SAMPLE)
     names = [fields] if isinstance(fields, str) else list(fields or result.rule.outcomes)
     kept, finished = engines.sample(plan, names, range(count), result.run.seed)
     frame = pd.DataFrame({name: list(cells) if cells.ndim > 1 else cells for name, cells in kept.items()})

@@ -9,13 +9,12 @@ from functools import cache
 from typing import Any
 from weakref import WeakKeyDictionary
 
-from blastodds.analysis.results.breakdown import Breakdown, replayed
+from blastodds.analysis.results.breakdown import Breakdown, mean_of
 from blastodds.analysis.results.listing import Listing
 from blastodds.analysis.results.odds import Result
 from blastodds.analysis.results.run import Run
 from blastodds.analysis.stats import intervals
 from blastodds.analysis.stats.estimate import Estimate
-from blastodds.analysis.stats.evaluate import simulated
 from blastodds.kernels import limits
 from blastodds.kernels.backends import engines
 from blastodds.kernels.backends.replay import Replay
@@ -71,7 +70,7 @@ class FireMap:
 
     @classmethod
     def of(cls, result: Result, turns: Any = None) -> "FireMap":
-        plan = replayed(result)
+        plan = result.replay_plan()
         if result not in _surveyed or _surveyed[result].turns != checked_turns(plan, turns):
             _surveyed[result] = cls(plan, replace(result.run, trials=result.trials or 0), turns)
         return _surveyed[result]
@@ -90,20 +89,13 @@ class FireMap:
         return Replay(self.plan, trial, self.run.seed, telling=False).fires
 
     def _chance_of(self, weight: Any) -> Estimate:
-        if self.run.method == "exact":
-            return Estimate.exact(Fraction(weight), is_chance=True)
-        return simulated({1: weight, 0: self.found.total - weight}, is_chance=True)
-
-    def _mean(self, name: str, found: Any) -> Estimate:
-        slot = self.plan.slots.get(name)
-        is_chance = slot.type == "bool" if slot else name == "all_out"
-        if not isinstance(found, Counter):
-            return Estimate.exact(Fraction(found), is_chance=is_chance)
-        return simulated({slot.value(code) if slot else code: n for code, n in found.items()}, is_chance=is_chance)
+        counts = Counter({1: weight, 0: self.found.total - weight})
+        return mean_of(Fraction(weight) if self.run.method == "exact" else counts, is_chance=True)
 
     def by_turn(self) -> Breakdown:
-        rows = enumerate(self.found.turns[1:], 1)
-        return Breakdown("turn", {turn: {name: self._mean(name, row[name]) for name in row} for turn, row in rows})
+        chances = {"all_out", *(slot.name for slot in self.plan.outcomes if slot.type == "bool")}
+        rows = ({name: mean_of(row[name], is_chance=name in chances) for name in row} for row in self.found.turns)
+        return Breakdown("turn", dict(enumerate(rows, 1)))
 
     def by_place(self) -> Breakdown:
         rows = zip(self._places.items(), self.found.places, strict=True)

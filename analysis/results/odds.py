@@ -21,6 +21,7 @@ from blastodds.analysis.stats.estimate import Estimate
 from blastodds.analysis.stats.evaluate import NEGLIGIBLE, UNKNOWN, Reader, chance_of
 from blastodds.analysis.stats.measure import Measure, both
 from blastodds.analysis.stats.phrases import rough
+from blastodds.kernels import job
 from blastodds.kernels.errors import RuleError, listed, shown
 from blastodds.kernels.limits import PASSES
 from blastodds.kernels.model.expressions import Value
@@ -105,9 +106,17 @@ class Result(Answer):
 
     def replay_plan(self) -> Plan:
         """The plan again, for what the rows cannot give."""
+        if self.condition:
+            raise RuleError(
+                "A table by figure, turn or trial covers all the trials. Ask the result itself, not its given()."
+            )
         if is_mixed(self.rule):
             raise RuleError("The sides mix their picks, so there is no one trial to look into. Fix them with using().")
-        return self.replay_mixture().shares[0].plan
+        last: dict[Result, Plan] = job.once(Result.replay_plan, dict)  # one picture asks for it several times
+        if (plan := last.get(self)) is None:
+            last.clear()
+            plan = last[self] = self.replay_mixture().shares[0].plan
+        return plan
 
     def replay_mixture(self) -> Mixture:
         """What was run, which is one plan unless the sides mix their picks."""

@@ -112,7 +112,7 @@ def of_plan(plan: Plan) -> object | None:
         else (node.kind, node.count, node.depth, node.counts, node.endless, node.until is None, len(node.body))
         for node in walk(plan.body)
     ]
-    return plan.state, *(slot.name for slot in plan.outcomes), *shape, read
+    return plan.state, *((slot.name, slot.resolution) for slot in plan.outcomes), *shape, read
 
 
 def of_step(plan: Plan, call: Call) -> Callable[[list[Any]], object] | None:

@@ -1,8 +1,6 @@
 """The one way in to the engines. Those that compile are imported only when called, as Numba is slow to load."""
 
-from collections import Counter
 from collections.abc import Sequence
-from fractions import Fraction
 from math import gcd
 from typing import TYPE_CHECKING, Any
 
@@ -69,15 +67,15 @@ def joint(
     return alike.once(key, lambda: simulate.together(plans, trials, seed, threads), lambda rows: rows)
 
 
-def exact_by_pass(plan: Plan, loops: Sequence[Passes], count: int) -> tuple[list[Fraction], list[list[Fraction]]]:
-    """Each outcome's mean as the first of these loops begins, and its mean change in each of their passes."""
-    return exact.changes(plan, loops, count)
-
-
 def by_pass(
-    plan: Plan, loops: Sequence[Passes], count: int, trials: range, seed: int, threads: int | None
-) -> list[tuple[Counter[int], ...]]:
-    """For each of `count` passes and each outcome, how often each code came up."""
+    plan: Plan, loops: Sequence[Passes], count: int, trials: int | None, seed: int = 0, threads: int | None = None
+) -> list[dict[str, Any]]:
+    """For each of `count` passes and each outcome, how often each value came up; or its mean, if `trials` is None.
+
+    For a `repeat` that is the outcome's value after the pass; for an `each`, what the row's passes added to it.
+    """
+    if trials is None:
+        return exact.by_pass(plan, loops, count)
     from blastodds.kernels.backends.native import per_pass
 
     return per_pass.by_pass(plan, loops, count, trials, seed, threads)

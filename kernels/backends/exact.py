@@ -11,7 +11,7 @@ from collections import Counter, defaultdict
 from collections.abc import Callable, Collection, Iterable, Sequence
 from fractions import Fraction
 from functools import cache, partial
-from itertools import islice, repeat
+from itertools import islice, pairwise, repeat
 from typing import Any
 
 from blastodds.kernels import job, limits
@@ -309,16 +309,15 @@ def exact(plan: Plan, work: int = limits.EXACT_WORK) -> Tally:
     return Tally(plan.outcomes, {row: rows[row] for row in sorted(rows)}, total, True, plan.unsettled, plan.infinite)
 
 
-def changes(plan: Plan, loops: Sequence[Passes], count: int) -> tuple[list[Fraction], list[list[Fraction]]]:
-    """Each outcome's mean as the first of these loops begins, and its mean change in each of their passes."""
-    packing = Packing(plan)
-    start: list[Fraction] = []
-    passes = [[Fraction(0)] * len(plan.outcomes) for _ in range(count)]
+def by_pass(plan: Plan, loops: Sequence[Passes], count: int) -> list[dict[str, Fraction]]:
+    """For each of `count` passes, each outcome's mean after it; or for loops over rows, its mean change in it."""
+    packing, start = Packing(plan), dict[str, Fraction]()
+    passes = [{slot.name: Fraction(0) for slot in plan.outcomes} for _ in range(count)]
 
     def watch(loop: Passes, index: int, before: Mass, after: Mass) -> bool:
         if loop in loops:
-            for place, slot in enumerate(plan.outcomes):
-                passes[index][place] += packing.mean(after, slot) - packing.mean(before, slot)
+            for slot in plan.outcomes:
+                passes[index][slot.name] += packing.mean(after, slot) - packing.mean(before, slot)
         return loop in loops and index + 1 == count
 
     walk, mass = Walk(packing, limits.EXACT_WORK, watch), Mass({packing.start: 1})
@@ -326,6 +325,8 @@ def changes(plan: Plan, loops: Sequence[Passes], count: int) -> tuple[list[Fract
     live = live_fields(plan.body, frozenset(slot.name for slot in plan.outcomes))
     for node, later in zip(plan.body, live[1:], strict=True):
         if node in loops and not start:
-            start = [packing.mean(mass, slot) for slot in plan.outcomes]
+            start = {slot.name: packing.mean(mass, slot) for slot in plan.outcomes}
         mass = walk.run([node], mass, (), later)
-    return start, passes
+    for earlier, row in pairwise([start, *passes]) if loops[0].items is None else ():
+        row.update({name: earlier[name] + change for name, change in row.items()})
+    return passes

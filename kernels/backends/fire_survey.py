@@ -23,7 +23,7 @@ class Survey:
     """Weights out of `total`: counts of trials, or exact fractions of 1. Turn 0 is the start."""
 
     total: int
-    turns: list[dict[str, Any]]  # each column's mean, or if simulated, how often it had each code
+    turns: list[dict[str, Any]]  # from turn 1: each column's mean, or if simulated, how often it had each value
     powers: Any  # [power, piece], so that row 0 is the weight with which each piece ever burns
     alight: dict[int, Any]  # for each turn asked for, each piece's weight
     places: list[Any]
@@ -73,7 +73,7 @@ def exactly(plan: Plan, loop: Passes, turns: Sequence[int], places: Sequence[Seq
     means = [{slot.name: packing.mean(mass, slot) for slot in watched(plan)} for mass in after]
     rows = [
         columns(now, before, chances(mass, "alight").get(0, Fraction(0)))
-        for now, before, mass in zip(means, [means[0], *means], after, strict=False)
+        for now, before, mass in zip(means[1:], means, after[1:], strict=False)
     ]
     new = np.diff([by_piece(mass, alight=False) for mass in (*after[:-1], end)], axis=0, prepend=0)
     powers = np.array([[turn**power for turn in range(len(new))] for power in range(POWERS)], object) @ new

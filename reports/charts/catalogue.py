@@ -14,7 +14,7 @@ from blastodds.analysis.questions.suggest.suggest import Suggestions
 from blastodds.analysis.questions.sweep.sweep import Sweep
 from blastodds.analysis.questions.tune.tune import Tuning
 from blastodds.analysis.questions.worth import Worth
-from blastodds.analysis.results import battlefield, fire_map
+from blastodds.analysis.results import fire_map
 from blastodds.analysis.results.answer import Answer
 from blastodds.analysis.results.odds import Result
 from blastodds.analysis.results.totals import Totals
@@ -22,7 +22,6 @@ from blastodds.analysis.study.study import Study
 from blastodds.kernels.errors import RuleError, shown, suggestion
 from blastodds.reports.charts import (
     armoury,
-    battle,
     comparison,
     distribution,
     play,
@@ -30,14 +29,14 @@ from blastodds.reports.charts import (
     stacked,
     suggestions,
     sweep,
-    table,
     tornado,
     totals,
     tuning,
     turns,
     worth,
 )
-from blastodds.reports.scene.board import has_board
+from blastodds.reports.charts.scene import as_chart
+from blastodds.reports.scene.catalogue import scenes
 
 Chart = Callable[..., object]
 Charts = Iterator[tuple[str, Chart]]
@@ -56,9 +55,9 @@ def charts(thing: Answer, variant: str | None = None) -> Charts:
         case Result() | Comparison():
             yield from _of_odds(thing, variant)
         case Solution():
-            yield from of_table(thing.result, thing.cells.words(thing.findings.best)).items()
+            yield from _of_table(thing.result, thing.cells.words(thing.findings.best))
         case Worth():
-            yield from of_table(thing.after, thing.label).items()
+            yield from _of_table(thing.after, thing.label)
 
 
 def _of_question(thing: Answer) -> dict[str, Chart]:
@@ -100,18 +99,8 @@ def _of_question(thing: Answer) -> dict[str, Chart]:
     return {}
 
 
-def of_table(result: Result, label: str = "") -> dict[str, Chart]:
-    """One variant's table as a whole; and then, if it changes as it is played, turn by turn and in one trial."""
-    found: dict[str, Chart]
-    if result.condition:
-        return {}
-    if battlefield.applies(result.rule):
-        found = {"board": battle.board, "battle_turns": battle.battle_turns, "sample_game": battle.sample_game}
-    elif fire_map.applies(result.rule):
-        found = {"burn_map": table.burn_map, "fire_turns": table.fire_turns, "sample_fire": table.sample_fire}
-    else:
-        found = {"board": table.board} if has_board(result) else {}
-    return {kind: partial(chart, result, label) for kind, chart in found.items()}
+def _of_table(result: Result, label: str) -> Charts:
+    return ((kind, as_chart(partial(scene, result), label)) for kind, scene in scenes(result).items())
 
 
 def _of_odds(thing: Result | Comparison, variant: str | None) -> Charts:
@@ -128,11 +117,11 @@ def _of_odds(thing: Result | Comparison, variant: str | None) -> Charts:
     if others:
         yield "variants", partial(comparison.variants, every)
     if spreads := fire_map.applies(first.rule):
-        yield from of_table(first, label).items()
+        yield from _of_table(first, label)
     yield "distribution", partial(distribution.distribution, thing)
     if distribution.is_ordered(thing):
         yield "at_least", partial(distribution.at_least, thing)
     if not spreads:
-        yield from of_table(first, label).items()
+        yield from _of_table(first, label)
     if all(map(turns.has_turns, every.results.values())):
         yield "turns", partial(turns.by_turns, thing)

@@ -1,7 +1,7 @@
 """A scene, drawn with Matplotlib."""
 
-import math
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
+from functools import wraps
 from typing import Any
 
 import numpy as np
@@ -16,11 +16,10 @@ from matplotlib.patches import Circle, Patch, PathPatch
 from matplotlib.path import Path
 
 from blastodds.reports.charts import style
-from blastodds.reports.scene import shapes
 from blastodds.reports.scene.looks import Look
-from blastodds.reports.scene.shapes import Box, Disc, Entry, Fit, Marks, Paths, Pixels, Ruler, Scene, Tiles
+from blastodds.reports.scene.page import Page
+from blastodds.reports.scene.shapes import Disc, Entry, Marks, Paths, Pixels, Ruler, Scene, Tiles
 
-_AROUND, _HEADING, _TALLEST = 1.4, 0.9, 4.6  # inches: above and below a scene; above a strip; and of a scene itself
 _VECTORS = 4_000  # tiles, past which they are drawn as an image
 _SIDES = {  # the way that a label moves, and how it is aligned
     "": ((0, 0), "center", "center_baseline"),
@@ -30,56 +29,30 @@ _SIDES = {  # the way that a label moves, and how it is aligned
 }
 
 
-def _height(ax: Axes, wanted: float, below: float) -> float:
-    """Ask for a height, and give as much of it as leaves room `below` for the key, which then asks for its own."""
-    style.fit(ax, wanted + below)
-    style.fit(ax, height := style.headroom(ax) - below)
-    return height
+class _OnAxes(Page):
+    def __init__(self, ax: Axes) -> None:
+        super().__init__(style.room(ax))
+        self._ax = ax
+
+    def height(self, wanted: float, below: float) -> float:
+        """It leaves room `below` for the key, which then asks for its own."""
+        style.fit(self._ax, wanted + below)
+        style.fit(self._ax, height := style.headroom(self._ax) - below)
+        return height
 
 
-def fitted_to(ax: Axes, beside: float, below: float = 0) -> Fit:
-    """It sizes the chart for a box, leaving so many inches beside or below it for the key."""
+def as_chart(scene_on: Callable[..., Scene], label: str) -> Callable[..., None]:
+    """A function of a Page, as one of an Axes with the same options. `label` names the variant."""
 
-    def fit(box: Box, largest: float = math.inf) -> float:
-        wide, deep, width = box[1] - box[0], box[3] - box[2], max(style.room(ax) - beside, 1)
-        height = _height(ax, min(max(min(width / wide, largest / 72) * deep, 1.9), _TALLEST) + _AROUND, below)
-        return 72 * min(width / wide, max(height - _AROUND, 0.5) / deep)
+    @wraps(scene_on)
+    def chart(ax: Axes, **options: Any) -> None:
+        _show(ax, scene_on(_OnAxes(ax), **options), label)
 
-    return fit
-
-
-def strip(
-    ax: Axes,
-    box: Box,
-    captions: Sequence[str],
-    draw: Callable[[Scene, int], None],
-    largest: float,
-    beside: float,
-    *,
-    tallest: float = 3.4,
-    below: float = 0,
-) -> Scene:
-    """A strip of panels, in the rows that make them largest on this chart, up to that scale.
-
-    They take up to `tallest` inches, and leave so many `beside` and `below` them for the key.
-    """
-    wide, deep, width = box[1] - box[0], box[3] - box[2], 72 * max(style.room(ax) - beside, 1)
-
-    def best(height: float) -> tuple[float, int]:
-        def scale(across: int) -> float:
-            down = math.ceil(len(captions) / across)
-            return min((width / across - shapes.GAP) / wide, (72 * height / down - shapes.CAPTION) / deep, largest)
-
-        return max((scale(across), across) for across in range(1, len(captions) + 1))
-
-    scale, across = best(tallest)
-    height = _height(ax, _HEADING + math.ceil(len(captions) / across) * (scale * deep + shapes.CAPTION) / 72, below)
-    scale, across = best(max(height - _HEADING, 0.5))
-    return shapes.strip(box, captions, across, max(scale, 3.6 / max(wide, deep)), draw)
+    return chart
 
 
-def show(ax: Axes, scene: Scene, label: str) -> None:
-    """As a whole chart. `label` names the variant. A scene with no rulers, such as a strip, is set at the top left."""
+def _show(ax: Axes, scene: Scene, label: str) -> None:
+    """A scene with no rulers, such as a strip, is set at the top left."""
     entries = draw(ax, scene)
     for axis, ruler in zip((ax.xaxis, ax.yaxis), scene.rulers, strict=False):
         _rule(axis, ruler)

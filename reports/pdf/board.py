@@ -11,11 +11,11 @@ from blastodds.analysis.results.wording.battle_report import Report
 from blastodds.analysis.stats.measure import Measure
 from blastodds.analysis.study.study import Study
 from blastodds.kernels.errors import listed
-from blastodds.reports.charts import catalogue
 from blastodds.reports.charts import turns as turn_charts
 from blastodds.reports.pdf import blocks, distributions
 from blastodds.reports.pdf.blocks import Block
 from blastodds.reports.pdf.options import Options
+from blastodds.reports.scene.catalogue import scenes
 
 _DRAWN, _TABLES = 2, 4  # variants, unless the designer names them; and the tables that a battle is drawn on
 _HEIGHT, _TALL = 4.1, 4.55  # inches, so that two boards share a page
@@ -26,7 +26,7 @@ def section(study: Study, options: Options) -> list[Block]:
     if (comparison := distributions.subject(study)) is None:
         return []
     every = study.comparison or comparison
-    drawable = [label for label, result in every.results.items() if catalogue.of_table(result)]
+    drawable = [label for label, result in every.results.items() if scenes(result)]
     labels = drawable[:_DRAWN] if options.boards is None else [one for one in options.boards if one in drawable]
     if labels and all(battlefield.applies(every.rules[label]) for label in labels):
         return blocks.section("The board", _battles(study.comparisons or [every], labels))
@@ -42,13 +42,13 @@ def section(study: Study, options: Options) -> list[Block]:
 
 def _board(label: str, result: Result) -> list[Block]:
     """The chart gives each figure's risk, so there is no table of them. A lone variant has no `label`."""
-    kind, *by_turn = catalogue.of_table(result)
+    kind, *by_turn = scenes(result)
     alone = Comparison({label: result}, [Measure(result.rule.measure)], {})
     return blocks.chart(alone, kind, tallest=_TALL if by_turn else _HEIGHT, variant=label)
 
 
 def _by_turn(label: str, result: Result) -> list[Block]:
-    _, *kinds = catalogue.of_table(result)
+    _, *kinds = scenes(result)
     heading = blocks.words("heading", f"Turn by turn: {label}" if label else "Turn by turn")
     return heading + [block for kind in kinds for block in blocks.chart(result, kind)]
 

@@ -53,7 +53,7 @@ def listing(comparison: Comparison) -> Listing:
 def _both_ways(result: Result) -> tuple[Result, Result] | None:
     if is_mixed(result.rule):
         return None
-    result.replay_plan()  # refuses a rule whose code has changed since
+    result.replay_mixture()  # refuses a rule whose code has changed since
     rule = result.rule
     if result.method == "exact":
         pair = result, _simulated(result)

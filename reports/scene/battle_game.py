@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Iterator
+from functools import partial
 
 import numpy as np
 
@@ -19,9 +20,15 @@ from blastodds.analysis.results.battle_game import (
     Turn,
     Volley,
 )
+from blastodds.analysis.results.battle_survey import game_of
+from blastodds.analysis.results.fire_map import turns_up_to
+from blastodds.analysis.results.odds import Result
+from blastodds.analysis.results.wording.battle_verdict import outcome
 from blastodds.kernels.geometry.grids import Point
-from blastodds.reports.scene.battlefield import BURNING, NAMED, View, box_of, paler
+from blastodds.reports.scene.battlefield import BURNING, NAMED, View, box_of, paler, size_note, strip, totals
+from blastodds.reports.scene.labels import example
 from blastodds.reports.scene.looks import INK, MUTED, WHITE, Look, hexed
+from blastodds.reports.scene.page import Page, Turns, few_enough
 from blastodds.reports.scene.shapes import Box, Scene
 
 _ALIGHT, _BURNT = hexed(BURNING(0.85)), "#8d8780"
@@ -49,7 +56,7 @@ def _templates(game: Game, turn: Turn) -> Iterator[tuple[list[Point], bool]]:
             yield _outline(game, one.marker, one.at, one.way), False
 
 
-def box_for(game: Game) -> Box:
+def _box_for(game: Game) -> Box:
     table, turns = game.table, [_turn(game, 0), *game.turns]
     points = [point for turn in turns for outline, _ in _templates(game, turn) for point in outline]
     for turn in turns:
@@ -59,11 +66,23 @@ def box_for(game: Game) -> Box:
     return box_of(table, points)
 
 
-def caption(game: Game, number: int) -> str:
-    table, fields, left = game.table, _turn(game, number).end, [0] * len(game.table.sides)
-    for index, unit in enumerate(table.units):
-        left[unit.side] += len(table.standing(fields, index))
-    return f"{f'Turn {number}' if number else 'Start'}: {' v '.join(map(str, left))}"
+def replay(result: Result, page: Page, *, trial: int = 0, turns: Turns = None) -> Scene:
+    """`trial` is the one that `explain` tells, with the same seed."""
+    game = game_of(result, trial)
+    box, asked = _box_for(game), few_enough(turns_up_to(len(game.turns), turns))
+    scene = strip(page, box, asked, partial(_add_turn, game, box))
+    whole = Scene(box, scene.scale)  # so that each frame of an animation has the same key
+    for turn in range(len(game.turns) + 1):
+        _add_turn(game, box, whole, turn)
+    scene.key, scene.title, (_, ending) = whole.key, "one game, turn by turn", outcome(game)
+    scene.notes = [
+        example(result.run, trial),
+        *[f"{ending}."] * bool(ending and asked[1:]),
+        f"Captions have the models left, {' v '.join(game.table.sides)}.",
+        size_note(game.table, box),
+        *["A template of rolled size is drawn at its largest."] * any(m.has("size_roll") for m in game.table.markers),
+    ]
+    return scene
 
 
 def _add_arrow(scene: Scene, start: Point, end: Point, look: Look, words: str) -> None:
@@ -75,11 +94,12 @@ def _add_arrow(scene: Scene, start: Point, end: Point, look: Look, words: str) -
         scene.explain("line", look._replace(edge=MUTED), words)
 
 
-def add_turn(scene: Scene, game: Game, box: Box, number: int) -> None:
-    """The table as that turn ends, and what happened in it."""
+def _add_turn(game: Game, box: Box, scene: Scene, number: int) -> str:
+    """The table as that turn ends, and what happened in it. Gives its caption."""
     table, turn, view = game.table, _turn(game, number), View(scene, game.table, box, 6)
-    for index in range(len(table.units)):
-        view.add_models(index, table.point(turn.end, "unit", index), len(table.standing(turn.end, index)))
+    left = [len(table.standing(turn.end, index)) for index in range(len(table.units))]
+    for index, count in enumerate(left):
+        view.add_models(index, table.point(turn.end, "unit", index), count)
     _add_events(view, turn)
     for marker, is_live in enumerate(table.read(turn.end, "live", default=())):
         if is_live:
@@ -98,6 +118,7 @@ def add_turn(scene: Scene, game: Game, box: Box, number: int) -> None:
     if len(table.units) <= NAMED or view.is_large:
         view.name_units(sideways=True)
     view.name_places([str(heat) * (heat > OUT) for heat in heats], names=view.is_large)
+    return totals(table, left)
 
 
 def _add_events(view: View, turn: Turn) -> None:

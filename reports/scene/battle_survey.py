@@ -1,16 +1,31 @@
 """How a battle tends to go: where its units move, where men fall and what burns, over many games."""
 
+from functools import partial
 from typing import Any
 
 import numpy as np
 
-from blastodds.analysis.results.battle_survey import Survey
+from blastodds.analysis.results.battle_survey import Survey, survey_of
+from blastodds.analysis.results.fire_map import turns_up_to
+from blastodds.analysis.results.odds import Result
 from blastodds.kernels.geometry.grids import Point
-from blastodds.reports.scene.battlefield import BURNING, NAMED, View, box_of, paler, side_colours
+from blastodds.reports.scene.battlefield import (
+    BURNING,
+    NAMED,
+    View,
+    box_of,
+    paler,
+    side_colours,
+    size_note,
+    strip,
+    totals,
+)
 from blastodds.reports.scene.looks import MUTED, WHITE, Look, hexed
-from blastodds.reports.scene.shapes import Box, Fit, Ruler, Scene
+from blastodds.reports.scene.page import Page, Turns, few_enough
+from blastodds.reports.scene.shapes import Box, Ruler, Scene
 
 _TRACKS, _CANDIDATES = 30, 128  # games whose paths are drawn, and among which the most typical is found
+_LIGHT_GAMES = 1_024
 _CROSS = 16  # points across the largest
 _RARE = 0.02  # of the most at any place, below which a place is left out
 
@@ -23,7 +38,7 @@ def _point(place: complex) -> Point:
     return float(place.real), float(place.imag)
 
 
-def box_for(survey: Survey) -> Box:
+def _box_for(survey: Survey) -> Box:
     corners = []
     for index, unit in enumerate(survey.table.units):
         at, ranks = _points(survey.at[:, :, index].ravel()), np.array(unit.places or [(0, 0)])
@@ -70,14 +85,15 @@ def typical_path(survey: Survey, unit: int) -> Any:
     return paths[:, np.abs(paths[:, :, None] - paths[:, None, :]).sum(axis=(0, 2)).argmin()]
 
 
-def overview(survey: Survey, fit: Fit, *, light: bool = False) -> Scene:
-    """A `light` scene is one of many, on a page, and has only the typical paths."""
-    table, box = survey.table, box_for(survey)
-    scene = Scene(box, fit(box, 22), "how the battle tends to go", has_long_key=True)
+def overview(result: Result, page: Page) -> Scene:
+    """A light one has only the typical paths."""
+    survey = Survey(result, _LIGHT_GAMES) if page.is_light else survey_of(result)
+    table, box = survey.table, _box_for(survey)
+    scene = Scene(box, page.fit(box, 22, beside=0.8, below=1), "how the battle tends to go", has_long_key=True)
     view = View(scene, table, box, 7)
     for index, (at, count) in enumerate(zip(survey.at[0, 0], survey.left[0, 0], strict=True)):
         view.add_models(index, _point(at), count, " at the start")
-    stops = [stop for index in range(len(table.units)) for stop in _add_paths(view, survey, index, light=light)]
+    stops = [stop for index in range(len(table.units)) for stop in _add_paths(view, survey, index, light=page.is_light)]
     _add_falls(view, survey)
     burning = _add_burning(view, survey.has_burnt.mean(axis=0), "Chance that it burns")
     view.name_units()
@@ -125,14 +141,22 @@ def _add_falls(view: View, survey: Survey) -> None:
         scene.explain("X", Look(paler(MUTED, 0.45), MUTED, 0.6), f"Models fall; largest {most:.2g} a game")
 
 
-def caption(survey: Survey, turn: int) -> str:
-    sides = np.array([unit.side for unit in survey.table.units])
-    left = (survey.left[turn][:, sides == side].sum(axis=1).mean() for side in range(len(survey.table.sides)))
-    return f"{f'Turn {turn}' if turn else 'Start'}: {' v '.join(f'{count:.0f}' for count in left)}"
+def by_turn(result: Result, page: Page, *, turns: Turns = None) -> Scene:
+    """`turns` lists those to show. The usual ones are all, or a dozen that are evenly spread."""
+    box = _box_for(survey := survey_of(result))
+    scene = strip(page, box, few_enough(turns_up_to(survey.turns, turns)), partial(_add_turn, survey, box))
+    scene.title = "where each unit tends to be after each turn"
+    scene.notes = [
+        "A disc’s area is the average number of models there.",
+        f"Captions have the totals, {' v '.join(survey.table.sides)}.",
+        size_note(survey.table, box),
+        f"From {survey.trials:,} simulated games.",
+    ]
+    return scene
 
 
-def add_turn(scene: Scene, survey: Survey, box: Box, turn: int) -> None:
-    """Each unit as discs, whose areas are the number of its models that are there on average."""
+def _add_turn(survey: Survey, box: Box, scene: Scene, turn: int) -> str:
+    """Each unit as discs, whose areas are the number of its models that are there on average. Gives its caption."""
     table, middles, view = survey.table, _middles(survey)[turn], View(scene, survey.table, box, 6)
     across = min(max(1.3 * scene.scale, 2.6), 20 / np.sqrt(max(survey.left.max(), 1)))  # points, for one model
     for index, unit in enumerate(table.units):
@@ -147,3 +171,4 @@ def add_turn(scene: Scene, survey: Survey, box: Box, turn: int) -> None:
     if len(view.ranks) <= NAMED:
         view.name_units()
     view.name_places(burning, names=False)
+    return totals(table, survey.left[turn].mean(axis=0).tolist())

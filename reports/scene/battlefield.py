@@ -1,6 +1,6 @@
 """What every picture of a battle has: the table, the sides' colours, models, and labels that do not overlap."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from typing import Any
 
 import numpy as np
@@ -11,6 +11,7 @@ from blastodds.kernels.geometry.grids import Point
 from blastodds.reports.scene.board import add_terrain
 from blastodds.reports.scene.labels import text_width, wrapped
 from blastodds.reports.scene.looks import BLUE, FLAMES, GREEN, INK, MUTED, RULE, WHITE, Look, hexed, rgb
+from blastodds.reports.scene.page import Page
 from blastodds.reports.scene.shapes import Box, Scene
 
 BURNING = FLAMES._replace(low=0.1, high=0.52)  # it stops short of red, which is a side's
@@ -22,6 +23,8 @@ _WALLS = Look("none", INK, 2.4, (), 2), Look("none", MUTED, 2.2, (0.7, 0.6), 2),
 _BASE = np.array(outlines.circle(1)[:-1:8])
 _SMALLEST = 1.1  # points in the radius of a base, below which it is drawn larger than life
 _NARROWEST = 0.45  # of a table with no edges, the short side as a share of the long one
+_LARGEST, _TALLEST = 16, 6.9  # points to an inch of the table, and inches in a strip
+_PANEL = 200  # points along a panel, up to which a small table is enlarged
 
 
 def side_colours(sides: Sequence[str]) -> list[str]:
@@ -46,6 +49,18 @@ def box_of(table: Battlefield, points: Iterable[Point]) -> Box:
         span = np.maximum(span + 0.1 * span.max() + 3, _NARROWEST * span.max())
     (west, south), (east, north) = ((low + high + way * span) / 2 for way in (-1, 1))
     return float(west), float(east), float(south), float(north)
+
+
+def strip(page: Page, box: Box, turns: Sequence[int], draw: Callable[[Scene, int], str]) -> Scene:
+    largest = max(_LARGEST / min(len(turns), 2.5), _PANEL / max(box[1] - box[0], box[3] - box[2]))
+    scene = page.strip(box, turns, draw, largest, below=1.3, tallest=_TALLEST)
+    scene.has_long_key = True
+    return scene
+
+
+def totals(table: Battlefield, counts: Sequence[float]) -> str:
+    """Each side's models, as in "8 v 6", from each unit's."""
+    return " v ".join(f"{total:.0f}" for total in np.bincount([unit.side for unit in table.units], counts))
 
 
 def size_note(table: Battlefield, box: Box) -> str:

@@ -7,7 +7,6 @@ from dataclasses import replace
 
 import numpy as np
 
-from blastodds.analysis.results.breakdown import replayed
 from blastodds.analysis.results.odds import Result
 from blastodds.kernels import limits
 from blastodds.kernels.board import Board, Model
@@ -15,8 +14,9 @@ from blastodds.kernels.geometry.grids import Cell, Grid, Hexes, Point
 from blastodds.reports.scene.labels import method, terse
 from blastodds.reports.scene.landings import Landings
 from blastodds.reports.scene.looks import FLAMES, GREEN, INK, MUTED, RED, RULE, Look, hexed
+from blastodds.reports.scene.page import LIGHT_TRIALS, Page
 from blastodds.reports.scene.risks import Risks, risks
-from blastodds.reports.scene.shapes import Fit, Ruler, Scale, Scene, box_round
+from blastodds.reports.scene.shapes import Ruler, Scale, Scene, box_round
 
 _RISK = FLAMES._replace(high=0.52)
 _SIDES = ("Enemy", Look(edge="#7a4b00", width=0.8, level=4)), ("Friend", Look(edge="#08304f", width=2.4, level=4))
@@ -24,43 +24,32 @@ _COVER, _DASHED = Look(edge=GREEN, width=1.6, level=4), Look(edge=INK, width=1.2
 _SOLID, _THROWER = Look(RULE, MUTED, 0.8, level=3), Look(INK, level=5)
 _WALLS = Look("none", INK, 3, (), 3.5), Look("none", RED, 3, (0.7, 0.7), 3.5), Look("none", GREEN, 3, (2.5, 0.8), 3.5)
 _SMALLEST = 4  # points in the radius of a base, below which it is drawn larger than life
-LIGHT_TRIALS = 10_000  # enough for whole percents; following each figure is far slower than a plain trial
 _CROWD = 60  # figures, of which more are always drawn to scale
 
 
-def board_of(result: Result) -> Board:
-    """The board as it was played, with any picks made."""
-    return Board(result.rule, replayed(result))
-
-
 def has_board(result: Result) -> bool:
-    if not result.can_replay:
-        return False
-    found = board_of(result)
+    found = Board(result.rule, result.replay_plan())
     return bool(found.figures or (found.landing and (found.line or found.aim or found.grid)))
 
 
-def board_scene(
-    result: Result, fit: Fit, *, measure: str | None = None, close_up: bool = False, light: bool = False
-) -> Scene:
+def board_scene(result: Result, page: Page, *, measure: str | None = None, close_up: bool = False) -> Scene:
     """`measure` is the outcome that marks each figure. A `close_up` drops far landings.
 
-    A `light` scene is one of many, on a page: it has few trials, dots for shading, and is close up if it must be.
+    A light one has dots for shading, and is close up if it must be.
     """
-    most_trials = LIGHT_TRIALS if light else limits.TRIALS
-    plan, trials = replayed(result), result.trials and min(result.trials, most_trials)
+    most_trials = LIGHT_TRIALS if page.is_light else limits.TRIALS
+    plan, trials = result.replay_plan(), result.trials and min(result.trials, most_trials)
     board, risk = Board(result.rule, plan), risks(result, plan, measure, most_trials)
     landings = Landings(result, plan, board.landing, most_trials) if board.landing else None
     points, far = board.extremes(), landings.corners() if landings else []
-    close_up |= (
-        light and bool(board.figures and far) and np.ptp(far, axis=0).max() > 3 * np.ptp(points, axis=0).max() > 0
-    )
+    if page.is_light and board.figures and far:
+        close_up |= np.ptp(far, axis=0).max() > 3 * np.ptp(points, axis=0).max() > 0
     points += [] if close_up else far
     if board.grid:
         points += [board.thrower] if board.thrower else []
         points = [(x + way, y + way) for x, y in points or map(board.grid.centre, board.cells) for way in (-0.6, 0.6)]
     box = box_round(points or [(0, 0)], 0.02 if board.grid else 0.14 if close_up else 0.07)
-    scene, unit = Scene(box, fit(box)), board.unit
+    scene, unit = Scene(box, page.fit(box, beside=2.6)), board.unit
     add_figures(scene, board.figures, risk, on_grid=board.grid is not None)
     if board.grid:
         _add_grid(scene, board, board.grid)
@@ -68,7 +57,7 @@ def board_scene(
     else:
         _add_aim(scene, board, landings)
     if landings:
-        landings.add_to(scene, board, as_dots=light)
+        landings.add_to(scene, board, as_dots=page.is_light)
     add_terrain(scene, board)
     _add_thrower(scene, board)
     scene.rulers = tuple(Ruler(f"{name} ({unit})", board.grid is not None) for name in ("East", "North"))

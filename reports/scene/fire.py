@@ -6,14 +6,16 @@ from typing import Any
 
 import numpy as np
 
-from blastodds.analysis.results.fire_map import FireMap
+from blastodds.analysis.results.fire_map import FireMap, checked_turns
+from blastodds.analysis.results.first_trials import first_trials
 from blastodds.analysis.results.odds import Result
 from blastodds.kernels.board import Board, terrain_of
 from blastodds.kernels.errors import counted
 from blastodds.kernels.fire.ground import Ground, outlines
-from blastodds.reports.scene.labels import CHANCE, method, whole_percent, wrapped
-from blastodds.reports.scene.looks import BLUE, FAINT, FLAMES, INK, MUTED, RULE, WHITE, Look, ink_on
-from blastodds.reports.scene.shapes import Box, Fit, Pixels, Ruler, Scale, Scene
+from blastodds.reports.scene.labels import CHANCE, example, method, whole_percent, wrapped
+from blastodds.reports.scene.looks import BLUE, FAINT, FLAMES, INK, MUTED, RULE, WHITE, Look, ink_on, rgb
+from blastodds.reports.scene.page import LIGHT_TRIALS, Page, Turns, few_enough
+from blastodds.reports.scene.shapes import Box, Pixels, Ruler, Scale, Scene
 
 SHADES = FLAMES._replace(low=0.07)  # it starts off white, so that a piece that never burns stands out from bare ground
 _WHOLE_MAP = 900  # cells: a larger map is cut down to where the fire went
@@ -21,6 +23,7 @@ _TILES = 4_000  # in one scene: with more, a map is drawn as pixels, which keeps
 _NAMES, _LINKS, _LABELS = 30, 600, 1_000  # the most that are worth showing
 _ROUND, _BOXY = np.exp(2j * np.pi * np.arange(48) / 48), np.array([1 + 1j, 1 - 1j, -1 - 1j, -1 + 1j])
 _MODELS = Look(BLUE, WHITE, 0.6, level=4)
+_STATES = {"Not yet burnt": "#e4eadf", "Alight": "#ef8a17", "Burnt out": "#3d4650"}
 
 
 class View:
@@ -144,13 +147,14 @@ class View:
             scene.write(name, at, 7, side="below", gap=17 if is_taken else 1.5)
 
 
-def burn_scene(result: Result, fit: Fit, *, close_up: bool | None = None) -> Scene:
+def burn_map(result: Result, page: Page, *, close_up: bool | None = None) -> Scene:
     """A `close_up` shows only the ground near the fire, as is usual for a large map."""
+    result = first_trials(result, LIGHT_TRIALS) if page.is_light else result
     found = FireMap.of(result)
     chances, lit, turns = found.ever(), found.ground.lit, found.turns[-1]
     view, colours = View(found.ground, chances > 0, close_up), SHADES(chances)
     title = f"the chance that each piece burns within {counted(turns, 'turn')}"
-    scene = Scene(view.box, fit(view.box, view.largest), title, [method(result.run), *view.notes])
+    scene = Scene(view.box, page.fit(view.box, view.largest, beside=1.6), title, [method(result.run), *view.notes])
     view.paint(scene, colours)
     if (size := 12 if len(lit) <= 5 else min(12, 0.83 * scene.scale * view.across)) >= 4:
         scene.marks(view.beside(lit, 0, 0), size, "*", Look(WHITE, INK, 0.6, level=5), "Alight at the start")
@@ -160,4 +164,41 @@ def burn_scene(result: Result, fit: Fit, *, close_up: bool | None = None) -> Sce
     view.add_features(scene, colours, Board(result.rule, found.plan).occupied)
     view.add_surroundings(scene, result.rule.unit)
     scene.shades = Scale(SHADES, 1, "Ever burns", CHANCE)
+    return scene
+
+
+def by_turn(result: Result, page: Page, *, turns: Turns = None, close_up: bool | None = None) -> Scene:
+    """`turns` lists those to show. The usual ones are all, or a dozen that are evenly spread."""
+    found = FireMap.of(result, few_enough(checked_turns(result.replay_plan(), turns)))
+    view, chances = View(found.ground, found.ever() > 0, close_up), {turn: found.alight(turn) for turn in found.turns}
+    most = np.max(list(chances.values())) or 1
+
+    def draw(scene: Scene, turn: int) -> None:
+        view.paint(scene, SHADES(chances[turn] / most), len(chances))
+
+    scene = page.strip(view.box, found.turns, draw, view.largest / 2, beside=1)
+    scene.title, scene.notes = "the chance of being alight after each turn", [method(result.run), *view.notes]
+    scene.shades = Scale(SHADES, most, "Alight", CHANCE)
+    return scene
+
+
+def replay(result: Result, page: Page, *, trial: int = 0, turns: Turns = None, close_up: bool | None = None) -> Scene:
+    """`trial` is the one that `explain` tells, with the same seed."""
+    asked, found = few_enough(checked_turns(result.replay_plan(), turns)), FireMap.of(result)
+    fires, asked = found.sample(trial), asked if turns is not None else sorted({0, *asked})
+    view = View(found.ground, np.isin(np.arange(len(found.ground)), list(fires[-1])), close_up)
+
+    def draw(scene: Scene, turn: int) -> None:
+        strengths = {piece: strength for piece, (strength, _) in fires[turn].items()}
+        states = np.zeros(len(found.ground), int)
+        states[list(strengths)] = [1 if strength >= 0 else 2 for strength in strengths.values()]
+        colours = np.array(list(map(rgb, _STATES.values())))[states]
+        view.paint(scene, colours, len(asked))
+        view.label(scene, {piece: str(n) for piece, n in strengths.items() if n >= 0}, colours)
+
+    scene = page.strip(view.box, asked, draw, view.largest / 2)
+    has_strengths = len(scene.labels) > len(asked)
+    for name, colour in _STATES.items():
+        scene.explain("area", Look(colour), name + " (strength)" * (name == "Alight" and has_strengths))
+    scene.title, scene.notes = "one fire, turn by turn", [example(result.run, trial), *view.notes]
     return scene

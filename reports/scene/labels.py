@@ -33,6 +33,10 @@ def method(run: Run, intervals: str = "", *, count: str = "") -> str:
     return f"Simulated, {count}." + (f" {intervals} are 95% intervals." if intervals else "")
 
 
+def example(run: Run, trial: int) -> str:
+    return f"Trial {trial} of seed {run.seed}: an example, which may not be typical."
+
+
 def terse(figure: Estimate) -> str:
     """A figure for a place with no room for its margin, so it loses any digit that could be out by 2 or more.
 

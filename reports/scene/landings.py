@@ -1,12 +1,10 @@
 """Where a shot comes down: on single points, spread over the table, or in the cells of a grid."""
 
 import math
-from collections import Counter
 from contextlib import suppress
 from dataclasses import replace
 from fractions import Fraction
-from functools import lru_cache
-from typing import Any, cast
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -34,14 +32,11 @@ _SPOT = Look(hexed(BLUES(0.5)))
 _FINE = Fraction(1, 10**6)
 
 
-@lru_cache(maxsize=32)
-def _landing_state(state: Any, fields: tuple[str, str]) -> type:
-    """The same state, with the landing point as its only outcomes."""
-    landing: Any = type("Landing", (state,), {})
-    slots = state._slots
-    landing._slots = {name: replace(slot, hidden=name not in fields) for name, slot in slots.items()}
-    landing._slots |= {n: replace(slots[n], hidden=False, resolution=_FINE) for n in fields if slots[n].type == "float"}
-    return cast(type, landing)
+def _exact(plan: Plan, fields: tuple[str, str]) -> Tally:
+    """With the landing point in place of the outcomes."""
+    landing, slots = plan.up_to(fields), map(plan.slot, fields)
+    landing.outcomes = tuple(replace(slot, resolution=_FINE) if slot.type == "float" else slot for slot in slots)
+    return engines.exact_tally(landing, limits.QUICK_WORK)
 
 
 def _sampled(plan: Plan, fields: tuple[str, str], trials: int, seed: int) -> Any:
@@ -58,8 +53,7 @@ class Landings:
         self.trials: int | None = None
         if result.method == "exact":
             with suppress(NotExact):
-                landing = result.rule.with_parts(state=_landing_state(cast(Any, result.rule.state), fields)).plan()
-                self._count(engines.exact_tally(landing.up_to(fields), limits.QUICK_WORK), *fields)
+                self._count(_exact(plan, fields))
                 return
         self.trials = self._total = min(result.trials or _TRIALS, most_trials, _MOST_TRIALS)
         how = fields, self.trials, result.run.seed
@@ -67,12 +61,10 @@ class Landings:
         self._points, self._weights = alike.once(key, lambda: _sampled(plan, *how), lambda found: found[0])
         self._shares = self._weights / self._total
 
-    def _count(self, tally: Tally, east: str, north: str) -> None:
-        weights = Counter[complex]()
-        for row, weight in tally.rows.items():
-            if row[-1] == FINISHED:
-                place = {slot.name: float(slot.value(code)) for slot, code in zip(tally.outcomes, row, strict=False)}
-                weights[complex(place[east], place[north])] += weight
+    def _count(self, tally: Tally) -> None:
+        east, north = tally.outcomes
+        rows = tally.rows.items()
+        weights = {complex(east.value(x), north.value(y)): weight for (x, y, end), weight in rows if end == FINISHED}
         self._total, self._whole = tally.total, tally.is_whole
         self._points, self._weights = np.array(list(weights), complex), np.array(list(weights.values()), object)
         self._shares = np.array([weight / tally.total for weight in weights.values()])

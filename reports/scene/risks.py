@@ -3,13 +3,13 @@
 import math
 from typing import NamedTuple
 
+from blastodds.analysis.results.breakdown import counted_in, mean_of
 from blastodds.analysis.results.odds import Result
 from blastodds.analysis.stats.estimate import Estimate
-from blastodds.analysis.stats.evaluate import NEGLIGIBLE, simulated
+from blastodds.analysis.stats.evaluate import NEGLIGIBLE
 from blastodds.kernels.backends import engines
 from blastodds.kernels.board import Board
 from blastodds.kernels.errors import RuleError, shown, suggestion
-from blastodds.kernels.model.plan_nodes import writes
 from blastodds.kernels.plan import Plan
 
 _TRIALS = 2_048  # of an exact result, to see whether a figure can count twice
@@ -35,8 +35,7 @@ def risks(result: Result, plan: Plan, outcome: str | None, most_trials: int) -> 
     loops = plan.over(rule.roles["figures"])
     if not board.figures or not loops or result.never_ends or result.cut_off > NEGLIGIBLE:
         return None
-    touched = writes(loops)
-    counted = [slot.name for slot in plan.outcomes if slot.name in touched and not slot.words]
+    counted = counted_in(plan, loops)
     if outcome is None and not counted:
         return None
     outcome = outcome or next(name for name in (rule.measure, *board.harm.names, *counted) if name in counted)
@@ -47,16 +46,12 @@ def risks(result: Result, plan: Plan, outcome: str | None, most_trials: int) -> 
     names = [name if name in counted else plain for name in sided]
     if any(math.isnan(result.mean(name).value) for name in set(names)):
         return None
-    plan = plan.only(names)
-    used = [slot.name for slot in plan.outcomes]
-    places, trials = [used.index(name) for name in names], range(min(result.trials or _TRIALS, most_trials))
-    threads = result.run.threads if len(trials) > _ONE_THREAD else 1
-    rows = engines.by_pass(plan, loops, loops[0].count, trials, result.run.seed, threads)
-    added = [{plan.outcomes[k].value(c): n for c, n in row[k].items()} for row, k in zip(rows, places, strict=True)]
-    is_chance = all(slot.type != "float" for slot in plan.outcomes) and all(one.keys() <= {0, 1} for one in added)
-    if result.trials:
-        shares = [simulated(one, is_chance=is_chance) for one in added]
-    else:
-        exact = zip(engines.exact_by_pass(plan, loops, loops[0].count)[1], places, strict=True)
-        shares = [Estimate.exact(row[k], whole=result.tally.is_whole, is_chance=is_chance) for row, k in exact]
+    plan, count, trials = plan.only(names), loops[0].count, min(result.trials or _TRIALS, most_trials)
+    threads = result.run.threads if trials > _ONE_THREAD else 1
+    rows = engines.by_pass(plan, loops, count, trials, result.run.seed, threads)
+    is_chance = all(slot.type != "float" for slot in plan.outcomes) and all(
+        row[name].keys() <= {0, 1} for row, name in zip(rows, names, strict=True)
+    )
+    added = zip(rows if result.trials else engines.by_pass(plan, loops, count, None), names, strict=True)
+    shares = [mean_of(row[name], is_chance=is_chance, whole=result.tally.is_whole) for row, name in added]
     return Risks(board.without_side(outcome).replace("_", " "), shares)

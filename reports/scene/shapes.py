@@ -1,30 +1,23 @@
 """A scene, and its kinds of shape. Places are in the game's units, north up; type, lines and marks are in points.
 
-A scene is laid out for one `scale`, since that decides which labels fit. Whoever draws it gives a `Fit`, which is told
-the box to be shown and answers with the scale.
+A scene is laid out for one `scale`, since that decides which labels fit. Its `Page` gives the scale.
 """
 
 from collections import Counter
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, field
-from typing import Any, NamedTuple, Protocol
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from blastodds.analysis.stats.estimate import Estimate
 from blastodds.kernels.geometry.grids import Point
 from blastodds.reports.scene.labels import text_width
-from blastodds.reports.scene.looks import INK, RULE, Look, Ramp
+from blastodds.reports.scene.looks import INK, Look, Ramp
 
 Box = tuple[float, float, float, float]  # west, east, south, north
 TYPE, _SMALLEST, _BESIDE = 8, 5, 7  # the sizes of labels
 _MOST_LABELS = 1_000
-CAPTION, GAP = 17, 9  # points above each panel of a strip, and between them
-
-
-class Fit(Protocol):
-    def __call__(self, box: Box, largest: float = ...) -> float:
-        """The scale at which this box will be drawn. There is no gain in more than `largest`."""
 
 
 class Paths(NamedTuple):
@@ -174,18 +167,3 @@ def box_round(points: Any, margin: float) -> Box:
     (west, south), (east, north) = np.min(points, axis=0).tolist(), np.max(points, axis=0).tolist()
     pad = margin * max(east - west, north - south) or 1
     return west - pad, east + pad, south - pad, north + pad
-
-
-def strip(box: Box, captions: Sequence[str], across: int, scale: float, draw: Callable[[Scene, int], None]) -> Scene:
-    """The same box once for each caption, so many to a row. `draw` fills the panel of each number in turn."""
-    west, east, south, north = box
-    step_east, step_south = east - west + GAP / scale, north - south + CAPTION / scale
-    far_east, far_south = east + (min(across, len(captions)) - 1) * step_east, (len(captions) - 1) // across
-    scene = Scene((west, far_east, south - far_south * step_south, north + 0.8 * CAPTION / scale), scale)
-    for number, caption in enumerate(captions):
-        scene.origin = number % across * step_east, -(number // across) * step_south
-        corners = (west, south), (east, south), (east, north), (west, north)
-        scene.paths([corners], Look(edge=RULE, width=0.6, level=3), closed=True)
-        scene.write(caption, (west, north), side="above", gap=2)
-        draw(scene, number)
-    return scene

@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 
 from blastodds.reports.scene.looks import WHITE, Look, hexed
+from blastodds.reports.scene.page import Page
 from blastodds.reports.scene.shapes import Box, Disc, Entry, Label, Marks, Paths, Pixels, Scene, Tiles
 
 Element = tuple[str, dict[str, Any], str]
@@ -15,8 +16,15 @@ _UNITS = 10  # to a point, so that places can be whole numbers
 _CORNERS = {"^": (3, 0), "v": (3, 0.5), "s": (4, 0.5), "D": (4, 0), "*": (10, 0)}  # how many, and how far turned
 
 
-def fit(box: Box, largest: float = math.inf) -> float:
-    return min(_WIDTH / (box[1] - box[0]), _HEIGHT / (box[3] - box[2]), largest)
+class _Phone(Page):
+    is_light = True
+
+    def fit(self, box: Box, largest: float = math.inf, **_key_room: float) -> float:
+        """Its key is set apart from it."""
+        return min(_WIDTH / (box[1] - box[0]), _HEIGHT / (box[3] - box[2]), largest)
+
+
+PAGE = _Phone(_WIDTH / 72)
 
 
 def drawn(scene: Scene) -> dict[str, Any]:

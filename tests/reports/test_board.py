@@ -7,7 +7,6 @@ from pages import Page
 
 import blastodds as bo
 from blastodds.kernels.board import Board
-from blastodds.reports.scene.board import board_of
 
 
 class Raid(bo.Numbers):
@@ -48,7 +47,7 @@ def words(result):
 
 def test_a_rule_with_names_of_its_own_gets_its_board():
     result = bo.odds(RAID, method="exact")
-    board = board_of(result)
+    board = Board(result.rule)
     assert (board.aim, board.radius, [one.friend for one in board.figures]) == ((1, 0), 1, [False, True])
     assert list(result.by_figure()["own_goals"]) == [0, 0.25]
     assert all(part in words(result) for part in ("75", "25", "Template, 2 in across", "Friend", "it lands here 75"))
@@ -106,3 +105,15 @@ def test_all_that_is_in_the_pages_key_is_drawn(tmp_path):
 
 def test_a_lone_turn_has_its_row():
     assert list(bo.odds(BLAST).by_turn()["enemy_casualties"]) == [0.5]
+
+
+def test_an_exact_rule_with_a_decision_gets_its_landings():
+    class Careful(Toll):
+        steadies: bool = bo.scratch(False)
+
+    def throw(dice, n, s):
+        s.east = n.mark_x + 2 * (dice.d(8 if s.steadies else 2) == 1)
+
+    steps = bo.decide("steadies", by="you"), throw, bo.each("squad", fell)
+    rule = bo.Rule(Raid, Careful, *steps, board=NAMES, wants={"you": "felled"})
+    assert "it lands here 87.5%" in words(bo.odds(rule, method="exact"))  # 7 in 8, as it is best to steady

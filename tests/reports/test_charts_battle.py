@@ -11,11 +11,11 @@ import blastodds as bo
 from blastodds.analysis.results.battle_survey import game_of, survey_of
 from blastodds.reports.charts import drawing
 from blastodds.reports.scene import battle_game, battle_survey, svg
-from blastodds.reports.scene.shapes import Marks, Paths, Scene
+from blastodds.reports.scene.shapes import Marks, Paths
 from tests.battles import FARM, battle, blue, red
 
 KINDS = "stacked", "board", "battle_turns", "sample_game"
-RED, BLUE = "#c1272d", "#0072b2"
+RED, BLUE, BLAST = "#c1272d", "#0072b2", "#fff3b0"
 # Reds walk from y = -12 to -6 and throw. In turn 2 the bomb kills the middle three of Blues, at (0, 0).
 CERTAIN = battle(red(-12, carries="1 bomb", orders="close"), blue(), turns=2)
 
@@ -53,18 +53,16 @@ def test_the_survey_follows_the_trials_of_the_result():
 
 
 def test_the_table_marks_the_path_and_where_men_fall():
-    scene = battle_survey.overview(survey_of(odds(CERTAIN)), svg.fit)
+    scene = battle_survey.overview(odds(CERTAIN), svg.PAGE)
     assert marks(scene, "o") == [(0, -6)]
     assert marks(scene, "X") == [(0, 0)]
     assert "Models fall; largest 3 a game" in [entry.words for entry in scene.key]
 
 
 def test_a_turn_of_a_game_has_the_template_and_the_fallen_to_scale():
-    game = game_of(odds(CERTAIN), 0)
-    scene = Scene(box := battle_game.box_for(game), 10)
-    battle_game.add_turn(scene, game, box, 2)
+    scene = battle_game.replay(odds(CERTAIN), svg.PAGE, turns=2)
     assert sorted(marks(scene, "X")) == [(-1.5, 0), (0, 0), (1.5, 0)]
-    (blast,) = (shape for shape in scene.shapes if isinstance(shape, Paths) and shape.look.level == 3)
+    (blast,) = (shape for shape in scene.shapes if isinstance(shape, Paths) and shape.look.fill == BLAST)
     assert np.hypot(*blast.paths[0].T) == pytest.approx(1.5)
     models = {shape.look.fill: len(shape.paths) for shape in scene.shapes if isinstance(shape, Paths)}
     assert (models[RED], models[BLUE]) == (5, 2)

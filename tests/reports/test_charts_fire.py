@@ -171,3 +171,9 @@ def test_the_largest_map_makes_a_small_picture_for_a_pdf(kind):
 def test_refusals(kind, options, words):
     with pytest.raises(bo.RuleError, match=words):
         drawn(bo.odds(fuse), kind, **options)
+
+
+def test_a_fire_with_mixed_picks_opens_with_a_chart_that_it_can_draw():
+    pennies = halves.using(turns=1).wanting(a="burnt == 2", b="-(burnt == 2)").picking("a", chance=[0, 1])
+    result = bo.odds(pennies.picking("b", map=["Fff", "FFf"], blind=True))
+    assert drawn(result).get_title() == "Burnt: the chance of each result"

@@ -1,8 +1,8 @@
 """What a tally of final outcomes cannot give: outcomes pass by pass, and single trials. Both replay a seed."""
 
-from collections import Counter
-from collections.abc import Iterable, Iterator, Sequence
-from contextlib import contextmanager
+from collections import Counter, defaultdict
+from collections.abc import Sequence
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -60,23 +60,36 @@ class Histograms:
         self.parts = [merged(np.hstack(self.parts).T).T]
         return self.parts[0]
 
-    @classmethod
-    def joined(cls, several: Iterable["Histograms"], rows: int) -> list[Counter[int]]:
-        whole, counters = cls(rows), [Counter[int]() for _ in range(rows)]
-        whole.parts = [part for one in several for part in one.parts]
-        for row, value, count in whole._merge().T.tolist():
-            counters[row][value] = count
-        return counters
+    def counters(self) -> list[Counter[int]]:
+        found = [Counter[int]() for _ in range(self._rows)]
+        for row, value, count in self._merge().T.tolist():
+            found[row][value] = count
+        return found
 
 
-class Watching(Program):
-    """Records [0, field, trial] as a loop begins, and in [1 + pass, field, trial] the change in each pass."""
+class Watcher(Program):
+    """Plays trials, and counts the values of some fields in each pass of some loops.
+
+    Its record has [0, field, trial] as a loop begins, and in [1 + pass, field, trial] the change in each pass.
+    """
 
     compacts = False
 
-    def __init__(self, kernel: Kernel, loops: Sequence[Passes], slots: Sequence[Slot], passes: int, chunk: int) -> None:
+    def __init__(
+        self,
+        kernel: Kernel,
+        loops: Sequence[Passes],
+        slots: Sequence[Slot],
+        passes: int,
+        chunk: int,
+        seed: int,
+        stop: Any,
+    ) -> None:
         self._loops, self._slots, self._record = loops, slots, np.zeros((passes + 1, len(slots), chunk), np.int64)
+        self.counts = defaultdict[str, Histograms](lambda: Histograms(passes))
         super().__init__(kernel, [])
+        self.after_trials()
+        self._machine = Machine([self.plan], self.ops, (), seed, stop)
 
     def _keep(self, row: int, loop: Passes, sign: int, apart: int) -> None:
         for place, slot in enumerate(self._slots):
@@ -92,51 +105,52 @@ class Watching(Program):
         if loop in self._loops:
             self._keep(1, loop, sign, self._record[0].size)
 
-    @contextmanager
-    def reading(self, trials: int, *, running: bool) -> Iterator[Any]:
-        """[field, pass, trial], with each pass's change or the `running` total, up to where nothing more changes.
-
-        It is the record itself, which is then cleared for the next chunk.
-        """
-        last = next((row for row in range(len(self._record) - 1, 0, -1) if np.count_nonzero(self._record[row])), 0)
-        record = self._record[: last + 2]
-        for row in range(1, len(record)) if running else ():
-            record[row] += record[row - 1]
-        yield record[:, :, :trials].swapaxes(0, 1)
-        record[:] = 0
+    def after_trials(self) -> None:
+        """A subclass may add operations here."""
 
     def length(self, loop: Passes) -> int:
         watched = len(self._record) - 1
         return watched if loop in self._loops and loop.count > watched else super().length(loop)
 
-
-class _Watcher:
-    def __init__(self, kernel: Kernel, loops: Sequence[Passes], passes: int, chunk: int, seed: int, stop: Any) -> None:
-        self._program = Watching(kernel, loops, kernel.plan.outcomes, passes, chunk)
-        self._machine = Machine([kernel.plan], self._program.ops, (), seed, stop)
-        self._running = loops[0].items is None
-        self.counts = [Histograms(passes) for _ in kernel.plan.outcomes]
+    def to_count(self, fields: dict[str, Any]) -> dict[str, Any]:
+        """Arrays by pass and trial, from each field's part of the record."""
+        return {name: cells[1:] for name, cells in fields.items()}
 
     def play(self, first: int, last: int) -> None:
         self._machine.play(first, last)
-        with self._program.reading(last - first, running=self._running) as record:
-            for counts, cells in zip(self.counts, record, strict=True):
-                counts.add(cells[1:])
+        if len(self._record) == 1:
+            return
+        changed = next((row for row in range(len(self._record) - 1, 0, -1) if np.count_nonzero(self._record[row])), 0)
+        record = self._record[: changed + 2]  # up to a pass in which nothing changes, which stands for the rest
+        for row in range(1, len(record)) if self._loops[0].items is None else ():
+            record[row] += record[row - 1]
+        fields = {slot.name: record[:, place, : last - first] for place, slot in enumerate(self._slots)}
+        for name, cells in self.to_count(fields).items():
+            self.counts[name].add(cells)
+        record[:] = 0
+
+
+def joined(watchers: Sequence[Watcher], passes: int) -> list[dict[str, Counter[Any]]]:
+    """For each pass, by name, how often each value came up."""
+    first, *others = watchers
+    for other in others:
+        for name, counts in other.counts.items():
+            first.counts[name].parts += counts.parts
+    found = [dict[str, Counter[Any]]() for _ in range(passes)]
+    for name, counts in first.counts.items():
+        slot = first.plan.slots.get(name)
+        for row, codes in zip(found, counts.counters(), strict=True):
+            row[name] = Counter({slot.value(code): count for code, count in codes.items()}) if slot else codes
+    return found
 
 
 @again_if_outgrown
 def by_pass(
-    plan: Plan, loops: Sequence[Passes], count: int, trials: range, seed: int, threads: int | None
-) -> list[tuple[Counter[int], ...]]:
-    """For each of `count` passes and each outcome, how often each code came up.
-
-    For a `repeat` that is the outcome's value after the pass; for an `each`, what the row's passes added to it.
-    """
-    kernel, width = Kernel(plan), len(plan.outcomes)
-    chunk = BLOCK * max(8, _CELLS // (BLOCK * width * (count + 1)))
-    workers = share_out(lambda stop: _Watcher(kernel, loops, count, chunk, seed, stop), trials, chunk, threads)
-    by_outcome = (Histograms.joined((worker.counts[k] for worker in workers), count) for k in range(width))
-    return list(zip(*by_outcome, strict=True))
+    plan: Plan, loops: Sequence[Passes], count: int, trials: int, seed: int, threads: int | None
+) -> list[dict[str, Counter[Any]]]:
+    chunk = BLOCK * max(8, _CELLS // (BLOCK * len(plan.outcomes) * (count + 1)))
+    watcher = partial(Watcher, Kernel(plan), loops, plan.outcomes, count, chunk, seed)
+    return joined(share_out(watcher, range(trials), chunk, threads), count)
 
 
 @again_if_outgrown

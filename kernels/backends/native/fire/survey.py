@@ -1,17 +1,15 @@
 """A survey of a simulated fire, made by playing its seed again."""
 
-from collections import defaultdict
 from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
 
 from blastodds.kernels.backends.fire_survey import POWERS, Survey, columns, watched
-from blastodds.kernels.backends.native.driver_host import Machine
 from blastodds.kernels.backends.native.fire import survey_kernel
 from blastodds.kernels.backends.native.kernel import Kernel
 from blastodds.kernels.backends.native.memory import BLOCK, Packed, aligned, view
-from blastodds.kernels.backends.native.per_pass import Histograms, Watching
+from blastodds.kernels.backends.native.per_pass import Watcher, joined
 from blastodds.kernels.backends.native.sizes import again_if_outgrown
 from blastodds.kernels.backends.native.threads import share_out
 from blastodds.kernels.model.plan_nodes import Passes
@@ -20,21 +18,21 @@ from blastodds.kernels.plan import Plan
 _CELLS = 1 << 20  # of a chunk's record of its turns
 
 
-class _Surveyor(Watching):
+class _Surveyor(Watcher):
     def __init__(self, kernel: Kernel, loop: Passes, asked: dict[str, Any], chunk: int, seed: int, stop: Any) -> None:
         pieces, slots = len(kernel.plan.n.ground), watched(kernel.plan)  # type: ignore[attr-defined]
         self.powers = np.zeros((POWERS, pieces), np.int64)
         self.alight = np.zeros((asked["row"].max() + 1, pieces), np.int64)
         self.places = np.zeros(len(asked["first"]) - 1, np.int64)
-        self.turns = defaultdict[str, Histograms](lambda: Histograms(loop.count + 1))
         counts = {"powers": self.powers.ravel(), "alight": self.alight.ravel(), "places": self.places}
         scratch = {"seen": aligned(pieces), "reached": aligned(BLOCK, np.int8)}
         self._survey = Packed(survey_kernel.LAYOUT, asked | counts | scratch)
-        super().__init__(kernel, [loop], slots, loop.count, chunk)
+        super().__init__(kernel, [loop], slots, loop.count, chunk, seed, stop)
+
+    def after_trials(self) -> None:
         self.call_engine(survey_kernel, self._survey)
         assert self.fire_memory
         self._survey.update(fire=view(self.fire_memory.address, 1))
-        self._machine = Machine([self.plan], self.ops, (), seed, stop)
 
     def before_loop(self, loop: Passes) -> None:
         super().before_loop(loop)
@@ -48,12 +46,11 @@ class _Surveyor(Watching):
 
     def play(self, first: int, last: int) -> None:
         self._survey.update(left=last - first)
-        self._machine.play(first, last)
-        with self.reading(last - first, running=True) as record:
-            fields = dict(zip((slot.name for slot in self._slots), record, strict=True))
-            before = {name: np.vstack([cells[:1], cells[:-1]]) for name, cells in fields.items() if name[0] == "_"}
-            for name, cells in columns(fields, before, (fields["alight"] == 0).astype(np.int64)).items():
-                self.turns[name].add(cells)
+        super().play(first, last)
+
+    def to_count(self, fields: dict[str, Any]) -> dict[str, Any]:
+        now, before = super().to_count(fields), {name: cells[:-1] for name, cells in fields.items()}
+        return columns(now, before, (now["alight"] == 0).astype(np.int64))
 
 
 @again_if_outgrown
@@ -72,8 +69,5 @@ def simulated(
     asked = {"row": row, "first": first, "members": np.array([piece for at in places for piece in at], np.int64)}
     kernel, chunk = Kernel(plan), BLOCK * max(1, _CELLS // (BLOCK * len(watched(plan)) * len(row)))
     found = share_out(lambda stop: _Surveyor(kernel, loop, asked, chunk, seed, stop), range(trials), chunk, threads)
-    names = dict.fromkeys(name for one in found for name in one.turns)
-    by_name = [Histograms.joined((one.turns[name] for one in found), len(row)) for name in names]
-    by_turn = [dict(zip(names, counters, strict=True)) for counters in zip(*by_name, strict=True)]
     powers, alight, reached = (np.sum([vars(one)[name] for one in found], 0) for name in ("powers", "alight", "places"))
-    return Survey(trials, by_turn, powers, dict(zip(turns, alight, strict=True)), reached.tolist())
+    return Survey(trials, joined(found, loop.count), powers, dict(zip(turns, alight, strict=True)), reached.tolist())
