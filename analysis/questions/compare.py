@@ -16,7 +16,6 @@ from blastodds.analysis.results.odds import Measures, Result, measures_of
 from blastodds.analysis.results.paired import difference
 from blastodds.analysis.results.run import Run
 from blastodds.analysis.results.runner import Runner
-from blastodds.analysis.results.wording import meaning
 from blastodds.analysis.results.wording.figures import MEASURE, VARIANT, NamedFigure
 from blastodds.analysis.stats.estimate import Estimate
 from blastodds.analysis.stats.evaluate import Reader
@@ -58,11 +57,9 @@ class Comparison(Answer):
     def _has_words(self, measure: Measure) -> bool:
         return bool(self.results[self.baseline].reader(self.measure_for(self.baseline, measure)).words)
 
-    def heading_of(self, measure: Measure) -> str:
-        return meaning.heading(measure, *self.rules.values())
-
-    def measure_named(self, measure: str | Measure | None) -> Measure:
-        return Measure.among(self.measures, measure)
+    def column_for(self, measure: Measure) -> str:
+        """The heading of a column of its figures."""
+        return "Swing" if measure.inside_sd else "Chance" if self.mean(self.baseline, measure).is_chance else "Average"
 
     def measure_for(self, label: str, measure: str | Measure | None) -> Measure:
         """The measure as this variant reads it: one with a measure of its own uses that for the first."""
@@ -149,17 +146,14 @@ class Comparison(Answer):
         return {label: result.rule for label, result in self.results.items()}
 
     def listings(self) -> list[Listing]:
-        listings = []
-        for measure in self.measures:
-            if self._has_words(measure):
-                listings.append(distribution.side_by_side(self.distributions(measure), _WORDS))
-                continue
-            rows = [row[1:] for row in figure_rows.lines_of(row for row in self.rows() if row.measure == measure)]
-            width = 2 if len(rows) == 1 else 4 if any(row[3] for row in rows) else 3
-            figure = "Chance" if self.mean(self.baseline, measure).is_chance else "Average"
-            header, cells = ("Variant", figure, "Difference", "Note")[:width], [row[:width] for row in rows]
-            listings.append(Listing(measure.heading, header, cells, kind=Kind.UNORDERED, vital=[0]))
-        return listings
+        return list(map(self._listing, self.measures))
+
+    def _listing(self, measure: Measure) -> Listing:
+        if self._has_words(measure):
+            return distribution.side_by_side(self.distributions(measure), _WORDS)
+        rows = [row[1:] for row in figure_rows.lines_of(row for row in self.rows() if row.measure == measure)]
+        header = "Variant", self.column_for(measure), "Difference", "Note"
+        return Listing(self.heading_of(measure), header, rows, kind=Kind.UNORDERED, vital=[0]).trimmed()
 
     def named_figures(self) -> list[NamedFigure]:
         return [self._named_figure(label, measure) for measure in self.measures for label in self.results]

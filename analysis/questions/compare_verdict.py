@@ -1,8 +1,10 @@
 """A comparison in sentences: each variant against the baseline, in the designer's order, and which is the swingier."""
 
 import math
+from collections.abc import Mapping
 from typing import TYPE_CHECKING
 
+from blastodds.analysis.results.odds import Result
 from blastodds.analysis.results.wording import meaning
 from blastodds.analysis.stats import phrases
 from blastodds.analysis.stats.estimate import Estimate
@@ -24,20 +26,31 @@ def sentences(comparison: "Comparison") -> list[str]:
     heading = comparison.heading_of(measure)
     if comparison.is_in_words:
         if not others or comparison.own_measures or not (word := _most_moved(comparison)):
-            chances = comparison.results[base].likeliest(comparison.measure_for(base, None))
+            chances = comparison.distributions()[base].likeliest()
             return [f"{heading}{f' with “{base}”' if others else ''}: {chances}."]
         measure, heading = Measure(f"({measure.of}) == {word}", measure.given), f"{heading} is {word.replace('_', ' ')}"
     means = {label: comparison.mean(label, measure) for label in comparison.results}
     if not others and not math.isnan(means[base].value):
         return [f"{heading}: {phrases.stated(means[base])}."]
     known = {label: mean for label, mean in means.items() if not math.isnan(mean.value)}
-    told = _without_average(comparison, means) + _compared(comparison, measure, known)
+    lacking = {label: _why_none(comparison.results[label], mean) for label, mean in means.items() if label not in known}
+    told = [f"{clause}." for clause in by_variant(lacking, is_alone=not others)] + _compared(comparison, measure, known)
     return [f"{heading}: {told[0]}", *map(meaning.capital, told[1:]), *_swing(comparison, measure, means)]
 
 
-def some(labels: list[str]) -> str:
-    """A few labels in quotes, and a count of any more."""
-    return listed((f"“{label}”" for label in labels), most=_NAMED, rest="others")
+def by_variant(clauses: Mapping[str, str], *, is_alone: bool) -> list[str]:
+    """Each variant's clause, but once for all that share it: "with “A” and “B” it goes on for ever"."""
+    told = []
+    for clause in filter(None, dict.fromkeys(clauses.values())):
+        labels = (f"“{label}”" for label in clauses if clauses[label] == clause)
+        told.append(clause if is_alone else f"with {listed(labels, most=_NAMED, rest='others')} {clause}")
+    return told
+
+
+def for_ever(result: Result) -> str:
+    """A clause, if some of its trials never end."""
+    chance = result.chance("never_ends")
+    return f"it goes on for ever{'' if chance.value == 1 else f' {phrases.times(chance)}'}" if chance.value else ""
 
 
 def is_within_noise(comparison: "Comparison", label: str, measure: Measure) -> bool:
@@ -53,20 +66,12 @@ def _most_moved(comparison: "Comparison") -> str:
     first = every[0]
     if not all(one.counts and one.reader.words == first.reader.words for one in every):
         return ""
-    shares = {code: [one.counts[code] / one.counts.total() for one in every] for code in first.reader.words}
+    shares = {code: [one.share(code) for one in every] for code in first.reader.words}
     return first.reader.words[max(shares, key=lambda code: round(max(shares[code]) - min(shares[code]), 12))]
 
 
-def _without_average(comparison: "Comparison", means: dict[str, Estimate]) -> list[str]:
-    lacking: dict[str, list[str]] = {}
-    for label, mean in means.items():
-        if math.isnan(mean.value):
-            said, result = f"there is no average ({mean.note})", comparison.results[label]
-            if mean.has_no_end and result.never_ends:
-                often = "" if result.never_ends == 1 else f" {phrases.times(result.chance('never_ends'))}"
-                said = f"it goes on for ever{often}"
-            lacking.setdefault(said, []).append(label)
-    return [f"with {some(labels)} {said}." if len(means) > 1 else f"{said}." for said, labels in lacking.items()]
+def _why_none(result: Result, mean: Estimate) -> str:
+    return (mean.has_no_end and for_ever(result)) or f"there is no average ({mean.note})"
 
 
 def _compared(comparison: "Comparison", measure: Measure, means: dict[str, Estimate]) -> list[str]:

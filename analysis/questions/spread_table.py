@@ -1,9 +1,9 @@
 """The fire-spread tables, for pandas."""
 
 from collections.abc import Sequence
-from typing import TYPE_CHECKING
 
 from blastodds.analysis.load.rules import as_rule
+from blastodds.analysis.results import frames
 from blastodds.analysis.results.fire_map import FireMap, checked_turns
 from blastodds.analysis.results.odds import Result
 from blastodds.analysis.results.play.mixture import Mixture
@@ -12,9 +12,6 @@ from blastodds.analysis.results.runner import Runner
 from blastodds.kernels.errors import RuleError, shown, suggestion
 from blastodds.kernels.plan import Plan
 from blastodds.kernels.rule import Rule
-
-if TYPE_CHECKING:
-    import pandas as pd
 
 _KINDS = "turn", "piece", "place", "area"
 
@@ -28,7 +25,7 @@ def spread_table(
     trials: int | None = None,
     seed: int = 0,
     threads: int | None = None,
-) -> "pd.DataFrame":
+) -> frames.Frame:
     """How a fire spreads, as a table. The figures come first, and each one's interval in `x_low` and `x_high` after.
 
     Args:
@@ -62,15 +59,13 @@ def spread_table(
     return frame.rename_axis(columns="house rule") if rule.house_rule else frame
 
 
-def _table(found: FireMap, by: str) -> "pd.DataFrame":
-    from blastodds.analysis.results.frames import of_columns
-
+def _table(found: FireMap, by: str) -> frames.Frame:
     if by == "piece":
-        return of_columns(found.by_piece()).set_index("piece")
+        return frames.of_columns(found.by_piece()).set_index("piece")
     return (found.by_turn() if by == "turn" else found.by_place()).frame()
 
 
-def _figures_first(frame: "pd.DataFrame") -> "pd.DataFrame":
+def _figures_first(frame: frames.Frame) -> frames.Frame:
     """pandas hides the middle of a wide table, so the intervals go last, and `burnt` first."""
     intervals = {f"{name}_{end}" for name in frame.columns for end in ("low", "high")}
     return frame[sorted(frame.columns, key=lambda name: (name in intervals, name != "burnt"))]

@@ -118,7 +118,7 @@ class Worth(Answer):
 
     def _figures(self) -> str:
         before, after = phrases.side_by_side(self.before.mean(self.measure), self.after.mean(self.measure))
-        return f"{meaning.heading(self.measure, self.rule)}: {after} with it, and {before} without."
+        return f"{self.heading_of(self.measure)}: {after} with it, and {before} without."
 
     def _cautions(self) -> Iterable[str]:
         match, curve = self.match, self.exchange.curve()
@@ -147,7 +147,7 @@ class Worth(Answer):
             amount = self.amount if move is None else Estimate.exact(move, unit=self.amount.unit)
             points = self.price and (self.points if move is None else scaled(amount, self.price))
             rows.append((label, result.mean(self.measure), amount, points or None))
-        header = "Case", meaning.heading(self.measure, self.rule), f"Worth, in {self.number}", "Points"
+        header = "Case", self.heading_of(self.measure), f"Worth, in {self.number}", "Points"
         note = "Its worth is read off a straight line between the neighbouring values." * (len(self.match.moves) > 1)
         return [Listing("", header, rows, note).trimmed()]
 

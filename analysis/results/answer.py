@@ -12,12 +12,12 @@ from os import PathLike
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, NamedTuple, Self
 
-from blastodds.analysis.results import figure_rows
+from blastodds.analysis.results import figure_rows, frames
 from blastodds.analysis.results.as_json import described, without_folders
 from blastodds.analysis.results.figure_rows import FigureRow
 from blastodds.analysis.results.listing import Listing
 from blastodds.analysis.results.run import Run
-from blastodds.analysis.results.wording import figures, own
+from blastodds.analysis.results.wording import figures, meaning, own
 from blastodds.analysis.stats.estimate import Estimate
 from blastodds.analysis.stats.measure import Measure
 from blastodds.kernels.errors import RuleError
@@ -26,7 +26,6 @@ from blastodds.kernels.rule import Rule
 from blastodds.kernels.version import VERSION
 
 if TYPE_CHECKING:
-    import pandas as pd
     from matplotlib.axes import Axes
 
     from blastodds.analysis.vary.axis import Axis
@@ -100,6 +99,13 @@ class Answer(ABC):
         """The rules that it ran, by label, the baseline first."""
         return {self.rule.name: self.rule}
 
+    def measure_named(self, measure: str | Measure | None) -> Measure:
+        return Measure.among(self.measures, measure)
+
+    def heading_of(self, measure: Measure) -> str:
+        """What its sentences, tables and charts all call a measure."""
+        return meaning.heading(measure, *self.rules.values())
+
     def rows(self) -> list[FigureRow]:
         """Every figure that it gives, in one long table."""
         return []
@@ -109,7 +115,7 @@ class Answer(ABC):
         return {}
 
     @property
-    def frame(self) -> "pd.DataFrame":
+    def frame(self) -> frames.Frame:
         """A row for each figure, with its interval."""
         frame = figure_rows.as_frame([row for row in self.rows() if not row.aside])
         frame.attrs["partial"] = self.partial

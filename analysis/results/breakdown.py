@@ -4,8 +4,9 @@ from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
 from fractions import Fraction
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
+from blastodds.analysis.results import frames
 from blastodds.analysis.results.listing import Listing
 from blastodds.analysis.results.odds import Result
 from blastodds.analysis.stats.estimate import Estimate, Reason
@@ -19,9 +20,6 @@ from blastodds.kernels.model.numbers import Row
 from blastodds.kernels.model.plan_nodes import Passes, writes
 from blastodds.kernels.model.state import Slot
 from blastodds.kernels.plan import Plan
-
-if TYPE_CHECKING:
-    import pandas as pd
 
 _LABELS = "name", "side", "hex", "x", "y"  # the columns that tell one row from another
 _TURNS = 12  # shown of a rule that has no limit
@@ -39,10 +37,8 @@ class Breakdown:
         header = [name.replace("_", " ").capitalize() if len(name) > 1 else name for name in (self.index, *names)]
         return Listing(f"By {self.index}", header, [(key, *map(row.get, names)) for key, row in self.rows.items()])
 
-    def frame(self) -> "pd.DataFrame":
-        from blastodds.analysis.results.frames import of_estimates
-
-        return of_estimates(self.rows, self.index)
+    def frame(self) -> frames.Frame:
+        return frames.of_estimates(self.rows, self.index)
 
 
 def counted_in(plan: Plan, loops: Sequence[Passes]) -> dict[str, Slot]:
@@ -111,7 +107,7 @@ def _going(result: Result, loop: Passes, turn: int) -> dict[str, Estimate]:
     return {"reached": result.chance(f"{loop.counts} >= {turn}")} if counted else {}
 
 
-def sample(result: Result, trials: int, fields: Sequence[str] | None) -> "pd.DataFrame":
+def sample(result: Result, trials: int, fields: Sequence[str] | None) -> frames.Frame:
     import pandas as pd
 
     plan, count = result.replay_plan(), whole_between("trials", trials, 1, limits.SAMPLE)

@@ -2,18 +2,31 @@
 
 import math
 from collections.abc import Sequence
+from functools import partial
 from itertools import accumulate
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from blastodds.analysis.results.listing import Listing
-from blastodds.analysis.results.odds import Result
 from blastodds.analysis.results.wording import meaning
 from blastodds.analysis.stats.estimate import Estimate
 from blastodds.analysis.stats.evaluate import UNKNOWN, chance_of
 from blastodds.analysis.stats.measure import Measure
+from blastodds.analysis.stats.phrases import rough
+from blastodds.kernels.errors import listed
 from blastodds.kernels.model.expressions import Value
 
+if TYPE_CHECKING:
+    from blastodds.analysis.results.odds import Result
+
 _TAIL = 0.001  # of a long distribution, gathered into one range at each end
+_TOLD = 5  # results in a sentence
+
+
+class Line(NamedTuple):
+    value: Value
+    exactly: Estimate
+    at_least: Estimate
+    at_most: Estimate
 
 
 class Range(NamedTuple):
@@ -27,17 +40,22 @@ class Range(NamedTuple):
 class Distribution:
     """One variant's distribution of one measure."""
 
-    def __init__(self, result: Result, measure: str | Measure | None) -> None:
-        measure = Measure.read(result.rule.measure if measure is None else measure)
+    def __init__(self, result: "Result", measure: str | Measure | None) -> None:
+        measure = result.measure_named(measure)
         measure = measure.inside_sd or measure
         self.result, self.reader = result.watching(measure), result.reader(measure)
         self.counts = self.reader.counts(self.result.tally)
         self.values = sorted(filter(math.isfinite, self.counts))
+        self.is_worded = self.reader.is_event or bool(self.reader.words)  # yes and no are words too
+
+    @property
+    def is_certain(self) -> bool:
+        return self.reader.is_certain(self.counts, self.result.tally)
 
     @property
     def is_ordered(self) -> bool:
         """Whether "at least" means anything."""
-        return bool(self.counts) and not (self.reader.is_event or self.reader.words or UNKNOWN in self.counts)
+        return bool(self.counts) and not self.is_worded and UNKNOWN not in self.counts
 
     def chance(self, low: Value, high: Value = math.inf) -> Estimate | None:
         """As `between`, or None if the measure's condition is never met."""
@@ -49,7 +67,31 @@ class Distribution:
             return chance_of(self.counts[UNKNOWN], self.counts.total(), self.result.tally)
         return self.reader.chance_between(self.counts, self.result.tally, low, high)
 
+    def share(self, value: Value) -> float:
+        return self.counts[value] / self.counts.total()
+
+    def lines(self) -> list[Line]:
+        """One for each value. Trials that gave none come last, and leave the running totals open."""
+        counts, total = self.counts, self.counts.total()
+        values = sorted(value for value in counts if value is not UNKNOWN)
+        chance, open_ended = partial(chance_of, total=total, tally=self.result.tally), Estimate.missing("not known")
+        if UNKNOWN in counts:
+            return [Line(value, chance(counts[value]), open_ended, open_ended) for value in (*values, UNKNOWN)]
+        if self.is_certain:
+            return [Line(values[0], *[self.between(values[0])] * 3)]
+        up_to = zip(values, accumulate(counts[value] for value in values), strict=True)
+        return [Line(value, chance(counts[value]), chance(total - n + counts[value]), chance(n)) for value, n in up_to]
+
+    def likeliest(self) -> str:
+        """The likeliest few results, as in "red 48%, draw 10% and blue 42%"."""
+        lines = self.lines()
+        kept = sorted(lines, key=lambda line: -line.exactly.value)[:_TOLD]
+        told = [f"{self.label(line.value).replace('_', ' ')} {rough(line.exactly)}" for line in lines if line in kept]
+        return listed([*told, *(["rarer results"] if lines[_TOLD:] else [])]) or "no result came up"
+
     def label(self, value: Value) -> str:
+        if not math.isfinite(value):
+            return "not finished" if value is UNKNOWN else "never ends"
         if self.reader.is_event:
             return "yes" if value else "no"
         return self.reader.words.get(int(value)) or in_digits(value)
@@ -65,11 +107,15 @@ def in_digits(value: Value) -> str:
     return f"{int(value):,}" if value == int(value) else f"{float(value):.6g}"
 
 
-def heading(every: Sequence[Distribution]) -> str:
-    """What is measured, with its unit."""
-    reader = every[0].reader
-    name = meaning.heading(reader.measure, *(one.result.rule for one in every))
-    return f"{name} ({reader.unit})" if reader.unit else name
+def heading(every: Sequence[Distribution], name: str = "") -> str:
+    """What is measured, unless it is given a `name`, with the unit if they all have the same."""
+    name = name or meaning.heading(every[0].reader.measure, *(one.result.rule for one in every))
+    unit, *others = {one.reader.unit for one in every}
+    return f"{name} ({unit})" if unit and not others else name
+
+
+def values_in(every: Sequence[Distribution]) -> list[Value]:
+    return sorted({value for one in every for value in one.values})
 
 
 def endings(every: Sequence[Distribution]) -> list[Range]:
@@ -88,8 +134,7 @@ def side_by_side(found: dict[str, Distribution], most: int, title: str = "") -> 
 
 def ranges(every: Sequence[Distribution], most: int) -> list[Range]:
     """At most so many ranges, which between them hold every trial."""
-    last = endings(every)
-    values = sorted({value for one in every for value in one.values})
+    last, values = endings(every), values_in(every)
     label, most = every[0].label, most - len(last)
     if len(values) <= most or every[0].reader.words:
         return [Range(label(value), value, value) for value in values] + last
@@ -100,9 +145,7 @@ def ranges(every: Sequence[Distribution], most: int) -> list[Range]:
     size = math.ceil(len(body) / most) if len(body) > 1.5 * most else 1
     groups = [body[start : start + size] for start in range(0, len(body), size)]
     while len(groups) > most:  # a few too many: join the pair at whichever end is rarer
-        weights = [
-            sum(s.counts[v] / s.counts.total() for s in present for v in groups[k] + groups[k + 1]) for k in (0, -2)
-        ]
+        weights = [sum(one.share(value) for one in present for value in groups[k] + groups[k + 1]) for k in (0, -2)]
         groups = (
             [groups[0] + groups[1], *groups[2:]] if weights[0] < weights[1] else [*groups[:-2], groups[-2] + groups[-1]]
         )

@@ -4,14 +4,13 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any
 
+from blastodds.analysis.results import frames
 from blastodds.analysis.results.as_json import plain
 from blastodds.analysis.results.listing import Cell, Listing
 from blastodds.analysis.stats.estimate import Estimate
 from blastodds.analysis.stats.measure import Measure
 
 if TYPE_CHECKING:
-    import pandas as pd
-
     from blastodds.analysis.results.odds import Result
 
 
@@ -42,25 +41,21 @@ class FigureRow:
         return about | {"numbers": dict(self.keys), **figures, "is_chance": is_chance, "difference": gap, **notes}
 
 
-def as_frame(rows: Sequence[FigureRow]) -> "pd.DataFrame":
+def as_frame(rows: Sequence[FigureRow]) -> frames.Frame:
     """A number that has the name of another column gets `_number` after it."""
-    import pandas as pd
-
-    from blastodds.analysis.results.frames import spread_out
-
     has_gaps = any(row.difference is not None for row in rows)
 
     def cells(row: FigureRow) -> dict[str, Any]:
         gap = row.difference or Estimate.missing("")
         figures: dict[str, Any] = {"difference": gap.value, "low": gap.low, "high": gap.high}
         if row.mean is not None:
-            figures = spread_out({"mean": row.mean} | ({"difference": gap} if has_gaps else {}))
+            figures = frames.spread_out({"mean": row.mean} | ({"difference": gap} if has_gaps else {}))
         figures |= {"within_noise": gap.within_noise} if has_gaps else {}
         named = {"measure": row.measure.label or row.measure.text} | ({} if row.keys else {"variant": row.variant})
         rest = {**named, **figures, **row.notes}
         return {f"{name}_number" if name in rest else name: key for name, key in row.keys.items()} | rest
 
-    frame = pd.DataFrame(map(cells, rows))
+    frame = frames.of_records(map(cells, rows))
     return frame.astype({"trials": "Int64"}) if "trials" in frame else frame
 
 

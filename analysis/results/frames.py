@@ -1,18 +1,21 @@
-"""Estimates as pandas tables. A simulated column `x` has its interval in `x_low` and `x_high`."""
+"""Estimates as pandas tables. A simulated column `x` has its interval in `x_low` and `x_high`.
+
+pandas is slow to load, so it is imported only when a table is made.
+"""
 
 import math
-from collections.abc import Hashable, Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from operator import attrgetter
-from typing import TYPE_CHECKING, Any
-
-import pandas as pd
+from typing import TYPE_CHECKING, Any, TypeAlias
 
 from blastodds.analysis.stats.estimate import Estimate
 from blastodds.analysis.stats.evaluate import Reader, chance_of
 from blastodds.kernels.model.tally import CUT_OFF, NEVER_ENDS, Tally
 
 if TYPE_CHECKING:
-    from blastodds.analysis.results.odds import Line
+    import pandas as pd
+
+Frame: TypeAlias = "pd.DataFrame"
 
 
 def spread_out(estimates: Mapping[str, Any]) -> dict[str, Any]:
@@ -25,34 +28,37 @@ def spread_out(estimates: Mapping[str, Any]) -> dict[str, Any]:
     return cells
 
 
-def of_estimates(rows: Mapping[Any, Mapping[str, Any]], index: Hashable) -> pd.DataFrame:
-    return pd.DataFrame([spread_out(row) for row in rows.values()], index=pd.Index(list(rows), name=index))
+def of_records(records: Iterable[Mapping[str, Any]], if_empty: Sequence[str] = ()) -> Frame:
+    """A row for each record. With none, it has the columns `if_empty`."""
+    import pandas as pd
+
+    rows = list(map(spread_out, records))
+    return pd.DataFrame(rows, columns=None if rows else list(if_empty))
 
 
-def of_columns(columns: Mapping[str, Sequence[Any]]) -> pd.DataFrame:
+def of_rows(header: Sequence[str], rows: Iterable[Sequence[Any]]) -> Frame:
+    return of_records((dict(zip(header, row, strict=True)) for row in rows), header)
+
+
+def of_estimates(rows: Mapping[Any, Mapping[str, Any]], index: str) -> Frame:
+    return of_records(rows.values()).set_axis(list(rows)).rename_axis(index)
+
+
+def of_columns(columns: Mapping[str, Sequence[Any]]) -> Frame:
     """The same from columns, which takes less memory where there are very many rows."""
-    cells: dict[str, Sequence[Any]] = {}
+    import pandas as pd
+
+    cells: dict[str, Iterable[Any]] = {}
     for name, column in columns.items():
-        if isinstance(column[0], Estimate):
-            headings = spread_out({name: column[0]})
-            cells |= dict(
-                zip(headings, zip(*map(attrgetter("value", "low", "high"), column), strict=True), strict=True)
-            )
-        else:
-            cells[name] = column
+        is_figure = isinstance(column[0], Estimate)
+        parts = zip(*map(attrgetter("value", "low", "high"), column), strict=True) if is_figure else [column]
+        cells |= dict(zip(spread_out({name: column[0]}), parts, strict=True))
     return pd.DataFrame(cells)
 
 
-def distribution(lines: Sequence["Line"], reader: Reader) -> pd.DataFrame:
-    rows = {}
-    for line in lines:
-        value = line.label if reader.words else int(line.value) if line.value.is_integer() else line.value
-        one_in = 1 / line.exactly.value if line.exactly.value else math.inf
-        rows[value] = {"exactly": line.exactly, "at_least": line.at_least, "at_most": line.at_most, "one_in": one_in}
-    return of_estimates(rows, reader.measure.of)
+def joint(tally: Tally, given: Reader) -> Frame:
+    import pandas as pd
 
-
-def joint(tally: Tally, given: Reader) -> pd.DataFrame:
     places = [tally.outcomes.index(slot) for slot in given.slots]
     rows = {row: n for row, n in tally.rows.items() if given.value([*(row[k] for k in places), row[-1]], tally) == 1}
     total = sum(rows.values())

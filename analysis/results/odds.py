@@ -3,26 +3,24 @@
 import math
 from collections.abc import Sequence
 from dataclasses import replace
-from fractions import Fraction
-from itertools import accumulate
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import TYPE_CHECKING, Any
 
+from blastodds.analysis.results import distribution, frames
 from blastodds.analysis.results.answer import AS_WRITTEN, Answer, StudyEntry
 from blastodds.analysis.results.as_json import plain
+from blastodds.analysis.results.distribution import Distribution
 from blastodds.analysis.results.figure_rows import FigureRow
 from blastodds.analysis.results.listing import Listing
 from blastodds.analysis.results.play.mixture import Mixture
 from blastodds.analysis.results.play.picked import is_mixed, mixture_of
 from blastodds.analysis.results.run import Run
-from blastodds.analysis.results.wording import meaning
 from blastodds.analysis.results.wording.figures import MEASURE, NamedFigure
 from blastodds.analysis.stats import phrases
 from blastodds.analysis.stats.estimate import Estimate
-from blastodds.analysis.stats.evaluate import NEGLIGIBLE, UNKNOWN, Reader, chance_of
+from blastodds.analysis.stats.evaluate import NEGLIGIBLE, Reader
 from blastodds.analysis.stats.measure import Measure, both
-from blastodds.analysis.stats.phrases import rough
 from blastodds.kernels import job
-from blastodds.kernels.errors import RuleError, listed, shown
+from blastodds.kernels.errors import RuleError, shown
 from blastodds.kernels.limits import PASSES
 from blastodds.kernels.model.expressions import Value
 from blastodds.kernels.model.tally import CUT_OFF, NEVER_ENDS, Tally
@@ -30,22 +28,9 @@ from blastodds.kernels.plan import Plan
 from blastodds.kernels.rule import Rule
 
 if TYPE_CHECKING:
-    import pandas as pd
-
     from blastodds.analysis.results.totals import Totals
 
 Measures = str | Measure | Sequence[str | Measure] | None
-_TOLD = 5  # results in a sentence
-
-
-class Line(NamedTuple):
-    """One value of a distribution. `label` is the value in words."""
-
-    value: float
-    label: str
-    exactly: Estimate
-    at_least: Estimate
-    at_most: Estimate
 
 
 class Result(Answer):
@@ -82,8 +67,11 @@ class Result(Answer):
     def _share(self, ending: int) -> float:
         return sum(weight for row, weight in self.tally.rows.items() if row[-1] == ending) / self.tally.total
 
+    def measure_named(self, measure: str | Measure | None) -> Measure:
+        return Measure.read(self.rule.measure if measure is None else measure)
+
     def reader(self, measure: str | Measure | None) -> Reader:
-        read = Measure.read(self.rule.measure if measure is None else measure)
+        read = self.measure_named(measure)
         return Reader(replace(read, given=both(self.condition, read.given)), self.rule)
 
     def watching(self, *measures: str | Measure | None) -> "Result":
@@ -153,7 +141,7 @@ class Result(Answer):
             >>> bo.odds("2d6").sd()
             2.42
         """
-        return self.mean(Measure.read(self.rule.measure if measure is None else measure).sd)
+        return self.mean(self.measure_named(measure).sd)
 
     def chance(self, event: str | Measure | None = None) -> Estimate:
         """The chance of an event.
@@ -217,50 +205,15 @@ class Result(Answer):
 
         return Totals(self, count, chance)
 
-    def lines(self, measure: str | Measure | None = None) -> list[Line]:
-        """The distribution, without pandas. Trials that gave no value come last, and leave the running totals open."""
-        if (whole := self.watching(measure)) is not self:
-            return whole.lines(measure)
-        reader = self.reader(measure)
-        counts = reader.counts(self.tally)
-        total, unknown = counts.total(), counts.pop(UNKNOWN, 0)
-        values = sorted(counts)
-        open_ended = Estimate.missing("not known")
-        lines = [
-            Line(
-                float(value),
-                _label(value, reader),
-                chance_of(counts[value], total, self.tally),
-                open_ended if unknown else chance_of(total - so_far + counts[value], total, self.tally),
-                open_ended if unknown else chance_of(so_far, total, self.tally),
-            )
-            for value, so_far in zip(values, accumulate(counts[value] for value in values), strict=True)
-        ]
-        if lines and not unknown:  # the ends may be certainties
-            first, last = values[0], values[-1]
-            lines[0] = lines[0]._replace(at_least=reader.chance_between(counts, self.tally, first, math.inf))
-            if reader.is_certain(counts, self.tally):
-                lines[0] = Line(*lines[0][:2], *[reader.chance_between(counts, self.tally, first, last)] * 3)
-        if unknown:
-            lines.append(Line(math.nan, "not finished", chance_of(unknown, total, self.tally), open_ended, open_ended))
-        return lines
-
-    def likeliest(self, measure: str | Measure | None = None) -> str:
-        """The likeliest few results, as in "red 48%, draw 10% and blue 42%"."""
-        lines = self.lines(measure)
-        kept = sorted(lines, key=lambda line: -line.exactly.value)[:_TOLD]
-        told = [f"{line.label.replace('_', ' ')} {rough(line.exactly)}" for line in lines if line in kept]
-        return listed([*told, *(["rarer results"] if lines[_TOLD:] else [])]) or "no result came up"
-
     @property
     def sentences(self) -> list[str]:
         """The usual measure in a sentence, and whether every trial ends."""
         reader, mean = self.reader(None), self.mean()
-        name = meaning.heading(reader.measure, self.rule)
+        name = self.heading_of(reader.measure)
         if reader.lacks_friends(self.tally):
             sentences = [f"{name}: {mean.short}, as no friends are on the board."]
         elif reader.words:
-            sentences = [f"{name}: {self.likeliest()}."]
+            sentences = [f"{name}: {Distribution(self, None).likeliest()}."]
         elif mean.has_no_end and self.never_ends == 1:
             return [f"{name}: it never ends{'' if self.tally.exact else ', in any trial'}.", *self.run.shortfall]
         else:
@@ -274,22 +227,21 @@ class Result(Answer):
         return [*sentences, *self.run.shortfall]
 
     def named_figures(self) -> list[NamedFigure]:
-        measure = Measure.read(self.rule.measure)
+        measure = self.measure_named(None)
         return [NamedFigure(self.mean(), {MEASURE: [str(measure)]}, frozenset({MEASURE}), (self, measure))]
 
-    def _distribution(self, measure: str | Measure | None = None) -> Listing:
+    def _distribution(self) -> Listing:
         def told(chance: Estimate) -> Estimate | None:
             """That every trial gave at least the least that was seen is no evidence of anything."""
             return None if chance.value == 1 and chance.margin else chance
 
+        spread = Distribution(self, None)
         rows = [
-            (line.label, line.exactly, line.exactly.one_in, told(line.at_least), told(line.at_most))
-            for line in self.lines(measure)
+            (spread.label(value), exactly, exactly.one_in, told(at_least), told(at_most))
+            for value, exactly, at_least, at_most in spread.lines()
         ]
-        reader = self.reader(measure)
-        width = 3 if reader.is_event or reader.words else 5
-        header = f"Value ({reader.unit})" if reader.unit else "Value", "Exactly", "Odds", "At least", "At most"
-        return Listing(reader.measure.heading, header[:width], [row[:width] for row in rows])
+        header = distribution.heading([spread], "Value"), "Exactly", "Odds", "At least", "At most"
+        return Listing(self.heading_of(spread.reader.measure), header, rows).only(range(3 if spread.is_worded else 5))
 
     def listings(self) -> list[Listing]:
         numeric = [name for name in self.rule.outcomes if not self.reader(name).words]
@@ -299,7 +251,7 @@ class Result(Answer):
         means = Listing("Outcomes", ("Outcome", "Average or chance", "Meaning"), rows, note)
         return [means, self._distribution()] if len(self.rule.outcomes) > 1 else [self._distribution()]
 
-    def table(self, measure: str | Measure | None = None) -> "pd.DataFrame":
+    def table(self, measure: str | Measure | None = None) -> frames.Frame:
         """The distribution of a measure.
 
         Args:
@@ -312,11 +264,14 @@ class Result(Answer):
             >>> len(bo.odds("2d6").table())
             11
         """
-        from blastodds.analysis.results import frames
+        spread, rows = Distribution(self, measure), {}
+        for value, exactly, at_least, at_most in spread.lines():
+            key = spread.label(value) if spread.reader.words else _plain(value)
+            one_in = 1 / exactly.value if exactly.value else math.inf
+            rows[key] = {"exactly": exactly, "at_least": at_least, "at_most": at_most, "one_in": one_in}
+        return frames.of_estimates(rows, spread.reader.measure.of)
 
-        return frames.distribution(self.lines(measure), self.reader(measure))
-
-    def summary(self) -> "pd.DataFrame":
+    def summary(self) -> frames.Frame:
         """Every outcome at a glance.
 
         Returns:
@@ -326,18 +281,14 @@ class Result(Answer):
             >>> bo.odds("2d6").summary()["mean"].tolist()
             [7.0]
         """
-        from blastodds.analysis.results import frames
-
         return frames.of_estimates({name: {"mean": self.mean(name)} for name in self.rule.outcomes}, "outcome")
 
     @property
-    def frame(self) -> "pd.DataFrame":
+    def frame(self) -> frames.Frame:
         """One row for each joint result, with its probability."""
-        from blastodds.analysis.results import frames
-
         return frames.joint(self.tally, self.reader("1"))
 
-    def by_figure(self, table: str = "figures") -> "pd.DataFrame":
+    def by_figure(self, table: str = "figures") -> frames.Frame:
         """What each figure adds to each outcome on average: for a count of casualties, its chance of falling.
 
         Args:
@@ -355,7 +306,7 @@ class Result(Answer):
 
         return breakdown.by_figure(self, table).frame()
 
-    def by_turn(self, turns: int | None = None) -> "pd.DataFrame":
+    def by_turn(self, turns: int | None = None) -> frames.Frame:
         """Each outcome's mean at the end of each turn.
 
         Args:
@@ -372,7 +323,7 @@ class Result(Answer):
 
         return breakdown.by_turn(self, turns).frame()
 
-    def sample(self, trials: int = 1_000, fields: Sequence[str] | None = None) -> "pd.DataFrame":
+    def sample(self, trials: int = 1_000, fields: Sequence[str] | None = None) -> frames.Frame:
         """The first trials of this seed.
 
         Args:
@@ -403,29 +354,25 @@ class Result(Answer):
     def csv_listing(self) -> Listing:
         """Each outcome's distribution."""
         names = self.rule.outcomes if self.rule.measure in self.rule.outcomes else [self.rule.measure]
-        rows = [(name, one.label, one.exactly, one.at_least, one.at_most) for name in names for one in self.lines(name)]
+        spreads = {name: Distribution(self, name) for name in names}
+        rows = [
+            (name, spread.label(value) if spread.is_worded or not math.isfinite(value) else _plain(value), *chances)
+            for name, spread in spreads.items()
+            for value, *chances in spread.lines()
+        ]
         return Listing("", ("Outcome", "Value", "Exactly", "At least", "At most"), rows)
 
     def study_entry(self) -> StudyEntry:
         return StudyEntry(self.run.repeated, {AS_WRITTEN: self.rule}, [self.reader(None).measure])
 
     def _outcome(self, name: str) -> dict[str, Any]:
-        counts = self.reader(name).counts(self.tally)
-        total = counts.total()
-        shares = {_number(value): counts[value] / total for value in sorted(filter(math.isfinite, counts))}
-        return {**plain(self.mean(name), "mean"), "is_chance": self.reader(name).is_event, "distribution": shares}
+        spread = Distribution(self, name)
+        shares = {str(_plain(value)): spread.share(value) for value in spread.values}
+        return {**plain(self.mean(name), "mean"), "is_chance": spread.reader.is_event, "distribution": shares}
 
 
-def _number(value: Value) -> str:
-    return str(int(value)) if value == int(value) else repr(float(value))
-
-
-def _label(value: Value, reader: Reader) -> str:
-    if not math.isfinite(value):
-        return "never ends"
-    if reader.is_event:
-        return "yes" if value else "no"
-    return reader.words.get(int(value)) or (f"{float(value):.6g}" if isinstance(value, Fraction) else _number(value))
+def _plain(value: Value) -> int | float:
+    return int(value) if value % 1 == 0 else float(value)
 
 
 def measures_of(measure: Measures, rule: Rule) -> tuple[Measure, ...]:

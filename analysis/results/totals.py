@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
+from blastodds.analysis.results import frames
 from blastodds.analysis.results.answer import AS_WRITTEN, Answer, StudyEntry
 from blastodds.analysis.results.figure_rows import FigureRow
 from blastodds.analysis.results.listing import Kind, Listing
@@ -26,8 +27,6 @@ from blastodds.kernels.inputs.values import whole_between
 from blastodds.kernels.model.expressions import Expression, Names
 
 if TYPE_CHECKING:
-    import pandas as pd
-
     from blastodds.analysis.results.odds import Result
 
 MOST_TRIALS = 1_000_000
@@ -202,7 +201,7 @@ class Totals(Answer):
         slack = 1e-9 * (1 + abs(self.total.values).max())
         return self.total.chance((self.total.values >= low - slack) & (self.total.values <= high + slack))
 
-    def table(self) -> "pd.DataFrame":
+    def table(self) -> frames.Frame:
         """The distribution of the total.
 
         Returns:
@@ -213,8 +212,6 @@ class Totals(Answer):
             >>> float(bo.odds("d6 >= 4").times(3).table().loc[2, "at_least"])
             0.5
         """
-        from blastodds.analysis.results import frames
-
         rows = {row[0]: dict(zip(("exactly", "at_least", "at_most"), row[1:], strict=True)) for row in self._lines()}
         return frames.of_estimates(rows, self.measure.of)
 
@@ -223,7 +220,7 @@ class Totals(Answer):
         return [(x, self._between(x, x), self._between(low=x), self._between(high=x)) for x in values]
 
     @property
-    def frame(self) -> "pd.DataFrame":
+    def frame(self) -> frames.Frame:
         return self.table().reset_index()
 
     @property

@@ -4,8 +4,9 @@ import math
 from collections.abc import Iterator
 from dataclasses import replace
 from itertools import islice, zip_longest
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import Any, NamedTuple
 
+from blastodds.analysis.results import frames
 from blastodds.analysis.results.answer import Answer
 from blastodds.analysis.results.as_json import plain
 from blastodds.analysis.results.listing import Listing
@@ -17,9 +18,6 @@ from blastodds.analysis.stats.estimate import Estimate
 from blastodds.analysis.vary import perturb
 from blastodds.kernels.errors import counted, listed
 from blastodds.kernels.rule import Rule
-
-if TYPE_CHECKING:
-    import pandas as pd
 
 _ABSENT = "(not there)"
 _DETAILS = 6  # changed cells shown for one table
@@ -124,15 +122,13 @@ class Changes(Answer):
         return [listing for listing in found if listing.rows]
 
     @property
-    def frame(self) -> "pd.DataFrame":
+    def frame(self) -> frames.Frame:
         """A row for each figure that both results have: what it was and is, and whether it moved."""
-        import pandas as pd
-
         rows = [
             (name, where, was.value, now.value, gap.value, gap.low, gap.high, moved)
             for name, where, was, now, gap, moved in self.figures
         ]
-        return pd.DataFrame(rows, columns=["figure", "where", "was", "now", "difference", "low", "high", "moved"])
+        return frames.of_rows(("figure", "where", "was", "now", "difference", "low", "high", "moved"), rows)
 
     def set_up(self) -> dict[str, Any]:
         return {}

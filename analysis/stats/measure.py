@@ -71,6 +71,7 @@ class Measure:
 
     @property
     def heading(self) -> str:
+        """Close to how it was typed, for an error or a spreadsheet. Readers get `Answer.heading_of`."""
         return self.label or str(self)[:1].upper() + str(self)[1:]
 
     def __str__(self) -> str:

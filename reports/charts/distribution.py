@@ -9,9 +9,8 @@ from matplotlib.artist import Artist
 from matplotlib.axes import Axes
 
 from blastodds.analysis.questions.compare import Comparison
-from blastodds.analysis.results.distribution import Distribution, Range, endings, in_digits
+from blastodds.analysis.results.distribution import Distribution, Range, endings, heading, in_digits, values_in
 from blastodds.analysis.results.odds import Result
-from blastodds.analysis.results.wording import meaning
 from blastodds.analysis.stats.estimate import Estimate
 from blastodds.analysis.stats.evaluate import Counts
 from blastodds.analysis.stats.measure import Measure
@@ -25,6 +24,10 @@ _FEW, _MOST = 16, 64  # columns: few enough to show them all, and the most befor
 _TAIL = 0.002  # of a long distribution, gathered into one column at each end
 
 
+class _Tail(Range):
+    """A column that gathers several rare values at one end."""
+
+
 def _of(thing: Result | Comparison, measure: str | Measure | None) -> dict[str, Distribution]:
     """Each variant's distribution, by its label."""
     if isinstance(thing, Result):
@@ -35,7 +38,7 @@ def _of(thing: Result | Comparison, measure: str | Measure | None) -> dict[str, 
 def subject(thing: Result | Comparison, measure: str | Measure | None) -> str:
     """What is measured, in words."""
     read = thing.reader(measure).measure if isinstance(thing, Result) else thing.measure_named(measure)
-    return meaning.heading(read, *thing.rules.values())
+    return thing.heading_of(read)
 
 
 def counted(comparison: Comparison, measure: str | Measure | None = None) -> Measure:
@@ -68,6 +71,10 @@ def _body(counts: Counts) -> list[Value]:
     return [v for v, n in zip(values, below, strict=True) if n / total > _TAIL and (n - counts[v]) / total < 1 - _TAIL]
 
 
+def _alone(value: Value) -> Range:
+    return Range(in_digits(value), value, value)
+
+
 def _evenly(values: Sequence[Value]) -> list[Range]:
     """Columns of equal width that cover the values: one for each where that fits, or else for round groups."""
     exact = [Fraction(value) for value in values]
@@ -75,9 +82,9 @@ def _evenly(values: Sequence[Value]) -> list[Range]:
     step = Fraction(math.gcd(*(int((value - exact[0]) * scale) for value in exact)) or 1, scale)
     span = exact[-1] - exact[0]
     if span / step < _MOST:
-        return [Range(in_digits(v), v, v) for v in (exact[0] + k * step for k in range(int(span / step) + 1))]
+        return [_alone(exact[0] + k * step) for k in range(int(span / step) + 1)]
     if len(values) <= _FEW:
-        return [Range(in_digits(value), value, value) for value in values]
+        return list(map(_alone, values))
     decade = Fraction(10) ** math.floor(math.log10(span / _MOST))
     width = next(k * decade for k in (1, 2, 5, 10, 20) if span / (k * decade) < _MOST * 0.75)
     width = math.ceil(width / step) * step  # or else some columns would hold one value more than others
@@ -91,16 +98,15 @@ def _columns(every: Sequence[Distribution]) -> list[Range]:
         return [Range("no", 0, 0), Range("yes", 1, 1)]
     if (words := every[0].reader.words) and all(one.reader.words == words for one in every):
         return [Range(word.replace("_", " "), code, code) for code, word in sorted(words.items())]
-    values = sorted({value for one in every for value in one.counts if math.isfinite(value)})
-    if len(values) <= _FEW + 5:
+    if len(values := values_in(every)) <= _FEW + 5:
         return _evenly(values) if values else []
     body = [value for one in every for value in _body(one.counts)]
     least, most = min(body), max(body)
     columns = _evenly([value for value in values if least <= value <= most])
     if under := [value for value in values if value < columns[0].low]:
-        columns.insert(0, Range(("≤" if under[1:] else "") + in_digits(under[-1]), under[0], under[-1]))
+        columns.insert(0, _Tail(f"≤{in_digits(under[-1])}", under[0], under[-1]) if under[1:] else _alone(under[0]))
     if over := [value for value in values if value > columns[-1].high]:
-        columns.append(Range(("≥" if over[1:] else "") + in_digits(over[0]), over[0], over[-1]))
+        columns.append(_Tail(f"≥{in_digits(over[0])}", over[0], over[-1]) if over[1:] else _alone(over[0]))
     return columns
 
 
@@ -131,7 +137,7 @@ def _ticks(ax: Axes, places: Sequence[float], columns: Sequence[Range], ordered:
     step = (columns[2].low - columns[1].low) * every if ordered > 2 else 1
     first = next((k for k in range(ordered) if columns[k].low % step == 0), 0)  # so that those kept are round
     kept = [k for k in range(len(columns)) if k >= ordered or (k - first) % every == 0]
-    ends = [k for k in (0, ordered - 1) if ordered and columns[k].label[0] in "≤≥"]
+    ends = [k for k in (0, ordered - 1) if ordered and isinstance(columns[k], _Tail)]
     kept = sorted({k for k in kept if k >= ordered or all(abs(k - end) >= every for end in ends)} | set(ends))
     width = max(letters(space, style.TEXT), 8)
     labels = [columns[k].label if k < ordered else wrapped(columns[k].label, width) for k in kept]
@@ -165,22 +171,17 @@ def _draw(
         style.key(ax, entries)
 
 
-def _with_unit(name: str, every: Sequence[Distribution]) -> str:
-    units = {one.reader.unit for one in every}
-    return f"{name} ({every[0].reader.unit})" if len(units) == 1 and all(units) else name
-
-
 def distribution(thing: Result | Comparison, ax: Axes, *, measure: str | Measure | None = None) -> None:
     found = drawable(thing, measure)
     every, name = list(found.values()), subject(thing, measure)
     numbers = _columns(every)
-    columns, worded = numbers + endings(every), every[0].reader.is_event or bool(every[0].reader.words)
+    columns = numbers + endings(every)
     chances = {label: [one.between(c.low, c.high) for c in columns] for label, one in found.items()}
     bars = len(found) == 1 or (len(found) <= len(style.HATCHES) and len(found) * len(columns) <= 36)
-    _draw(ax, columns, 0 if worded else len(numbers), chances, bars=bars)
+    _draw(ax, columns, 0 if every[0].is_worded else len(numbers), chances, bars=bars)
     grouped = len(numbers) > 2 and numbers[1].low != numbers[1].high
     groups = f", in groups of {in_digits(numbers[2].low - numbers[1].low)} from the value shown" if grouped else ""
-    style.name_axis(ax.xaxis, _with_unit(name, every) + groups)
+    style.name_axis(ax.xaxis, heading(every, name) + groups)
     style.heading(ax, f"{name}: the chance of each result", style.method(thing.run, "Whiskers" if bars else "Bands"))
 
 
@@ -190,7 +191,7 @@ def at_least(thing: Result | Comparison, ax: Axes, *, measure: str | Measure | N
     if not is_ordered(thing, measure):
         raise RuleError(f'"{name}" is not always a number, so it has no "at_least" chart. Draw its "distribution".')
     reaching(ax, found)
-    style.name_axis(ax.xaxis, f"{_with_unit(name, every)}, at least")
+    style.name_axis(ax.xaxis, f"{heading(every, name)}, at least")
     note = style.method(thing.run, "Whiskers" if len(found) == 1 else "Bands")
     style.heading(ax, f"{name}: the chance of this or more", note)
 
@@ -199,11 +200,11 @@ def reaching(ax: Axes, found: Mapping[str, Distribution]) -> None:
     """The chance of each result or more: as bars, or as a line for each of several."""
     every = list(found.values())
     numbers = [
-        Range(in_digits(column.high), column.high, column.high) if column.label[0] == "≤" else column
-        for column in _columns(every)
+        _alone(column.low if place else column.high) if isinstance(column, _Tail) else column
+        for place, column in enumerate(_columns(every))
     ]
     if len(numbers) > 1 and numbers[0].low == min(min(one.counts) for one in every) == 0:
         del numbers[0]  # nobody asks the chance of at least nothing
-    columns = [column._replace(label=column.label.lstrip("≥")) for column in numbers] + endings(every)
+    columns = numbers + endings(every)
     chances = {label: [one.between(c.low, math.inf) for c in columns] for label, one in found.items()}
     _draw(ax, columns, len(numbers), chances, bars=len(found) == 1)

@@ -8,7 +8,7 @@ from matplotlib.axes import Axes
 from matplotlib.patches import Patch
 
 from blastodds.analysis.questions.compare import Comparison
-from blastodds.analysis.results.distribution import Distribution, Range, endings, in_digits
+from blastodds.analysis.results.distribution import Distribution, Range, endings, in_digits, values_in
 from blastodds.analysis.stats import phrases
 from blastodds.analysis.stats.measure import Measure
 from blastodds.kernels.model.expressions import Value
@@ -47,15 +47,15 @@ def suits(comparison: Comparison, measure: Measure | None = None) -> bool:
     words = every[0].reader.words
     if any(one.reader.words != words or one.reader.is_event or not one.values for one in every):
         return False
-    return len(words) <= _WORDS if words else len({value for one in every for value in one.values}) > 2
+    return len(words) <= _WORDS if words else len(values_in(every)) > 2
 
 
 def _bands(every: Sequence[Distribution]) -> list[Range]:
     """Each word; or 0, 1, 2 and the rest; or for larger numbers, bands that are about equally likely overall."""
-    values = sorted({value for one in every for value in one.values})
-    if every[0].reader.words or every[0].reader.is_event or len(values) <= _BANDS:
+    values = values_in(every)
+    if every[0].is_worded or len(values) <= _BANDS:
         return [Range(every[0].label(value).replace("_", " "), value, value) for value in values]
-    shares = (sum(one.counts[value] / one.counts.total() for one in every) / len(every) for value in values)
+    shares = (sum(one.share(value) for one in every) / len(every) for value in values)
     up_to = list(accumulate(shares))
     if values[:_BANDS] == list(range(_BANDS)) and up_to[-1] - up_to[_BANDS - 2] < _CROWDED:
         ends = list(range(_BANDS - 1))

@@ -6,7 +6,6 @@ from matplotlib.patches import Patch
 from blastodds.analysis.questions.suggest import wording
 from blastodds.analysis.questions.suggest.suggest import Suggestions
 from blastodds.analysis.results.distribution import Distribution
-from blastodds.analysis.results.wording import meaning
 from blastodds.reports.charts import style
 from blastodds.reports.charts.distribution import reaching
 from blastodds.reports.charts.rows import bars
@@ -39,6 +38,6 @@ def at_least(found: Suggestions, ax: Axes) -> None:
     results |= {one.words if found.goals else one.roll: one.result for one in found.shown[:_LINES]}
     spreads = {name: Distribution(result, measure) for name, result in results.items()}
     reaching(ax, {name: spread for name, spread in spreads.items() if spread.counts})
-    style.name_axis(ax.xaxis, "Total" if found.by_own_odds else meaning.heading(measure, found.rule))
+    style.name_axis(ax.xaxis, "Total" if found.by_own_odds else found.heading_of(measure))
     style.name_axis(ax.yaxis, "Chance of at least that")
     style.heading(ax, found.heading, style.method(found.run, "Bands"))

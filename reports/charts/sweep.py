@@ -79,7 +79,7 @@ def small_print(sweep: Sweep, intervals: str) -> str:
 
 
 def heading(sweep: Sweep, measure: str | Measure | None) -> str:
-    return meaning.heading(sweep.measure_named(measure), sweep.rule)
+    return sweep.heading_of(sweep.measure_named(measure))
 
 
 def _label_ticks(ax: Axes, sweep: Sweep, x: str, length: float) -> None:

@@ -32,7 +32,7 @@ def tornado(sensitivity: Sensitivity, ax: Axes, *, most: int = 12) -> None:
             bar(ax, row + shift, figure, _words(gap), colour, 0.33)
     spare = 0.27 * (high - low) or 1
     ax.set_xlim(low - spare * (1 if low else 0.1), high + spare)
-    name, base = meaning.heading(sensitivity.measure, rule), sensitivity.baseline
+    name, base = sensitivity.heading, sensitivity.baseline
     style.value_axis(ax.xaxis, name, replace(base, is_difference=True))
     style.key_below(ax, [(Patch(color=style.ORANGE), "A step down"), (Patch(color=style.BLUE), "A step up")])
     notes = [f"As it stands, {base.short}.", style.method(sensitivity.run, "Whiskers")]

@@ -8,7 +8,6 @@ from blastodds.analysis.questions.compare import Comparison
 from blastodds.analysis.results import fire_map
 from blastodds.analysis.results.breakdown import by_turn
 from blastodds.analysis.results.odds import Result
-from blastodds.analysis.results.wording import meaning
 from blastodds.analysis.stats.estimate import Estimate
 from blastodds.analysis.stats.measure import Measure
 from blastodds.kernels import limits
@@ -39,8 +38,7 @@ def _outcomes(result: Result, turns: int | None) -> dict[str, list[Estimate]]:
 
 def _words(thing: Result | Comparison, name: str) -> str:
     """By its label, if a comparison gave it one."""
-    measures = thing.measures if isinstance(thing, Comparison) else ()
-    return meaning.heading(next((one for one in measures if one.text == name), Measure(name)), *thing.rules.values())
+    return thing.heading_of(next((one for one in thing.measures if one.text == name), Measure(name)))
 
 
 def _chosen(found: dict[str, list[Estimate]], measure: str | Sequence[str] | None, usual: str) -> list[str]:

@@ -24,7 +24,7 @@ def worth(found: Worth, ax: Axes) -> None:
         ax.plot([now, now], [before.value, after.value], color=style.MUTED, linewidth=1, linestyle=":")
         (span,) = ax.plot(ends, [after.value] * 2, color=style.ORANGE, linewidth=4, solid_capstyle="butt", zorder=5)
         entries.append((span, f"Worth {found.amount}"))
-    subject = meaning.heading(found.measure, found.rule)
+    subject = found.heading_of(found.measure)
     style.value_axis(ax.yaxis, subject, after)
     name = meaning.capital(found.number) + (f" ({found.amount.unit})" if found.amount.unit else "")
     style.number_axis(ax.xaxis, name, whole=found.exchange.is_whole)

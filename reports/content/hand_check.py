@@ -6,6 +6,7 @@ from fractions import Fraction
 from itertools import islice
 from typing import TypeVar
 
+from blastodds.analysis.results.distribution import Distribution
 from blastodds.analysis.results.odds import Result
 from blastodds.analysis.stats.estimate import Estimate
 from blastodds.analysis.stats.measure import Measure
@@ -81,7 +82,7 @@ def _counted(result: Result, measure: Measure) -> str:
 
 def _waiting(result: Result, measure: Measure) -> str:
     """A count that has the same chance of stopping at each step averages one over that chance."""
-    lines = result.lines(measure)
+    lines = Distribution(result, measure).lines()
     if len(lines) <= _TERMS or [line.value for line in lines] != list(range(1, len(lines) + 1)):
         return ""
     stop = Fraction(lines[0].exactly.value).limit_denominator(10_000)

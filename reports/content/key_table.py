@@ -99,9 +99,8 @@ def _of_variants(comparison: Comparison) -> Listing:
         )
         for label, spread in spreads.items()
     ]
-    kind = "Swing" if measure.inside_sd else "Chance" if comparison.mean(comparison.baseline).is_chance else "Average"
-    title, header = comparison.heading_of(measure), ("Variant", kind, "Chance of 1 or more", "Note")
-    return Listing(title, header, rows, kind=Kind.UNORDERED, vital=[0]).trimmed()
+    header = "Variant", comparison.column_for(measure), "Chance of 1 or more", "Note"
+    return Listing(comparison.heading_of(measure), header, rows, kind=Kind.UNORDERED, vital=[0]).trimmed()
 
 
 def measure_rows(study: Study) -> list[Sequence[Cell]]:
@@ -139,20 +138,15 @@ def _own_set_up(part: Comparison, study: Study) -> list[str]:
 def _distribution(comparison: Comparison, most: int) -> Listing:
     spread = comparison.distributions()[comparison.baseline]
     rows: list[Sequence[Cell]] = []
-    if (
-        spread.reader.is_event
-        or spread.result.never_ends == 1
-        or spread.reader.is_certain(spread.counts, spread.result.tally)
-    ):
+    if spread.reader.is_event or spread.result.never_ends == 1 or spread.is_certain:
         return Listing("", (), ())  # the finding is all that there is
     is_short = most >= ROWS and len(spread.counts) <= _WHOLE
     for label, low, high in distribution.ranges([spread], max(most, _WHOLE if is_short else 4)):
         chance = spread.chance(low, high)
         at_least = spread.chance(low) if spread.is_ordered and rows else None
         rows.append((label, chance, at_least))
-    measure, unit = spread.reader.measure, spread.reader.unit
-    name = "Result" if meaning.is_whole_result(measure, spread.result.rule) else meaning.heading(measure)
-    return Listing("", (f"{name} ({unit})" if unit else name, "Chance", "At least"), rows).trimmed()
+    name = "Result" if meaning.is_whole_result(spread.reader.measure, spread.result.rule) else ""
+    return Listing("", (distribution.heading([spread], name), "Chance", "At least"), rows).trimmed()
 
 
 def figure_columns(listing: Listing) -> list[int]:

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from blastodds.analysis.questions.compare import Comparison
-from blastodds.analysis.questions.compare_verdict import some
+from blastodds.analysis.questions.compare_verdict import by_variant, for_ever
 from blastodds.analysis.questions.play.best_play import BestPlay
 from blastodds.analysis.questions.worth import Worth
 from blastodds.analysis.results.answer import Answer
@@ -109,7 +109,7 @@ def _other_sections(study: Study) -> list[Answer]:
 def _of_other_sections(study: Study) -> list[Said]:
     """Each says which variant it is about, and does not name the headline's measure again."""
     chief, told = focus(study), []
-    known = [f"{meaning.heading(measure, *chief.rules.values())}:" for measure in chief.measures[:1]]
+    known = [f"{chief.heading_of(measure)}:" for measure in chief.measures[:1]]
     for other in _other_sections(study):
         whose, text, opening = caveats.whose(other, study, "for"), other.sentences[0], "Also:"
         if isinstance(other, Worth) and whose in ("", f"for “{next(iter(study.rules))}”"):
@@ -145,16 +145,8 @@ def _endless(study: Study) -> list[str]:
         means = [comparison.mean(label) for label in comparison.results]
         if comparison is study.parts[0] and any(mean.has_no_end for mean in means):
             continue
-        chances = {label: result.chance("never_ends") for label, result in comparison.results.items()}
-        groups: dict[str, list[str]] = {}
-        for label, chance in chances.items():
-            if chance.value:
-                groups.setdefault("" if chance.value == 1 else f" {phrases.times(chance)}", []).append(label)
-        told = [
-            f"{f'with {some(labels)} ' if means[1:] else ''}it goes on for ever{often}"
-            for often, labels in list(groups.items())[:_SECTIONS]
-        ]
-        if told:
+        clauses = {label: for_ever(result) for label, result in comparison.results.items()}
+        if told := by_variant(clauses, is_alone=not means[1:])[:_SECTIONS]:
             found.append(f"{comparison.heading_of(comparison.measures[0])}: {listed(told)}.")
     return found
 

@@ -86,7 +86,7 @@ def _extremes(found: dict[str, Distribution]) -> Listing:
 
 def _ends(every: list[Distribution]) -> tuple[list[Range], str]:
     """Of a count of harm: nothing, and a disaster, with its name if it is rare. Of gains less losses, a loss."""
-    base, values = every[0], sorted({value for spread in every for value in spread.values})
+    base, values = every[0], distribution.values_in(every)
     harm, named = Board(base.result.rule).harm, set(base.reader.expression.outcomes)
     if len(values) < 2 or not base.values or not all(one.is_ordered for one in every) or not named & set(harm.names):
         return [], ""

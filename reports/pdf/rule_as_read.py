@@ -30,5 +30,5 @@ def _set_ups(study: Study) -> Listing:
     for comparison in study.comparisons[1:]:
         first, rule = (part.results[part.baseline].rule for part in (study.comparisons[0], comparison))
         own = ", ".join(map(caveats.setting, caveats.set_apart(first, rule)))
-        rows += [(one.heading, rule.name, own) for one in comparison.measures]
+        rows += [(comparison.heading_of(one), rule.name, own) for one in comparison.measures]
     return Listing("Measures with a set-up of their own", ("Measure", "Rule", "With"), rows)

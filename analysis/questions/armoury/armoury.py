@@ -7,7 +7,7 @@ from dataclasses import replace
 from fractions import Fraction
 from functools import cached_property
 from itertools import chain
-from typing import TYPE_CHECKING, Any, Unpack
+from typing import Any, Unpack
 
 from blastodds.analysis.load.rules import as_rule
 from blastodds.analysis.questions import arguments
@@ -17,6 +17,7 @@ from blastodds.analysis.questions.armoury.sheets import Lists, read_lists
 from blastodds.analysis.questions.question import question
 from blastodds.analysis.questions.sweep.grid_answer import GridAnswer
 from blastodds.analysis.questions.worth import IN_TERMS_OF, POINTS, price_of
+from blastodds.analysis.results import frames
 from blastodds.analysis.results.figure_rows import FigureRow
 from blastodds.analysis.results.listing import Cell, Listing
 from blastodds.analysis.results.odds import Result, measures_of
@@ -30,9 +31,6 @@ from blastodds.analysis.vary.grid import Cells
 from blastodds.analysis.vary.perturb import refuse_words, runnable
 from blastodds.kernels.errors import RuleError, shown
 from blastodds.kernels.rule import Rule
-
-if TYPE_CHECKING:
-    import pandas as pd
 
 _FAIR = Measure("fair", label="Fair points")
 _NOTHING = Estimate.exact(Fraction(0))
@@ -100,10 +98,8 @@ class Armoury(GridAnswer):
         return self.cells.result((self.lists.weapons.key_of(weapon), aim))
 
     @property
-    def prices(self) -> "pd.DataFrame":
+    def prices(self) -> frames.Frame:
         """A row for each weapon: its points, its fair price, its mean over the targets, and the verdict on it."""
-        from blastodds.analysis.results import frames
-
         rows = {
             key: {"points": as_number(points), "fair": self.fair[key], "mean": self.means[key]}
             | {"per_point": self.per_point(key).value, "verdict": wording.judgement(self, key)}

@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from blastodds.analysis.load.rules import as_rule
 from blastodds.analysis.questions.check.dominated import dominated
@@ -14,6 +14,7 @@ from blastodds.analysis.questions.check.probe import NEVER_ENDS, NO_EFFECT, Find
 from blastodds.analysis.questions.check.unreachable_row import rows
 from blastodds.analysis.questions.check.unused_number import idle
 from blastodds.analysis.questions.check.worse_odds import reversals
+from blastodds.analysis.results import frames
 from blastodds.analysis.results.answer import Answer
 from blastodds.analysis.results.listing import Listing
 from blastodds.analysis.results.run import Run
@@ -24,8 +25,7 @@ from blastodds.kernels import job, progress
 from blastodds.kernels.errors import listed
 from blastodds.kernels.rule import Rule
 
-if TYPE_CHECKING:
-    import pandas as pd
+_COLUMNS = "kind", "about", "numbers", "variant", "text"
 
 
 class Warnings(Answer, Sequence[Finding]):
@@ -60,22 +60,12 @@ class Warnings(Answer, Sequence[Finding]):
         return [Listing("Warnings", ("Kind", "Warning"), [(found.kind, str(found)) for found in self])]
 
     def _records(self) -> list[dict[str, Any]]:
-        return [
-            {
-                "kind": one.kind,
-                "about": one.about,
-                "numbers": dict(one.numbers),
-                "variant": one.variant,
-                "text": str(one),
-            }
-            for one in self
-        ]
+        rows = ((one.kind, one.about, dict(one.numbers), one.variant, str(one)) for one in self)
+        return [dict(zip(_COLUMNS, row, strict=True)) for row in rows]
 
     @property
-    def frame(self) -> "pd.DataFrame":
-        import pandas as pd
-
-        return pd.DataFrame(self._records(), columns=["kind", "about", "numbers", "variant", "text"])
+    def frame(self) -> frames.Frame:
+        return frames.of_records(self._records(), _COLUMNS)
 
     def details(self) -> dict[str, Any]:
         return {"warnings": self._records()}

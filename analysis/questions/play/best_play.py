@@ -11,6 +11,7 @@ from blastodds.analysis.questions.play import listings, options, verdict
 from blastodds.analysis.questions.play.options import Standing, counted
 from blastodds.analysis.questions.play.pick_options import of_picks
 from blastodds.analysis.questions.question import question
+from blastodds.analysis.results import frames
 from blastodds.analysis.results.answer import Answer
 from blastodds.analysis.results.as_json import plain
 from blastodds.analysis.results.figure_rows import FigureRow
@@ -31,8 +32,6 @@ from blastodds.kernels.errors import RuleError
 from blastodds.kernels.rule import Rule
 
 if TYPE_CHECKING:
-    import pandas as pd
-
     from blastodds.analysis.questions.play.situations import Situations
 
 _REHEARSALS = 16
@@ -128,37 +127,26 @@ class BestPlay(Answer):
         return [*of_picks(self.picks, self.line, self._lost), *of_decisions]
 
     @property
-    def policy(self) -> "pd.DataFrame":
+    def policy(self) -> frames.Frame:
         """Each situation that arises: how often in a trial, the best option, and what each is worth from there on."""
         return listings.policy(self)
 
     @property
-    def options(self) -> "pd.DataFrame":
+    def options(self) -> frames.Frame:
         """For each option: how often it is best, and what always or never taking it costs the side that chooses."""
-        import pandas as pd
-
         rows = [
-            (
-                one.side,
-                one.choice,
-                one.option,
-                one.share.value,
-                one.always().value,
-                one.never().value,
-                not one.ever_best,
-            )
+            (one.side, one.choice, one.option, *map(float, (one.share, one.always(), one.never())), not one.ever_best)
             for one in self.standings
         ]
-        columns = ["side", "choice", "option", "best", "always_costs", "never_costs", "never_best"]
-        return pd.DataFrame(rows, columns=columns)
+        return frames.of_rows(("side", "choice", "option", "best", "always_costs", "never_costs", "never_best"), rows)
 
     @property
-    def payoffs(self) -> "pd.DataFrame | None":
+    def payoffs(self) -> "frames.Frame | None":
         """For picks, what the first side gets from each combination: the last pick across, and the others down."""
         return listings.payoffs(self) if self.picks.picks else None
 
     @property
-    def frame(self) -> "pd.DataFrame":
+    def frame(self) -> frames.Frame:
         return self.options
 
     @property
@@ -191,8 +179,7 @@ class BestPlay(Answer):
             rows += [FigureRow(replace(gets, label=label), value, where) for label, value in told]
         for path, result in self.cells.items():
             if isinstance(result, Result):
-                where = "; ".join(self.picks.words(place, option) for place, option in enumerate(path))
-                rows.append(FigureRow(gets, result.mean(self.measure), where))
+                rows.append(FigureRow(gets, result.mean(self.measure), listings.path_words(self, path)))
         return rows
 
     def details(self) -> dict[str, Any]:

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Mapping
 from dataclasses import replace
 from functools import cached_property
-from typing import TYPE_CHECKING, Any, Unpack
+from typing import Any, Unpack
 
 from blastodds.analysis.load.rules import as_rule
 from blastodds.analysis.questions import arguments
@@ -12,6 +12,7 @@ from blastodds.analysis.questions.playtest.fitting import Fit, candidates, fitte
 from blastodds.analysis.questions.playtest.log import Log
 from blastodds.analysis.questions.playtest.luck import Luck
 from blastodds.analysis.questions.question import question
+from blastodds.analysis.results import frames
 from blastodds.analysis.results.answer import Answer
 from blastodds.analysis.results.figure_rows import FigureRow
 from blastodds.analysis.results.listing import Listing
@@ -25,9 +26,6 @@ from blastodds.analysis.vary.bundles import Over, named
 from blastodds.kernels import progress
 from blastodds.kernels.errors import RuleError
 from blastodds.kernels.rule import Rule
-
-if TYPE_CHECKING:
-    import pandas as pd
 
 _ALL_TRIALS, _FEWEST_TRIALS = 10_000_000, 20_000  # shared by a log's settings; and the least for one
 _IF_IN_DOUBT = 5  # times as many trials, for a verdict that is too close to call
@@ -121,18 +119,13 @@ class Playtest(Answer):
         return int(not self.fits)
 
     @property
-    def frame(self) -> "pd.DataFrame":
+    def frame(self) -> frames.Frame:
         """A row for each thing counted: what the log has, what the rule expects, and how often luck is as far out."""
-        import pandas as pd
-
-        from blastodds.analysis.results.frames import spread_out
-
-        rows = [
+        return frames.of_records(
             {"outcome": count.outcome, "counted": wording.band(self.log, count) or "total", "trials": count.trials}
             | {"seen": as_number(count.seen), "expected": count.expected, "rarity": count.p_value}
             for count in self.luck.counts
-        ]
-        return pd.DataFrame(map(spread_out, rows))
+        )
 
     @property
     def as_read(self) -> dict[str, Any]:  # type: ignore[override]

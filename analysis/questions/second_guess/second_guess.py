@@ -45,7 +45,7 @@ class Guesses(Answer):
 
     @property
     def heading(self) -> str:
-        return meaning.heading(self.measure, *self.rules.values())
+        return self.heading_of(self.measure)
 
     def _labels(self, names: Iterable[str]) -> list[str]:
         having = {name: rule for rule in self.rules.values() for name in rule.numbers}

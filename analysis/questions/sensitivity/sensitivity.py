@@ -66,7 +66,7 @@ class Sensitivity(Answer):
 
     @property
     def heading(self) -> str:
-        return meaning.heading(self.measure, self.rule)
+        return self.heading_of(self.measure)
 
     def _label(self, worth: _Worth) -> str:
         return meaning.label(self.rule, worth.nudge.name)

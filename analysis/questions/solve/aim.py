@@ -128,7 +128,7 @@ class _Aimer:
                 sentences.append(f"The limit is {limit}.")
         if self.risk:
             what = "chance" if risk.is_chance else "average"
-            sentences.append(f"The risk is the {what} of “{meaning.heading(self.risk)}”.")
+            sentences.append(f"The risk is the {what} of “{meaning.heading(self.risk, result.rule)}”.")
         return [*sentences, "That aim does nothing to the enemy."] if harm.value == 0 == harm.margin else sentences
 
     def _point(self, cell: Cell) -> str:

@@ -15,6 +15,7 @@ from blastodds.analysis.results.odds import Result
 from blastodds.analysis.results.wording import meaning
 from blastodds.analysis.results.wording.figures import SECTION, NamedFigure
 from blastodds.analysis.stats.estimate import Estimate
+from blastodds.analysis.stats.measure import Measure
 from blastodds.analysis.vary.axis import Key
 from blastodds.analysis.vary.grid import Cell, Cells
 from blastodds.kernels.errors import listed
@@ -76,6 +77,9 @@ class Solution(GridAnswer):
     def _labels(self) -> list[str]:
         return [names.axis_label(self.cells, axis) for axis in self.cells.axes]
 
+    def heading_of(self, measure: Measure) -> str:
+        return meaning.heading(measure, self.cells.rule)  # and not by the variant that it was to match
+
     def _option(self, cell: Cell) -> Option:
         estimate = self.cells.mean(self.findings.shown.get(cell) or self.cells.found[cell], self.measure)
         return Option(self.cells.numbers(cell), estimate, cell in self.findings.ties)
@@ -83,8 +87,7 @@ class Solution(GridAnswer):
     @property
     def sentences(self) -> list[str]:
         first, *rest = self.findings.sentences
-        heading = meaning.heading(self.measure, self.cells.rule)
-        return [meaning.headed(f"{heading}:", first), *rest, *self.run.shortfall]
+        return [meaning.headed(f"{self.heading_of(self.measure)}:", first), *rest, *self.run.shortfall]
 
     def named_figures(self) -> list[NamedFigure]:
         """The best, the target, and the others that are shown. Each needs the question's own name."""
@@ -115,7 +118,7 @@ class Solution(GridAnswer):
 
     def listings(self) -> list[Listing]:
         cells, found = self.cells, self._rows()
-        header = [*map(meaning.capital, self._labels), *(meaning.heading(one, cells.rule) for one in cells.measures)]
+        header = [*map(meaning.capital, self._labels), *map(self.heading_of, cells.measures)]
         rows: list[list[Any]] = []
         for cell, result, note in found:
             values = [names.value_words(cells, axis, key) for axis, key in zip(cells.axes, cell, strict=True)]

@@ -4,13 +4,14 @@ import re
 from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
-from typing import TYPE_CHECKING, Any, Unpack
+from typing import Any, Unpack
 
 from blastodds.analysis.load.rules import as_rule
 from blastodds.analysis.questions import arguments
 from blastodds.analysis.questions.question import question
 from blastodds.analysis.questions.suggest import shortlists, wording
 from blastodds.analysis.questions.suggest.present import Candidate, Present
+from blastodds.analysis.results import frames
 from blastodds.analysis.results.answer import Answer
 from blastodds.analysis.results.figure_rows import FigureRow
 from blastodds.analysis.results.listing import Listing
@@ -29,9 +30,6 @@ from blastodds.analysis.vary.loop_guard import Runaway
 from blastodds.kernels.errors import RuleError, shown
 from blastodds.kernels.inputs import values
 from blastodds.kernels.rule import Rule
-
-if TYPE_CHECKING:
-    import pandas as pd
 
 _WIDEST = 0.05
 _UNRELATED = 0.5  # the gap of a roll that is not worth naming, even as the nearest
@@ -182,15 +180,10 @@ class Suggestions(Answer):
         return own | {f"{name}_mean" if name in own else name: x for name, x in zip(names, one.figures, strict=True)}
 
     @property
-    def frame(self) -> "pd.DataFrame":
+    def frame(self) -> frames.Frame:
         """A row for each proposal."""
-        import pandas as pd
-
-        from blastodds.analysis.results.frames import spread_out
-
-        rows = [spread_out(self._columns(one)) for one in self.proposals]
         names = [*["gap"] * (not self.goals), *(measure.label or measure.text for measure in self.measures)]
-        return pd.DataFrame(rows, columns=None if rows else ["roll", "words", "dice", *names])
+        return frames.of_records(map(self._columns, self.proposals), ["roll", "words", "dice", *names])
 
     def named_figures(self) -> list[NamedFigure]:
         """A column of the frame, of "proposal=2" or else of the first. With "now", a measure as the rule stands."""

@@ -12,7 +12,6 @@ from blastodds.analysis.stats.measure import Measure
 from blastodds.analysis.vary.axis import Axis, Key
 from blastodds.analysis.vary.grid import Cells
 from blastodds.kernels.errors import listed
-from blastodds.kernels.model.roles import Roles
 
 if TYPE_CHECKING:
     from blastodds.analysis.questions.sweep.sweep import Sweep
@@ -37,21 +36,22 @@ def listings(sweep: "Sweep") -> list[Listing]:
 def _none_in(results: Sequence[Result], measure: Measure) -> str:
     if all(result.reader(measure).lacks_friends(result.tally) for result in results):
         return "No friends are on the board."
-    return f"{meaning.heading(measure)}: none{'' if results[0].tally.exact else ' seen'} in any cell."
+    return f"{meaning.heading(measure, results[0].rule)}: none{'' if results[0].tally.exact else ' seen'} in any cell."
 
 
-def _brief(measure: Measure, among: Sequence[Measure], roles: Roles) -> str:
+def _brief(measure: Measure, among: Sequence[Measure], sweep: "Sweep") -> str:
     """The title has the pair's full names, so their columns need only say whose they are."""
+    roles = sweep.rule.roles
     if [one.text for one in among] == [roles["enemy_casualties"], roles["friendly_casualties"]] and not measure.label:
         return "enemies" if measure == among[0] else "friends"
-    return measure.label or meaning.heading(measure).lower()
+    return measure.label or sweep.heading_of(measure).lower()
 
 
 def _table(sweep: "Sweep", measures: Sequence[Measure], note: str) -> Listing:
     cells, depth = sweep.cells, len(sweep.layout()[0])
     down, across = cells.axes[:depth], cells.axes[depth:]
     rows, heads = (list(product(*(axis.keys for axis in axes))) for axes in (down, across))
-    first_heading, *others = (meaning.heading(measure, sweep.rule) for measure in measures)
+    first_heading, *others = map(sweep.heading_of, measures)
     title = ", ".join(
         [first_heading, *(one.label or text.lower() for one, text in zip(measures[1:], others, strict=True))]
     )
@@ -62,8 +62,8 @@ def _table(sweep: "Sweep", measures: Sequence[Measure], note: str) -> Listing:
     columns = list(product(heads, measures))
     header = [meaning.capital(names.axis_label(cells, axis)) for axis in down]
     for head, measure in columns:
-        whose = f": {_brief(measure, measures, sweep.rule.roles)}" if measures[1:] else ""
-        header.append(_head(cells, across[0], head[0], whose) if across else meaning.heading(measure, sweep.rule))
+        whose = f": {_brief(measure, measures, sweep)}" if measures[1:] else ""
+        header.append(_head(cells, across[0], head[0], whose) if across else sweep.heading_of(measure))
     lines: list[list[Cell]] = [
         [*start, *(sweep.estimate((*row, *head), measure) for head, measure in columns)]
         for start, row in zip(opening, rows, strict=True)

@@ -68,9 +68,6 @@ class Sweep(GridAnswer):
             raise RuleError(f"Name a cell by giving {listed(self.over)}.")
         return self.cells.result(tuple(axis.key_of(numbers[axis.name]) for axis in self.cells.axes))
 
-    def measure_named(self, measure: str | Measure | None) -> Measure:
-        return Measure.among(self.measures, measure)
-
     def estimate(self, cell: Cell, measure: str | Measure | None = None) -> Estimate:
         """A cell that is forbidden, or was not run, has a value of NaN and a note that says so."""
         return self.cells.estimate(cell, self.measure_named(measure))

@@ -3,12 +3,13 @@
 from collections.abc import Callable, Mapping, Sequence
 from functools import cached_property
 from itertools import combinations
-from typing import TYPE_CHECKING, Any, Unpack
+from typing import Any, Unpack
 
 from blastodds.analysis.load.rules import as_rule
 from blastodds.analysis.questions import arguments
 from blastodds.analysis.questions.question import question
 from blastodds.analysis.questions.tune import wording
+from blastodds.analysis.results import frames
 from blastodds.analysis.results.answer import Answer
 from blastodds.analysis.results.figure_rows import FigureRow
 from blastodds.analysis.results.listing import Listing
@@ -26,9 +27,6 @@ from blastodds.analysis.vary.grid import sheet_remarks
 from blastodds.analysis.vary.perturb import runnable
 from blastodds.kernels.errors import RuleError
 from blastodds.kernels.rule import Rule
-
-if TYPE_CHECKING:
-    import pandas as pd
 
 
 class Tuning(Answer):
@@ -109,19 +107,15 @@ class Tuning(Answer):
         return [axis.name for axis in self.axes if self.best[axis.name] == axis.now]
 
     @property
-    def frame(self) -> "pd.DataFrame":
+    def frame(self) -> frames.Frame:
         """A row for each setting that was tried and is allowed, the best first, with the trials that it was given."""
-        import pandas as pd
-
-        from blastodds.analysis.results.frames import spread_out
-
         names, rows = [measure.label or measure.text for measure in self.race.measures], []
         for look in self._looks:
             trials = look.trials if any(figure.margin for figure in look.figures) else None
             about = {"meets": look.meets, "change": look.change[0], "trials": trials}
             numbers = {f"{name}_number" if name in about else name: key for name, key in self._numbers(look).items()}
-            rows.append(numbers | spread_out(dict(zip(names, look.figures, strict=True))) | about)
-        return pd.DataFrame(rows).astype({"trials": "Int64"})
+            rows.append(numbers | dict(zip(names, look.figures, strict=True)) | about)
+        return frames.of_records(rows).astype({"trials": "Int64"})
 
     def rows(self) -> list[FigureRow]:
         each = zip(self.goals, self.figures, strict=True)

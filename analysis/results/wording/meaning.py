@@ -198,23 +198,21 @@ def is_whole_result(measure: Measure, rule: Rule) -> bool:
 
 def heading(measure: Measure, *rules: Rule) -> str:
     """A measure's label, or else the measure put into words. A lone roll or function goes by its own name."""
+    first = rules[0]
     if measure.label:
         return measure.label
-    for side, event in rules[0].choices.wins.items() if rules else ():
+    for side, event in first.choices.wins.items():
         if measure.text.split() == event.split():
             return f"{capital(side)} wins"
     if inner := measure.inside_sd:
-        return f"Swing in {_in_words(str(inner))} (standard deviation)"
-    if rules and is_whole_result(measure, rules[0]):
-        if len({rule.name for rule in rules}) == 1:
-            name = rules[0].name
-            return name if is_notation(rules[0]) else capital(name.rpartition(":")[2].replace("_", " "))
-        if all(is_whole_result(measure, rule) and Reader(measure, rule).is_event for rule in rules):
-            return "Chance of success"
-    if rules and measure == Measure("total") and all(is_notation(r) and Reader(measure, r).is_event for r in rules):
+        return f"Swing in {_in_words(inner.text, first)} (standard deviation)"
+    if is_whole_result(measure, first) and all(rule.name == first.name for rule in rules):
+        return first.name if is_notation(first) else capital(first.name.rpartition(":")[2].replace("_", " "))
+    is_roll = measure == Measure("total")
+    are_whole = all(is_whole_result(measure, rule) or (is_roll and is_notation(rule)) for rule in rules)
+    if are_whole and all(Reader(measure, rule).is_event for rule in rules):
         return "Chance of success"
-    of, given = (_in_words(events.in_words(text, rules[0]) if rules else text) for text in (measure.of, measure.given))
-    words = f"{of}, given {given}" if given else of
+    words = ", given ".join(_in_words(text, first) for text in (measure.of, measure.given) if text)
     return words if re.match(r"[a-z]\b", measure.of) else capital(words)
 
 
@@ -231,7 +229,8 @@ def headed(head: str, rest: str) -> Headed:
     return made
 
 
-def _in_words(expression: str) -> str:
+def _in_words(expression: str, rule: Rule) -> str:
+    expression = events.in_words(expression, rule)
     for sign, words in _SIGNS.items():
         expression = re.sub(sign, words, expression)
     return " ".join(expression.split())
