@@ -90,7 +90,7 @@ def _with_margins(listing: Listing) -> Listing:
 
 
 def _end(cell: Cell, end: str) -> Cell:
-    if not isinstance(cell, Estimate) or math.isnan(cell.value):
+    if not isinstance(cell, Estimate) or cell.is_missing:
         return None
     value = getattr(cell, end)
     return replace(cell, value=value, low=value - cell.margin, high=value + cell.margin)
@@ -113,7 +113,7 @@ def _number_format(figure: Estimate, typical: float) -> str:
 def _put(sheet: Any, row: int, column: int, cell: Cell) -> Any:
     """Text stays text, even if it starts like a formula."""
     if isinstance(cell, Estimate):
-        cell = cell.note if math.isnan(cell.value) else cell.value
+        cell = cell.note if cell.is_missing else cell.value
     if not isinstance(cell, str):
         return sheet.cell(row, column, cell)
     text = re.sub(r"[\x00-\x09\x0b-\x1f\ud800-\udfff\ufffe\uffff]", " ", cell)[:_LONGEST_TEXT]
@@ -169,7 +169,7 @@ def _write(sheet: Any, page: Page) -> None:
         for row, cell in enumerate(cells, top + 1):
             target = _put(sheet, row, k + 1, cell)
             target.alignment = Alignment(horizontal=side, vertical="top", wrap_text=widths[k] == _WIDEST, indent=1)
-            if isinstance(cell, Estimate) and not math.isnan(cell.value):
+            if isinstance(cell, Estimate) and not cell.is_missing:
                 target.number_format = _number_format(cell, typical)
             elif k == page.judged and cell in _FILLS:
                 target.fill = PatternFill("solid", fgColor=_FILLS[str(cell)])

@@ -1,6 +1,5 @@
 """A comparison in sentences: each variant against the baseline, in the designer's order, and which is the swingier."""
 
-import math
 from collections.abc import Mapping
 from typing import TYPE_CHECKING
 
@@ -30,9 +29,9 @@ def sentences(comparison: "Comparison") -> list[str]:
             return [f"{heading}{f' with “{base}”' if others else ''}: {chances}."]
         measure, heading = Measure(f"({measure.of}) == {word}", measure.given), f"{heading} is {word.replace('_', ' ')}"
     means = {label: comparison.mean(label, measure) for label in comparison.results}
-    if not others and not math.isnan(means[base].value):
+    if not others and not means[base].is_missing:
         return [f"{heading}: {phrases.stated(means[base])}."]
-    known = {label: mean for label, mean in means.items() if not math.isnan(mean.value)}
+    known = {label: mean for label, mean in means.items() if not mean.is_missing}
     lacking = {label: _why_none(comparison.results[label], mean) for label, mean in means.items() if label not in known}
     told = [f"{clause}." for clause in by_variant(lacking, is_alone=not others)] + _compared(comparison, measure, known)
     return [f"{heading}: {told[0]}", *map(meaning.capital, told[1:]), *_swing(comparison, measure, means)]
@@ -107,7 +106,7 @@ def _is_unnoticed(comparison: "Comparison", label: str, measure: Measure) -> boo
     if abs(mean.value - old.value) > _UNNOTICED * abs(old.value):
         return False
     gap, sd = comparison.difference(label, measure), _sd(comparison, comparison.baseline, measure)
-    return abs(gap.value) + gap.margin <= _UNNOTICED * min(abs(old.value), 0 if math.isnan(sd.value) else sd.value)
+    return abs(gap.value) + gap.margin <= _UNNOTICED * min(abs(old.value), 0 if sd.is_missing else sd.value)
 
 
 def _sd(comparison: "Comparison", label: str, measure: Measure) -> Estimate:
@@ -133,7 +132,7 @@ def _against_baseline(comparison: "Comparison", label: str, measure: Measure, un
 
 def _swing(comparison: "Comparison", measure: Measure, means: dict[str, Estimate]) -> list[str]:
     """One variant must stray further than every other, both outright and in proportion to its average."""
-    if len(means) < 2 or measure.inside_sd or any(math.isnan(one.value) or one.is_chance for one in means.values()):
+    if len(means) < 2 or measure.inside_sd or any(one.is_missing or one.is_chance for one in means.values()):
         return []
     if all(len(one.values) < 3 for one in comparison.distributions(measure).values()):
         return []  # with two results, the average says it all

@@ -48,13 +48,13 @@ class Worth(Answer):
         self.before = exchange.cells.result((exchange.axis.now,))
         self.rule, self.label = self.before.rule, read["label"] or "With the change"
         for result, when in (self.before, "without"), (after, "with"):
-            if math.isnan((mean := result.mean(self.measure)).value):
+            if (mean := result.mean(self.measure)).is_missing:
                 raise RuleError(f"{self.measure} has no average {when} the change ({mean.note}). Use another measure.")
         self.difference = difference(self.before, after, self.measure)
         self.match = exchange.match(after)
         self.amount = replace(self.match.amount, unit=self.rule.unit if exchange.axis.kind == "length" else "")
         self.points = Estimate.missing("no price") if price is None else scaled(self.amount, price)
-        if price is not None and math.isnan(self.amount.value):
+        if price is not None and self.amount.is_missing:
             self.points = Estimate.missing("unknown")
         self.beside = {move: found for move in self.match.moves if move and (found := exchange.result(move))}
 
@@ -110,7 +110,7 @@ class Worth(Answer):
             size = bound_words(match.least) + (f" {amount.unit}" if amount.unit else "")
             how = "more than" if match.reach is Reach.BEYOND else "at least as much as"
             return f"{change} does {how} {self._move(size, match.least)}."
-        if math.isnan(amount.value):
+        if amount.is_missing:
             return f"{change} cannot be measured in {self.number}."
         price = phrases.rough(self.points)
         cost = "" if self.price is None else f", or {price} point{'s' * (price != '1')}"

@@ -51,7 +51,7 @@ class Joint:
             tally = mixture.simulated_tally(reader.slots, counts)
             values = {cells: reader.value(cells, tally) for cells in counts}
             self.means.append(reader.estimate(tally))
-            if reader.is_sd and not math.isnan(self.means[-1].value):
+            if reader.is_sd and not self.means[-1].is_missing:
                 values = _as_shares_of_sd(values, reader.counts(tally), self.means[-1].value)
             columns.append([values[row[own]] for row in rows])
         self._trials = Counter[tuple[Value | None, ...]]()  # a value is None in a trial that is not among those given
@@ -104,7 +104,7 @@ def _kind(old: Estimate, new: Estimate) -> dict[str, Any]:
 
 
 def _without_replay(old: Estimate, new: Estimate) -> Estimate | None:
-    if math.isnan(old.value) or math.isnan(new.value):
+    if old.is_missing or new.is_missing:
         return Estimate.missing(_NO_DIFFERENCE)
     if old.fraction is not None and new.fraction is not None:
         return Estimate.exact(new.fraction - old.fraction, **_kind(old, new))
@@ -113,7 +113,7 @@ def _without_replay(old: Estimate, new: Estimate) -> Estimate | None:
 
 def unpaired(old: Estimate, new: Estimate) -> Estimate:
     """`new` less `old`, taken as independent. With the same seed they are closer than that, so it errs wide."""
-    if math.isnan(old.value) or math.isnan(new.value):
+    if old.is_missing or new.is_missing:
         return Estimate.missing(_NO_DIFFERENCE)
     gap, (below, above) = new.value - old.value, _independent_reach((-1, 1), (old, new))
     exact = None if old.fraction is None or new.fraction is None else new.fraction - old.fraction

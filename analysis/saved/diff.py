@@ -1,6 +1,5 @@
 """A result set against an older one: which inputs changed, and which figures moved by more than noise."""
 
-import math
 from collections.abc import Iterator
 from dataclasses import replace
 from itertools import islice, zip_longest
@@ -145,7 +144,7 @@ class Changes(Answer):
 
 def _move(name: Name, was: Estimate, now: Estimate, count: int) -> Move:
     """The two runs are taken as independent. With the same seed they are closer than that, so no move is overstated."""
-    if math.isnan(was.value) or math.isnan(now.value):
+    if was.is_missing or now.is_missing:
         return Move(name.what, name.where, was, now, Estimate.missing(""), was.note != now.note)
     was, now = (replace(one, is_chance=was.is_chance or now.is_chance) for one in (was, now))
     difference = unpaired(was, now)

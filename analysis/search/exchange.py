@@ -103,12 +103,12 @@ class Exchange:
         if (key := self._key(move)) is None:
             return None
         self.cells.fill([(key,)])
-        return None if math.isnan(self.cells.estimate((key,)).value) else self.cells.result((key,))
+        return None if self.cells.estimate((key,)).is_missing else self.cells.result((key,))
 
     def curve(self) -> dict[Fraction, Estimate]:
         """Every figure so far by its move, from the search where there is none better."""
         found = {self._move(cell): of.estimate(cell) for of in (self._searched, self.cells) for cell in of.found}
-        return {move: found[move] for move in sorted(found) if not math.isnan(found[move].value)}
+        return {move: found[move] for move in sorted(found) if not found[move].is_missing}
 
     def match(self, other: Result) -> Match:
         """The least move that gives the other result's figure."""

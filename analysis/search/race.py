@@ -161,7 +161,7 @@ class Race:
         trials = self.full if result.run.precision else result.trials or self.full
         change, reach = self.change(setting), 1 if trials >= self.full else _CAUTION
         pairs = list(zip(self.goals, figures, strict=True))
-        if lacking := [(goal, figure) for goal, figure in pairs if math.isnan(figure.value)]:
+        if lacking := [(goal, figure) for goal, figure in pairs if figure.is_missing]:
             if trials >= self.full or any(figure.reason is not Reason.NEVER_SEEN for _, figure in lacking):
                 return f"{lacking[0][0].measure.heading} has no average: {lacking[0][1].note}."
             miss = Bounds(0, math.inf, math.inf)

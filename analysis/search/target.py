@@ -52,7 +52,7 @@ class Search:
     def means(self) -> dict[Cell, Estimate]:
         """Of the cells that have one."""
         found = ((cell, self.cells.estimate(cell)) for cell in self.cells.grid())
-        return {cell: mean for cell, mean in found if not math.isnan(mean.value)}
+        return {cell: mean for cell, mean in found if not mean.is_missing}
 
     def miss(self, mean: Estimate) -> Fraction | float:
         """Above the target is positive. Exact figures are compared exactly."""

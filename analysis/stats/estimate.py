@@ -86,6 +86,11 @@ class Estimate:
         return max(self.high - self.value, self.value - self.low)
 
     @property
+    def is_missing(self) -> bool:
+        """Whether there is no figure."""
+        return math.isnan(self.value)
+
+    @property
     def has_no_end(self) -> bool:
         """Whether there is no figure because some trials never end, or did not end in time."""
         return self.reason in (Reason.ENDLESS, Reason.UNFINISHED)
@@ -131,7 +136,7 @@ class Estimate:
     @property
     def stated(self) -> str:
         """As a verdict puts it."""
-        if math.isnan(self.value):
+        if self.is_missing:
             return f"no average ({self.note})"
         if self.is_chance:
             odds = f"{self.one_in} times" if self.one_in.endswith("8") else self.one_in  # forums make a smiley of "8)"
@@ -140,13 +145,13 @@ class Estimate:
 
     @property
     def suffix(self) -> str:
-        if math.isnan(self.value):
+        if self.is_missing:
             return ""
         return " in 100" if self.is_chance and self.is_difference else f" {self.unit}" if self.unit else ""
 
     def words(self) -> tuple[str, str]:
         """The figure and its interval."""
-        if math.isnan(self.value):
+        if self.is_missing:
             return self.note or "none", ""
         scale, percent = 100 if self.is_chance else 1, self.is_chance and not self.is_difference
         value, low, high, margin = (scale * number for number in (self.value, self.low, self.high, self.margin))
@@ -186,7 +191,7 @@ class Estimate:
 def combined(parts: Iterable[tuple[Fraction, Estimate]]) -> Estimate:
     """The sum of some figures, each times its factor. Margins are added in full, which errs wide."""
     terms = [(factor, figure) for factor, figure in parts if factor]
-    if missing := [figure for _, figure in terms if math.isnan(figure.value)]:
+    if missing := [figure for _, figure in terms if figure.is_missing]:
         return missing[0]
     if all(figure.fraction is not None for _, figure in terms):
         return Estimate.exact(sum((factor * (figure.fraction or 0) for factor, figure in terms), Fraction(0)))

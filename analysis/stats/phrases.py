@@ -79,7 +79,7 @@ def _as_players_say(chance: Estimate) -> Odds:
 
 def ratio(figure: Estimate, base: Estimate, gap: Estimate) -> Estimate:
     """`figure` over `base`, whose difference is `gap`. The interval adds the two relative margins, so it errs wide."""
-    if not base.low > 0 or not figure.low >= 0 or math.isnan(gap.value):
+    if not base.low > 0 or not figure.low >= 0 or gap.is_missing:
         return Estimate.missing("no proportion can be given")
     share = gap.value / base.value
     doubt = (gap.margin + abs(share) * base.margin) / base.low

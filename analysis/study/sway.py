@@ -105,7 +105,7 @@ def _move(base: Result, other: Result, measure: Measure) -> float:
     if base.reader(measure).words:
         return math.nan
     old, new = base.mean(measure), other.mean(measure)
-    if math.isnan(old.value) or math.isnan(new.value):
+    if old.is_missing or new.is_missing:
         return 0 if old.reason == new.reason else math.inf
     size, gap = max(abs(old.value), abs(new.value)), abs(new.value - old.value)
     noise = old.margin + new.margin

@@ -1,6 +1,5 @@
 """Trying a rule with other numbers: what sensitivity, second guesses and checks have in common."""
 
-import math
 from collections.abc import Iterable
 from fractions import Fraction
 from statistics import NormalDist
@@ -92,7 +91,7 @@ def direction(gap: Estimate, tries: int = 1) -> int:
 
     Among many `tries` one would pass a 95% interval by luck, so it is widened to keep that at 5% for them all.
     """
-    if math.isnan(gap.value) or (gap.fraction is None and abs(gap.value) < _ROUNDING):
+    if gap.is_missing or (gap.fraction is None and abs(gap.value) < _ROUNDING):
         return 0
     reach = gap.value - gap.low if gap.value > 0 else gap.high - gap.value
     wider = NormalDist().inv_cdf(0.025 / tries) / NormalDist().inv_cdf(0.025)

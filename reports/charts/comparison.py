@@ -1,7 +1,5 @@
 """Variants side by side."""
 
-import math
-
 from matplotlib.axes import Axes
 
 from blastodds.analysis.questions.compare import Comparison
@@ -14,11 +12,11 @@ def variants(comparison: Comparison, ax: Axes, *, measure: str | Measure | None 
     means = {label: comparison.mean(label, measure) for label in comparison.results}
     name = comparison.heading_of(comparison.measure_named(measure))
     base = means[comparison.baseline]
-    known = [mean for mean in means.values() if not math.isnan(mean.value)]
+    known = [mean for mean in means.values() if not mean.is_missing]
     named_rows(ax, list(means), 0.5)
     beside = ax.get_yaxis_transform()
     for row, (label, mean) in enumerate(means.items()):
-        is_missing = math.isnan(mean.value)
+        is_missing = mean.is_missing
         bar(ax, row, mean, f"no average: {mean}" if is_missing else "", style.BLUE if row else style.RULE)
         if is_missing:
             continue
@@ -26,7 +24,7 @@ def variants(comparison: Comparison, ax: Axes, *, measure: str | Measure | None 
         above = {"va": "bottom" if under else "center", "fontsize": style.TEXT, "fontweight": "bold"}
         style.write(ax, str(mean), (1, row), (6, 0), xycoords=beside, **above)
         style.write(ax, under, (1, row), (6, -2), xycoords=beside, va="top", color=style.MUTED)
-    if len(means) > 1 and not math.isnan(base.value):
+    if len(means) > 1 and not base.is_missing:
         ax.axvline(base.value, color=style.INK, linewidth=0.8, linestyle=(0, (2, 2)))
     if not any(mean.low < 0 for mean in known):
         ax.set_xlim(0, 1.04 * max((mean.high for mean in known), default=0) or 1)
@@ -36,6 +34,6 @@ def variants(comparison: Comparison, ax: Axes, *, measure: str | Measure | None 
 
 def _gap(comparison: Comparison, label: str, measure: str | Measure | None) -> str:
     gap = comparison.difference(label, measure)
-    if math.isnan(gap.value):
+    if gap.is_missing:
         return ""
     return f"{gap}\nwithin the noise" if gap.within_noise else str(gap) if gap.value else "no difference"

@@ -1,6 +1,5 @@
 """Charts that have a named row for each thing, with a bar in it or marks of their own."""
 
-import math
 from collections.abc import Iterable, Sequence
 
 from matplotlib.axes import Axes
@@ -25,7 +24,7 @@ def named_rows(ax: Axes, names: Sequence[str], height: float) -> None:
 
 def bar(ax: Axes, place: float, figure: Estimate, words: str, colour: str, thickness: float = 0.6) -> None:
     """With its whiskers, and words at its end. A figure that is missing has only the words."""
-    if not math.isnan(figure.value):
+    if not figure.is_missing:
         ax.barh(place, figure.value, thickness, color=colour)
         style.whiskers(ax, [place], [figure], across=True)
     end, way, side = (figure.low, -4, "right") if figure.value < 0 else (max(0, figure.high), 4, "left")

@@ -1,6 +1,5 @@
 """Several variants as one bar each, divided by the chance of each result: 0, 1, 2, and 3 or more."""
 
-import math
 from collections.abc import Sequence
 from itertools import accumulate
 
@@ -96,7 +95,7 @@ def stacked(comparison: Comparison, ax: Axes, *, measure: str | Measure | None =
                 middle = left + chance.value / 2, row
                 style.write(ax, text, middle, (0, 0), ha="center", va="center", color=style.ink_on(colour))
             left += chance.value
-        if one.is_ordered and not math.isnan((mean := comparison.mean(label, read)).value):
+        if one.is_ordered and not (mean := comparison.mean(label, read)).is_missing:
             style.write(ax, f"average {mean.short}", (1, row), (6, 0), va="center", annotation_clip=False)
     ax.set(xlim=(0, 1), xticks=[])
     ax.spines["bottom"].set_visible(False)

@@ -69,7 +69,7 @@ def _why(sweep: Sweep, cell: tuple[Any, ...], mean: Estimate) -> str:
 
 
 def _like(means: Sequence[Estimate]) -> Estimate:
-    return next((mean for mean in means if not math.isnan(mean.value)), means[0])
+    return next((mean for mean in means if not mean.is_missing), means[0])
 
 
 def small_print(sweep: Sweep, intervals: str) -> str:
@@ -108,7 +108,7 @@ def curves(
         entries.append((style.line(ax, apart, means, number, joined=numeric), label))
         drawn += means
         for place, cell, mean in zip(apart, cells, means, strict=True):
-            if math.isnan(mean.value):
+            if mean.is_missing:
                 gaps.setdefault(number, []).append((place, _why(sweep, cell, mean)))
     spare = 0.03 * (places[-1] - places[0]) if numeric and len(places) > 1 else 0.5
     ax.set_xlim(places[0] - spare, places[-1] + spare)

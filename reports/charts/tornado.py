@@ -1,6 +1,5 @@
 """What a step either way on each number is worth."""
 
-import math
 from dataclasses import replace
 
 from matplotlib.axes import Axes
@@ -24,7 +23,7 @@ def tornado(sensitivity: Sensitivity, ax: Axes, *, most: int = 12) -> None:
     worths = ([worth for worth in ranked if any(map(_moves, worth.gaps))] or ranked)[:most]
     rule = sensitivity.rule
     named_rows(ax, [f"{meaning.label(rule, worth.nudge.name)} ± {worth.nudge.size}" for worth in worths], 0.4)
-    gaps = [gap for worth in worths for gap in worth.gaps if isinstance(gap, Estimate) and not math.isnan(gap.value)]
+    gaps = [gap for worth in worths for gap in worth.gaps if isinstance(gap, Estimate) and not gap.is_missing]
     low, high = min([0, *(gap.low for gap in gaps)]), max([0, *(gap.high for gap in gaps)])
     for row, worth in enumerate(worths):
         for shift, colour, gap in zip((-0.175, 0.175), (style.ORANGE, style.BLUE), worth.gaps, strict=True):
@@ -44,6 +43,6 @@ def tornado(sensitivity: Sensitivity, ax: Axes, *, most: int = 12) -> None:
 def _words(gap: Estimate | str) -> str:
     if isinstance(gap, str):
         return "not allowed"
-    if math.isnan(gap.value):
+    if gap.is_missing:
         return f"no average: {gap}"
     return "within the noise" if gap.within_noise else gap.words()[0]

@@ -41,7 +41,7 @@ def _key(found: Tuning, before: bool) -> list[tuple[Artist, str]]:
 
 
 def _before(found: Tuning) -> list[Estimate] | None:
-    return found.before if found.before and not any(math.isnan(one.value) for one in found.before) else None
+    return found.before if found.before and not any(one.is_missing for one in found.before) else None
 
 
 def goals(found: Tuning, ax: Axes) -> None:

@@ -1,7 +1,5 @@
 """What a change is worth: its figure, read across to the line of the number that it is measured in."""
 
-import math
-
 from matplotlib.axes import Axes
 
 from blastodds.analysis.questions.worth import Worth
@@ -19,7 +17,7 @@ def worth(found: Worth, ax: Axes) -> None:
     entries.append((level, f"{found.label}: {phrases.rough(after)}"))
     (start,) = ax.plot(now, before.value, "o", ms=11, mfc="none", mec=style.INK, zorder=6, clip_on=False)
     entries.append((start, f"As it stands: {phrases.rough(before)}"))
-    if not math.isnan(found.amount.value):
+    if not found.amount.is_missing:
         ends = [now, now + found.amount.value]
         ax.plot([now, now], [before.value, after.value], color=style.MUTED, linewidth=1, linestyle=":")
         (span,) = ax.plot(ends, [after.value] * 2, color=style.ORANGE, linewidth=4, solid_capstyle="butt", zorder=5)

@@ -29,7 +29,7 @@ _SMALL = 10**7  # the largest denominator worth printing
 def from_the_dice(result: Result, measure: Measure) -> str:
     """Working that starts from the rolls, where the rule is simple enough to have some."""
     reader = result.reader(measure)
-    if result.method != "exact" or math.isnan(result.mean(measure).value) or reader.words or reader.is_sd:
+    if result.method != "exact" or result.mean(measure).is_missing or reader.words or reader.is_sd:
         return ""
     return _summed(result, measure) or _counted(result, measure) or _waiting(result, measure)
 

@@ -1,6 +1,5 @@
 """The one table that a post or a first page shows, cut to the rows that matter."""
 
-import math
 from collections.abc import Sequence
 from dataclasses import replace
 from typing import TypeVar
@@ -52,7 +51,7 @@ def few(comparison: Comparison, most: int = _SIDE_BY_SIDE) -> Comparison:
     """Of more variants than `most`, only the baseline, the highest and the lowest."""
     if len(comparison.results) <= most:
         return comparison
-    others = [label for label in list(comparison.results)[1:] if not math.isnan(comparison.mean(label).value)]
+    others = [label for label in list(comparison.results)[1:] if not comparison.mean(label).is_missing]
     others.sort(key=lambda label: -comparison.mean(label).value)
     kept = {label: comparison.results[label] for label in (comparison.baseline, *others[:1], *others[-1:])}
     fewer = Comparison(kept, comparison.measures, comparison.own_measures)
@@ -65,7 +64,7 @@ def figure(comparison: Comparison, label: str, measure: Measure) -> Cell:
     if result.reader(comparison.measure_for(label, measure)).words:
         spread = distribution.Distribution(result, comparison.measure_for(label, measure))
         return f"mostly {spread.label(max(spread.values, key=spread.counts.__getitem__))}" if spread.values else None
-    return replace(mean, note="never ends") if math.isnan(mean.value) and result.never_ends == 1 else mean
+    return replace(mean, note="never ends") if mean.is_missing and result.never_ends == 1 else mean
 
 
 def key_table(study: Study, rows: int = ROWS) -> Listing:
@@ -179,7 +178,7 @@ def _rows_kept(listing: Listing, most: int, chief: Sequence[int]) -> tuple[list[
     if len(every) <= most:
         return list(every), ""
     means = {place: cell for place in every for k in chief if isinstance(cell := listing.rows[place][k], Estimate)}
-    ranked = sorted((place for place in means if not math.isnan(means[place].value)), key=lambda k: means[k].value)
+    ranked = sorted((place for place in means if not means[place].is_missing), key=lambda k: means[k].value)
     if listing.kind is Kind.GRID:
         wanted = _evenly(every, max(most - len(set(listing.vital) - {0, every[-1]}), 2))
         wanted = [0, every[-1], *listing.vital, *wanted]

@@ -1,6 +1,5 @@
 """The same question answered both ways, by counting every roll and by simulation, to show that they agree."""
 
-import math
 from dataclasses import replace
 
 from blastodds.analysis.questions.compare import Comparison
@@ -38,7 +37,7 @@ def listing(comparison: Comparison) -> Listing:
         if _continuous(pair[1].rule) != _continuous(result.rule):
             label += f", in {_DIRECTIONS} directions"
             notes.append(f"A scatter in any direction cannot be counted, so this check gives it {_DIRECTIONS}.")
-        if math.isnan(pair[0].mean(measure).value) and pair[0].never_ends:
+        if pair[0].mean(measure).is_missing and pair[0].never_ends:
             label, measure = f"{label}: never ends", Measure("never_ends")
         if words := pair[0].reader(measure).words:
             word = words[min(words)]
@@ -104,7 +103,7 @@ def _beside(exact: Estimate, simulated: Estimate) -> Cell:
 
 
 def _agreement(exact: Estimate, simulated: Estimate) -> str:
-    if math.isnan(exact.value) or math.isnan(simulated.value):
+    if exact.is_missing or simulated.is_missing:
         return "no figure to compare"
     if simulated.low <= exact.value <= simulated.high:
         return "within the margin"

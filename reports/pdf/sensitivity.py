@@ -1,6 +1,5 @@
 """How much a verdict hangs on its numbers: which of them matter most, and what other guesses would give."""
 
-import math
 from collections.abc import Sequence
 
 from blastodds.analysis.questions.second_guess.retries import FADED, HOLDS, OVERTURNED, UNCLEAR, Retry
@@ -104,6 +103,6 @@ def _tried(rule: Rule | None, name: str, some: Sequence[Retry]) -> str:
 
 
 def _span(figures: Sequence[Estimate]) -> str:
-    known = sorted((one for one in figures if not math.isnan(one.value)), key=float)
+    known = sorted((one for one in figures if not one.is_missing), key=float)
     ends = " to ".join(dict.fromkeys(one.short for one in known[:1] + known[-1:]))
     return "; ".join(filter(None, [ends, *dict.fromkeys(one.note for one in figures)]))

@@ -1,6 +1,5 @@
 """The sections that weigh changes: variants, what has moved since, and the warnings."""
 
-import math
 from collections.abc import Sequence
 from dataclasses import replace
 from os import PathLike
@@ -75,7 +74,7 @@ def _gap(comparison: Comparison, label: str, measure: Measure) -> Cell:
     if isinstance(figure(comparison, label, measure), str):  # its values are words
         return None
     gap = comparison.difference(label, measure)
-    if math.isnan(gap.value):
+    if gap.is_missing:
         return replace(gap, note="not comparable")
     return f"{gap}, within the noise" if gap.within_noise else gap
 

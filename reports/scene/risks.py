@@ -1,6 +1,5 @@
 """Each figure's share of an outcome, such as its chance of falling."""
 
-import math
 from typing import NamedTuple
 
 from blastodds.analysis.results.breakdown import counted_in, mean_of
@@ -44,7 +43,7 @@ def risks(result: Result, plan: Plan, outcome: str | None, most_trials: int) -> 
     plain = outcome if outcome in counted else board.outcome_for(outcome, friend=False)
     sided = (board.outcome_for(outcome, friend=figure.friend) for figure in board.figures)
     names = [name if name in counted else plain for name in sided]
-    if any(math.isnan(result.mean(name).value) for name in set(names)):
+    if any(result.mean(name).is_missing for name in set(names)):
         return None
     plan, count, trials = plan.only(names), loops[0].count, min(result.trials or _TRIALS, most_trials)
     threads = result.run.threads if trials > _ONE_THREAD else 1

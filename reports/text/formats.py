@@ -1,6 +1,5 @@
 """A result in each of the command line's formats."""
 
-import math
 import re
 from collections.abc import Sequence
 from typing import Any
@@ -90,7 +89,7 @@ def csv_text(thing: Answer | Listing) -> str:
 
 def _value(cell: Cell, part: str) -> Any:
     if isinstance(cell, Estimate):
-        if math.isnan(cell.value):
+        if cell.is_missing:
             return _inert(cell.note) if part == "value" else ""
         return {"value": cell.value, "low": cell.low, "high": cell.high}[part]
     return _inert(cell) if isinstance(cell, str) else cell

@@ -58,7 +58,7 @@ class Armoury(GridAnswer):
         }
         self.means = {key: pricing.averaged(row, list(lists.weights.values())) for key, row in effects.items()}
         self.fair = by_worth.fair if by_worth else pricing.fair_prices(self.means, self.points)
-        self.priced = [key for key, fair in self.fair.items() if not math.isnan(fair.value)]
+        self.priced = [key for key, fair in self.fair.items() if not fair.is_missing]
         self.outclassed = pricing.outclassed(effects, self.points)
         self.over_priced, self.under_priced = self._mispriced(1), self._mispriced(-1)
 

@@ -3,7 +3,6 @@
 Each row is first turned into so much of one number, such as models, and that has a price.
 """
 
-import math
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
@@ -94,7 +93,7 @@ class ByWorth:
                 self.amounts[weapon, target] = _amount(exchange, cells.found[weapon, target])
         weights = list(lists.weights.values())
         gains = {key: pricing.averaged([self.amounts[key, aim] for aim in targets], weights) for key in weapons}
-        gains = {key: gain for key, gain in gains.items() if not math.isnan(gain.value)}
+        gains = {key: gain for key, gain in gains.items() if not gain.is_missing}
         plain = [key for key in gains if self._is_as_it_stands(key)]
         self.whole = not terms.have_no_zero and (terms.number in lists.weapons.ever_set or any(map(points.get, plain)))
         start = pricing.averaged(list(starts.values()), weights)
@@ -156,7 +155,7 @@ def _amount(exchange: Exchange, found: Result | str) -> Estimate:
     if isinstance(found, str):
         return Estimate.missing("forbidden")
     match = exchange.match(found)
-    is_level = match.reach is Reach.LEVEL and not math.isnan(match.amount.value)
+    is_level = match.reach is Reach.LEVEL and not match.amount.is_missing
     return Estimate.missing("cannot be told") if is_level else match.amount
 
 

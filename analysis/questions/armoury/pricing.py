@@ -4,7 +4,6 @@ Simulated cells share their dice, so their errors are correlated in ways that ar
 in full, which errs wide whatever the correlation.
 """
 
-import math
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from fractions import Fraction
@@ -20,7 +19,7 @@ def averaged(figures: Sequence[Estimate], weights: Sequence[Fraction]) -> Estima
     """The weighted mean, of the same kind as the figures."""
     mean = combined((weight / sum(weights), figure) for figure, weight in zip(figures, weights, strict=True))
     is_chance, unit = any(one.is_chance for one in figures), max(one.unit for one in figures)
-    return mean if math.isnan(mean.value) else replace(mean, is_chance=is_chance, unit=unit)
+    return mean if mean.is_missing else replace(mean, is_chance=is_chance, unit=unit)
 
 
 def fair_prices(means: Mapping[Key, Estimate], points: Mapping[Key, Fraction]) -> dict[Key, Estimate]:
@@ -42,7 +41,7 @@ def fair_prices(means: Mapping[Key, Estimate], points: Mapping[Key, Fraction]) -
 
 def mispriced(points: Fraction, fair: Estimate) -> int:
     """1 if the price is surely over the fair one by more than the tolerance, -1 if surely under, and otherwise 0."""
-    if math.isnan(fair.value):
+    if fair.is_missing:
         return 0
     low, high = (fair.low, fair.high) if fair.fraction is None else (fair.fraction, fair.fraction)
     return (points > (1 + TOLERANCE) * high) - (points < (1 - TOLERANCE) * low)

@@ -30,7 +30,7 @@ OVER, UNDER, RIGHT, UNSURE = "over-priced", "under-priced", "about right", "too 
 
 def judgement(armoury: "Armoury", weapon: Key) -> str:
     fair, points = armoury.fair[weapon], armoury.points[weapon]
-    if math.isnan(fair.value):
+    if fair.is_missing:
         return ""
     if weapon in armoury.over_priced or weapon in armoury.under_priced:
         return OVER if weapon in armoury.over_priced else UNDER
@@ -82,7 +82,7 @@ def sentences(armoury: "Armoury") -> list[str]:
 def _why_unpriced(armoury: "Armoury", basis: str) -> str:
     if armoury.by_worth:
         return f"{basis} does not show what the rows are worth in {_number(armoury)}"
-    if lacking := [key for key, mean in armoury.means.items() if math.isnan(mean.value)]:
+    if lacking := [key for key, mean in armoury.means.items() if mean.is_missing]:
         return f"{basis} has no average for {_some(lacking)}"
     return f"the weapons together score nothing on {basis}"
 

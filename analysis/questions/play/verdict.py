@@ -3,7 +3,6 @@
 Each plan or habit that is stated is first played, just as it is worded.
 """
 
-import math
 from collections.abc import Iterator, Sequence
 from itertools import groupby
 from typing import TYPE_CHECKING
@@ -101,7 +100,7 @@ def _plans(play: "BestPlay", strategy: "Strategy", moot: Choices, told: Choices)
     for side in dict.fromkeys(some.side for some in stated):
         thumbs = [rule_of_thumb(some) for some in stated if some.side == side]
         cost = cost_of(strategy, side, {thumb.some.point: thumb.wanted for thumb in thumbs})
-        if math.isnan(cost.value):
+        if cost.is_missing:
             yield f"No few words give the plan for {side_words(side)}: it is in the table."
             continue
         for thumb in thumbs:
@@ -154,7 +153,7 @@ def _habit(play: "BestPlay", strategy: "Strategy", told: Choices) -> Iterator[st
     for habit in strategy.habits(play.side):
         points = [point for point in strategy.flow.points if point.field in habit]
         wanted = {point: np.array(list(point.options)) == habit[point.field] for point in points}
-        if not math.isnan((cost := cost_of(strategy, play.side, wanted, unaided=True)).value):
+        if not (cost := cost_of(strategy, play.side, wanted, unaided=True)).is_missing:
             costs.append((cost, habit))
     if not costs:
         return

@@ -117,7 +117,7 @@ class Retries:
         """Those whose figures the verdict may give: the worst, or with no baseline the lowest and the highest."""
         if label != self.base:
             return _most_against(found)[:1]
-        ran = sorted((one for one in found if not math.isnan(found[one].mean.value)), key=lambda k: found[k].mean.value)
+        ran = sorted((one for one in found if not found[one].mean.is_missing), key=lambda k: found[k].mean.value)
         return list(dict.fromkeys(ran[:1] + ran[-1:]))
 
     def _together(self, label: str, sets: Sequence[Rivals]) -> list[Retry]:
@@ -168,7 +168,7 @@ class Retries:
         except RuleError:
             none = Estimate.missing(FORBIDDEN, Reason.FORBIDDEN)
             return Retry(*about, none, None, FORBIDDEN, condition, f"it is {FORBIDDEN}")
-        if math.isnan(gap.value):
+        if gap.is_missing:
             now = f"“{self.base}” gives {means[0].stated} and “{label}” {means[1].stated}"
         elif not (sign := perturb.direction(gap, tries)):
             now = f"“{label}” makes no difference{' that shows' if gap.margin else ''}"
@@ -180,7 +180,7 @@ class Retries:
 
     def _outcome(self, label: str, gap: Estimate, means: Sequence[Estimate], tries: int) -> str:
         was = self._was(label)
-        if math.isnan(was.value) or math.isnan(gap.value):
+        if was.is_missing or gap.is_missing:
             before = [self.comparison.mean(one, self.measure).reason for one in (self.base, label)]
             after = [mean.reason for mean in means]
             return HOLDS if before == after else UNCLEAR if Reason.NEVER_SEEN in before + after else OVERTURNED
@@ -199,9 +199,9 @@ def _is_settled(retry: Retry, was: Estimate) -> bool:
     if retry.outcome == FORBIDDEN:
         return True
     if (gap := retry.difference) is None:
-        return math.isnan(retry.mean.value) == math.isnan(was.value)
-    if not perturb.direction(was) or math.isnan(gap.value):
-        return retry.outcome == HOLDS and (gap.value == 0 or math.isnan(gap.value))
+        return retry.mean.is_missing == was.is_missing
+    if not perturb.direction(was) or gap.is_missing:
+        return retry.outcome == HOLDS and (gap.value == 0 or gap.is_missing)
     least = min(gap.low / was.value, gap.high / was.value)
     return retry.outcome == OVERTURNED or (retry.outcome == HOLDS and least > _FADED_SHARE)
 

@@ -1,6 +1,5 @@
 """What other guesses would do to a finding. The question, the post and the PDF all say it in these words."""
 
-import math
 from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
@@ -48,7 +47,7 @@ def _range(guesses: "Guesses", ran: Sequence[Retry], subject: str) -> str:
             retry = end(apart, key=lambda retry: retry.mean.value)
             ends.append(f"{word} to {phrases.side_by_side(retry.mean, base)[0]} {_if(retry)}")
     told = [f"{subject} {', and '.join(ends)}."] if ends else []
-    lost = next((retry for retry in ran if math.isnan(retry.mean.value) != math.isnan(base.value)), None)
+    lost = next((retry for retry in ran if retry.mean.is_missing != base.is_missing), None)
     told += [f"{subject} comes to {lost.mean.stated} {_if(lost)}."] if lost else []
     noise = "" if guesses.method == "exact" else ", within the noise,"
     return " ".join(told) or f"{subject} is the same{noise} with every other value that I tried."

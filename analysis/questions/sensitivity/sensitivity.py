@@ -40,9 +40,7 @@ class _Worth:
     def size(self) -> float:
         """The larger change, with one that may be only noise counted as next to nothing."""
         gaps = [gap for gap in self.gaps if isinstance(gap, Estimate)]
-        sizes = (
-            math.inf if math.isnan(g.value) else abs(g.value) * (1 if perturb.direction(g) else 1e-30) for g in gaps
-        )
+        sizes = (math.inf if g.is_missing else abs(g.value) * (1 if perturb.direction(g) else 1e-30) for g in gaps)
         return max(sizes, default=0)
 
 
@@ -60,7 +58,7 @@ class Sensitivity(Answer):
     @property
     def bars(self) -> list[tuple[str, Estimate | None, Estimate | None]]:
         def bar(gap: Estimate | str) -> Estimate | None:
-            return None if isinstance(gap, str) or math.isnan(gap.value) else gap
+            return None if isinstance(gap, str) or gap.is_missing else gap
 
         return [(_name(worth.nudge), bar(worth.gaps[0]), bar(worth.gaps[1])) for worth in self.ranked]
 
@@ -117,7 +115,7 @@ def _name(nudge: Nudge) -> str:
 
 
 def _told(gap: Estimate) -> str:
-    if math.isnan(gap.value):
+    if gap.is_missing:
         return f"gives no average ({gap.note})"
     if gap.within_noise:
         return "makes no change that shows"
@@ -125,7 +123,7 @@ def _told(gap: Estimate) -> str:
 
 
 def _is_real(gap: Estimate | str, numbers: int) -> bool:
-    return isinstance(gap, Estimate) and (math.isnan(gap.value) or bool(perturb.direction(gap, 2 * numbers)))
+    return isinstance(gap, Estimate) and (gap.is_missing or bool(perturb.direction(gap, 2 * numbers)))
 
 
 def _reach(worth: _Worth) -> tuple[float, float]:
@@ -136,7 +134,7 @@ def _reach(worth: _Worth) -> tuple[float, float]:
 
 def _weighed(rule: Rule, measure: Measure, steps: Sequence[Nudge], runner: Runner) -> Sensitivity:
     base = runner.result(rule, measure)
-    if math.isnan((mean := base.mean(measure)).value):
+    if (mean := base.mean(measure)).is_missing:
         raise RuleError(
             f"{measure.heading} has no average ({mean.note}), so no step can be weighed. Try another measure."
         )
@@ -148,7 +146,7 @@ def _weighed(rule: Rule, measure: Measure, steps: Sequence[Nudge], runner: Runne
             raise
         except RuleError as error:
             return str(error)
-        return theirs if math.isnan(theirs.value) else change
+        return theirs if theirs.is_missing else change
 
     def worth(step: Nudge, runner: Runner) -> _Worth:
         return _Worth(step, tuple(gap(step.name, value, runner) for value in step.values))
@@ -167,7 +165,7 @@ def of_baseline(comparison: Comparison, wanted: Numbers | Literal[True], *, quic
     if wanted is None and quick and not rule.credit:  # what the designer left alone is no part of their game
         usual = [number for number in usual if number.origin == "yours" or not sets_the_scene(rule, number)]
     names = [number.name for number in usual] if wanted is None or wanted is True else wanted
-    if not names or math.isnan(base.mean(measure).value):
+    if not names or base.mean(measure).is_missing:
         return None
     steps = nudges(rule, names)
     if wanted is None and not runner.is_exact:

@@ -61,7 +61,7 @@ class _Aimer:
         def among_equals(cell: Any) -> tuple[float, float]:
             return math.dist(cell, _aimed_at(found[cell])), self.cells.change(cell)
 
-        usable = [cell for cell in found if not any(math.isnan(mean.value) for mean in self._figures(found[cell]))]
+        usable = [cell for cell in found if not any(mean.is_missing for mean in self._figures(found[cell]))]
         if not usable:
             raise RuleError(f"No aim point gives an average of {listed(self.cells.measures)}.")
         places = set()

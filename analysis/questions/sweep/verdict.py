@@ -3,7 +3,6 @@
 The far corners of a grid are settings that nobody would choose, so they come last.
 """
 
-import math
 from collections.abc import Mapping, Sequence
 from itertools import pairwise
 
@@ -36,7 +35,7 @@ def usual_cell(cells: Cells, among: Sequence[Cell]) -> Cell:
 
 def sentences(cells: Cells, found: Mapping[Cell, Result | str]) -> list[str]:
     ran = {cell: cells.estimate(cell) for cell, result in found.items() if isinstance(result, Result)}
-    means = {cell: mean for cell, mean in ran.items() if not math.isnan(mean.value)}
+    means = {cell: mean for cell, mean in ran.items() if not mean.is_missing}
     told = _effects(cells, means) if means else []
     if lacking := [cell for cell in ran if cell not in means]:
         notes = listed(sorted({ran[cell].note for cell in lacking}), "or")

@@ -1,6 +1,5 @@
 """A tuning's verdict and tables."""
 
-import math
 import re
 from collections.abc import Sequence
 from typing import TYPE_CHECKING
@@ -43,7 +42,7 @@ def title(found: "Tuning", goal: Goal) -> str:
 
 
 def status(goal: Goal, figure: Estimate) -> str:
-    return "" if goal.way or math.isnan(figure.value) else _met(goal.misses(figure, 1))
+    return "" if goal.way or figure.is_missing else _met(goal.misses(figure, 1))
 
 
 def _met(miss: Bounds) -> str:
@@ -64,7 +63,7 @@ def _moves(found: "Tuning", look: Look, *, before: bool = True) -> list[str]:
 
 def against_goal(goal: Goal, figure: Estimate) -> str:
     """Two digits, unless rounding would put it on the wrong side of the goal, or on its end."""
-    if goal.way or math.isnan(figure.value):
+    if goal.way or figure.is_missing:
         return phrases.rough(figure)
     rounded = round(figure.value, rounding.places_for(figure.value, 2))
     return phrases.rough(figure) if bool(goal.miss(rounded)) == bool(goal.misses(figure, 1).likeliest) else figure.short

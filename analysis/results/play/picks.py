@@ -239,7 +239,7 @@ class Picks:
             tally = runner.tally(mixture_of(rule))
             found = {side: Reader(Measure(rule.choices.wants[side]), rule).estimate(tally) for side in self.sides}
             for side, figure in found.items():
-                if math.isnan(figure.value):
+                if figure.is_missing:
                     told = "; ".join(self.words(place, option) for place, option in enumerate(path))
                     raise RuleError(f"What {side} wants has no average ({figure.note}) with {told}. Limit the turns.")
             self._figures[path, trials] = found

@@ -1,6 +1,5 @@
 """What stands between braces in a sentence, such as `{Casualties | Flammable | change}`, worked out and written."""
 
-import math
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 from typing import NamedTuple
@@ -50,7 +49,7 @@ def filled(figures: Sequence[NamedFigure], names: Sequence[str]) -> Filled:
         raise RuleError(f"Say how to set one against the other: add {listed(_COMPARED, 'or')}.")
     if isinstance(own.value, str) or text:
         return Filled(own.value, text or str(own.value))
-    if style in ("odds", "in") and not own.value.is_chance and not math.isnan(own.value.value):
+    if style in ("odds", "in") and not own.value.is_chance and not own.value.is_missing:
         raise RuleError(f'It is an average, not a chance, so it cannot be written as "{style}".')
     return Filled(own.value, _STYLES.get(style, phrases.rough)(own.value))
 
@@ -107,7 +106,7 @@ def _compared(figure: NamedFigure, base: NamedFigure, how: str, style: str) -> F
     if how == "ratio":
         return Filled(ratio, _STYLES.get(style, phrases.rough)(ratio))
     share = replace(ratio, value=ratio.value - 1, low=ratio.low - 1, high=ratio.high - 1)
-    if math.isnan(gap.value):
+    if gap.is_missing:
         return Filled(share, gap.note)
     if gap.within_noise or not gap.value:
         return Filled(share, "much the same" if gap.margin else "the same")
