@@ -3,7 +3,8 @@
 import errno
 import linecache
 import sys
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable, Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from types import FrameType
 
@@ -89,3 +90,19 @@ def suggestion(name: object, known: Iterable[str]) -> str:
     if nearest := get_close_matches(str(name).strip().lower(), spelt, n=1):
         return f'Did you mean "{spelt[nearest[0]]}"?'
     return f"Choose from {listed(names, 'or')}." if names else "There are none."
+
+
+def refuse_unknown(lead: str, *names: object, among: Collection[str]) -> None:
+    """Refuse a name that is not known. `lead` is the message up to that name, such as "There is no variant"."""
+    for name in names:
+        if name not in among:
+            raise RuleError(f"{lead} {shown(name)}. {suggestion(name, among)}")
+
+
+@contextmanager
+def errors_in(place: str) -> Iterator[None]:
+    """Say where a mistake is."""
+    try:
+        yield
+    except RuleError as error:
+        raise RuleError(f"{place}: {error}") from error.__cause__

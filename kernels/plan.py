@@ -11,7 +11,7 @@ from typing import Any, Self, cast
 
 from blastodds.kernels import limits
 from blastodds.kernels.dice.stream import name_key
-from blastodds.kernels.errors import RuleError, shown, suggestion
+from blastodds.kernels.errors import RuleError, refuse_unknown, shown, suggestion
 from blastodds.kernels.fire.steps import FireSteps
 from blastodds.kernels.model import steps
 from blastodds.kernels.model.bytecode.reach import Reach, reach
@@ -179,8 +179,7 @@ class Plan:
         return [vars(self.n)[table][index] if table else index for table, index in zip(call.items, at, strict=False)]
 
     def slot(self, name: str) -> Slot:
-        if name not in self.slots:
-            raise RuleError(f"The state has no field {shown(name)}. {suggestion(name, self.slots)}")
+        refuse_unknown("The state has no field", name, among=self.slots)
         return self.slots[name]
 
 

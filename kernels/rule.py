@@ -11,7 +11,7 @@ from typing import Any
 from blastodds.kernels import job, stopping
 from blastodds.kernels.choices.declared import Choices, Well, bare, options_of, pick_of
 from blastodds.kernels.dice.rolls import shared_roll
-from blastodds.kernels.errors import RuleError, listed, shown, suggestion
+from blastodds.kernels.errors import RuleError, listed, refuse_unknown, shown
 from blastodds.kernels.inputs import record
 from blastodds.kernels.model import row_outcomes
 from blastodds.kernels.model import steps as shapes
@@ -366,8 +366,7 @@ class Rule:
     def _edited(self, step: str | Callable[..., Any], edit: Callable[[Step], Sequence[Node]]) -> "Rule":
         name = step if isinstance(step, str) else shapes.function(step, "The step").__name__
         known = {node.name: None for node, _ in shapes.walk(self.body) if isinstance(node, Step)}
-        if name not in known:
-            raise RuleError(f"{self.name} has no step {shown(name)}. {suggestion(name, known)}")
+        refuse_unknown(f"{self.name} has no step", name, among=known)
         changed = self.with_parts(readings=(*self.readings, f'This variant changes the steps, at "{name}".'))
         return changed.with_body(shapes.edited(self.body, lambda old: edit(old) if old.name == name else [old]))
 

@@ -14,6 +14,7 @@ from blastodds.analysis.stats.estimate import Estimate
 from blastodds.analysis.stats.rounding import fixed
 from blastodds.analysis.study.study import Study
 from blastodds.kernels.errors import RuleError, listed, shown
+from blastodds.kernels.inputs import values
 from blastodds.kernels.rule import is_notation
 from blastodds.reports.content import caveats, key_table, look_up
 from blastodds.reports.text import tables
@@ -28,8 +29,7 @@ check_path = partial(check_name, "The card", [".pdf", ".png"])
 
 def card(thing: Answer, path: str | PathLike[str], roll: str | None, size: str, title: str | None) -> Path:
     check_path(path)
-    if str(size).lower() not in SIZES:
-        raise RuleError(f"size is {shown(size)}. Choose from {listed(SIZES, 'or')}.")
+    size = values.one_of("size", size, SIZES)
     if roll is not None and str(roll).lower() not in DICE:
         raise RuleError(f"roll is {shown(roll)}. Choose from {listed(DICE, 'or')}, or leave it out for percentages.")
     if not isinstance(title, str | None):
@@ -64,7 +64,7 @@ def card(thing: Answer, path: str | PathLike[str], roll: str | None, size: str, 
 
     from blastodds.reports.charts.card import printed  # matplotlib is slow to load
 
-    return write_whole(path, printed(worded, labels, SIZES[size.lower()], Path(path).suffix.lower()[1:]))
+    return write_whole(path, printed(worded, labels, SIZES[size], Path(path).suffix.lower()[1:]))
 
 
 def _table(study: Study) -> tuple[Answer, Listing]:

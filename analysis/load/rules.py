@@ -5,7 +5,7 @@ from importlib import import_module
 from os import PathLike
 from pathlib import Path
 
-from blastodds.kernels.errors import RuleError, listed, shown, suggestion
+from blastodds.kernels.errors import RuleError, listed, refuse_unknown, shown, suggestion
 from blastodds.kernels.notation_rule import of_notation
 from blastodds.kernels.rule import Rule
 
@@ -80,6 +80,5 @@ def _from_file(path: Path, name: str | None) -> Rule:
     if not name and len(rules) > 1:
         raise RuleError(f"{path.name} has {listed(rules)}. Name one, as in {path.name}:{list(rules)[-1]}.")
     name = name or next(iter(rules))
-    if name not in rules:
-        raise RuleError(f"{path.name} has no rule {shown(name)}. {suggestion(name, rules)}")
+    refuse_unknown(f"{path.name} has no rule", name, among=rules)
     return rules[name].with_parts(name=f"{path.name}:{name}", files=hashes)

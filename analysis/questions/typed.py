@@ -1,8 +1,9 @@
-"""Values as they are typed on a command line: reading them, and writing them back for a rerun line."""
+"""Values as they are typed on a command line: reading them, and writing them back for a rerun line or a study."""
 
 import json
 import re
 from collections.abc import Iterable, Mapping
+from functools import partial
 from typing import Any
 
 from blastodds.kernels.errors import RuleError, shown
@@ -65,18 +66,23 @@ def range_words(over: Mapping[str, Any]) -> list[str]:
 
 
 def _text(given: Any) -> str:
-    return given if isinstance(given, str) else _inline(given)
+    return given if isinstance(given, str) else inline(given, for_shell=True)
 
 
-def _inline(given: Any) -> str:
-    """TOML on one line, with single quotes, since the shells share only double quotes to put round it."""
+def inline(given: Any, *, for_shell: bool = False) -> str:
+    """TOML on one line, which tomli-w does not offer.
+
+    For a shell it has fewer spaces, and single quotes, since the shells share only double quotes to put round it.
+    """
+    written, gap = partial(inline, for_shell=for_shell), "" if for_shell else " "
     if isinstance(given, Mapping):
-        keys = (key if key.isidentifier() and key.isascii() else _inline(key) for key in given)
-        return f"{{{', '.join(f'{key}={_inline(one)}' for key, one in zip(keys, given.values(), strict=True))}}}"
-    if isinstance(given, list):
-        return f"[{', '.join(map(_inline, given))}]"
-    if isinstance(given, str):
+        keys = {key: key if key.isidentifier() and key.isascii() else written(key) for key in given}
+        pairs = (f"{keys[key]}{gap}={gap}{written(one)}" for key, one in given.items() if one is not None)
+        return f"{{{gap}{', '.join(pairs)}{gap}}}"
+    if isinstance(given, list | tuple):
+        return f"[{', '.join(map(written, given))}]"
+    if isinstance(given, str) and for_shell:
         if "'" in given:
             raise Unsayable
         return f"'{given}'"
-    return json.dumps(given).removesuffix(".0")
+    return json.dumps("none" if given is None else given, ensure_ascii=False).removesuffix(".0")

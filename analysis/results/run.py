@@ -5,14 +5,12 @@ from typing import Any, TypedDict
 
 from blastodds.kernels import limits
 from blastodds.kernels.dice.stream import STREAM
-from blastodds.kernels.errors import RuleError, shown
 from blastodds.kernels.inputs import values
 from blastodds.kernels.inputs.values import whole_between
 
 TRIALS = 1_000_000
 CAP = 100_000_000  # of trials, when a precision is asked for
-
-
+METHODS = "auto", "exact", "simulate"
 DEFAULTS = {"method": "auto", "trials": None, "seed": 0, "threads": None, "precision": None, "executor": None}
 
 
@@ -43,13 +41,10 @@ class Run:
     def asked(
         cls, method: Any = "auto", trials: Any = None, seed: Any = 0, threads: Any = None, precision: Any = None
     ) -> "Run":
-        typed, method = method, values.tidy(method)
-        if method not in ("auto", "exact", "simulate"):
-            raise RuleError(f"method is {shown(typed)}. Choose from auto, exact or simulate.")
         usual = TRIALS if precision is None else CAP
         trials = trials.replace(",", "") if isinstance(trials, str) else usual if trials is None else trials
         return cls(
-            method,
+            values.one_of("method", method, METHODS),
             whole_between("trials", trials, 1, limits.TRIALS),
             whole_between("seed", seed, 0, limits.WHOLE),
             None if threads is None else whole_between("threads", threads, 1, limits.THREADS),
@@ -82,15 +77,6 @@ class Run:
         return {"method": self.method} | ({} if self.method == "exact" else {"trials": self.trials, "seed": self.seed})
 
 
-def number_or_percentage(value: Any, advice: str) -> float:
-    if isinstance(value, str) and value.strip().endswith("%"):
-        return float(values.fraction(value.strip()[:-1], advice) / 100)
-    return float(values.fraction(value, advice))
-
-
 def _precision(value: Any) -> float:
     advice = 'Give how far an interval may reach either side, above 0: 0.001, or "0.1%" for a chance.'
-    with values.reading("precision", value):
-        if (precision := number_or_percentage(value, advice)) <= 0:
-            raise values.Unreadable(advice)
-    return precision
+    return values.number_that(lambda reach: reach > 0, "precision", value, advice)

@@ -7,7 +7,6 @@ from dataclasses import dataclass
 from fractions import Fraction
 from typing import Any, NamedTuple
 
-from blastodds.analysis.results.run import number_or_percentage
 from blastodds.analysis.stats.estimate import Estimate
 from blastodds.analysis.stats.evaluate import Reader
 from blastodds.analysis.stats.measure import Measure
@@ -29,7 +28,7 @@ _FORMS = (
     r"(?P<high>.+) or (?:less|fewer)",
     r"(?P<low>.+?)(?:\+| or more)",
     r"(?P<low>.*?) ?(?:\.\.\.?|…) ?(?P<high>.*)",
-    r"(?:from |between )?(?P<low>.+?[\d%a-z])(?: to | and | ?(?<!e)- ?)(?P<high>.+)",
+    r"(?:from |between )?(?P<low>.*?[\d%a-z])(?: to | and | ?(?<!e)- ?)(?P<high>.+)",
     r"(?P<low>(?P<high>.+))",
 )
 _ROUNDING = 1e-9  # of an exact figure whose far tail was cut off
@@ -179,7 +178,7 @@ def _end(reader: Reader, text: str) -> Fraction:
         raise values.Unreadable(f'That measure is an average. Leave out the %, or ask for a chance, as in "{of} >= 1".')
     if reader.unit and text[-1:].isalpha():
         return values.simplest(values.length(text, reader.unit))
-    end = values.simplest(number_or_percentage(text.replace(" in ", "/"), _ADVICE))
+    end = values.simplest(values.number_or_percentage(text.replace(" in ", "/"), _ADVICE))
     if reader.is_event and not 0 <= end <= 1:
         raise values.Unreadable('That measure is a chance. Write it from 0 to 1, or with a %, as in "..45%".')
     return end

@@ -7,16 +7,14 @@ from pathlib import Path
 from typing import Any
 
 from blastodds.analysis.study.dice import NamedDice
-from blastodds.analysis.study.schema import BELONGS_AT_TOP, TOP, at
+from blastodds.analysis.study.schema import BELONGS_AT_TOP, TOP
 from blastodds.analysis.vary.bundles import named_in_rolls
 from blastodds.analysis.vary.perturb import FROM_FILES, as_read
-from blastodds.kernels.errors import RuleError, listed, shown, suggestion
+from blastodds.kernels.errors import RuleError, errors_in, listed, refuse_unknown, shown, suggestion
 from blastodds.kernels.inputs import record
 from blastodds.kernels.inputs.tables.sources import names_file, path_of, with_file
 from blastodds.kernels.model.declarations import Declared
 from blastodds.kernels.rule import Rule
-
-_GUESS_KEYS = ("value", "assumed", "note")
 
 
 class Folder:
@@ -104,7 +102,7 @@ class Layer:
         """The numbers that the rule has, or else those with these `names`."""
         wanted = [*rule.variant.numbers.names(), *self._of_cells(rule)] if names is None else names
         taken = rule.variant.numbers.flattened({name: one for name, one in self.numbers.items() if name in wanted})
-        with at(self.place):
+        with errors_in(self.place):
             return {name: self._read(rule, name, given) for name, given in taken.items()}
 
     def _of_cells(self, rule: Rule) -> list[str]:
@@ -139,9 +137,7 @@ def _is_value_alone(rule: Rule, name: str, given: Mapping[str, Any]) -> bool:
 
 
 def _guess(name: str, given: Mapping[str, Any]) -> Declared:
-    for key in given:
-        if key not in _GUESS_KEYS:
-            raise RuleError(f"{name} has no key {shown(key)}. {suggestion(key, _GUESS_KEYS)}")
+    refuse_unknown(f"{name} has no key", *given, among=("value", "assumed", "note"))
     rivals, note = given.get("assumed", False), given.get("note", "")
     if "value" not in given or not isinstance(rivals, bool | list) or not isinstance(note, str):
         raise RuleError(f"{name} is {shown(given)}. Mark a guess like {{ value = 6, assumed = [4, 8] }}.")
@@ -163,5 +159,5 @@ def layered(rule: Rule, layers: Sequence[Layer]) -> Rule:
         own = _named_in_rolls(rule, numbers)
         for layer in layers:
             numbers |= layer.taken_by(rule, own)
-    with at(next((layer.place for layer in reversed(layers) if layer.numbers), layers[0].place)):
+    with errors_in(next((layer.place for layer in reversed(layers) if layer.numbers), layers[0].place)):
         return rule.using(**numbers)

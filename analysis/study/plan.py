@@ -20,8 +20,8 @@ from blastodds.analysis.stats.measure import Measure
 from blastodds.analysis.study import choices
 from blastodds.analysis.study.dice import NamedDice
 from blastodds.analysis.study.numbers import Folder, Layer, layered
-from blastodds.analysis.study.schema import CHOICES, RUN, SET_UP, Entry, at
-from blastodds.kernels.errors import RuleError, shown, suggestion
+from blastodds.analysis.study.schema import CHOICES, RUN, SET_UP, Entry
+from blastodds.kernels.errors import RuleError, errors_in, refuse_unknown, shown
 from blastodds.kernels.rule import Rule
 
 _FIRST_LOOK = 20_000  # trials
@@ -46,7 +46,7 @@ class Questions:
     """
 
     def __init__(self, top: Entry, folder: Path, options: Mapping[str, Any]) -> None:
-        with at("[dice]"):
+        with errors_in("[dice]"):
             dice = NamedDice(top.get("dice", {}))
         self.folder, self.loaded = Folder(folder, dice), dict[str, Rule]()
         self.options = {key: top[key] for key in RUN if key in top} | dict(options)
@@ -64,11 +64,11 @@ class Questions:
         first = next((kind for kind, _ in entries), None)
         skip = first and not top["variant"] and (declared(first).leads or self._rule(*pairs[0]).variant.unset)
         if not isinstance(stepped := top.get("sensitivity", True), bool):
-            with at("sensitivity"):
+            with errors_in("sensitivity"):
                 nudges(self._rule(*pairs[0]), stepped)
         if isinstance(guesses := top.get("guesses"), list):
             rules = [self._rule(*pair) for pair in pairs]
-            with at("guesses"):
+            with errors_in("guesses"):
                 refuse_unguessed(rules, guesses)
         self.measures_numbers = [
             {label: group.layer.numbers.keys() - one.layer.numbers.keys() for label, one in self._variants.items()}
@@ -87,7 +87,7 @@ class Questions:
         return [file for file in dict.fromkeys(named) if Path(file).is_file()]
 
     def _part(self, entry: Entry, place: str, rule_place: str = "") -> _Part:
-        with at(rule_place or place):
+        with errors_in(rule_place or place):
             rule = self._load(entry["rule"]) if "rule" in entry else None
         layer = Layer(place, entry.get("numbers", {}), self.folder)
         return _Part(rule, layer, {key: entry[key] for key in CHOICES if key in entry})
@@ -131,7 +131,7 @@ class Questions:
     def _setup(self, place: str, entry: Entry) -> tuple[_Part, _Part, _Part]:
         """A section starts from the baseline and the first measure's rule, unless it names others."""
         own = self._part(entry, place)
-        with at(place):
+        with errors_in(place):
             variant = self._variant(entry.get("variant", next(iter(self._variants))))
         asked = entry.get("measure", [])
         names = [asked] if isinstance(asked, str) else asked
@@ -141,14 +141,13 @@ class Questions:
             raise RuleError(f"{place}: its measures belong to different rules. Write a section for each.")
         group = next(iter(named or fitting), None) or self._part({}, place)
         known = {measure.label: measure for measure in group.measures if measure.label}
-        with at(place):
+        with errors_in(place):
             measures = tuple(Measure.read(known.get(name, name) if isinstance(name, str) else name) for name in names)
         usual = self._measures(group, variant) if fitting else ()
         return group, variant, replace(own, measures=measures or usual)
 
     def _variant(self, label: str) -> _Part:
-        if label not in self._variants:
-            raise RuleError(f"there is no variant {shown(label)}. {suggestion(label, self._variants)}")
+        refuse_unknown("there is no variant", label, among=self._variants)
         return self._variants[label]
 
     def _measures(self, group: _Part, variant: _Part) -> tuple[Measure, ...]:
@@ -173,7 +172,7 @@ class Questions:
         bare, every = self._bare(*parts), (self._top, *parts)
         rule, has_picks = layered(bare, [part.layer for part in every]), False
         for part in every if bare is self._top.rule or self._top.rule is None else parts:
-            with at(part.layer.place if part is not self._top else "The study's choices"):
+            with errors_in(part.layer.place if part is not self._top else "The study's choices"):
                 if has_picks and (fixed := part.layer.numbers.keys() & rule.choices.numbers):
                     rule = rule.using(**{name: one for name, one in part.layer.taken_by(bare).items() if name in fixed})
                 rule = choices.with_choices(rule, part.choices, partial(self.folder.options, rule))
@@ -195,10 +194,10 @@ class Questions:
         for label, variant in self._variants.items():
             rule = self._rule(group, variant)
             own = self._measures(group, variant) or measures
-            with at(variant.layer.place if len(self._variants) > 1 and variant.rule else group.layer.place):
+            with errors_in(variant.layer.place if len(self._variants) > 1 and variant.rule else group.layer.place):
                 for measure in own:
                     Reader(measure, rule)
-            with at(variant.layer.place):
+            with errors_in(variant.layer.place):
                 rule.plan()
             entries[label] = rule if own[0] == measures[0] else (rule, own[0])
         return partial(compare, entries, list(measures), **self.options, **self._first_look)
@@ -216,7 +215,7 @@ class Questions:
         section = Section(rule, given, own.measures, self.options, self.folder.file, values, variant)
 
         def planned(run: Mapping[str, Any]) -> Callable[[], Answer]:
-            with at(own.layer.place):
+            with errors_in(own.layer.place):
                 return declared(kind).in_study(replace(section, options={**self.options, **run}))
 
         is_open = not QUESTIONS[kind].own_trials

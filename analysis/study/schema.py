@@ -2,8 +2,7 @@
 
 import re
 import tomllib
-from collections.abc import Iterator, Mapping
-from contextlib import contextmanager
+from collections.abc import Mapping
 from importlib import import_module
 from os import PathLike
 from pathlib import Path
@@ -11,7 +10,7 @@ from typing import Any
 
 from blastodds.analysis.questions.arguments import NUMBER
 from blastodds.analysis.questions.registry import QUESTIONS, declared
-from blastodds.kernels.errors import RuleError, listed, shown, suggestion
+from blastodds.kernels.errors import RuleError, errors_in, listed, shown, suggestion
 from blastodds.kernels.inputs.files import read_text
 
 FORMAT = 1
@@ -87,19 +86,10 @@ def find(name: str | PathLike[str]) -> Path:
     raise RuleError(f"There is no study {shown(str(name))}. {suggestion(name, [*known, *nearby])}")
 
 
-@contextmanager
-def at(place: str) -> Iterator[None]:
-    """Say where in the file a mistake is."""
-    try:
-        yield
-    except RuleError as error:
-        raise RuleError(f"{place}: {error}") from error.__cause__
-
-
 def read(path: Path) -> Entry:
     """A study's keys, in which each section is a list of entries."""
     text = read_text(path)
-    with at(path.name):
+    with errors_in(path.name):
         return _checked(_parsed(text))
 
 
@@ -156,7 +146,7 @@ def _checked(top: Entry) -> Entry:
         given = top.get(section, [])
         top[section] = [given] if isinstance(given, dict) else given
         for number, entry in enumerate(top[section], 1):
-            with at(f"[[{section}]] {number}"):
+            with errors_in(f"[[{section}]] {number}"):
                 if not isinstance(entry, dict):
                     raise RuleError(f"it is {shown(entry)}. Write a [[{section}]] line, with its keys below it.")
                 _check_keys(entry, _OWN_SECTIONS.get(section) or {**declared(section).keys, **SET_UP})

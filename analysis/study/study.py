@@ -30,7 +30,7 @@ from blastodds.analysis.study.plan import Questions
 from blastodds.analysis.study.sway import sway
 from blastodds.analysis.study.trials import answers
 from blastodds.kernels import job
-from blastodds.kernels.errors import RuleError
+from blastodds.kernels.errors import RuleError, errors_in
 from blastodds.kernels.inputs import record
 from blastodds.kernels.rule import Rule
 from blastodds.kernels.shell import command_line
@@ -310,13 +310,13 @@ def study(
     top = schema.read(file)
     given = {"method": method, "trials": trials, "seed": seed, "precision": precision, "threads": threads}
     options = {name: value for name, value in given.items() if value is not None}
-    with schema.at(file.name):
+    with errors_in(file.name):
         written = own.checked(top)
         questions = Questions(top, file.absolute().parent, options)
     for parts in answers(questions):
         made = _of_file(file, top, questions, parts)
         if written:
-            with schema.at(file.name):
+            with errors_in(file.name):
                 made.own_words = own.fill(written, made.named_figures())
         if not made.own_words.in_doubt:
             break

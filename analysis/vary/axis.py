@@ -21,6 +21,8 @@ from blastodds.kernels.rule import Rule
 
 Key = int | float | bool | str | None
 _SPAN = re.compile(r"(.*?[^ .-]) ?(?:\.\.\.?|…| to |(?<![eE])-) ?(.+?)(?: ?(?::| by | step ) ?(.+))?")
+# In "d20 - 1 >= 10" the dash is a minus sign. It can only mark a range if there is a check on each side of it.
+_SUBTRACTS = re.compile(r"(?!.*[<>=≤≥].*-.*[<>=≤≥]|.*(?:\.\.|…| to )).*[dw]\d.*-")
 
 
 class Axis:
@@ -106,17 +108,18 @@ class Axis:
         for part in [text] if "\n" in text else filter(None, map(str.strip, values.split_list(text))):
             if not (span := self.span(part)):
                 yield part
-            elif isinstance(self._read("1" + _unit(values.tidy(part))), values.GroundLength):
-                yield from (
-                    values.GroundLength.of(float(one), part) for one in self._stepped(*span, self._unit_of(part))
-                )
-            else:
-                yield from self._stepped(*span, self._unit_of(part))
+                continue
+            unit = "1" + _unit(values.tidy(part))  # one of the unit that the range ends in
+            is_on_ground = isinstance(self._read(unit), values.GroundLength)
+            for one in self._stepped(*span, self.amount(unit)):
+                yield values.GroundLength.of(float(one), part) if is_on_ground else one
 
     def span(self, text: Any) -> tuple[Fraction, Fraction, Fraction | None] | None:
         """The ends of text such as "2..8" or "25..50mm:5", and its step if it has one. None if it is not a range."""
         can_be = isinstance(text, str) and len(text) < 200 and (self.is_quantity or self.kind == "directions")
         if not can_be or len(values.split_list(text)) > 1 or not (found := _SPAN.fullmatch(values.tidy(text))):
+            return None
+        if _SUBTRACTS.match(found[0]):
             return None
         parts = [part for part in found.groups() if part]
         units = [_unit(part) for part in parts]
@@ -135,10 +138,6 @@ class Axis:
         if not isinstance(read := self._read(value), int | float | Fraction):
             raise RuleError(f"A range of {self.name} cannot end at {shown(value)}. Give it a number at each end.")
         return values.simplest(read) if isinstance(read, float) else Fraction(read)
-
-    def _unit_of(self, text: str) -> Fraction:
-        """The size of the unit that a range ends in."""
-        return self.amount("1" + _unit(values.tidy(text)))
 
     def _stepped(self, low: Fraction, high: Fraction, step: Fraction | None, unit: Fraction) -> Iterable[Fraction]:
         """With no step it goes by ones, where that fits the range, and otherwise in about ten round steps."""

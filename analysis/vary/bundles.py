@@ -12,7 +12,7 @@ from blastodds.analysis.vary.default_ranges import usual_values
 from blastodds.analysis.vary.perturb import as_read
 from blastodds.analysis.vary.sheets import checked, numbers_in, read_sheet
 from blastodds.kernels import limits
-from blastodds.kernels.errors import RuleError, listed, shown
+from blastodds.kernels.errors import RuleError, errors_in, listed, shown
 from blastodds.kernels.geometry.formations import Formation
 from blastodds.kernels.inputs import values
 from blastodds.kernels.inputs.tables import reader
@@ -110,19 +110,18 @@ def _with_modes(sheet: Sheet, shared: Collection[str]) -> Sheet:
     for at in range(1, len(rows)):
         above = rows[at - 1]
         is_same = "name" in above and rows[at].get("name", above["name"]) == above["name"]
-        if is_same and any(sheet.spare[heading][at] is not None for heading in modes):
+        if is_same and any(sheet.lines[at].spare[heading] is not None for heading in modes):
             rows[at] = {name: above[name] for name in ("name", *shared) if name in above} | rows[at]
     names = [values.tidy(row.get("name", at)) for at, row in enumerate(rows)]
     counts = Counter(names)
     twins = [at for at, name in enumerate(names) if counts[name] > 1]
     for heading in [*modes, *(one for one in sheet.spare if one not in sheet.unread_figures)] if twins else ():
-        cells = sheet.spare[heading]
+        cells = [line.spare[heading] for line in sheet.lines]
         if max(Counter((names[at], values.tidy(cells[at])) for at in twins).values()) == 1:
             for at in (at for at in twins if cells[at] is not None):
                 rows[at]["name"] = f"{rows[at]['name']} ({cells[at]})"
             note = f"In {sheet.name}, rows of one name are told apart by {shown(heading)}, and each counts on its own."
-            spare = {other: cells for other, cells in sheet.spare.items() if other != heading}
-            sheet = replace(sheet, spare=spare, notes=(*sheet.notes, note))
+            sheet = replace(sheet, spare=[one for one in sheet.spare if one != heading], notes=(*sheet.notes, note))
             break
     return replace(sheet, lines=[line._replace(cells=row) for line, row in zip(sheet.lines, rows, strict=True)])
 
@@ -207,11 +206,9 @@ def _axis(rule: Rule, name: str, given: Any) -> Axis:
         return bundles_of(rule, name, sheet)
     bundles, wider = {}, rule
     for label, numbers in given.items():
-        try:
+        with errors_in(f"{name} {shown(label)}"):
             wider = with_own_numbers(wider, named_in_rolls(rule, numbers))
             bundles[str(label)] = {number: checked(wider, number, value) for number, value in numbers.items()}
-        except RuleError as error:
-            raise RuleError(f"{name} {shown(label)}: {error}") from None
     return Bundles(wider, name, bundles)
 
 

@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from blastodds.analysis.vary.perturb import FROM_FILES, as_read, changed
-from blastodds.kernels.errors import RuleError, listed
+from blastodds.kernels.errors import RuleError, errors_in, listed
 from blastodds.kernels.inputs import values
 from blastodds.kernels.inputs.files import list_or_table
 from blastodds.kernels.inputs.profiles import split_length
@@ -19,12 +19,10 @@ from blastodds.kernels.rule import Rule
 def numbers_in(sheet: reader.Sheet, line: reader.Line, rule: Rule) -> dict[str, Any]:
     """The row's cells that set the rule's numbers. A file that one names is found from the sheet's folder."""
     folder, known = Path(next(iter(sheet.files), "")).parent, rule.numbers
-    try:
+    with errors_in(line.where):
         names = [name for name in line.cells if name in known and not _says_none(rule, name, line.cells)]
         cells = _with_steps(rule, {name: _unpacked(rule, name, line.cells[name], folder) for name in names})
         return {name: checked(rule, name, cell) for name, cell in cells.items()}
-    except RuleError as error:
-        raise RuleError(f"{line.where}: {error}") from None
 
 
 def _with_steps(rule: Rule, cells: dict[str, Any]) -> dict[str, Any]:

@@ -9,6 +9,7 @@ from typing import Any
 from blastodds.analysis.load.rules import load
 from blastodds.analysis.questions.typed import ranges, settings
 from blastodds.analysis.results.answer import Answer
+from blastodds.analysis.results.run import METHODS
 from blastodds.kernels.errors import RuleError
 from blastodds.kernels.limits import SWEEP_CELLS
 from blastodds.kernels.rule import Rule
@@ -84,9 +85,7 @@ def loaded(name: str, args: Namespace) -> Rule:
 
 
 def add_run(parser: ArgumentParser) -> None:
-    parser.add_argument(
-        "--method", type=str.lower, choices=("auto", "exact", "simulate"), help="auto simulates only if exact is slow"
-    )
+    parser.add_argument("--method", type=str.lower, choices=METHODS, help="auto simulates only if exact is slow")
     parser.add_argument("--trials", metavar="N", help="trials to simulate (1,000,000), or the cap with --precision")
     parser.add_argument("--precision", metavar="X", help="simulate until each figure is known to within X either way")
     parser.add_argument("--seed", metavar="N", help="the same seed gives the same figures (0)")

@@ -11,7 +11,7 @@ from types import FunctionType
 from typing import Any, NamedTuple
 
 from blastodds.kernels import limits
-from blastodds.kernels.errors import RuleError, listed, shown, suggestion
+from blastodds.kernels.errors import RuleError, errors_in, listed, refuse_unknown, shown, suggestion
 from blastodds.kernels.inputs import values
 from blastodds.kernels.model import steps
 from blastodds.kernels.model.expressions import Expression, Names
@@ -144,11 +144,10 @@ class Choices:
         return replace(self, picks=tuple(picks), retired=retired, well=well)
 
     def playing(self, habits: Mapping[str, Any], state: type[State]) -> "Choices":
+        refuse_unknown("The rule has no decision", *habits, among=dict.fromkeys(one.name for one in self.decisions))
         read = dict(self.habits)
         for name, habit in habits.items():
-            if not (found := [one for one in self.decisions if one.name == name]):
-                known = dict.fromkeys(one.name for one in self.decisions)
-                raise RuleError(f"The rule has no decision {shown(name)}. {suggestion(name, known)}")
+            found = [one for one in self.decisions if one.name == name]
             if habit is None:
                 read.pop(name, None)
             else:
@@ -168,10 +167,8 @@ class Choices:
                     f"The side {shown(side)} has a choice, but the rule does not say what it wants. Name the measure "
                     f'that it makes as large as it can, as in wants={{"{side}": "score"}} or .wanting({side}="score").'
                 )
-            try:
+            with errors_in(f"In what {side} wants"):
                 found[side] = Expression(self.wants[side], names)
-            except RuleError as error:
-                raise RuleError(f"In what {side} wants: {error}") from None
         return found
 
 

@@ -135,8 +135,7 @@ def read(text: str, name: str, unit: str, *, as_areas: bool = False) -> Drawing:
         if (scale := values.length(_PER_CELL.sub("", values.tidy(typed)), unit)) <= 0:
             raise values.Unreadable("It must be above 0.")
     where, layout = settings.get("grid", (name, "square"))
-    if (grid := _GRIDS.get(re.sub(r"[\s-]+", "_", values.tidy(layout)))) is None:
-        raise RuleError(f"{where}: the grid is {shown(layout)}. Choose from {listed(_GRIDS, 'or')}.")
+    grid = _GRIDS[values.one_of(f"{where}: the grid", layout, _GRIDS)]
     rows, remarks = _rows(lines, name, key, staggered=isinstance(grid, Hexes))
     if as_areas and isinstance(grid, Hexes):
         raise RuleError(f"{where}: the grid is {shown(layout)}, but this table is drawn in squares. Leave that out.")

@@ -5,7 +5,7 @@ A reader raises `Unreadable` with its advice, and the caller, who knows the name
 
 import math
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Collection, Iterator
 from contextlib import contextmanager
 from decimal import Decimal
 from enum import IntEnum
@@ -107,6 +107,13 @@ def choice(members: type[C], value: object) -> C:
     raise Unreadable(f"Choose from {listed(words, 'or')}.")
 
 
+def one_of(name: str, value: object, words: Collection[str]) -> str:
+    """Read an option such as method or paper: in any case, and with spaces or hyphens for underscores."""
+    if (word := re.sub(r"[\s-]+", "_", tidy(value))) not in words:
+        raise RuleError(f"{name} is {shown(value)}. Choose from {listed(words, 'or')}.")
+    return word
+
+
 def tidy(value: object) -> str:
     """Lower case, single spaces and plain minus signs."""
     return " ".join(str(value).translate(_PLAIN).lower().split())
@@ -187,11 +194,33 @@ def whole_between(name: str, value: object, low: int, high: int) -> int:
     return number
 
 
+def number_or_percentage(value: object, advice: str) -> float:
+    if isinstance(value, str) and value.strip().endswith("%"):
+        return float(fraction(value.strip()[:-1], advice) / 100)
+    return float(fraction(value, advice))
+
+
+def number_that(is_allowed: Callable[[float], bool], name: str, value: object, advice: str) -> float:
+    """Read an option such as precision, which may be a percentage."""
+    with reading(name, value):
+        if not is_allowed(number := number_or_percentage(value, advice)):
+            raise Unreadable(advice)
+    return number
+
+
 def flag(value: object) -> bool:
     word = tidy(value).removesuffix(".0")
     if word not in _FLAGS:
         raise Unreadable("Write true or false.")
     return _FLAGS[word]
+
+
+def how_many(value: object) -> int:
+    """A whole number, for which yes is 1 and no is 0."""
+    try:
+        return int(flag(value))
+    except Unreadable:
+        return whole(value)
 
 
 @lru_cache(maxsize=1024, typed=True)

@@ -8,7 +8,7 @@ from dataclasses import dataclass, field
 from itertools import chain, zip_longest
 from typing import NamedTuple
 
-from blastodds.kernels.errors import RuleError, shown, suggestion
+from blastodds.kernels.errors import RuleError, refuse_unknown, shown, suggestion
 from blastodds.kernels.model.numbers import Numbers
 from blastodds.kernels.model.state import State
 
@@ -111,8 +111,7 @@ def checked_roles(given: Mapping[str, str | Sequence[str]], numbers: type[Number
     roles = [*NUMBERS, *FIELDS, *_LISTS, *_OF_BATTLE, "wounds", *chain(*_KEPT_FOR.values())]
     found: dict[str, tuple[str, ...]] = {}
     for role, names in given.items():
-        if role not in roles:
-            raise RuleError(f"A board has no {shown(role)}. {suggestion(role, roles)}")
+        refuse_unknown("A board has no", role, among=roles)
         known = list(numbers._fields if role in (*NUMBERS, *_OF_BATTLE, "aim_instead") else state._slots)
         found[role] = tuple(names) if role in _LISTS and isinstance(names, list | tuple) else (str(names),)
         for name in found[role]:

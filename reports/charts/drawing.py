@@ -17,7 +17,7 @@ from blastodds.analysis.questions.compare import Comparison
 from blastodds.analysis.results.answer import Answer
 from blastodds.analysis.results.odds import Result
 from blastodds.analysis.study.study import Study
-from blastodds.kernels.errors import RuleError, listed, shown, suggestion
+from blastodds.kernels.errors import RuleError, listed, refuse_unknown, shown
 from blastodds.reports.charts import distribution, stacked, style
 from blastodds.reports.charts.catalogue import Chart, charts
 from blastodds.reports.content import caveats
@@ -43,9 +43,8 @@ def _chosen(thing: Answer, kind: str | None, variant: str | None, options: dict[
         raise RuleError(f"This result has no {shown(kind)} chart. Choose from {listed(known, 'or')}.")
     keywords = list(inspect.signature(chart).parameters.values())[1:]
     allowed = [keyword.name for keyword in keywords] + ["title", "size", "variant"]
-    for option in options:
-        if option not in allowed and not any(keyword.kind is keyword.VAR_KEYWORD for keyword in keywords):
-            raise RuleError(f'The "{name}" chart has no option {shown(option)}. {suggestion(option, allowed)}')
+    if not any(keyword.kind is keyword.VAR_KEYWORD for keyword in keywords):
+        refuse_unknown(f'The "{name}" chart has no option', *options, among=allowed)
     return chart
 
 

@@ -19,7 +19,7 @@ from blastodds.analysis.results.play.words import aim_words, side_words
 from blastodds.analysis.results.runner import Runner
 from blastodds.analysis.results.wording.meaning import capital
 from blastodds.analysis.vary.bundles import named
-from blastodds.kernels.errors import RuleError, shown, suggestion
+from blastodds.kernels.errors import RuleError, refuse_unknown, shown, suggestion
 from blastodds.reports.charts import style
 from blastodds.reports.charts.fonts import letters
 from blastodds.reports.charts.heat_map import shade, width
@@ -66,9 +66,7 @@ def plan(play: BestPlay, ax: Axes, *, x: str | None = None, y: str | None = None
         raise RuleError(f"No side {shown(side)} has a plan to draw. {suggestion(side, sides)}")
     found = [some for some in situations(play) if side in (None, some.side)]
     some = next((one for one in found if {x, y} - {None} <= one.seen.keys()), found[0])
-    for name in x, y:
-        if name is not None and name not in some.seen:
-            raise RuleError(f"The plan does not turn on {shown(name)}. {suggestion(name, some.seen)}")
+    refuse_unknown("The plan does not turn on", *(name for name in (x, y) if name is not None), among=some.seen)
     pairs = [(a, b) for a in some.seen for b in some.seen if a != b and x in (None, a) and y in (None, b)]
     pairs = pairs or [(x or y or next(iter(some.seen)), "")]
     tables = {pair: _weights(some, *pair) for pair in pairs}

@@ -11,10 +11,10 @@ from matplotlib.patches import Rectangle
 
 from blastodds.analysis.questions.solve.solution import Solution
 from blastodds.analysis.results.odds import Result
-from blastodds.analysis.results.run import number_or_percentage
 from blastodds.analysis.results.wording import meaning
 from blastodds.analysis.stats.estimate import Estimate
 from blastodds.kernels.board import Board
+from blastodds.kernels.inputs.values import number_or_percentage
 from blastodds.reports.charts import style
 from blastodds.reports.charts import sweep as sweep_charts
 from blastodds.reports.charts.scene import draw

@@ -18,7 +18,7 @@ from blastodds.analysis.results.answer import Answer
 from blastodds.analysis.saved.writing import check_name, write_whole
 from blastodds.analysis.study.study import Study
 from blastodds.kernels import job, progress
-from blastodds.kernels.errors import RuleError, listed, shown
+from blastodds.kernels.inputs import values
 from blastodds.kernels.version import VERSION
 from blastodds.reports.pdf import (
     appendix,
@@ -74,8 +74,7 @@ def report(
     The `contents` are the keys of a study's [report], and take the place of the study's own.
     """
     check_path(path)
-    if str(paper).lower() not in PAPERS:
-        raise RuleError(f"paper is {shown(paper)}. Choose from {listed(PAPERS, 'or')}.")
+    paper = values.one_of("paper", paper, PAPERS)
     things = [thing] if isinstance(thing, Answer) else list(thing)
     for one in things:
         one.refuse_partial("A report")
@@ -95,7 +94,7 @@ def report(
     data = {
         "title": tables.one_line(studies[0].title if alone else title or f"{len(studies)} questions, and their odds"),
         "made": f"blastodds {VERSION}",
-        "paper": PAPERS[paper.lower()],
+        "paper": PAPERS[paper],
         "chapters": progress.over(lambda one: _chapter(*one, against, paired=len(studies) == 2), chapters, "studies"),
     }
     return write_whole(path, lambda: _typeset(data, attached))

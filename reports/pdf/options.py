@@ -5,9 +5,8 @@ from contextlib import nullcontext
 from dataclasses import dataclass
 from typing import Any
 
-from blastodds.analysis.study import schema
 from blastodds.analysis.study.study import Study
-from blastodds.kernels.errors import RuleError, shown, suggestion
+from blastodds.kernels.errors import RuleError, errors_in, refuse_unknown, shown, suggestion
 from blastodds.reports.charts.key_chart import KeyChart, key_chart
 from blastodds.reports.content.key_table import ROWS, lead, measured
 from blastodds.reports.text import tables
@@ -29,11 +28,9 @@ class Options:
     def of(cls, study: Study, given: Mapping[str, Any], known: Sequence[str]) -> "Options":
         """What is `given` takes the place of the study's own. `known` are all the sections."""
         given = {key: value for key, value in given.items() if value is not None}
-        with schema.at(f"{study.path.name}: [report]") if study.path and not given else nullcontext():
+        with errors_in(f"{study.path.name}: [report]") if study.path and not given else nullcontext():
             keys = {**study.wanted.get("report", {}), **given}
-            for key in keys:
-                if key not in _KEYS:
-                    raise RuleError(f"A report has no option {shown(key)}. {suggestion(key, _KEYS)}")
+            refuse_unknown("A report has no option", *keys, among=_KEYS)
             labels = list(study.comparison.results) if study.comparison else []
             sections = _some("sections", keys["sections"], known) if "sections" in keys else _usual(study, known)
             boards = _some("boards", keys["boards"], labels) if "boards" in keys else None

@@ -6,7 +6,7 @@ from typing import Any
 
 from blastodds.analysis.results.run import Run
 from blastodds.analysis.vary.bundles import named
-from blastodds.kernels.errors import RuleError, shown, suggestion
+from blastodds.kernels.errors import RuleError, refuse_unknown, shown
 
 
 @dataclass(frozen=True)
@@ -21,10 +21,7 @@ class Options:
 
     @classmethod
     def read(cls, given: Mapping[str, Any]) -> "Options":
-        keys = [one.name for one in fields(cls)]
-        for key in given:
-            if key not in keys:
-                raise RuleError(f"A page has no option {shown(key)}. {suggestion(key, keys)}")
+        refuse_unknown("A page has no option", *given, among=[one.name for one in fields(cls)])
         controls, labels, measures = given.get("controls"), given.get("labels", {}), given.get("measures")
         measures = [measures] if isinstance(measures, str) else measures
         if not isinstance(labels, Mapping) or not all(isinstance(label, str) for label in labels.values()):

@@ -20,9 +20,9 @@ import jinja2
 from blastodds.analysis.results.answer import Answer
 from blastodds.analysis.results.wording.own import paragraphs
 from blastodds.analysis.saved.writing import check_name, write_whole
-from blastodds.analysis.study import schema
 from blastodds.analysis.study.study import Study
 from blastodds.kernels import job
+from blastodds.kernels.errors import errors_in
 from blastodds.kernels.progress import Progress
 from blastodds.kernels.version import VERSION
 from blastodds.reports.content import caveats, summary
@@ -45,7 +45,7 @@ def share(
     """Write the page. The `options` are the keys of a study's [page], and take the place of the study's own."""
     check_path(path)
     study = Study.of(thing, title=title, note=note)
-    with schema.at(f"{study.path.name}: [page]") if study.path and not options else nullcontext():
+    with errors_in(f"{study.path.name}: [page]") if study.path and not options else nullcontext():
         chosen = Options.read(_merged(study.wanted.get("page", {}), options))
         subjects = subjects_of(study, chosen.measures)
         controls = controls_of(study, subjects, chosen)

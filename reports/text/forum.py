@@ -10,6 +10,7 @@ from blastodds.analysis.stats.estimate import Estimate
 from blastodds.analysis.stats.rounding import DIGITS, places_for
 from blastodds.analysis.study.study import Study
 from blastodds.kernels.errors import RuleError, listed, shown
+from blastodds.kernels.inputs import values
 from blastodds.kernels.version import VERSION
 from blastodds.reports.content import caveats, summary
 from blastodds.reports.content.key_table import ROWS, focus, key_table, lead
@@ -75,13 +76,12 @@ def answer(
     thing: Answer, format: str = "markdown", *, title: str | None = None, note: str | None = None, short: bool = False
 ) -> Post:
     """The post in one of the `FORMATS`, or if `short` a reply of a few lines."""
-    if not isinstance(format, str) or format.strip().lower() not in FORMS:
-        raise RuleError(f"format is {shown(format)}. Choose from {listed(FORMS, 'or')}.")
+    form = FORMS[values.one_of("format", format, FORMS)]
     for name, text in ("title", title), ("note", note):
         if not isinstance(text, str | None):
             raise RuleError(f"{name} is {shown(text)}. Write it as text.")
     study = Study.of(thing, title=title, note=note)
-    return _fitted(_reply(study) if short else _draft(study), study, FORMS[format.strip().lower()])
+    return _fitted(_reply(study) if short else _draft(study), study, form)
 
 
 def posts(thing: Answer) -> dict[str, str]:

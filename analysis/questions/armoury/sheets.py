@@ -8,7 +8,7 @@ from itertools import chain, product
 from typing import Any
 
 from blastodds.analysis.questions.armoury.costs import read_costs
-from blastodds.analysis.results.run import number_or_percentage
+from blastodds.analysis.questions.typed import inline
 from blastodds.analysis.results.wording import meaning
 from blastodds.analysis.stats.rounding import as_number
 from blastodds.analysis.vary.axis import Key
@@ -22,7 +22,7 @@ from blastodds.analysis.vary.bundles import (
     with_own_numbers,
 )
 from blastodds.analysis.vary.perturb import changed
-from blastodds.kernels.errors import RuleError, listed, shown, suggestion
+from blastodds.kernels.errors import RuleError, listed, refuse_unknown, shown, suggestion
 from blastodds.kernels.inputs import values
 from blastodds.kernels.inputs.tables import reader
 from blastodds.kernels.inputs.tables.headings import COSTS
@@ -123,9 +123,8 @@ def _refuse_unread(lists: Lists, rows: Bundles, option: str, told: Told, own: st
     if not (sheet := rows.sheet):
         return
     known = ["name", own, *lists.rule.variant.numbers.names()]
+    refuse_unknown(f"{option}: {lists.rule.name} has no number", *filter(None, told.values()), among=known)
     for heading, name in told.items():
-        if name is not None and name not in known:
-            raise RuleError(f"{option}: {lists.rule.name} has no number {shown(name)}. {suggestion(name, known)}")
         if name is not None and not reader.Columns([], told={heading: name}).is_told(sheet.columns.get(name)):
             advice = suggestion(heading, [*sheet.spare, *sheet.columns.values()])
             raise RuleError(f"{option}: {sheet.name} has no column {shown(heading)}. {advice}")
@@ -141,14 +140,13 @@ def _refuse_unread(lists: Lists, rows: Bundles, option: str, told: Told, own: st
     if headings:
         line = {heading: name or "" for heading, name in told.items()} | dict.fromkeys(headings, "")
         typed = json.dumps(line, ensure_ascii=False)
-        entries = ", ".join(f'{json.dumps(heading, ensure_ascii=False)} = "{name}"' for heading, name in line.items())
         flag = command_line(f"--{option.replace('_', '-')}", *(f"{heading}={name}" for heading, name in line.items()))
         cure = "To use a column, give it the name of one of the rule's numbers there."
         if read := [name for name in unsure if name in idle and not _counts_dice(sheet, name)]:
             cure += f" If it is rightly read as {listed(read, 'or')}, also set whatever that number acts on."
         raise RuleError(
             f"{unread(lists.rule, sheet, headings)} To leave them out, add one of these lines. {cure}\n"
-            f"  In Python:    {option}={typed}\n  In a command: {flag}\n  In a study:   {option} = {{ {entries} }}"
+            f"  In Python:    {option}={typed}\n  In a command: {flag}\n  In a study:   {option} = {inline(line)}"
         )
 
 
@@ -190,22 +188,15 @@ def _read(rule: Rule, weapons: Any, targets: Any, cost: str | None, told: Told, 
 
 def _without_titles(sheet: Sheet) -> Sheet:
     """A row of one cell over others, such as "Heavy weapons", is the title of a part of the list."""
-    rows = [
-        at
-        for at, line in enumerate(sheet.lines)
-        if line.cells.keys() != {"name"}
-        or line is sheet.lines[-1]
-        or any(cells[at] is not None for cells in sheet.spare.values())
-    ]
-    if len(rows) == len(sheet.lines) or len(sheet.columns) + len(sheet.spare) < 3:
+    titles = {
+        line.where: shown(line.cells["name"])
+        for line in sheet.lines[:-1]
+        if line.cells.keys() == {"name"} and all(cell is None for cell in line.spare.values())
+    }
+    if not titles or len(sheet.columns) + len(sheet.spare) < 3:
         return sheet
-    titles = [shown(line.cells["name"]) for at, line in enumerate(sheet.lines) if at not in rows]
-    return replace(
-        sheet,
-        lines=[sheet.lines[at] for at in rows],
-        spare={heading: [cells[at] for at in rows] for heading, cells in sheet.spare.items()},
-        notes=(*sheet.notes, f"In {sheet.name}, a row with only a name is taken for a title: {listed(titles)}."),
-    )
+    note = f"In {sheet.name}, a row with only a name is taken for a title: {listed(titles.values())}."
+    return replace(sheet, lines=[line for line in sheet.lines if line.where not in titles], notes=(*sheet.notes, note))
 
 
 def _two_sheets(weapons: Any, targets: Any) -> tuple[Any, Any]:
@@ -240,9 +231,7 @@ def _weights(targets: Bundles) -> dict[Key, Fraction]:
     advice, given = "Give how much this target counts: 0 or more, such as 2 or 25%.", {}
     for key, line in zip(targets.keys, targets.sheet.lines, strict=True):
         if WEIGHT in line.cells:
-            with values.reading(f"{line.where}: {WEIGHT}", line.cells[WEIGHT]):
-                if (weight := number_or_percentage(line.cells[WEIGHT], advice)) < 0:
-                    raise values.Unreadable(advice)
+            weight = values.number_that(lambda one: one >= 0, f"{line.where}: {WEIGHT}", line.cells[WEIGHT], advice)
             given[key] = values.simplest(weight)
     for key in targets.keys:
         if key not in given and 0 < max(given.values(), default=1) < 1:

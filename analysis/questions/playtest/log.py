@@ -1,6 +1,5 @@
 """A log of games played: a row for each trial, a column for each outcome that was noted."""
 
-import re
 from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
@@ -73,23 +72,17 @@ class Log:
 
     def _read(self, line: reader.Line, name: str, count: int) -> Exact:
         slot, cell = self.slots[name], line.cells[name]
-        with values.reading(f"{line.where}: {name}", cell):
+        with values.reading(place := f"{line.where}: {name}", cell):
             if slot.words:
                 codes = {word: code for code, word in slot.words}
-                if (code := codes.get(re.sub(r"[\s-]+", "_", values.tidy(cell)))) is None:
-                    raise values.Unreadable(f"Choose from {listed(codes, 'or')}.")
+                code = codes[values.one_of(place, cell, codes)]
                 if count > 1:
                     raise values.Unreadable("Words cannot be added up, so give each trial a row of its own.")
                 return code
             if slot.type == "float":
                 exact = Fraction(str(values.length(cell, self.rule.unit))) if slot.is_length else values.fraction(cell)
                 return slot.value(slot.code(float(exact)))
-            if slot.type == "bool" and count == 1:
-                return int(values.flag(cell))
-            try:
-                return int(values.flag(cell))
-            except values.Unreadable:
-                return values.whole(cell)
+            return int(values.flag(cell)) if slot.type == "bool" and count == 1 else values.how_many(cell)
 
     def written(self) -> list[dict[str, Any]]:
         """The rows as a study can hold them."""

@@ -16,7 +16,7 @@ from blastodds.analysis.questions.solve.target_argument import Between, Matched
 from blastodds.analysis.questions.solve.target_argument import Target as TargetArgument
 from blastodds.analysis.questions.sweep.names import axis_label, circumstances, range_words
 from blastodds.analysis.results.odds import Result
-from blastodds.analysis.results.run import RunOptions, number_or_percentage
+from blastodds.analysis.results.run import RunOptions
 from blastodds.analysis.results.runner import Runner
 from blastodds.analysis.search.target import Search, to_search
 from blastodds.analysis.search.ties import surely_further
@@ -41,7 +41,7 @@ def _target(given: Any, reader: Reader, *, usual: bool) -> Fraction | Match:
     if isinstance(given, Estimate):
         given = given.value if given.fraction is None else given.fraction
     try:
-        number = values.length(given, reader.unit) if reader.unit else number_or_percentage(given, advice)
+        number = values.length(given, reader.unit) if reader.unit else values.number_or_percentage(given, advice)
     except values.Unreadable:
         is_pair = isinstance(given, Matched) or (isinstance(given, tuple) and len(given) == 2)
         other, own = given[:2] if is_pair else (given, None)

@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 
 from blastodds.analysis.results.wording.figures import NamedFigure, plain
 from blastodds.analysis.stats.estimate import Estimate, Reason
-from blastodds.kernels.errors import RuleError, listed, shown, suggestion
+from blastodds.kernels.errors import RuleError, errors_in, listed, refuse_unknown, shown
 from blastodds.kernels.inputs.values import simplest
 from blastodds.kernels.model.expressions import Expression, Names, Value
 
@@ -92,9 +92,8 @@ def checked(given: Mapping[str, Any]) -> dict[str, Any]:
     for place, entry in _entries(written):
         if not isinstance(entry, Mapping) or not all(isinstance(text, str) for text in entry.values()):
             raise RuleError(f'{place} is {shown(entry)}. Give text, or a table of text such as {{ say = "…" }}.')
-        for key, text in entry.items():
-            if key not in _PARTS:
-                raise RuleError(f"{place}: there is no key {shown(key)}. {suggestion(key, _PARTS)}")
+        refuse_unknown(f"{place}: there is no key", *entry, among=_PARTS)
+        for text in entry.values():
             if any(found[0] in "{}" for found in _BRACES.finditer(text)):
                 raise RuleError(f"{place}: a brace has no partner in {shown(text)}. Write {{{{ for a brace itself.")
         if not entry.get("say", "").strip():
@@ -115,10 +114,8 @@ def fill(written: Mapping[str, Any], figures: Sequence[NamedFigure]) -> OwnWords
     """`written` is what `checked` gave. A sentence whose `otherwise` is empty is left out when its condition fails."""
     said: dict[str, Said | None] = {}
     for place, entry in _entries(written):
-        try:
+        with errors_in(place):
             said[place] = _said(entry, figures)
-        except RuleError as error:
-            raise RuleError(f"{place}: {error}") from None
     headline, recommendation = said.pop("headline", None), said.pop("recommendation", None)
     return OwnWords(written, headline, tuple(filter(None, said.values())), recommendation)
 
@@ -134,10 +131,8 @@ def _said(entry: Mapping[str, str], figures: Sequence[NamedFigure]) -> Said | No
 def figure(names: Sequence[str], figures: Sequence[NamedFigure]) -> tuple[Estimate | str, str]:
     from blastodds.analysis.results.wording.reference import filled  # it needs Result, which is itself an Answer
 
-    try:
+    with errors_in(f"in {{{'|'.join(names)}}}"):
         return filled(figures, names)
-    except RuleError as error:
-        raise RuleError(f"in {{{'|'.join(names)}}}: {error}") from None
 
 
 def _text(text: str, figures: Sequence[NamedFigure]) -> str:

@@ -5,7 +5,7 @@ from argparse import ArgumentParser, Namespace
 import blastodds as bo
 from blastodds.cli import options
 from blastodds.cli.study_or_rule import is_study
-from blastodds.kernels.errors import RuleError, shown, suggestion
+from blastodds.kernels.errors import RuleError, refuse_unknown
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -21,8 +21,8 @@ def run(args: Namespace) -> None:
         if args.set or options.chooses(args):
             raise RuleError("--set and choices are for rules. Give a study alone, and edit them in its file.")
         found = bo.study(args.rule, seed=args.seed)
-        if (label := args.variant or next(iter(found.rules))) not in found.rules:
-            raise RuleError(f"There is no variant {shown(label)}. {suggestion(label, found.rules)}")
+        label = args.variant or next(iter(found.rules))
+        refuse_unknown("There is no variant", label, among=found.rules)
         rule, seed = found.rules[label], found.run.seed
     elif args.variant:
         raise RuleError("--variant names a variant of a study. To change a rule's number, use --set.")

@@ -1,10 +1,10 @@
 """`blastodds new`: a rule or a study to start from."""
 
-import json
 from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
 from blastodds.analysis.load.rules import built_in
+from blastodds.analysis.questions.typed import inline
 from blastodds.analysis.saved.writing import write_whole
 from blastodds.cli.rule_source import source_of
 from blastodds.kernels.errors import RuleError, shown, suggestion
@@ -65,29 +65,16 @@ def _study_of(rule: Rule) -> str:
     lines = [
         "# A study asks one question of one rule. A line that starts with # does nothing.",
         "format = 1",
-        f"title = {_toml(f'What are the odds for {rule.name}?')}",
-        f"rule = {_toml(rule.name)}",
+        f"title = {inline(f'What are the odds for {rule.name}?')}",
+        f"rule = {inline(rule.name)}",
         "",
         "# These are the defaults. To change one, take away the # before its name.",
         "[numbers]",
     ]
     for name, number in rule.numbers.items():
-        lines += [f"## {number.note} ({number.origin})", f"# {name} = {_toml(number.value)}"]
+        lines += [f"## {number.note} ({number.origin})", f"# {name} = {inline(number.value)}"]
     lines += ["", f"# What to report. The outcomes are {', '.join(rule.outcomes)}."]
-    lines += ["[[measure]]", f"of = {_toml(rule.measure)}", ""]
+    lines += ["[[measure]]", f"of = {inline(rule.measure)}", ""]
     lines += ["# What to compare. The first is the baseline.", "[[variant]]", 'label = "As it is"', ""]
     lines += ["# [[variant]]", '# label = "My change"', "# numbers = { NAME = VALUE }", ""]
     return "\n".join(lines)
-
-
-def _toml(value: object) -> str:
-    """A value on one line, which tomli-w does not offer."""
-    if isinstance(value, dict):
-        return f"{{ {', '.join(f'{_key(key)} = {_toml(cell)}' for key, cell in value.items() if cell is not None)} }}"
-    if isinstance(value, list | tuple):
-        return f"[{', '.join(map(_toml, value))}]"
-    return json.dumps("none" if value is None else value, ensure_ascii=False)
-
-
-def _key(key: str) -> str:
-    return key if key.isidentifier() and key.isascii() else _toml(key)

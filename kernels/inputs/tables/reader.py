@@ -38,6 +38,7 @@ class Line(NamedTuple):
 
     where: str
     cells: dict[str, object]
+    spare: dict[str, object]  # by heading, those that were passed over, empty or not
 
 
 @dataclass(frozen=True)
@@ -48,7 +49,7 @@ class Sheet:
     where: str  # the place of the headings
     lines: list[Line]
     columns: Mapping[str, str]  # each column's heading
-    spare: Mapping[str, list[object]]  # each heading that was passed over, with a cell for each line
+    spare: list[str]  # the headings that were passed over
     files: dict[str, str]  # its file's hash
     notes: tuple[str, ...]
     is_settled: bool  # it is no list from elsewhere, but Python data or a workbook that we wrote
@@ -56,13 +57,13 @@ class Sheet:
     @property
     def remarks(self) -> tuple[str, ...]:
         """Sentences about how it was read, which a result must repeat."""
-        were = f"{spare_columns.the_columns(list(self.spare))} {'were' if len(self.spare) > 1 else 'was'}"
+        were = f"{spare_columns.the_columns(self.spare)} {'were' if len(self.spare) > 1 else 'was'}"
         return (*self.notes, f"In {self.name}, {were} passed over.") if self.spare else self.notes
 
     @property
     def unread_figures(self) -> list[str]:
         """The spare headings whose numbers or rolls differ between rows, and so may be what sets the rows apart."""
-        return [heading for heading, cells in self.spare.items() if spare_columns.has_figures(heading, cells)]
+        return [one for one in self.spare if spare_columns.has_figures(one, [line.spare[one] for line in self.lines])]
 
 
 def read(
@@ -115,22 +116,18 @@ def read(
             return cell
         return value(cell, f"{where}: {columns[at]}", unit=units[at], mark=mark, whole=at in whole)
 
-    lines, kept = [], []
+    spare = {one: at for at, one in unread.items() if not (heads_notes(one) or _NO_HEADING.fullmatch(one))}
+    lines = []
     for row in below:
         where = grid.where(row)
         if cells := {at: read_cell(row.cells[at], at, where) for at in row.places if at not in passed_over}:
-            lines.append(Line(where, {columns[at]: cell for at, cell in cells.items()}))
-            kept.append(row)
-    spare = {
-        heading: [row.at(at) for row in kept]
-        for at, heading in unread.items()
-        if not (heads_notes(heading) or _NO_HEADING.fullmatch(heading))
-    }
+            others = {heading: row.at(at) for heading, at in spare.items()}
+            lines.append(Line(where, {columns[at]: cell for at, cell in cells.items()}, others))
     absent = [column for column in known.names if column not in (*columns.values(), *optional)]
     spare_columns.refuse_misspelt([one for one in spare if not known.is_told(one)], absent, grid.where(header))
     is_settled = header.is_ours or isinstance(source, list | tuple | Mapping)
     headed = {column: str(headings[at]) for at, column in columns.items()}
-    return Sheet(grid.name, grid.where(header), lines, headed, spare, digests(source), tuple(remarks), is_settled)
+    return Sheet(grid.name, grid.where(header), lines, headed, list(spare), digests(source), tuple(remarks), is_settled)
 
 
 def _check_layout(grid: Grid, above: list[Row], header: Row, below: list[Row]) -> None:

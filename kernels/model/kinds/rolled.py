@@ -5,7 +5,7 @@ from fractions import Fraction
 from typing import Any, Self
 
 from blastodds.kernels.dice.rolls import Roll, shared_roll
-from blastodds.kernels.errors import RuleError
+from blastodds.kernels.errors import errors_in
 from blastodds.kernels.inputs import values
 from blastodds.kernels.inputs.profiles import as_notation
 from blastodds.kernels.inputs.values import Unreadable
@@ -25,12 +25,9 @@ class RollKind(Kind):
         if isinstance(value, str) and (whole := re.fullmatch(r" *(\d+)\.0 *", value)):  # as pandas saves it
             value = whole[1]
         if not isinstance(value, Roll):
-            try:
-                value = shared_roll(
-                    as_notation(value, context.unit) if isinstance(value, str) else str(values.whole(value))
-                )
-            except RuleError as error:
-                raise RuleError(f"{context.name}: {error}") from None
+            text = as_notation(value, context.unit) if isinstance(value, str) else str(values.whole(value))
+            with errors_in(context.name):
+                value = shared_roll(text)
         roll: Roll = value
         context.remarks += roll.notation.remarks
         return roll

@@ -48,7 +48,7 @@ class RowsKind(Kind):
             _check_count(len(entries), context)
             found = [self._entry(entry, number, context) for number, entry in enumerate(entries, 1)]
         else:
-            found = [self._cells(cells, at, context) | {"_where": at} for at, cells in self._lines(value, context)]
+            found = [self._cells(cells, at, context) | {"_where": at} for at, cells, _ in self._lines(value, context)]
         _check_count(sum(1 if isinstance(entry, dict) else entry.count for entry in found), context)
         return tuple(found)
 

@@ -48,10 +48,7 @@ class HowManyKind(WholeKind):
     """`int | bool`: a whole number, for which yes is 1 and no is 0."""
 
     def read(self, value: Any, context: Context) -> int:
-        try:
-            return int(values.flag(value))
-        except Unreadable:
-            return values.whole(value)
+        return values.how_many(value)
 
 
 class DecimalKind(Kind):

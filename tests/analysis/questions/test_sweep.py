@@ -168,6 +168,8 @@ def test_bad_input_is_refused_before_any_work(no_work, over, options, words):
         ("base", "20mm..70mm", [millimetres / 25.4 for millimetres in range(20, 71, 5)]),
         ("shot_first", "0..50%:25", [0, 0.25, 0.5]),
         ("shot_first", "1/6, 1 in 3", [1 / 6, 1 / 3]),
+        ("shot_first", "d20 - 1 >= 10, d6>=6-1", [10 / 20, 2 / 6]),
+        ("shot_first", "d10 >= 10 - d10 >= 8 by 0.1", [0.1, 0.2, 0.3]),
         ("directions", "4..6,any", [4, 5, 6, "any"]),
         ("lone", None, [False, True]),
         ("skill", None, list(range(11))),

@@ -101,6 +101,7 @@ def test_forbidden_settings_are_passed_over():
         ("total > 3", "0.5..2%", "0.5% to 2%"),
         ("total > 3", "10%..1/2", "10% to 50%"),
         ("total > 3", "under 1 in 4", "under 25%"),
+        *(("total", typed, "2 to 3") for typed in ("2-3", "2 to 3", "between 2 and 3")),
         ("total", "-3..-1", "-3 to -1"),
         ("total", "2+", "at least 2"),
         ("total", -2, "exactly -2"),
