@@ -20,7 +20,7 @@ from blastodds.analysis.results.wording.figures import MEASURE, VARIANT, NamedFi
 from blastodds.analysis.stats.estimate import Estimate
 from blastodds.analysis.stats.evaluate import Reader
 from blastodds.analysis.stats.measure import Measure
-from blastodds.kernels.errors import RuleError, shown, suggestion
+from blastodds.kernels.errors import RuleError, refuse_unknown, shown
 from blastodds.kernels.inputs import record
 from blastodds.kernels.rule import Rule
 
@@ -63,8 +63,7 @@ class Comparison(Answer):
 
     def measure_for(self, label: str, measure: str | Measure | None) -> Measure:
         """The measure as this variant reads it: one with a measure of its own uses that for the first."""
-        if label not in self.results:
-            raise RuleError(f"There is no variant {shown(label)}. {suggestion(label, self.results)}")
+        refuse_unknown("There is no variant", label, among=self.results)
         read = self.measure_named(measure)
         return self.own_measures.get(label, read) if read == self.measures[0] else read
 

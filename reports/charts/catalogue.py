@@ -19,7 +19,7 @@ from blastodds.analysis.results.answer import Answer
 from blastodds.analysis.results.odds import Result
 from blastodds.analysis.results.totals import Totals
 from blastodds.analysis.study.study import Study
-from blastodds.kernels.errors import RuleError, shown, suggestion
+from blastodds.kernels.errors import refuse_unknown
 from blastodds.reports.charts import (
     armoury,
     comparison,
@@ -106,8 +106,7 @@ def _of_table(result: Result, label: str) -> Charts:
 def _of_odds(thing: Result | Comparison, variant: str | None) -> Charts:
     every = thing if isinstance(thing, Comparison) else Comparison.of(thing)
     if thing is every and variant is not None:
-        if variant not in every.results:
-            raise RuleError(f"There is no variant {shown(variant)}. {suggestion(variant, every.results)}")
+        refuse_unknown("There is no variant", variant, among=every.results)
         measures = every.measure_for(variant, None), *every.measures[1:]
         thing = every = Comparison({variant: every.results[variant]}, measures, {})
     first, *others = every.results.values()

@@ -13,7 +13,7 @@ from blastodds.analysis.questions.sweep.sweep import Sweep
 from blastodds.analysis.results.wording import meaning
 from blastodds.analysis.stats.estimate import Estimate
 from blastodds.analysis.stats.measure import Measure
-from blastodds.kernels.errors import RuleError, shown, suggestion
+from blastodds.kernels.errors import RuleError, refuse_unknown
 from blastodds.reports.charts import style
 from blastodds.reports.charts.fonts import inches, letters
 from blastodds.reports.charts.heat_map import hatch, shade, width
@@ -40,8 +40,7 @@ def line_count(sweep: Sweep, x: str) -> int:
 
 
 def _named(sweep: Sweep, name: str) -> str:
-    if name not in sweep.over:
-        raise RuleError(f"The sweep is not over {shown(name)}. {suggestion(name, sweep.over)}")
+    refuse_unknown("The sweep is not over", name, among=sweep.over)
     return name
 
 

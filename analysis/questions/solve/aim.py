@@ -18,7 +18,7 @@ from blastodds.analysis.questions.question import question
 from blastodds.analysis.questions.solve.aim_points import AimPoints
 from blastodds.analysis.questions.solve.solution import Findings, Solution
 from blastodds.analysis.results.odds import Result
-from blastodds.analysis.results.run import RunOptions, number_or_percentage
+from blastodds.analysis.results.run import RunOptions
 from blastodds.analysis.results.runner import Runner
 from blastodds.analysis.results.wording import meaning
 from blastodds.analysis.search.ties import sure_direction
@@ -161,10 +161,7 @@ def _limit(given: Any, cells: Cells) -> float | None:
         )
     is_chance = cells.readers[1].is_event
     advice = 'Give a chance from 0 to 1, such as 0.05 or "5%".' if is_chance else "Give a number, 0 or more."
-    with values.reading("limit", given):
-        if not 0 <= (limit := number_or_percentage(given, advice)) <= (1 if is_chance else math.inf):
-            raise values.Unreadable(advice)
-    return limit
+    return values.number_that(lambda limit: 0 <= limit <= (1 if is_chance else math.inf), "limit", given, advice)
 
 
 @dataclass(frozen=True)

@@ -16,7 +16,7 @@ from blastodds.analysis.results.answer import Answer
 from blastodds.analysis.results.figure_rows import FigureRow
 from blastodds.analysis.results.listing import Listing
 from blastodds.analysis.results.odds import Measures, Result
-from blastodds.analysis.results.run import RunOptions, number_or_percentage
+from blastodds.analysis.results.run import RunOptions
 from blastodds.analysis.results.runner import Runner
 from blastodds.analysis.results.wording.figures import NamedFigure
 from blastodds.analysis.search.goals import Goal, read_goals
@@ -215,10 +215,7 @@ class Suggestions(Answer):
 
 def _widest(gap: Any) -> float:
     advice = 'Give the most that a chance may move, from 0 to 0.5, as in 0.02 or "2%".'
-    with values.reading("gap", gap):
-        if not 0 <= (widest := number_or_percentage(gap, advice)) <= _UNRELATED:
-            raise values.Unreadable(advice)
-    return widest
+    return values.number_that(lambda widest: 0 <= widest <= _UNRELATED, "gap", gap, advice)
 
 
 @question(
