@@ -124,6 +124,10 @@ class Rule:
         """The rule with numbers that have already been read, in place of its own."""
         return self.with_parts(variant=self.variant.with_numbers(numbers))
 
+    def as_read(self, name: str, value: Any) -> Number:
+        """The number as it would be with this value, whether or not the rule would allow that."""
+        return self.variant.read_number(name, Declared(value))
+
     def without_prepared(self) -> "Rule":
         """The same without what `prepare` has made, which for a big map is too much to keep for many variants."""
         return self.with_numbers(self.variant.numbers)
@@ -155,7 +159,7 @@ class Rule:
         if self.variant.unused_by_any_habit is None:  # each habit is tried alone
             start, offered = self._before_habits(), (one for pick in self.choices.picks for one in pick.values.items())
             others = [(key, one) for key, some in offered for one in some.values() if one != start.numbers[key].value]
-            tried = [start, *(start.using({name: one}, self.name) for name, one in others)]
+            tried = [start, *(start.with_numbers(start.numbers | {k: self.as_read(k, one)}) for k, one in others)]
             self.variant.unused_by_any_habit = self.variant.unused.intersection(*(one.unused for one in tried))
         return self.variant.unused_by_any_habit
 
@@ -269,7 +273,7 @@ class Rule:
         taken = {name: one for name, one in self.numbers.items() if not (one.table and name in pick.values)}
         for name in taken.keys() & pick.values.keys():  # it is no longer anyone's guess, and needs no setting
             now = next(iter(pick.values[name].values())) if name in self.variant.unset else taken[name].value
-            taken[name] = self.variant.read_number(name, Declared(now))
+            taken[name] = self.as_read(name, now)
         variant = self.variant.with_numbers(taken)
         return self.with_parts(variant=variant, choices=self.choices.picking(pick).with_habits(variant))
 
@@ -414,7 +418,7 @@ def _with_decisions(choices: Choices, state: type[State], body: tuple[Node, ...]
 def _check_option(rule: Rule, name: str, value: Any) -> None:
     """Refuse a value that cannot be read. One that the rule forbids is only no option."""
     if name in rule.numbers:
-        rule.variant.read_number(name, Declared(value))
+        rule.as_read(name, value)
     else:
         rule.using(**{name: value})
 

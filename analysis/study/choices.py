@@ -5,7 +5,6 @@ from typing import Any
 
 from blastodds.analysis.study.schema import Entry
 from blastodds.analysis.vary.axis import Axis
-from blastodds.analysis.vary.perturb import as_read
 from blastodds.kernels.choices.declared import options_of
 from blastodds.kernels.errors import RuleError, shown
 from blastodds.kernels.rule import Rule
@@ -73,5 +72,5 @@ def written(rule: Rule, named: Rule) -> Entry | None:
 
 
 def _written(rule: Rule, name: str, tried: Mapping[str | int, Any]) -> Mapping[str | int, Any] | Sequence[Any]:
-    plain = {key: as_read(rule, name, value).value for key, value in tried.items()}
+    plain = {key: rule.as_read(name, value).value for key, value in tried.items()}
     return plain if any(isinstance(key, str) for key in plain) else list(plain.values())

@@ -16,7 +16,6 @@ from blastodds.analysis.study.code_files import CodeFiles
 from blastodds.analysis.study.command import command_of
 from blastodds.analysis.study.plan import Questions
 from blastodds.analysis.study.schema import CHOICES, FORMAT, SECTIONS, SET_UP, Entry
-from blastodds.analysis.vary.perturb import as_read
 from blastodds.kernels.errors import RuleError
 from blastodds.kernels.inputs import record
 from blastodds.kernels.inputs.tables.sources import names_file
@@ -179,7 +178,7 @@ def _as_named(rule: Rule) -> Rule:
 def _written(rule: Rule, number: Number) -> Any:
     if number.origin != "assumed":
         return _value(number)
-    rivals = [_in_toml(as_read(rule, number.name, rival).value) for rival in number.plausible]
+    rivals = [_in_toml(rule.as_read(number.name, rival).value) for rival in number.plausible]
     note = {"note": number.note} if number.note != number.declaration.declared.note else {}
     return {"value": _value(number), "assumed": rivals or True, **note}
 

@@ -9,11 +9,11 @@ from typing import Any
 from blastodds.analysis.study.dice import NamedDice
 from blastodds.analysis.study.schema import BELONGS_AT_TOP, TOP
 from blastodds.analysis.vary.bundles import named_in_rolls
-from blastodds.analysis.vary.perturb import FROM_FILES, as_read
 from blastodds.kernels.errors import RuleError, errors_in, listed, refuse_unknown, shown, suggestion
 from blastodds.kernels.inputs import record
 from blastodds.kernels.inputs.tables.sources import names_file, path_of, with_file
 from blastodds.kernels.model.declarations import Declared
+from blastodds.kernels.model.number import FROM_FILES
 from blastodds.kernels.rule import Rule
 
 
@@ -70,7 +70,7 @@ class Folder:
         """The same for the options of a pick."""
         found = self.values(rule, name, tried)
         if isinstance(found, dict) and name in rule.numbers:
-            self.note(rule, name, tried, {label: as_read(rule, name, one).value for label, one in found.items()})
+            self.note(rule, name, tried, {label: rule.as_read(name, one).value for label, one in found.items()})
         return found
 
 
@@ -116,7 +116,7 @@ class Layer:
         guess = _guess(name, given) if marked else Declared(given)
         value, *rivals = (self.folder.value(rule, name, one) for one in (guess.default, *guess.plausible))
         if name in rule.numbers:
-            read, *others = (as_read(rule, name, one).value for one in (value, *rivals))
+            read, *others = (rule.as_read(name, one).value for one in (value, *rivals))
             written = given | {"value": read} | ({"assumed": others} if others else {}) if marked else read
             self.folder.note(rule, name, given, written)
         return Declared(value, guess.origin, guess.note, plausible=tuple(rivals))

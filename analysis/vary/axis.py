@@ -9,7 +9,6 @@ from os import PathLike
 from pathlib import PurePath
 from typing import Any
 
-from blastodds.analysis.vary.perturb import FROM_FILES, QUANTITIES
 from blastodds.kernels import limits
 from blastodds.kernels.errors import RuleError, listed, shown
 from blastodds.kernels.geometry.formations import Formation
@@ -17,6 +16,7 @@ from blastodds.kernels.inputs import record, values
 from blastodds.kernels.model.declarations import Missing
 from blastodds.kernels.model.kinds.base import Context
 from blastodds.kernels.model.kinds.rolled import RolledChance
+from blastodds.kernels.model.number import FROM_FILES, QUANTITIES
 from blastodds.kernels.rule import Rule
 
 Key = int | float | bool | str | None

@@ -9,7 +9,6 @@ from typing import Any
 
 from blastodds.analysis.vary.axis import Axis, Key
 from blastodds.analysis.vary.default_ranges import usual_values
-from blastodds.analysis.vary.perturb import as_read
 from blastodds.analysis.vary.sheets import checked, numbers_in, read_sheet
 from blastodds.kernels import limits
 from blastodds.kernels.errors import RuleError, errors_in, listed, shown
@@ -58,11 +57,11 @@ class Bundles(Axis):
         return {name: self._plain(name, value) for name, value in given.items()} | kept
 
     def _plain(self, name: str, value: Any) -> Any:
-        return "none" if (read := as_read(self.rule, name, value).value) is None else read
+        return "none" if (read := self.rule.as_read(name, value).value) is None else read
 
     def shown(self, key: Key) -> dict[str, str]:
         """Each of a bundle's values in words."""
-        return {name: as_read(self.rule, name, value).text for name, value in self._given[key].items()}
+        return {name: self.rule.as_read(name, value).text for name, value in self._given[key].items()}
 
     def place(self, key: Key) -> str:
         """Where the user wrote a bundle."""
@@ -153,14 +152,14 @@ def unread(rule: Rule, sheet: Sheet, headings: Sequence[str]) -> str:
 def named_in_rolls(rule: Rule, numbers: Mapping[str, Any]) -> list[str]:
     """The user's own numbers that these values name, as "d6 + power" does, and that the rule does not have yet."""
     names = (
-        name for number in numbers if number in rule.numbers for name in as_read(rule, number, numbers[number]).names
+        name for number in numbers if number in rule.numbers for name in rule.as_read(number, numbers[number]).names
     )
     return [name for name in dict.fromkeys(names) if name not in rule.numbers]
 
 
 def with_own_numbers(rule: Rule, names: Iterable[str]) -> Rule:
     """The rule with room for these numbers. Each is 0, so whoever calls this must see that a roll gets its real one."""
-    own = {name: as_read(rule, name, 0) for name in names}
+    own = {name: rule.as_read(name, 0) for name in names}
     return rule.with_numbers({**own, **rule.numbers}) if own else rule
 
 

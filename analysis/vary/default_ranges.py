@@ -5,6 +5,7 @@ from fractions import Fraction
 from statistics import median_low
 
 from blastodds.analysis.vary.axis import Axis, round_step, round_values
+from blastodds.analysis.vary.perturb import runnable
 from blastodds.kernels.errors import RuleError
 from blastodds.kernels.inputs.values import simplest
 from blastodds.kernels.model.cells import SPACING
@@ -37,16 +38,9 @@ def usual_span(rule: Rule, axis: Axis) -> tuple[Fraction, Fraction]:
     if axis.kind == "whole":
         low, high = Fraction(math.ceil(low)), Fraction(math.floor(high))
         if axis.high is None and high <= _FEW:  # its limit may hang on another number, such as the dice that it is for
-            high = Fraction(next((k for k in range(int(high), int(low), -1) if _allows(rule, axis.name, k)), high))
+            allowed = (k for k in range(int(high), int(low), -1) if isinstance(runnable(rule, **{axis.name: k}), Rule))
+            high = Fraction(next(allowed, high))
     return (low, high) if low <= high else (low, low + reach) if axis.high is None else (high - reach, high)
-
-
-def _allows(rule: Rule, name: str, value: int) -> bool:
-    try:
-        rule.using(**{name: value})
-    except RuleError:
-        return False
-    return True
 
 
 def _usual_length(rule: Rule) -> Fraction:

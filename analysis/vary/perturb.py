@@ -13,13 +13,10 @@ from blastodds.analysis.vary.loop_guard import refuse_runaway
 from blastodds.kernels.backends import engines
 from blastodds.kernels.errors import NotExact, RuleError
 from blastodds.kernels.model.cells import BARE
-from blastodds.kernels.model.declarations import Declared, Missing
+from blastodds.kernels.model.declarations import Missing
 from blastodds.kernels.model.number import Number
 from blastodds.kernels.rule import Rule
 
-QUANTITIES = ("whole", "decimal", "length", "chance")
-OPTIONS = ("choice", "flag")
-FROM_FILES = ("rows", "table", "bands", "map")
 _ROUNDING = 1e-9  # of an exact figure whose far tail was cut off
 _ALL_EXACT_WORK = 2_000_000  # about what it is worth to start up the compiler
 _ONE_SIMULATION = 8_000  # and, in exact work, to set up one short simulation
@@ -39,6 +36,11 @@ def changed(rule: Rule, /, **numbers: Any) -> Rule | None:
         return None
 
 
+def passes_by(rule: Rule, name: str, value: Any) -> bool:
+    """A variant may refuse a number that cannot matter to it, as one that goes by damage does a chance to kill."""
+    return name in rule.unused and changed(rule, **{name: value}) is None
+
+
 def runnable(rule: Rule, /, **numbers: Any) -> Rule | str:
     """The variant, or why it cannot be run: the rule forbids it, or some number is still unset."""
     try:
@@ -55,27 +57,18 @@ def adjustable(rule: Rule) -> dict[str, Number]:
     return {**rule.numbers, **{cell.name: cell for cell in cells if cell and cell.parsed is not Missing}}
 
 
-def moved(number: Number, by: float) -> Any:
-    """A quantity or a roll with something added."""
+def either_side(number: Number, step: float) -> list[Any]:
+    """A quantity or a roll, less the step and plus it."""
     if number.kind == "roll":
-        return f"({number.value}) {'+' if by > 0 else '-'} {abs(by):g}"
+        return [f"({number.value}) {sign} {step:g}" for sign in "-+"]
     if number.kind == "chance":
-        return number.parsed + Fraction(str(by))
-    return round(number.parsed + by, 12)
-
-
-def alternatives(number: Number) -> list[Any]:
-    """The other values of a choice or a flag."""
-    return [value for value in (number.choices or (False, True)) if value != number.value]
-
-
-def as_read(rule: Rule, name: str, value: Any) -> Number:
-    return rule.variant.read_number(name, Declared(value))
+        return [number.parsed + Fraction(str(by)) for by in (-step, step)]
+    return [round(number.parsed + by, 12) for by in (-step, step)]
 
 
 def setting(rule: Rule, name: str, value: Any) -> str:
     """ "flip = 1.5 in"."""
-    return f"{name} = {as_read(rule, name, value).text}"
+    return f"{name} = {rule.as_read(name, value).text}"
 
 
 def refuse_words(measure: Measure, rule: Rule) -> None:

@@ -6,13 +6,14 @@ from collections.abc import Collection, Mapping
 from pathlib import Path
 from typing import Any
 
-from blastodds.analysis.vary.perturb import FROM_FILES, as_read, changed
+from blastodds.analysis.vary.perturb import changed
 from blastodds.kernels.errors import RuleError, errors_in, listed
 from blastodds.kernels.inputs import values
 from blastodds.kernels.inputs.files import list_or_table
 from blastodds.kernels.inputs.profiles import split_length
 from blastodds.kernels.inputs.tables import reader
 from blastodds.kernels.inputs.tables.sources import with_file
+from blastodds.kernels.model.number import FROM_FILES
 from blastodds.kernels.rule import Rule
 
 
@@ -50,7 +51,7 @@ def _says_none(rule: Rule, name: str, cells: Mapping[str, Any]) -> bool:
 
 def checked(rule: Rule, name: str, value: Any) -> Any:
     """The value, if it can be read as that number and is within its limits."""
-    as_read(rule, rule.variant.numbers.found(name, rule.name).name, value)
+    rule.as_read(rule.variant.numbers.found(name, rule.name).name, value)
     return value
 
 

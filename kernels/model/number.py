@@ -14,6 +14,9 @@ from blastodds.kernels.model.kinds.rows import RowsKind
 from blastodds.kernels.model.kinds.simple import OptionalKind
 from blastodds.kernels.model.numbers import Field
 
+QUANTITIES = "whole", "decimal", "length", "chance"
+FROM_FILES = "rows", "table", "bands", "map"
+
 
 @dataclass(frozen=True)
 class Number:
@@ -59,6 +62,25 @@ class Number:
     @property
     def high(self) -> float | None:
         return self.declaration.declared.high
+
+    @property
+    def is_quantity(self) -> bool:
+        return self.kind in QUANTITIES
+
+    @property
+    def other_options(self) -> list[Any]:
+        """The other values of a choice or a flag. Any other kind has none."""
+        options: tuple[Any, ...] = (self.choices or (False, True)) if self.kind in ("choice", "flag") else ()
+        return [value for value in options if value != self.value]
+
+    @cached_property
+    def sets_the_scene(self) -> bool:
+        """Whether it is declared with `set_up`, and left at that."""
+        known = self.declaration
+        if not known.declared.is_set_up or self.plausible:
+            return False
+        usual = Missing if known.declared.default is Missing else known.default(self.name, self._unit)
+        return bool(self.value == replace(self, parsed=usual).value)
 
     @cached_property
     def names(self) -> tuple[str, ...]:

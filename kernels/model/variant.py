@@ -104,9 +104,10 @@ class Variant:
     @cached_property
     def unused(self) -> frozenset[str]:
         """The numbers that cannot matter in this set-up, as far as the rule says."""
-        if self.unset:
+        try:
+            idle = {*self.prepared.cannot_matter()}
+        except RuleError:  # a sweep's rule may be forbidden, or incomplete, until the swept numbers are set
             return frozenset()
-        idle = {*self.prepared.cannot_matter()}
         idle |= {
             name
             for name, one in self.numbers.items()

@@ -4,14 +4,13 @@ import re
 from collections.abc import Sequence
 
 from blastodds.analysis.questions.compare import Comparison
-from blastodds.analysis.questions.second_guess.alternatives import sets_the_scene
 from blastodds.analysis.results.answer import Answer
 from blastodds.analysis.results.listing import Listing
 from blastodds.analysis.results.play.words import how_played
 from blastodds.analysis.results.wording import meaning
 from blastodds.analysis.stats.estimate import Estimate
 from blastodds.analysis.stats.rounding import places_for, upper
-from blastodds.kernels.errors import RuleError, listed
+from blastodds.kernels.errors import listed
 from blastodds.kernels.model.number import Number
 from blastodds.kernels.rule import Rule, is_notation
 
@@ -61,11 +60,11 @@ def _chief_parts(thing: Answer) -> Sequence[Answer]:
 def assumed_settings(thing: Answer) -> str:
     """Each value that an assumed number had. Those with rival values come first, and those that set the scene last."""
     ranks = {
-        setting(number): 2 if sets_the_scene(rule, number) else not number.plausible
+        setting(number): 2 if number.sets_the_scene else not number.plausible
         for part in _chief_parts(thing)
         for rule in part.rules.values()
         for number in rule.numbers.values()
-        if number.origin == "assumed" and number.name not in (*part.varied, *rule.choices.numbers, *unused(rule))
+        if number.origin == "assumed" and number.name not in (*part.varied, *rule.choices.numbers, *rule.unused)
     }
     return "; ".join(sorted(ranks, key=ranks.__getitem__))
 
@@ -73,14 +72,6 @@ def assumed_settings(thing: Answer) -> str:
 def setting(number: Number) -> str:
     """As in "skill = 5". A long value is left to the table of numbers."""
     return f"{number.name} = {number.text}" if len(number.text) <= 24 and number.kind != "map" else number.name
-
-
-def unused(rule: Rule) -> frozenset[str]:
-    """The numbers that the rule says cannot matter. A sweep's rule may be forbidden until the swept numbers are set."""
-    try:
-        return rule.unused
-    except RuleError:
-        return frozenset()
 
 
 def unvaried(thing: Answer) -> list[str]:
@@ -98,7 +89,6 @@ def unvaried(thing: Answer) -> list[str]:
 def assumed_in(thing: Answer) -> list[tuple[Rule, str]]:
     """Each assumed number that the question does not itself vary, with a rule that has it."""
     found: dict[str, list[Rule]] = {}
-    idle = {id(rule): unused(rule) for rule in thing.rules.values()}
     for rule in thing.rules.values():
         for name in rule.numbers:
             if name not in rule.choices.numbers:
@@ -108,7 +98,7 @@ def assumed_in(thing: Answer) -> list[tuple[Rule, str]]:
         for name, rules in found.items()
         if name not in thing.varied
         and all(rule.numbers[name].origin == "assumed" for rule in rules)
-        and not all(name in idle[id(rule)] for rule in rules)
+        and not all(name in rule.unused for rule in rules)
         and not is_off(rules[0], name)
         and all(rule.numbers[name].value == rules[0].numbers[name].value for rule in rules)
     ]
@@ -117,17 +107,17 @@ def assumed_in(thing: Answer) -> list[tuple[Rule, str]]:
 def is_off(rule: Rule, name: str) -> bool:
     """Whether it is an option of the set-up that nobody has turned on."""
     number = rule.numbers[name]
-    return (not number.value or number.value in ("none", "0")) and sets_the_scene(rule, number)
+    return (not number.value or number.value in ("none", "0")) and number.sets_the_scene
 
 
 def guessed_in(thing: Answer) -> list[tuple[Rule, str]]:
     """Those of them that might really be otherwise, and do not just set the scene."""
-    return [(rule, name) for rule, name in assumed_in(thing) if not sets_the_scene(rule, rule.numbers[name])]
+    return [(rule, name) for rule, name in assumed_in(thing) if not rule.numbers[name].sets_the_scene]
 
 
 def assumptions(thing: Answer, where: str = "To see them all, print the rule or use blastodds rules.") -> str:
     every = {meaning.clause(*one): one for part in _chief_parts(thing) for one in assumed_in(part)}
-    guessed = [clause for clause, (rule, name) in every.items() if not sets_the_scene(rule, rule.numbers[name])]
+    guessed = [clause for clause, (rule, name) in every.items() if not rule.numbers[name].sets_the_scene]
     named = list(every) if len(every) <= _FEW else guessed[:_MOST]
     told = "; ".join(named)
     if len(named) == len(every) and not readings(thing):
@@ -181,7 +171,7 @@ def set_apart(base: Rule, rule: Rule) -> list[Number]:
 
 def differing(base: Rule, rule: Rule, varied: Sequence[str] = ()) -> list[str]:
     """A clause for each number or cell in which a rule differs from another."""
-    untold = *varied, *rule.choices.numbers, *unused(rule)
+    untold = *varied, *rule.choices.numbers, *rule.unused
     names = [number.name for number in set_apart(base, rule) if number.name not in untold and not number.table]
     return [clause for name in names for clause in meaning.changes(base, rule, name)]
 

@@ -5,14 +5,12 @@ from collections.abc import Collection
 from blastodds.analysis.load.rules import is_built_in
 from blastodds.analysis.questions.compare import Comparison
 from blastodds.analysis.questions.second_guess import verdict
-from blastodds.analysis.questions.second_guess.alternatives import sets_the_scene
 from blastodds.analysis.questions.sweep.grid_answer import GridAnswer
 from blastodds.analysis.results.answer import Answer
 from blastodds.analysis.results.wording import meaning, rolls
 from blastodds.analysis.results.wording.battle_forces import forces
 from blastodds.analysis.study.study import Study
 from blastodds.analysis.study.sway import WEIGHTY
-from blastodds.analysis.vary.perturb import QUANTITIES
 from blastodds.kernels.errors import listed
 from blastodds.kernels.rule import Rule, is_notation
 from blastodds.reports.content import caveats
@@ -88,7 +86,7 @@ def variants(study: Study, most: int) -> str:
     if any(rule.name != base.name for _, rule in others):
         own = {label: rule for label, rule in rules.items() if rule is base or rule.name != base.name}
         told = [rolls.sentence(f"“{k}”", one) for k, one in own.items() if is_notation(one) and k != one.name]
-    elif others[1:] and len(apart := _apart(base, part)) == 1 and base.numbers[name := min(apart)].kind in QUANTITIES:
+    elif others[1:] and len(apart := _apart(base, part)) == 1 and base.numbers[name := min(apart)].is_quantity:
         values = listed(f"{meaning.value(rule, name)} for “{label}”" for label, rule in rules.items())
         return f"{numbers(study)} The variants differ in {meaning.label(base, name)}: {values}.".strip()
     elif any(
@@ -128,7 +126,7 @@ def _about(rule: Rule, study: Study) -> str:
 
 
 def _can_be_told(rule: Rule, name: str) -> bool:
-    return name not in caveats.unused(rule) and meaning.is_quotable(rule.numbers[name])
+    return name not in rule.unused and meaning.is_quotable(rule.numbers[name])
 
 
 def _sets_up(rule: Rule, name: str, *, described: bool) -> bool:
@@ -137,7 +135,7 @@ def _sets_up(rule: Rule, name: str, *, described: bool) -> bool:
     if not _can_be_told(rule, name) or (described and number.kind in ("rows", "text", "table", "bands", "list")):
         return False
     if number.origin == "assumed":
-        return name == rule.roles["figures"] and bool(number.value) and sets_the_scene(rule, number)
+        return name == rule.roles["figures"] and bool(number.value) and number.sets_the_scene
     return number.origin == "yours" or not (rule.credit or is_built_in(rule))
 
 

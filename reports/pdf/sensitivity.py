@@ -8,7 +8,6 @@ from blastodds.analysis.results.listing import Listing
 from blastodds.analysis.results.wording import meaning
 from blastodds.analysis.stats.estimate import Estimate
 from blastodds.analysis.study.study import Study
-from blastodds.analysis.vary import perturb
 from blastodds.kernels.errors import listed
 from blastodds.kernels.rule import Rule
 from blastodds.reports.content import caveats
@@ -59,7 +58,7 @@ def retries(guesses: Guesses) -> Listing:
             idle.append(words)
             continue
         spans = (_span([one.difference or one.mean for one in some if one.variant == label]) for label in labels)
-        tried = "the worst of each" if name == _JOINT else _tried(rule, name, some)
+        tried = _tried(rule, name, some) if rule else "the worst of each"
         rows.append((meaning.capital(words), tried, *spans, _fate(some, labels, is_named=len(every) > 1)))
     alone = len(guesses.comparison.results) == 1
     unshown = [f"“{label}”" for label in every if label not in labels]
@@ -92,9 +91,9 @@ def _fate(some: Sequence[Retry], shown: Sequence[str], *, is_named: bool) -> str
     return f"{worst.outcome} for {listed(named)}"
 
 
-def _tried(rule: Rule | None, name: str, some: Sequence[Retry]) -> str:
+def _tried(rule: Rule, name: str, some: Sequence[Retry]) -> str:
     given = [retry.numbers[name] for retry in some]
-    values = list(dict.fromkeys(perturb.as_read(rule, name, one).text if rule else str(one) for one in given))
+    values = list(dict.fromkeys(rule.as_read(name, one).text for one in given))
     if max(map(len, values)) > 20:
         return "one other" if len(values) == 1 else f"{len(values)} others"
     if len(values) > 3 and all(type(one) is int for one in given):

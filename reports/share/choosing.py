@@ -72,17 +72,15 @@ def _candidates(study: Study, subjects: Sequence[Subject]) -> Iterator[Axis]:
     names = [*study.varied, *(number.name for number in guesses if sway.get(number.name, 1))]
     names += [name for name, number in rule.numbers.items() if number.origin == "yours"]
     names += [] if rule.credit else [name for name in rule.numbers if sway.get(name, 1)]
-    idle = caveats.unused(rule)
     for name in dict.fromkeys(names):
         number = rule.numbers.get(name)
-        if number is None or number.kind in TABLES or name in (*rule.choices.numbers, *idle):
+        if number is None or number.kind in TABLES or name in (*rule.choices.numbers, *rule.unused):
             continue
         alike = all(name in other.numbers and other.numbers[name].value == number.value for other in rules)
-        # A variant that has no use for a number may refuse it, as one that goes by damage does a chance to kill.
-        unmoved = (other for other in rules if name in caveats.unused(other))
-        is_allowed = alike and all(perturb.changed(other, **{name: number.value}) for other in unmoved)
-        if is_allowed and (axis := _nearby(rule, number, wide=name in study.varied)):
-            yield axis
+        if alike and (axis := _nearby(rule, number, wide=name in study.varied)):
+            refusals = (perturb.passes_by(other, name, axis.value(key)) for other in rules for key in axis.keys)
+            if not any(refusals):
+                yield axis
 
 
 def _nearby(rule: Rule, number: Number, *, wide: bool) -> Axis | None:
@@ -91,7 +89,7 @@ def _nearby(rule: Rule, number: Number, *, wide: bool) -> Axis | None:
     values: list[Any] = list(number.plausible)
     if number.kind == "whole" and number.value is not None and not wide:
         values += range(number.value - _NEAR, number.value + _NEAR + 1)
-    elif (wide or not values) and (axis.is_quantity or number.kind in perturb.OPTIONS):
+    elif (wide or not values) and (axis.is_quantity or number.other_options):
         values += map(axis.value, usual_values(rule, axis, None if wide else 2 * _NEAR).keys)
     if not rule.variant.unset:
         values = [value for value in values if perturb.changed(rule, **{name: value})]

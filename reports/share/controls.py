@@ -10,17 +10,16 @@ from typing import Any
 from blastodds.analysis.results.play.picked import is_mixed
 from blastodds.analysis.results.wording import meaning
 from blastodds.analysis.study.numbers import Folder
-from blastodds.analysis.vary import perturb
 from blastodds.analysis.vary.axis import Axis, Key
 from blastodds.analysis.vary.bundles import Bundles, axes_of
 from blastodds.kernels import limits
 from blastodds.kernels.errors import RuleError, listed
 from blastodds.kernels.model.declarations import Missing
-from blastodds.kernels.model.number import Number
+from blastodds.kernels.model.number import FROM_FILES, Number
 from blastodds.kernels.rule import Rule
 from blastodds.reports.share.subjects import Subject
 
-TABLES = *perturb.FROM_FILES, "list"  # the kinds of number whose values are too long to name
+TABLES = *FROM_FILES, "list"  # the kinds of number whose values are too long to name
 _OWN, _BEST = "the author's own", "the best pick"
 
 
@@ -131,7 +130,7 @@ def _start(axis: Axis, rule: Rule, variant: str) -> Key:
         raise RuleError(f"{name} cannot be a control, as the figures of “{variant}” are listed one by one.")
     for key in axis.keys:
         with suppress(RuleError):  # a value that the rule forbids is not its own
-            if perturb.as_read(rule, name, axis.value(key)).value == own:
+            if rule.as_read(name, axis.value(key)).value == own:
                 return key
     label = _OWN if axis.kind in TABLES else None
     axis.add(own, label)

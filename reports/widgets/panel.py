@@ -5,7 +5,6 @@ from collections.abc import Iterator, Sequence
 
 import ipywidgets as widgets
 
-from blastodds.analysis.questions.second_guess.alternatives import sets_the_scene
 from blastodds.kernels.errors import counted
 from blastodds.kernels.rule import Rule
 from blastodds.reports.widgets.controls import MAP_STYLE, Control
@@ -18,7 +17,7 @@ def _title(rule: Rule, name: str) -> str:
     if (number := rule.numbers[name]).table and not number.plausible:
         return _SET_UP
     if number.origin == "assumed":
-        return _SET_UP if sets_the_scene(rule, number) else _GUESSES
+        return _SET_UP if number.sets_the_scene else _GUESSES
     return _YOURS if number.origin == "yours" else _GIVEN
 
 

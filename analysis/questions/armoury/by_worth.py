@@ -18,7 +18,6 @@ from blastodds.analysis.stats.evaluate import Reader
 from blastodds.analysis.stats.measure import Measure
 from blastodds.analysis.vary.axis import Key
 from blastodds.analysis.vary.grid import Cells
-from blastodds.analysis.vary.perturb import as_read
 from blastodds.kernels.errors import RuleError
 from blastodds.kernels.inputs.values import simplest
 from blastodds.kernels.model.declarations import Missing
@@ -107,7 +106,7 @@ class ByWorth:
     def _is_as_it_stands(self, weapon: Key) -> bool:
         rule = self.lists.rule
         setting = self.lists.weapons.setting(weapon)
-        return all(as_read(rule, name, one).value == rule.numbers[name].value for name, one in setting.items())
+        return all(rule.as_read(name, one).value == rule.numbers[name].value for name, one in setting.items())
 
     def _is_even(self, weapon: Key, target: Key) -> bool:
         """Whether the sides win equally often, or the unit faces its own image, as it may where one side goes first."""

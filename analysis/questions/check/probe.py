@@ -149,9 +149,7 @@ class Probe:
 
     def options(self) -> Iterator[Changes]:
         """Each other value of each choice and flag."""
-        for name, number in self.rule.numbers.items():
-            if number.kind in perturb.OPTIONS:
-                yield from ({name: value} for value in perturb.alternatives(number))
+        return ({name: value} for name, number in self.rule.numbers.items() for value in number.other_options)
 
     def words(self, changes: Changes) -> str:
         """ "With terrain = flammable, ", to open a sentence."""
@@ -166,17 +164,15 @@ def opening(start: str, rest: str) -> str:
 
 def near(number: Number) -> list[Any]:
     """A step either way, the other options, and the rivals listed."""
-    if number.kind in perturb.OPTIONS:
-        return perturb.alternatives(number)
-    if number.kind not in (*perturb.QUANTITIES, "roll") or number.value is None:
-        return list(number.plausible)
-    step = 0.25 if number.kind == "chance" else 1
-    return [perturb.moved(number, step), perturb.moved(number, -step), *number.plausible]
+    if number.value is None or not (number.is_quantity or number.kind == "roll"):
+        return number.other_options or list(number.plausible)
+    down, up = perturb.either_side(number, 0.25 if number.kind == "chance" else 1)
+    return [up, down, *number.plausible]
 
 
 def far(number: Number) -> list[Any]:
     """Values that should get past any cap or threshold."""
-    if number.kind in _FAR or number.kind not in perturb.QUANTITIES:
+    if number.kind in _FAR or not number.is_quantity:
         return _FAR.get(number.kind, [])
     size: float = abs(number.value or 0)
     low = -size - 10 if number.low is None else number.low

@@ -6,7 +6,6 @@ from types import FunctionType
 from typing import Any
 
 from blastodds.analysis.questions.check.probe import NO_EFFECT, Changes, Finding, Probe, far, near
-from blastodds.analysis.vary import perturb
 from blastodds.kernels.backends.outside import designers_calls
 from blastodds.kernels.fire.steps import FireCall
 from blastodds.kernels.model.bytecode.reach import reach
@@ -39,7 +38,7 @@ def idle(probe: Probe, *, only_if_set: bool = False) -> Iterator[Finding]:
             continue
         if name in chosen:
             continue  # it is picked, or is a price that the players weigh
-        if name in in_prepare and (name not in read or number.kind in perturb.OPTIONS):
+        if name in in_prepare and (name not in read or number.other_options):
             continue  # prepare rolls no dice, so only other numbers keep it from mattering
         if name in rule.unused:
             continue  # the rule says that it waits for another option
@@ -78,7 +77,7 @@ def _matters(probe: Probe, switch: Changes, changes: Changes, *, close: bool = F
 
 def _is_in_limits(rule: Rule, number: Number, value: Any) -> bool:
     try:
-        perturb.as_read(rule, number.name, value)
+        rule.as_read(number.name, value)
     except ValueError:
         return False
     return True
@@ -89,7 +88,7 @@ def _switches(probe: Probe) -> list[Changes]:
     numbers = probe.rule.numbers
     flags = {name: number.value for name, number in numbers.items() if number.kind == "flag"}
     together = [dict.fromkeys(flags, True), {name: not value for name, value in flags.items()}] * (len(flags) > 1)
-    amounts = [number for number in numbers.values() if number.kind in perturb.QUANTITIES]
+    amounts = [number for number in numbers.values() if number.is_quantity]
     amounts.sort(key=lambda number: bool(number.parsed))  # one that is 0, or none, is the likeliest to be a switch
     steps = [{number.name: value} for number in amounts for value in near(number)[:2] or [1]]
     leaps = [{number.name: value} for number in amounts for value in far(number)[:2]]

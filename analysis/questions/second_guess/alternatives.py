@@ -2,14 +2,12 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from functools import lru_cache
 from typing import Any
 
 from blastodds.analysis.results.wording import meaning
 from blastodds.analysis.vary import perturb
 from blastodds.kernels.errors import RuleError, shown, suggestion
 from blastodds.kernels.model.number import Number
-from blastodds.kernels.model.variant import Variant
 from blastodds.kernels.rule import Rule
 
 _BETWEEN = 12  # the widest range of whole numbers that is tried in full
@@ -29,10 +27,6 @@ class Rival:
 
     def fits(self, rule: Rule) -> bool:
         return _now(rule, self.name) == [self.stands_for]
-
-    def passes_by(self, rule: Rule) -> bool:
-        """A variant may refuse a guess that cannot matter to it, as one that goes by damage does a chance to kill."""
-        return self.name in rule.unused and perturb.changed(rule, **{self.name: self.value}) is None
 
     def bears_on(self, pair: Sequence[Rule]) -> bool:
         """A number that the variants set differently is the question being asked, and no guess."""
@@ -56,7 +50,7 @@ def rivals_of(rules: Sequence[Rule], asked: Mapping[str, Sequence[Any]] | None =
         for name, others in (guesses | dict(asked or {})).items():
             for now in _now(rule, name):
                 for value in others:
-                    plain = perturb.as_read(rule, name, value).value
+                    plain = rule.as_read(name, value).value
                     words = perturb.setting(rule, name, value)
                     clause = meaning.clause_if(rule, name, value)
                     rival = Rival(name, value, plain, words, now, name in (asked or ()), clause)
@@ -90,28 +84,13 @@ def _plausible(rule: Rule, number: Number) -> list[Any]:
         low, high = sorted(listed)
         if low <= number.value <= high <= low + _BETWEEN:
             return list(range(low, high + 1))
-    if listed or sets_the_scene(rule, number) or number.value is None:
+    if listed or number.sets_the_scene or number.value is None:
         return listed
-    if number.kind in perturb.OPTIONS:
-        return perturb.alternatives(number)
-    if number.kind not in perturb.QUANTITIES:
-        return []
+    if not number.is_quantity:
+        return number.other_options
     step = 1 if number.kind == "whole" else float(f"{abs(float(number.parsed)) / 4:.2g}")
     step = number.parsed / 4 if number.kind == "chance" else step
-    near = [perturb.moved(number, -step), perturb.moved(number, step)]
-    return [value for value in near if perturb.changed(rule, **{number.name: value})]
-
-
-def sets_the_scene(rule: Rule, number: Number) -> bool:
-    """Whether it is declared with `set_up`, and left at that."""
-    cls: type = rule.variant.cls
-    is_set_up = number.declaration.declared.is_set_up and not number.plausible
-    return is_set_up and bool(number.value == _default(cls, number.name))
-
-
-@lru_cache(maxsize=1024)
-def _default(cls: Any, name: str) -> Any:
-    return Variant(cls).read_number(name, cls._fields[name].declared).value
+    return [value for value in perturb.either_side(number, step) if perturb.changed(rule, **{number.name: value})]
 
 
 def untried(rules: Sequence[Rule], rivals: Sequence[Rival]) -> list[str]:

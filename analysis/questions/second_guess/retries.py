@@ -151,7 +151,7 @@ class Retries:
         rule = self.rules[label]
         key = label, tuple(rival for rival in rivals if rival.fits(rule))
         if key not in self._variants:
-            numbers = {rival.name: rival.value for rival in key[1] if not rival.passes_by(rule)}
+            numbers = {one.name: one.value for one in key[1] if not perturb.passes_by(rule, one.name, one.value)}
             self._variants[key] = perturb.varied(rule, **numbers)
         return self._variants[key], self._measures[label]
 

@@ -21,7 +21,7 @@ class Nudge:
     now: str
     step: float
     unit: str
-    values: tuple[Any, Any]
+    values: tuple[Any, ...]
 
     @property
     def size(self) -> str:
@@ -45,8 +45,8 @@ def nudges(rule: Rule, numbers: Numbers = None) -> list[Nudge]:
         if not _can_step(rule, name):
             raise RuleError(f"{name} is {number.text}, so it has no step up or down. Compare its values.")
         size = _step(name, number.kind, step, rule.unit)
-        both = perturb.moved(number, -size), perturb.moved(number, size)
-        found.append(Nudge(name, number.text, size, rule.unit * (number.kind == "length"), both))
+        both = perturb.either_side(number, size)
+        found.append(Nudge(name, number.text, size, rule.unit * (number.kind == "length"), tuple(both)))
     return found
 
 
@@ -54,7 +54,7 @@ def _can_step(rule: Rule, name: str) -> bool:
     number = rule.numbers[name]
     if number.value is None or name in rule.choices.numbers:
         return False
-    return number.kind in perturb.QUANTITIES or (number.kind == "roll" and not number.parsed.notation.is_check)
+    return number.is_quantity or (number.kind == "roll" and not number.parsed.notation.is_check)
 
 
 def _step(name: str, kind: str, given: Any, unit: str) -> float:

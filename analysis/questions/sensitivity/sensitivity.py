@@ -8,7 +8,6 @@ from typing import Any, Literal
 
 from blastodds.analysis.load.rules import as_rule
 from blastodds.analysis.questions.compare import Comparison
-from blastodds.analysis.questions.second_guess.alternatives import sets_the_scene
 from blastodds.analysis.questions.sensitivity.nudges import Nudge, Numbers, nudges, steppable
 from blastodds.analysis.results.answer import AS_WRITTEN, Answer, StudyEntry
 from blastodds.analysis.results.figure_rows import FigureRow
@@ -163,7 +162,7 @@ def of_baseline(comparison: Comparison, wanted: Numbers | Literal[True], *, quic
     rule, runner = base.rule, Runner.like(base.run).but(method="auto" if base.method == "exact" else "simulate")
     usual = [rule.numbers[name] for name in steppable(rule)]
     if wanted is None and quick and not rule.credit:  # what the designer left alone is no part of their game
-        usual = [number for number in usual if number.origin == "yours" or not sets_the_scene(rule, number)]
+        usual = [number for number in usual if number.origin == "yours" or not number.sets_the_scene]
     names = [number.name for number in usual] if wanted is None or wanted is True else wanted
     if not names or base.mean(measure).is_missing:
         return None

@@ -13,7 +13,6 @@ from blastodds.analysis.stats import phrases
 from blastodds.analysis.stats.estimate import Estimate
 from blastodds.kernels.choices.declared import options_of, sides_of
 from blastodds.kernels.errors import RuleError, listed
-from blastodds.kernels.model.declarations import Declared
 from blastodds.kernels.rule import Rule
 
 _PRONOUNS = {"you": "you", "me": "me", "i": "me", "us": "us", "we": "us", "them": "them", "they": "them"}
@@ -45,7 +44,7 @@ def option_words(rule: Rule, name: str, key: str | int, value: Any) -> str:
     """One value of a picked number. A `key` that is text is the designer's own label."""
     if isinstance(key, str):
         return key
-    number = rule.variant.read_number(name, Declared(value))
+    number = rule.as_read(name, value)
     with_it = rule.with_numbers({**rule.numbers, name: number})
     label, text = meaning.label(rule, name), meaning.value(with_it, name)
     if number.kind == "choice":

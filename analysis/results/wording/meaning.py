@@ -12,7 +12,7 @@ from blastodds.analysis.stats.measure import Measure
 from blastodds.kernels.errors import RuleError, listed
 from blastodds.kernels.geometry.formations import Formation
 from blastodds.kernels.inputs.values import Choice
-from blastodds.kernels.model.declarations import Declared, Missing
+from blastodds.kernels.model.declarations import Missing
 from blastodds.kernels.model.number import Number
 from blastodds.kernels.rule import Rule, is_notation
 
@@ -153,7 +153,7 @@ def clause(rule: Rule, name: str) -> str:
 
 def clause_if(rule: Rule, name: str, other: Any) -> str:
     """The clause that it would have with another value."""
-    number = rule.variant.read_number(name, Declared(other))
+    number = rule.as_read(name, other)
     said = _clause(
         rule, number, number.value, number.text.replace("_", " ") if number.kind == "choice" else number.text
     )
