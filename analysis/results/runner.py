@@ -19,6 +19,7 @@ from blastodds.analysis.stats.evaluate import Reader
 from blastodds.analysis.stats.measure import Measure
 from blastodds.analysis.stats.rounding import round_count
 from blastodds.kernels import limits, progress
+from blastodds.kernels.backends import engines
 from blastodds.kernels.errors import NotExact, RuleError, shown
 from blastodds.kernels.model.tally import Tally
 from blastodds.kernels.rule import Rule, is_notation
@@ -27,6 +28,7 @@ K = TypeVar("K")
 V = TypeVar("V")
 Figures = Callable[[list[Result]], Iterable[Estimate]]
 
+_FEWEST = 256  # trials, however slow the rule
 _FIRST_LOOK = 20_000  # trials; with fewer, a rare and large result could be missed, and the run stop too soon
 
 
@@ -61,6 +63,14 @@ class Runner:
         other = copy.copy(self)
         other.run = replace(self.run, **changes)
         return other
+
+    def affording(self, steps: int, *rules: Rule, most: int | None = None) -> Self:
+        """The same with at `most` so many trials, and fewer if any of the rules would run more than so many steps.
+
+        No clock decides it, so it is the same on any machine.
+        """
+        afforded = round_count(max(steps // max(engines.cost(rule.plan()) for rule in rules), _FEWEST), 1)
+        return self.but(trials=min(self.run.trials, afforded, most or afforded))
 
     @property
     def searching(self) -> Self:

@@ -1,8 +1,8 @@
 """How far each guess moves the figures of any answer, as a share of their size. A few short runs rank them."""
 
 import math
+from collections import defaultdict
 from collections.abc import Collection, Sequence
-from contextlib import suppress
 from typing import TypeVar
 
 from blastodds.analysis.questions.compare import Comparison
@@ -26,7 +26,6 @@ from blastodds.kernels.rule import Rule
 
 T = TypeVar("T")
 Case = tuple[Rule, Sequence[Measure]]
-WEIGHTY = 0.1  # the share of a figure by which a guess must move it to be sure of a mention
 _CASES = 3
 _TRIALS, _STEPS = 4_000, 300_000  # at most, for each run
 _NODES = 300_000  # of all the plans that may be worked out again for one case
@@ -34,20 +33,17 @@ _NODES = 300_000  # of all the plans that may be worked out again for one case
 
 def sway(parts: Sequence[Answer], names: Collection[str]) -> dict[str, float]:
     """0 for a guess that is shown to change nothing, or next to nothing. One that could not be judged is left out."""
-    found: dict[str, float] = {}
-    unsure: set[str] = set()
+    moves = defaultdict[str, list[float]](list)
     for part in [*parts[:1], *sorted(parts[1:], key=_size)]:  # a short rule may settle a guess for a long one
         for rule, measures in _spread(_cases(part)):
-            open_names = [name for name in names if found.get(name, 0) < WEIGHTY]
+            weighty = {name for name, move in perturb.furthest(moves).items() if move >= perturb.WEIGHTY}
+            open_names = [name for name in names if name in rule.numbers and name not in weighty]
             rule = rule.with_picks_fixed()  # a guess is weighed with the picks held as they are
             rivals = _extremes([rival for rival in rivals_of([rule]) if rival.name in open_names])
-            moves = _moves(rule, measures, rivals, part.run) if rivals else {}
-            unsure |= {rival.name for rival in rivals if math.isnan(moves.get(rival, math.nan))}
-            found |= {name: 0 for name in rule.unused.intersection(names) if name not in found}
-            unsure |= {*open_names} & rule.numbers.keys() - rule.unused - {rival.name for rival in rivals}
-            for rival, move in moves.items():
-                found[rival.name] = max(found.get(rival.name, 0), move)  # which passes over NaN
-    return {name: move for name, move in found.items() if move or name not in unsure}
+            tried = _moves(rule, measures, rivals, part.run) if rivals else {}
+            for name in open_names:
+                moves[name] += tried.get(name, [0 if name in rule.unused else math.nan])
+    return perturb.furthest(moves)
 
 
 def _size(part: Answer) -> int:
@@ -86,31 +82,27 @@ def _extremes(rivals: Sequence[Rival]) -> list[Rival]:
     return [rival for rival in rivals if type(rival.plain) is not int or rival in ends[rival.name]]
 
 
-def _moves(rule: Rule, measures: Sequence[Measure], rivals: Sequence[Rival], run: Run) -> dict[Rival, float]:
+def _moves(rule: Rule, measures: Sequence[Measure], rivals: Sequence[Rival], run: Run) -> dict[str, list[float]]:
+    """How far each guess moves each measure, under each of its rivals."""
     if (strategy := strategy_of(rule)) and strategy.solved.graph.size * len(rivals) > _NODES:
         return {}
+    runner, found = Runner(run), defaultdict[str, list[float]](list)
     if run.method != "exact" or not perturb.is_quick_to_count([rule], len(rivals)):
-        run = Run("simulate", perturb.affordable(rule, _TRIALS, _STEPS), run.seed, threads=1)
-    base, found = (runner := Runner(run)).result(rule, *measures, alone=True), {}
+        runner = Runner(Run("simulate", _TRIALS, run.seed, threads=1)).affording(_STEPS, rule)
+    base = runner.result(rule, *measures, alone=True)
     for rival in rivals:
-        with suppress(RuleError):
+        try:
             other = runner.result(perturb.varied(rule, **{rival.name: rival.value}), *measures, alone=True)
-            moves = [_move(base, other, measure) for measure in measures]
-            found[rival] = max((move for move in moves if move > 0), default=sum(moves))
+            found[rival.name] += [_move(base, other, measure) for measure in measures]
+        except RuleError:
+            found[rival.name].append(math.nan)
     return found
 
 
 def _move(base: Result, other: Result, measure: Measure) -> float:
-    """NaN if the noise could hide a weighty change."""
+    """Both are played again only if their own margins leave it open."""
     if base.reader(measure).words:
         return math.nan
     old, new = base.mean(measure), other.mean(measure)
-    if old.is_missing or new.is_missing:
-        return 0 if old.reason == new.reason else math.inf
-    size, gap = max(abs(old.value), abs(new.value)), abs(new.value - old.value)
-    noise = old.margin + new.margin
-    if 0 < gap <= noise:
-        noise = difference(base, other, measure).margin
-    if gap > noise + 1e-9 * size:
-        return gap / size
-    return math.nan if (noise > 2 * WEIGHTY * size if gap else old.margin > size) else 0
+    is_open = 0 < abs(new.value - old.value) <= old.margin + new.margin
+    return perturb.share_moved(old, new, noise=difference(base, other, measure).margin if is_open else None)

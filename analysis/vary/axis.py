@@ -166,6 +166,12 @@ class Axis:
             self.keys.sort(key=lambda key: key or 0)
         return self
 
+    def sort_for_slider(self) -> None:
+        """A quantity from low to high, whatever its values are called. "none" comes first."""
+        if self.is_quantity:
+            sizes = {key: self._key(self._read(self.value(key))) for key in self.keys}
+            self.keys.sort(key=lambda key: size if isinstance(size := sizes[key], int | float) else -math.inf)
+
     def change(self, key: Key) -> float:
         """How far this is from the present value: 0 for none, and 1 for the whole range. With no value, from 0."""
         if not self.is_ordered or type(self.now or 0) not in (int, float):

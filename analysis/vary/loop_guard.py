@@ -45,12 +45,7 @@ class _Helpers(CodeWalk):
 
 
 def _reaches_while(function: FunctionType) -> bool:
-    def walk() -> bool:
-        helpers = _Helpers(None)
-        helpers.value(function, ())
-        return helpers.has_while
-
-    return job.once((_Helpers, function), walk)
+    return job.once((_Helpers, function), lambda: _Helpers(None, {"": function}).has_while)
 
 
 def refuse_runaway(rule: Rule) -> Rule:

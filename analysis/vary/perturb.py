@@ -1,6 +1,7 @@
 """Trying a rule with other numbers: what sensitivity, second guesses and checks have in common."""
 
-from collections.abc import Iterable
+import math
+from collections.abc import Iterable, Mapping, Sequence
 from fractions import Fraction
 from statistics import NormalDist
 from typing import Any
@@ -8,7 +9,6 @@ from typing import Any
 from blastodds.analysis.stats.estimate import Estimate
 from blastodds.analysis.stats.evaluate import Reader
 from blastodds.analysis.stats.measure import Measure
-from blastodds.analysis.stats.rounding import round_count
 from blastodds.analysis.vary.loop_guard import refuse_runaway
 from blastodds.kernels.backends import engines
 from blastodds.kernels.errors import NotExact, RuleError
@@ -17,10 +17,10 @@ from blastodds.kernels.model.declarations import Missing
 from blastodds.kernels.model.number import Number
 from blastodds.kernels.rule import Rule
 
+WEIGHTY = 0.1  # the share of a figure by which a guess must move it to be sure of a mention
 _ROUNDING = 1e-9  # of an exact figure whose far tail was cut off
 _ALL_EXACT_WORK = 2_000_000  # about what it is worth to start up the compiler
 _ONE_SIMULATION = 8_000  # and, in exact work, to set up one short simulation
-_FEWEST = 256  # trials
 
 
 def varied(rule: Rule, /, **numbers: Any) -> Rule:
@@ -91,9 +91,25 @@ def direction(gap: Estimate, tries: int = 1) -> int:
     return 0 if abs(gap.value) <= reach * wider else 1 if gap.value > 0 else -1
 
 
-def affordable(rule: Rule, trials: int, steps: int) -> int:
-    """The trials asked for, or a round number fewer if they would run more than so many steps. No clock decides it."""
-    return min(trials, round_count(max(steps // engines.cost(rule.plan()), _FEWEST), 1))
+def share_moved(old: Estimate, new: Estimate, *, size: float = 0, noise: float | None = None) -> float:
+    """How far a figure has moved, as a share of the larger of the two, or of `size` if that is larger still.
+
+    It is infinite if a figure has come or gone. Within the `noise`, which by default is their margins, it is 0; or
+    NaN, if the noise could hide a weighty change.
+    """
+    if old.is_missing or new.is_missing:
+        return 0 if old.reason == new.reason else math.inf
+    size, gap = max(size, abs(old.value), abs(new.value)), abs(new.value - old.value)
+    noise = old.margin + new.margin if noise is None else noise
+    if gap > noise + _ROUNDING * size:
+        return gap / size
+    return math.nan if (noise > 2 * WEIGHTY * size if gap else old.margin > size) else 0
+
+
+def furthest(moves: Mapping[str, Sequence[float]]) -> dict[str, float]:
+    """The largest `share_moved` by each name. One that never moved, and was not always judged, is left out."""
+    found = {name: max((move for move in some if move > 0), default=sum(some)) for name, some in moves.items()}
+    return {name: move for name, move in found.items() if not math.isnan(move)}
 
 
 def is_quick_to_count(rules: Iterable[Rule], runs: int) -> bool:

@@ -47,14 +47,12 @@ def by_spacing(study: Study) -> str:
     if not (cell := rule.variant.numbers.apart) or rule.choices or study.partial:
         return ""
     figure, name, apart = comparison.mean(comparison.baseline), cell.name, cell.value
-    runner = Runner.like(comparison.run).but(trials=perturb.affordable(rule, _TRIALS, _STEPS))
+    runner = Runner.like(comparison.run).but(trials=_TRIALS).affording(_STEPS, rule)
 
     def moved(by: float, **numbers: float) -> tuple[Rule, Estimate] | None:
         with suppress(RuleError):
             other = runner.result(rule.using(**numbers))
-            mean = other.mean(measure)
-            gap = abs(mean.value - figure.value)
-            if gap > max(by * max(abs(figure.value), abs(mean.value)), mean.margin + figure.margin):
+            if by < perturb.share_moved(figure, mean := other.mean(measure)) < math.inf:
                 return other.rule, mean
         return None
 

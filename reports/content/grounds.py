@@ -10,7 +10,7 @@ from blastodds.analysis.results.answer import Answer
 from blastodds.analysis.results.wording import meaning, rolls
 from blastodds.analysis.results.wording.battle_forces import forces
 from blastodds.analysis.study.study import Study
-from blastodds.analysis.study.sway import WEIGHTY
+from blastodds.analysis.vary.perturb import WEIGHTY
 from blastodds.kernels.errors import listed
 from blastodds.kernels.rule import Rule, is_notation
 from blastodds.reports.content import caveats

@@ -91,7 +91,7 @@ def _turns(rule: Rule) -> int:
 
 
 def _simulated(exact: Result) -> Result:
-    return simulated_again(exact, perturb.affordable(exact.rule, min(exact.run.trials, _TRIALS), _STEPS))
+    return simulated_again(exact, Runner(exact.run).affording(_STEPS, exact.rule, most=_TRIALS).run.trials)
 
 
 def _beside(exact: Estimate, simulated: Estimate) -> Cell:

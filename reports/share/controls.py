@@ -95,7 +95,7 @@ def control_of(offered: Axis, subjects: Sequence[Subject], label: str = "") -> C
     else:
         axis = _copied(offered)
         starts = {variant: _start(axis, rule, variant) for variant, rule in home.items()}
-        _sort(axis)
+        axis.sort_for_slider()
     label = label or meaning.capital(meaning.label(first, name))
     return Control(axis, label, first.numbers.get(name), home, starts, fitting)
 
@@ -135,19 +135,6 @@ def _start(axis: Axis, rule: Rule, variant: str) -> Key:
     label = _OWN if axis.kind in TABLES else None
     axis.add(own, label)
     return axis.know(own, label)
-
-
-def _sort(axis: Axis) -> None:
-    """A slider runs from low to high, whatever its values are called. "none" comes first."""
-
-    def amount(key: Key) -> float:
-        try:
-            return float(axis.amount(axis.value(key)))
-        except RuleError:
-            return -math.inf
-
-    if axis.is_quantity:
-        axis.keys.sort(key=amount)
 
 
 def check_size(variants: int, controls: Sequence[Control]) -> None:

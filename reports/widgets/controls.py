@@ -70,8 +70,7 @@ class Control:
             near = int(low) + _NEAR if axis.now is None else axis.now
             for value in range(max(int(low), near - _NEAR), min(int(high), near + _NEAR) + 1):
                 axis.add(value)
-        if axis.is_quantity:
-            axis.keys.sort(key=lambda key: (key is not None, key))
+        axis.sort_for_slider()
         return axis.keys.index(axis.now)
 
     @property

@@ -12,7 +12,6 @@ from blastodds.analysis.results.run import Run
 from blastodds.analysis.results.runner import Runner
 from blastodds.analysis.stats.evaluate import Reader
 from blastodds.analysis.stats.measure import Measure
-from blastodds.analysis.vary import perturb
 from blastodds.kernels.errors import RuleError
 from blastodds.kernels.rule import Rule
 from blastodds.reports.charts import drawing, style
@@ -73,9 +72,7 @@ class Explorer:
         """Exact if that is very quick, and otherwise as many trials as there is time for."""
 
         def result(runner: Runner) -> Result:
-            if not (runner.is_exact or self._fixed):
-                runner = runner.but(trials=perturb.affordable(rule, self._run.trials, _STEPS))
-            return runner.result(rule)
+            return (runner if runner.is_exact or self._fixed else runner.affording(_STEPS, rule)).result(rule)
 
         return Runner(self._run, work=_EXACT_WORK).by_one_method(result)
 

@@ -84,12 +84,11 @@ def _look(probe: Probe, measure: Measure, *, in_study: bool = False) -> tuple[li
     if probe.nearby:
         searches["a better stat with worse odds"] = reversals(probe, measure)
         searches["a number with no effect"] = idle(probe, only_if_set=in_study)
-    found, cut_short = [], []
+    found, cut_short = list[Finding](), []
     for name, search in searches.items():
         probe.reset_budget()
         try:
-            for finding in search:
-                found.append(finding)
+            found += search  # which keeps those that came before the work ran out
         except OutOfWork:
             cut_short.append(name)
     return found, cut_short
@@ -98,7 +97,7 @@ def _look(probe: Probe, measure: Measure, *, in_study: bool = False) -> tuple[li
 def of_variants(rules: Mapping[str, Rule], variants: Sequence[tuple[str, Rule, Measure]], run: Run) -> Warnings:
     """Each rule is checked in full where it first appears, and its later variants just as they stand."""
     found: list[tuple[Rule, Finding]] = []
-    checked, cut_short, how = list[Rule](), dict[str, None](), replace(run, method="exact")
+    cut_short, how = dict[str, None](), replace(run, method="exact")
 
     def look(place: int) -> tuple[Probe, list[Finding], list[str]]:
         rule, measure = variants[place][1:]
@@ -108,10 +107,9 @@ def of_variants(rules: Mapping[str, Rule], variants: Sequence[tuple[str, Rule, M
     looks = progress.over(look, range(len(variants)), "checks")
     for (label, rule, _), (probe, findings, unfinished) in zip(variants, looks, strict=True):
         found += [(rule, replace(finding, variant="" if probe.nearby else label)) for finding in findings]
-        checked.append(rule)
         cut_short |= dict.fromkeys(unfinished)
         how = how if probe.is_exact else probe.how
-    return Warnings(rules, _once_each(found, checked), list(cut_short), how)
+    return Warnings(rules, _once_each(found, [rule for _, rule, _ in variants]), list(cut_short), how)
 
 
 def _once_each(found: Sequence[tuple[Rule, Finding]], checked: Sequence[Rule]) -> list[Finding]:

@@ -6,7 +6,7 @@ from functools import partial
 from itertools import islice, product
 from typing import Any, NamedTuple
 
-from blastodds.analysis.questions.check.probe import KNIFE_EDGE, Changes, Finding, Probe, opening
+from blastodds.analysis.questions.check.probe import KNIFE_EDGE, Changes, Finding, Probe
 from blastodds.analysis.results.odds import Result
 from blastodds.analysis.results.wording.meaning import heading
 from blastodds.analysis.stats.measure import Measure
@@ -89,7 +89,7 @@ def at_the_rim(probe: Probe, setting: Changes, measure: Measure) -> Finding | No
             verb = verbs[many]
             margin = "with nothing to spare" if abs(gap) < _TOUCHING else f"by {_mm(abs(gap))}"
             rest = f"{who} {verb} {blast} {margin}. Just {'inside' if outward < 0 else 'outside'} it, {jump.effect}."
-            return Finding(KNIFE_EDGE, table, opening(probe.words(setting), rest), setting)
+            return probe.finding(KNIFE_EDGE, table, setting, rest)
     return None
 
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from blastodds.analysis.questions.check.probe import NEVER_ENDS, Changes, Finding, Probe, near, opening
+from blastodds.analysis.questions.check.probe import NEVER_ENDS, Changes, Finding, Probe, near
 from blastodds.analysis.stats.evaluate import NEGLIGIBLE
 from blastodds.kernels.backends.latches import stays_on
 from blastodds.kernels.limits import PASSES
@@ -40,7 +40,7 @@ def _unfinished(probe: Probe, changes: Changes) -> Finding | None:
         rest = f"{how_often}: it reaches a state from which no roll leads out."
     else:
         rest = f"{result.chance('cut_off').short} of the time it is not finished after {PASSES:,} turns."
-    return Finding(NEVER_ENDS, probe.rule.plan().infinite or "", opening(probe.words(changes), rest), changes)
+    return probe.finding(NEVER_ENDS, probe.rule.plan().infinite or "", changes, rest)
 
 
 def _latched(probe: Probe, flag: str) -> Iterator[Finding]:
@@ -52,6 +52,6 @@ def _latched(probe: Probe, flag: str) -> Iterator[Finding]:
     for changes, for_good in zip(options, stuck, strict=True):
         if for_good and (probe.nearby or not changes):
             rest = f'"{flag}" never ends: once it is on, no roll can turn it off, however many turns are played.'
-            yield Finding(NEVER_ENDS, flag, opening(probe.words(changes), rest), changes)
+            yield probe.finding(NEVER_ENDS, flag, changes, rest)
             if not changes:
                 return

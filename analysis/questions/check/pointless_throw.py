@@ -4,7 +4,7 @@ import math
 from collections.abc import Iterator
 from typing import Any
 
-from blastodds.analysis.questions.check.probe import NO_EFFECT, WORSE_ODDS, Changes, Finding, Probe, opening
+from blastodds.analysis.questions.check.probe import NO_EFFECT, WORSE_ODDS, Changes, Finding, Probe
 from blastodds.analysis.stats.measure import Measure
 from blastodds.kernels.backends import engines
 from blastodds.kernels.board import Board
@@ -115,7 +115,7 @@ def _cannot_miss(probe: Probe, stats: dict[str, int]) -> Iterator[Finding]:
                 f"the throw has no effect on a figure at the aim point, whatever the {whatever}: "
                 f"it lands at most {farthest:g} {rule.unit} away, and a miss does the same harm as a hit."
             )
-            yield Finding(NO_EFFECT, name, opening(probe.words(setting), rest), setting)
+            yield probe.finding(NO_EFFECT, name, setting, rest)
             return
 
 

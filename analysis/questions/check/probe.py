@@ -29,8 +29,8 @@ NEVER_BEST, NO_CHOICE, LOPSIDED = "never best", "no real choice", "lopsided tabl
 
 _EXACT_WORK = 300_000  # shared among a rule's numbers; one that takes more is quicker to simulate
 _PICKING = 20_000  # trials
-_GLANCE = 4_000, 400_000  # the trials of a first look, and the most steps that they may run
-_CLOSE_LOOK = 400_000, 20_000_000  # the same, to confirm a warning
+_GLANCE_TRIALS, _GLANCE_STEPS = 4_000, 400_000  # at most, for a first look
+_CLOSE_TRIALS, _CLOSE_STEPS = 400_000, 20_000_000  # and to confirm a warning
 _BUDGET = 400_000_000  # steps, for all the runs of one search
 _EACH_RUN = 100_000  # what it is worth to start a run
 _EACH_LETTER, _FREE_LETTERS = 100, 5_000  # and to read a long map or table again, for each variant
@@ -96,13 +96,11 @@ class Probe:
 
     @cached_property
     def _close_look(self) -> Runner:
-        trials, steps = _CLOSE_LOOK
-        return self._runner.but(trials=perturb.affordable(self.rule, min(self._runner.run.trials, trials), steps))
+        return self._runner.affording(_CLOSE_STEPS, self.rule, most=_CLOSE_TRIALS)
 
     @cached_property
     def glance(self) -> Runner:
-        trials = min(perturb.affordable(self.rule, *_GLANCE), self._close_look.run.trials)
-        return self._runner.but(trials=trials, threads=1)
+        return self._close_look.but(threads=1).affording(_GLANCE_STEPS, self.rule, most=_GLANCE_TRIALS)
 
     @property
     def evidence(self) -> str:
@@ -151,15 +149,10 @@ class Probe:
         """Each other value of each choice and flag."""
         return ({name: value} for name, number in self.rule.numbers.items() for value in number.other_options)
 
-    def words(self, changes: Changes) -> str:
-        """ "With terrain = flammable, ", to open a sentence."""
+    def finding(self, kind: str, about: str, changes: Changes, rest: str) -> Finding:
+        """Its sentence opens with any changes that it takes, as in "With terrain = flammable, "."""
         settings = " and ".join(perturb.setting(self.rule, name, value) for name, value in changes.items())
-        return f"With {settings}, " if changes else ""
-
-
-def opening(start: str, rest: str) -> str:
-    """A sentence, which begins with a capital if nothing comes before it."""
-    return start + rest if start else rest[0].upper() + rest[1:]
+        return Finding(kind, about, f"With {settings}, {rest}" if changes else rest[0].upper() + rest[1:], changes)
 
 
 def near(number: Number) -> list[Any]:

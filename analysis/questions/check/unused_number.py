@@ -8,6 +8,7 @@ from typing import Any
 from blastodds.analysis.questions.check.probe import NO_EFFECT, Changes, Finding, Probe, far, near
 from blastodds.kernels.backends.outside import designers_calls
 from blastodds.kernels.fire.steps import FireCall
+from blastodds.kernels.model.bytecode.facts import facts_of
 from blastodds.kernels.model.bytecode.reach import reach
 from blastodds.kernels.model.bytecode.walk import is_designers
 from blastodds.kernels.model.kinds.rows import RowsKind
@@ -124,10 +125,7 @@ def _names(rule: Rule, function: FunctionType) -> set[str]:
 def _named_by_prepare(rule: Rule) -> set[str]:
     classes = [cls for cls in rule.variant.cls.__mro__ if issubclass(cls, Numbers) and cls is not Numbers]
     members = (getattr(member, "fget", member) for cls in classes for member in vars(cls).values())
-    codes = [member.__code__ for member in members if isinstance(member, FunctionType)]
-    for code in codes:
-        codes += [inner for inner in code.co_consts if isinstance(inner, type(code))]
-    return {name for code in codes for name in code.co_names}
+    return {name for one in members if isinstance(one, FunctionType) for name in facts_of(one.__code__).names}
 
 
 def _read_by_prepare(rule: Rule) -> set[str]:

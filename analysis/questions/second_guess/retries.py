@@ -65,15 +65,12 @@ class Retries:
             for label, result in comparison.results.items()
         }
         self._variants: dict[object, Rule] = {}
-        self._unguessed: dict[tuple[str, Runner], Estimate | None] = {}  # the difference on an early look's dice
+        self._unguessed = cache(lambda label, runner: self._retry(label, (), runner))  # on an early look's dice
         self.full = Runner.like(comparison.run)
         if not self.full.is_exact:
-            self.full = self.full.but(trials=self._affordable(comparison.run.trials, _STEPS))
+            self.full = self.full.affording(_STEPS, *self.rules.values())
         self._early = self._early_looks() if quick and rivals else []
         self.run = (*self._early, self.full)[0].run
-
-    def _affordable(self, trials: int, steps: int) -> int:
-        return min(perturb.affordable(rule, trials, steps) for rule in self.rules.values())
 
     def _was(self, label: str) -> Estimate:
         """The verdict's own figure."""
@@ -83,16 +80,17 @@ class Retries:
         full = self.full
         if full.is_exact and perturb.is_quick_to_count(self.rules.values(), len(self.rivals) * len(self.rules)):
             return []
-        glance = full.but(method="simulate", trials=self._affordable(_GLANCE, _FIRST_STEPS))
+        longest = full.but(method="simulate", trials=100 * _GLANCE).affording(_FIRST_STEPS, *self.rules.values())
+        glance = longest.but(trials=min(_GLANCE, longest.run.trials))
         wanted = glance.run.trials * max((_RESOLUTION * max(self._doubt(one, glance) for one in self.labels)) ** 2, 1)
-        first = int(float(f"{min(wanted, self._affordable(100 * _GLANCE, _FIRST_STEPS)):.1g}"))
+        first = int(float(f"{min(wanted, longest.run.trials):.1g}"))
         if full.is_exact:
             return [glance.but(trials=first)]
         return [runner for runner in full.rounds(first) if 2 * runner.run.trials < full.run.trials]
 
     def _doubt(self, label: str, glance: Runner) -> float:
         """A glance's margin, as a share of the figure. It is doubled when there is no baseline."""
-        was, seen = self._was(label), self._retry(label, (), glance)
+        was, seen = self._was(label), self._unguessed(label, glance)
         margin = seen.difference.margin if seen.difference else 2 * seen.mean.margin
         return margin / abs(was.value) if was.value and not math.isnan(margin + was.value) else 0
 
@@ -142,9 +140,7 @@ class Retries:
         found = runner.each(sets, lambda rivals, one: self._retry(label, rivals, one, tries), "guesses")
         if label == self.base or not perturb.direction(self._was(label)):
             return found
-        if runner is not self.full and (label, runner) not in self._unguessed:
-            self._unguessed[label, runner] = self._retry(label, (), runner).difference
-        was = self._unguessed.get((label, runner), self._was(label))
+        was = self._was(label) if runner is self.full else self._unguessed(label, runner).difference
         return {rivals: replace(retry, kept=_share(retry.difference, was)) for rivals, retry in found.items()}
 
     def _varied(self, label: str, rivals: Rivals) -> tuple[Rule, Measure]:

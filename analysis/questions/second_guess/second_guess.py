@@ -1,6 +1,6 @@
 """Whether a verdict survives our guesses: the comparison again, with rival values for the assumed numbers."""
 
-import math
+from collections import defaultdict
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import replace
 from typing import Any
@@ -49,7 +49,7 @@ class Guesses(Answer):
 
     def _labels(self, names: Iterable[str]) -> list[str]:
         having = {name: rule for rule in self.rules.values() for name in rule.numbers}
-        return list(dict.fromkeys(meaning.label(having[name], name) if name in having else name for name in names))
+        return list(dict.fromkeys(meaning.label(having[name], name) for name in names))
 
     @property
     def sentences(self) -> list[str]:
@@ -57,18 +57,16 @@ class Guesses(Answer):
 
     @property
     def sway(self) -> dict[str, float]:
-        """For each guess that was tried, the furthest that it moves a figure or a gap, as a share of the figure."""
-        found: dict[str, float] = {}
+        """For each guess that was judged, the furthest that it moves a figure or a gap, as a share of the figure."""
+        moves = defaultdict[str, list[float]](list)
         for retry in self.retries:
             if len(retry.numbers) == 1 and retry.outcome != FORBIDDEN:
                 (name,), was = retry.numbers, self.comparison.mean(retry.variant, self.measure)
-                moved = abs(retry.mean.value - was.value) - retry.mean.margin - was.margin
+                moves[name].append(perturb.share_moved(was, retry.mean))
                 if retry.difference is not None:
-                    gap = self.comparison.difference(retry.variant, self.measure)
-                    moved = max(moved, abs(retry.difference.value - gap.value) - retry.difference.margin - gap.margin)
-                moved = moved / max(abs(was.value), abs(retry.mean.value), moved) if moved > 1e-12 else 0
-                found[name] = max(found.get(name, 0), math.inf if retry.mean.reason != was.reason else moved)
-        return found
+                    gap, size = self.comparison.difference(retry.variant, self.measure), abs(was.value)
+                    moves[name].append(perturb.share_moved(gap, retry.difference, size=size))
+        return perturb.furthest(moves)
 
     def listings(self) -> list[Listing]:
         retries = sorted(self.retries, key=lambda retry: [retry.outcome != one for one in (OVERTURNED, UNCLEAR, FADED)])

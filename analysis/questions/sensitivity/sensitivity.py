@@ -168,10 +168,9 @@ def of_baseline(comparison: Comparison, wanted: Numbers | Literal[True], *, quic
         return None
     steps = nudges(rule, names)
     if wanted is None and not runner.is_exact:
-        runner = runner.but(trials=perturb.affordable(rule, runner.run.trials, _STUDY_STEPS))
+        runner = runner.affording(_STUDY_STEPS, rule)
     if wanted is None and quick and not (runner.is_exact and perturb.is_quick_to_count([rule], 2 * len(steps))):
-        trials = perturb.affordable(rule, min(runner.run.trials, _QUICK_TRIALS), _QUICK_STEPS)
-        runner = runner.but(method="simulate", trials=trials)
+        runner = runner.but(method="simulate").affording(_QUICK_STEPS, rule, most=_QUICK_TRIALS)
     found = runner.by_one_method(partial(_weighed, rule, base.reader(measure).measure, steps))
     found.baseline = base.mean(measure)  # so that a report has one figure for it
     return found
