@@ -76,6 +76,7 @@ class Exchange:
     def __init__(self, rule: Rule, name: str, measure: Measure, runner: Runner) -> None:
         self.axis, self.measure = yardstick(rule, name), measure
         self.now, self.is_whole = self.axis.amount(self.axis.now), self.axis.kind == "whole"
+        self.axis.is_ours = True
         low, high = usual_span(rule, self.axis)
         self._step = Fraction(1) if self.is_whole else round_step(abs(self.now) or high - low or Fraction(1), 8)
         self.axis.grain = self._step if self.is_whole else self._step / _FINEST

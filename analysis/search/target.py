@@ -27,6 +27,7 @@ _CROSSINGS = 8  # that are narrowed down
 def to_search(rule: Rule, name: str, given: Any, numbers: int) -> Axis:
     """Listed values are taken as they are. A range with no step, or none at all, may be searched between."""
     axis = Axis(rule, name)
+    axis.is_ours = given is None
     if given is None and not axis.is_quantity:
         return usual_values(rule, axis)
     span = (*usual_span(rule, axis), None) if given is None else axis.span(given) if axis.is_quantity else None

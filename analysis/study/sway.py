@@ -79,7 +79,7 @@ def _spread(items: Sequence[T]) -> list[T]:
 def _extremes(rivals: Sequence[Rival]) -> list[Rival]:
     """Of a run of whole numbers, only the ends are tried."""
     ends = {rival.name: (next(one for one in rivals if one.name == rival.name), rival) for rival in rivals}
-    return [rival for rival in rivals if type(rival.plain) is not int or rival in ends[rival.name]]
+    return [rival for rival in rivals if type(rival.read.value) is not int or rival in ends[rival.name]]
 
 
 def _moves(rule: Rule, measures: Sequence[Measure], rivals: Sequence[Rival], run: Run) -> dict[str, list[float]]:

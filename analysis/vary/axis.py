@@ -34,6 +34,7 @@ class Axis:
 
     grain = Fraction(0)
     doublings = 0
+    is_ours = False  # whether we chose its values, which the rule's writer may never have had in mind
 
     def __init__(self, rule: Rule, name: str) -> None:
         self.name, self.unit, self.keys = name, rule.unit, list[Key]()

@@ -60,6 +60,7 @@ def _widest_base(rule: Rule, table: str) -> Fraction:
 
 def usual_values(rule: Rule, axis: Axis, steps: int | None = None) -> Axis:
     """Give the axis every choice, or round values in about ten or so many steps, its present value among them."""
+    axis.is_ours = True
     if axis.is_quantity:
         whole = axis.kind == "whole"
         found = round_values(*usual_span(rule, axis), steps or (12 if whole else 8), whole)

@@ -17,6 +17,7 @@ from blastodds.analysis.stats.evaluate import Reader
 from blastodds.analysis.stats.measure import Measure
 from blastodds.analysis.vary.axis import Axis, Key, setting_of
 from blastodds.analysis.vary.bundles import Bundles
+from blastodds.analysis.vary.loop_guard import runaway_with
 from blastodds.analysis.vary.perturb import runnable
 from blastodds.kernels import limits
 from blastodds.kernels.backends import engines
@@ -95,6 +96,9 @@ class Cells:
         return self.rule.name if measure == Measure("total") and len(self.rule.outcomes) == 1 else measure.heading
 
     def variant(self, cell: Cell) -> Rule | str:
+        for axis, key in zip(self.axes, cell, strict=True):
+            if axis.is_ours and (why := runaway_with(self.rule, axis.setting(key))):
+                return why
         return runnable(self.rule, **setting_of(self.axes, cell))
 
     def result(self, cell: Cell) -> Result:

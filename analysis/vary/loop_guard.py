@@ -5,6 +5,7 @@ So that no search hangs on one, a rule with a `while` first plays some trials in
 
 import dis
 import sys
+from collections.abc import Mapping
 from functools import lru_cache
 from types import CodeType, FrameType, FunctionType
 from typing import Any
@@ -12,8 +13,8 @@ from typing import Any
 from blastodds.kernels import job
 from blastodds.kernels.backends.replay import Replay
 from blastodds.kernels.errors import RuleError
+from blastodds.kernels.model.bytecode.outdated import designers_functions
 from blastodds.kernels.model.bytecode.walk import CodeWalk
-from blastodds.kernels.model.plan_nodes import Call, walk
 from blastodds.kernels.rule import Rule
 
 _TRIALS = 40
@@ -44,13 +45,32 @@ class _Helpers(CodeWalk):
         super().function(function)
 
 
-def _reaches_while(function: FunctionType) -> bool:
-    return job.once((_Helpers, function), lambda: _Helpers(None, {"": function}).has_while)
+def _can_run_away(rule: Rule) -> bool:
+    """Whether a step, or anything that it calls, has a `while` of the designer's."""
+
+    def reaches_while(function: FunctionType) -> bool:
+        return job.once((_Helpers, function), lambda: _Helpers(None, {"": function}).has_while)
+
+    return any(reaches_while(function) for _, function in designers_functions(rule.body, ()))
+
+
+def runaway_with(rule: Rule, setting: Mapping[str, Any]) -> str:
+    """Why it would not finish with these numbers, or "". One that trips the guard as it stands has only a long loop."""
+
+    def reason(numbers: Mapping[str, Any]) -> str:
+        try:
+            refuse_runaway(rule.using(**numbers))
+        except RuleError as error:
+            return str(error) if isinstance(error, Runaway) else ""  # any other fault comes up when it is run
+        return ""
+
+    is_watched = job.once((Runaway, rule), lambda: _can_run_away(rule) and not reason({}))
+    return job.once((Runaway, rule, repr(setting)), lambda: reason(setting)) if is_watched else ""
 
 
 def refuse_runaway(rule: Rule) -> Rule:
     plan = rule.plan()
-    if not any(isinstance(node, Call) and _reaches_while(node.function) for node in walk(plan.body)):
+    if not _can_run_away(rule):
         return rule
     before = sys.gettrace()
     sys.settrace(_counter)

@@ -66,11 +66,6 @@ def either_side(number: Number, step: float) -> list[Any]:
     return [round(number.parsed + by, 12) for by in (-step, step)]
 
 
-def setting(rule: Rule, name: str, value: Any) -> str:
-    """ "flip = 1.5 in"."""
-    return f"{name} = {rule.as_read(name, value).text}"
-
-
 def refuse_words(measure: Measure, rule: Rule) -> None:
     """Words such as "pinned" and "killed" have no average to move."""
     if words := list(Reader(measure, rule).words.values()):

@@ -32,6 +32,12 @@ def test_every_weighty_guess_is_named_and_no_idle_one(ask, is_gated):
     assert ("gated" in told) == is_gated
 
 
+def test_a_guess_is_not_left_out_because_noise_hides_what_it_does():
+    """The chance goes from 5 in 100 to 7, which 400 trials cannot show."""
+    rule = bo.load("d100 <= luck").using(luck=bo.assumed(5, plausible=[7]))
+    assert "I assumed that luck is 5" in rests_on(bo.odds(rule, method="simulate", trials=400))
+
+
 def test_a_table_that_the_designer_gave_is_no_stand_in():
     rule = bo.load("burst_of_fire.grenade").using(drift_direction={"8-27": "n", "28-48": "s"})
     assert "stand-in for the drift" not in bo.odds(rule, trials=2_000).answer("text")

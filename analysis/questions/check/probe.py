@@ -151,7 +151,7 @@ class Probe:
 
     def finding(self, kind: str, about: str, changes: Changes, rest: str) -> Finding:
         """Its sentence opens with any changes that it takes, as in "With terrain = flammable, "."""
-        settings = " and ".join(perturb.setting(self.rule, name, value) for name, value in changes.items())
+        settings = " and ".join(f"{name} = {self.rule.as_read(name, value).text}" for name, value in changes.items())
         return Finding(kind, about, f"With {settings}, {rest}" if changes else rest[0].upper() + rest[1:], changes)
 
 

@@ -15,29 +15,23 @@ _BETWEEN = 12  # the widest range of whole numbers that is tried in full
 
 @dataclass(frozen=True, eq=False)
 class Rival:
-    """`value` in place of a number that is now `stands_for`. `asked` is true if the user listed it."""
+    """`value`, which is `read` so, in place of a number that is now `stands_for`. `asked` if the user listed it."""
 
     name: str
     value: Any
-    plain: Any
-    words: str
+    read: Number
     stands_for: Any
     asked: bool
     clause: str
 
     def fits(self, rule: Rule) -> bool:
-        return _now(rule, self.name) == [self.stands_for]
+        return self.name in rule.numbers and bool(rule.numbers[self.name].value == self.stands_for)
 
     def bears_on(self, pair: Sequence[Rule]) -> bool:
         """A number that the variants set differently is the question being asked, and no guess."""
-        having = [rule for rule in pair if _now(rule, self.name)]
+        having = [rule for rule in pair if self.name in rule.numbers]
         guessed = self.asked or any(rule.numbers[self.name].origin == "assumed" for rule in having)
         return bool(having) and guessed and all(map(self.fits, having))
-
-
-def _now(rule: Rule, name: str) -> list[Any]:
-    """The number's value, in a list that is empty if the rule lacks it."""
-    return [rule.numbers[name].value] if name in rule.numbers else []
 
 
 def rivals_of(rules: Sequence[Rule], asked: Mapping[str, Sequence[Any]] | None = None) -> list[Rival]:
@@ -48,14 +42,11 @@ def rivals_of(rules: Sequence[Rule], asked: Mapping[str, Sequence[Any]] | None =
         guessed = (n for n in rule.numbers.values() if n.origin == "assumed" and n.name not in rule.unused)
         guesses = {number.name: _plausible(rule, number) for number in guessed}
         for name, others in (guesses | dict(asked or {})).items():
-            for now in _now(rule, name):
-                for value in others:
-                    plain = rule.as_read(name, value).value
-                    words = perturb.setting(rule, name, value)
+            for value in others if name in rule.numbers else ():
+                now, read = rule.numbers[name].value, rule.as_read(name, value)
+                if read.value != now and (key := repr((name, now, read.value))) not in found:
                     clause = meaning.clause_if(rule, name, value)
-                    rival = Rival(name, value, plain, words, now, name in (asked or ()), clause)
-                    if plain != now:
-                        found.setdefault(repr((name, now, plain)), rival)
+                    found[key] = Rival(name, value, read, now, name in (asked or ()), clause)
     return list(found.values())
 
 
@@ -71,7 +62,7 @@ def _check(rules: Sequence[Rule], asked: Mapping[str, Sequence[Any]]) -> None:
     if not isinstance(asked, Mapping):
         raise RuleError(f"numbers is {shown(asked)}. {example}")
     for name, others in asked.items():
-        if not any(_now(rule, name) for rule in rules):
+        if not any(name in rule.numbers for rule in rules):
             rules[0].variant.numbers.found(name, rules[0].name, *(name for rule in rules for name in rule.numbers))
         if isinstance(others, str) or not isinstance(others, Sequence) or not others:
             raise RuleError(f"{name} is {shown(others)}. {example}")

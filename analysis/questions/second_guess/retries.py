@@ -153,7 +153,8 @@ class Retries:
 
     def _retry(self, label: str, rivals: Rivals, runner: Runner, tries: int = 1) -> Retry:
         """`tries` is as for `direction`."""
-        about = label, {rival.name: rival.plain for rival in rivals}, listed(rival.words for rival in rivals)
+        guess = listed(f"{rival.name} = {rival.read.text}" for rival in rivals)
+        about = label, {rival.name: rival.read.value for rival in rivals}, guess
         condition = f"if {meaning.joined([rival.clause for rival in rivals])}"
         try:
             rule, measure = self._varied(self.base, rivals)

@@ -24,6 +24,7 @@ from blastodds.analysis.stats.measure import Measure
 from blastodds.analysis.vary.axis import Axis, Key
 from blastodds.analysis.vary.bundles import Over, axes_of, named
 from blastodds.analysis.vary.grid import sheet_remarks
+from blastodds.analysis.vary.loop_guard import runaway_with
 from blastodds.analysis.vary.perturb import runnable
 from blastodds.kernels.errors import RuleError
 from blastodds.kernels.rule import Rule
@@ -169,6 +170,8 @@ def tune(
     """
     rule = as_rule(rule)
     axes = [axis.sort() for axis in axes_of(rule, named(vary, "vary"))]
+    for axis in (axis for axis in axes if axis.is_ours):
+        axis.keys = [key for key in axis.keys if not runaway_with(rule, axis.setting(key))]
     for axis in axes:
         may_follow = axis.now is None and axis.name in rule.numbers and None not in axis.keys  # from other numbers
         if may_follow and isinstance(resolved := meaning.amount(rule, axis.name), Estimate):

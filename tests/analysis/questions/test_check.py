@@ -189,6 +189,23 @@ def test_a_while_loop_with_no_way_out_does_not_hang(method):
     assert found(wait.using(need=7), "never ends", method=method)
 
 
+def test_a_range_that_we_choose_passes_over_a_while_loop_with_no_way_out():
+    @bo.rule
+    def explode(dice, sides=bo.stated(3, low=1), bonus=0):  # noqa: B008
+        total = roll = dice.d(sides)
+        while roll == sides:
+            roll = dice.d(sides)
+            total += roll
+        return total + bonus
+
+    # An exploding die averages sides × (sides + 1) / (2 × (sides - 1)): 3, 3.33, 3.75 and 4.2 for a D3 to a D6.
+    run = {"method": "simulate", "trials": 20_000}
+    assert bo.worth(explode, {"bonus": 1}, in_terms_of="sides", **run).amount.value == pytest.approx(2.56, abs=0.2)
+    assert bo.solve(explode, vary="sides", target=4.2, **run).best == {"sides": 6}
+    assert "not finished" in "".join(bo.sweep(explode, "sides", **run).frame.forbidden)
+    assert bo.tune(explode, "sides", {"result": "4.1..4.3"}, **run).best == {"sides": 6}
+
+
 def test_a_number_that_waits_for_models_in_a_spreading_fire_is_not_called_idle():
     found = bo.check(bo.load("burning_terrain.spread").using(map="nFn", turns=2), method="simulate", trials=2_000)
     assert "enclosed_bonus" not in [warning.about for warning in found]
