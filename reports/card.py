@@ -44,7 +44,7 @@ def card(thing: Answer, path: str | PathLike[str], roll: str | None, size: str, 
             f"The table holds averages, and only a chance can be given as a roll of a {roll}. "
             'Ask for a measure such as "enemy_casualties >= 1", or leave out the roll.'
         )
-    labels = key_table.figure_columns(table)[0]
+    labels = table.figure_columns[0]
     cells = [list(map(tables.words, row)) for row in table.with_figures(partial(_text, sides=sides)).rows]
     is_rough = any(one.margin > _SHAKY * (1 if one.is_chance else 10 * abs(one.value)) for one in figures)
     averages = "Plain numbers are averages." if chances else "Averages."

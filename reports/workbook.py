@@ -4,7 +4,7 @@ import math
 import re
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
-from functools import singledispatch
+from functools import partial, singledispatch
 from io import BytesIO
 from itertools import accumulate, chain, repeat
 from statistics import median_high
@@ -78,22 +78,13 @@ def _(armoury: Armoury) -> list[Page]:
     return found
 
 
-def _with_margins(listing: Listing) -> Listing:
-    """Each column of simulated figures is followed by the ends of their intervals."""
-    columns: list[list[Cell]] = []
-    for name, *cells in zip(listing.header, *listing.rows, strict=True):
-        columns.append([name, *cells])
-        if any(isinstance(cell, Estimate) and cell.margin > 0 for cell in cells):
-            columns += [[f"{name}, {end}", *(_end(cell, end) for cell in cells)] for end in ("low", "high")]
-    header, *rows = zip(*columns, strict=True)
-    return replace(listing, header=list(map(str, header)), rows=rows)
+def _end(figure: Estimate, end: str) -> Estimate:
+    """One end of its interval, to be shown with the same digits."""
+    value = getattr(figure, end)
+    return replace(figure, value=value, low=value - figure.margin, high=value + figure.margin)
 
 
-def _end(cell: Cell, end: str) -> Cell:
-    if not isinstance(cell, Estimate) or cell.is_missing:
-        return None
-    value = getattr(cell, end)
-    return replace(cell, value=value, low=value - cell.margin, high=value + cell.margin)
+_with_margins = partial(Listing.with_intervals, joint=", ", end_of=_end)
 
 
 def _typical(cells: Iterable[Cell]) -> float:
@@ -146,8 +137,7 @@ def _write(sheet: Any, page: Page) -> None:
     from openpyxl.styles import Alignment, Font, PatternFill
     from openpyxl.utils import get_column_letter
 
-    listing, flush_right = page.listing, tables.figure_columns(page.listing)
-    columns = [[row[k] for row in listing.rows] for k in range(len(listing.header))]
+    listing, columns, flush_right = page.listing, page.listing.columns, tables.figure_columns(page.listing)
     widths = list(map(_width, listing.header, columns))
     above: list[tuple[str, dict[str, Any]]] = [
         (listing.title, {"bold": True, "size": 14}),
@@ -186,11 +176,10 @@ def _about(answer: Answer) -> list[Page]:
     if not answer.rules:
         return []
     rule = next(iter(answer.rules.values()))
-    numbers = caveats.numbers(rule)
-    kept = [row for name, row in zip(rule.numbers, numbers.rows, strict=True) if name not in answer.varied]
+    numbers = caveats.numbers(one for name, one in rule.numbers.items() if name not in answer.varied)
     notes = [*caveats.house_rules(answer), *answer.remarks, caveats.method(answer)]
     note = " ".join([*notes, f"Made with blastodds {VERSION}."])
-    return [Page("The rule", Listing(rule.name, numbers.header, kept, note), rule.about)]
+    return [Page("The rule", replace(numbers, title=rule.name, note=note), rule.about)]
 
 
 def as_xlsx(answer: Answer) -> bytes:

@@ -61,8 +61,7 @@ class Worth(Answer):
     @property
     def number(self) -> str:
         """The number that it is measured in, in words."""
-        name = self.exchange.axis.name
-        return spoken(name) if "." in name else meaning.label(self.rule, name)
+        return self.exchange.axis.called
 
     @property
     def heading(self) -> str:

@@ -10,6 +10,14 @@ from blastodds.analysis.stats.estimate import Estimate
 Cell = str | int | float | Estimate | None
 
 
+class Code(str):
+    """A cell that is a name as it is typed, which a PDF sets as code."""
+
+
+class Badge(str):
+    """A cell that a PDF makes stand out."""
+
+
 class Kind(Enum):
     """What a table's rows are, which decides the ones to keep when it must be cut."""
 
@@ -40,6 +48,25 @@ class Listing:
     def figures(self) -> list[Estimate]:
         return [cell for row in self.rows for cell in row if isinstance(cell, Estimate)]
 
+    @property
+    def columns(self) -> list[list[Cell]]:
+        return [[row[k] for row in self.rows] for k in range(len(self.header))]
+
+    @property
+    def figure_columns(self) -> list[int]:
+        """The places of the columns that hold any estimate."""
+        return [k for k, cells in enumerate(self.columns) if any(isinstance(cell, Estimate) for cell in cells)]
+
+    def with_intervals(self, joint: str, end_of: Callable[[Estimate, str], Cell] = getattr) -> "Listing":
+        """Each column of simulated figures is followed by their "low" and "high" ends, under headings so joined."""
+        header, columns = [], []
+        for name, cells in zip(self.header, self.columns, strict=True):
+            figures = [cell if isinstance(cell, Estimate) and not cell.is_missing else None for cell in cells]
+            ends = ("low", "high") if any(one.margin > 0 for one in figures if one) else ()
+            header += [name, *(name + joint + end for end in ends)]
+            columns += [cells, *([one and end_of(one, end) for one in figures] for end in ends)]
+        return replace(self, header=header, rows=list(zip(*columns, strict=True)))
+
     def with_figures(self, shown: Callable[[Estimate], Cell]) -> "Listing":
         """The same with each figure as it is to be shown."""
         rows = [[shown(cell) if isinstance(cell, Estimate) else cell for cell in row] for row in self.rows]
@@ -47,8 +74,8 @@ class Listing:
 
     def trimmed(self) -> "Listing":
         """The same without its empty columns."""
-        columns = enumerate(zip(*self.rows, strict=True))
-        return self.only([k for k, cells in columns if any(c not in ("", None) for c in cells)]) if self.rows else self
+        kept = [k for k, cells in enumerate(self.columns) if any(cell not in ("", None) for cell in cells)]
+        return self.only(kept) if self.rows else self
 
     def only(self, columns: Sequence[int]) -> "Listing":
         rows = [[row[k] for k in columns] for row in self.rows]

@@ -9,6 +9,7 @@ from os import PathLike
 from pathlib import PurePath
 from typing import Any
 
+from blastodds.analysis.results.wording import meaning
 from blastodds.kernels import limits
 from blastodds.kernels.errors import RuleError, listed, shown
 from blastodds.kernels.geometry.formations import Formation
@@ -37,7 +38,7 @@ class Axis:
     is_ours = False  # whether we chose its values, which the rule's writer may never have had in mind
 
     def __init__(self, rule: Rule, name: str) -> None:
-        self.name, self.unit, self.keys = name, rule.unit, list[Key]()
+        self.rule, self.name, self.unit, self.keys = rule, name, rule.unit, list[Key]()
         self._given, self._taken = dict[Key, Any](), set[Key]()
         self.as_read = dict[Key, Any]()  # each value as JSON holds it, whatever has since become of its file
         self._checks = dict[Key, str]()  # chances that were typed as rolls, such as "4+"
@@ -181,11 +182,20 @@ class Axis:
         return float(abs(here - (self.now or 0))) / (abs(last - first) or 1)
 
     @property
+    def called(self) -> str:
+        """The number's name, as a reader is told it."""
+        return meaning.label(self.rule, self.name)
+
+    @property
     def words(self) -> str:
-        """The values, as a phrase."""
+        """All the values, as in "skill from 2 to 6"."""
         if self.is_ordered and len(self.keys) > 2:
-            return f"{self.name} from {self.label(self.keys[0])} to {self.label(self.keys[-1])}"
-        return f"{self.name} = {listed(map(self.label, self.keys), 'or')}"
+            return f"{self.called} from {self.spoken(self.keys[0])} to {self.spoken(self.keys[-1])}"
+        return self.set_to(*self.keys)
+
+    def set_to(self, *keys: Key) -> str:
+        """As in "skill at 4 or 5"."""
+        return f"{self.called} {'at' if self.is_quantity else 'set to'} {listed(map(self.spoken, keys), 'or')}"
 
     def value(self, key: Key) -> Any:
         """What `using` takes for this key."""
@@ -216,6 +226,11 @@ class Axis:
     def spoken(self, key: Key) -> str:
         """Its label as a sentence has it: "throw back" for the choice throw_back."""
         return self.label(key).replace("_", " ") if self.kind == "choice" else self.label(key)
+
+    def clause(self, key: Key) -> str:
+        """The rule's own words for this value of a choice or a flag, if it has any: "friends throw it back"."""
+        is_option = self.kind in ("choice", "flag")
+        return meaning.declared_clause(self.rule, self.name, key, self.spoken(key)) if is_option else ""
 
 
 def setting_of(axes: Iterable[Axis], keys: Iterable[Key]) -> dict[str, Any]:

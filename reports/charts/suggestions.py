@@ -29,7 +29,7 @@ def figures(found: Suggestions, ax: Axes) -> None:
         ax.axvspan(low, high, color=GOAL, linewidth=1.5, zorder=0.8)
         style.key_below(ax, [(Patch(color=GOAL), f"Goal: {goal}")])
     style.value_axis(ax.xaxis, "", rows[-1][1])
-    style.name_axis(ax.xaxis, wording.title(found, 0))
+    style.name_axis(ax.xaxis, wording.titles(found)[0])
     style.heading(ax, found.heading, style.method(found.run))
 
 

@@ -13,7 +13,7 @@ from blastodds.analysis.questions.sweep.sweep import Sweep
 from blastodds.analysis.results.wording import meaning
 from blastodds.analysis.stats.estimate import Estimate
 from blastodds.analysis.stats.measure import Measure
-from blastodds.kernels.errors import RuleError, refuse_unknown
+from blastodds.kernels.errors import RuleError, listed, refuse_unknown
 from blastodds.reports.charts import style
 from blastodds.reports.charts.fonts import inches, letters
 from blastodds.reports.charts.heat_map import hatch, shade, width
@@ -143,7 +143,7 @@ def other_names(sweep: Sweep, x: str) -> str:
 
 
 def _by(sweep: Sweep, measure: str | Measure | None) -> str:
-    return f"{heading(sweep, measure)}, by {' and '.join(name.replace('_', ' ') for name in sweep.over)}"
+    return f"{heading(sweep, measure)}, by {listed(sweep.labels)}"
 
 
 def lines(sweep: Sweep, ax: Axes, *, measure: str | Measure | None = None, x: str | None = None) -> None:

@@ -13,14 +13,10 @@ from blastodds.reports.charts import style
 from blastodds.reports.charts.rows import bar, named_rows
 
 
-def _moves(gap: Estimate | str) -> bool:
-    return isinstance(gap, Estimate) and gap.value != 0
-
-
 def tornado(sensitivity: Sensitivity, ax: Axes, *, most: int = 12) -> None:
     """`most` is how many numbers to show, the weightiest first."""
     ranked, most = sensitivity.ranked, whole_between("most", most, 1, 100)
-    worths = ([worth for worth in ranked if any(map(_moves, worth.gaps))] or ranked)[:most]
+    worths = ([worth for worth in ranked if worth.size] or ranked)[:most]
     rule = sensitivity.rule
     named_rows(ax, [f"{meaning.label(rule, worth.nudge.name)} ± {worth.nudge.size}" for worth in worths], 0.4)
     gaps = [gap for worth in worths for gap in worth.gaps if isinstance(gap, Estimate) and not gap.is_missing]

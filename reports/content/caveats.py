@@ -1,11 +1,11 @@
 """What every output says beside its figures: how they were got, what is a house rule, and what is assumed."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterable, Mapping, Sequence
 
 from blastodds.analysis.questions.compare import Comparison
 from blastodds.analysis.results.answer import Answer
-from blastodds.analysis.results.listing import Listing
+from blastodds.analysis.results.listing import Badge, Code, Listing
 from blastodds.analysis.results.play.words import how_played
 from blastodds.analysis.results.wording import meaning
 from blastodds.analysis.stats.estimate import Estimate
@@ -14,7 +14,7 @@ from blastodds.kernels.errors import listed
 from blastodds.kernels.model.number import Number
 from blastodds.kernels.rule import Rule, is_notation
 
-ORIGINS = {"rules": "game's rules", "elsewhere": "other source", "assumed": "assumed", "yours": "yours"}
+ORIGINS = {"rules": "game's rules", "elsewhere": "other source", "assumed": Badge("assumed"), "yours": "yours"}
 _FEW, _MOST = 5, 8  # assumed numbers: so few are all named, and of more only the guesses, up to the most
 
 
@@ -140,9 +140,16 @@ def footnotes(thing: Answer) -> list[str]:
     return list(filter(None, notes))
 
 
-def numbers(rule: Rule) -> Listing:
-    rows = [(n.name, n.text, ORIGINS[n.origin], n.note) for n in rule.numbers.values()]
+def numbers(some: Iterable[Number], values: Mapping[str, str] = {}) -> Listing:
+    """`values` has words for any that are not to be shown as they were typed."""
+    rows = [(Code(one.name), values.get(one.name, one.text), ORIGINS[one.origin], one.note) for one in some]
     return Listing("Numbers", ("Number", "Value", "Origin", "Meaning"), rows)
+
+
+def inputs(rules: dict[str, Rule]) -> list[Listing]:
+    """The baseline's numbers, and how the other variants differ."""
+    both = numbers(next(iter(rules.values())).numbers.values()), changes(rules)
+    return [listing.trimmed() for listing in both if listing.rows]
 
 
 def changes(rules: dict[str, Rule]) -> Listing:
@@ -155,7 +162,7 @@ def changes(rules: dict[str, Rule]) -> Listing:
         for name, number in rule.numbers.items():
             is_changed = name not in base.numbers or base.numbers[name].value != number.value
             if is_changed and name not in rule.choices.numbers:
-                cells = meaning.cell_changes(base, rule, name) or [(name, number.text)]
+                cells = meaning.cell_changes(base, rule, name) or [(Code(name), number.text)]
                 rows += [(label, cell, text, ORIGINS[number.origin]) for cell, text in cells]
     return Listing("What each variant changes", ("Variant", "Number", "Value", "Origin"), rows)
 

@@ -148,17 +148,13 @@ def _distribution(comparison: Comparison, most: int) -> Listing:
     return Listing("", (distribution.heading([spread], name), "Chance", "At least"), rows).trimmed()
 
 
-def figure_columns(listing: Listing) -> list[int]:
-    return [k for k in range(len(listing.header)) if any(isinstance(row[k], Estimate) for row in listing.rows)]
-
-
 def chief_table(part: Answer) -> Listing:
     return next(iter(part.listings()), Listing("", (), ())).trimmed()
 
 
 def cut(listing: Listing, most: int) -> Listing:
     """At most so many rows, chosen by the table's kind, and few enough columns for a forum."""
-    figures = figure_columns(listing)
+    figures = listing.figure_columns
     room = max(_COLUMNS - (len(listing.header) - len(figures)), 2)
     kept_figures = _evenly(figures, room) if listing.kind is Kind.GRID else figures[:room]
     columns = [k for k in range(len(listing.header)) if k in kept_figures or k not in figures]

@@ -5,7 +5,7 @@ from dataclasses import replace
 from typing import Any, Literal
 
 from blastodds.analysis.results.answer import Answer
-from blastodds.analysis.results.listing import Cell, Listing
+from blastodds.analysis.results.listing import Badge, Cell, Code, Listing
 from blastodds.analysis.stats.estimate import Estimate
 from blastodds.analysis.study.study import Study
 from blastodds.reports.charts import drawing
@@ -92,7 +92,7 @@ def table(listing: Listing, look: Look = "plain") -> list[Block]:
 
 def _table(listing: Listing, look: Look) -> Block:
     header = [tables.one_line(name) for name in listing.header]
-    rows = [[_cell(cell, name) for cell, name in zip(row, header, strict=True)] for row in listing.rows]
+    rows = [list(map(_cell, row)) for row in listing.rows]
     letters = [
         max(
             *map(len, [*name.split(), ""]),
@@ -120,16 +120,14 @@ def _table(listing: Listing, look: Look) -> Block:
     }
 
 
-def _cell(cell: Cell, column: str) -> str | dict[str, str]:
+def _cell(cell: Cell) -> str | dict[str, str]:
     if isinstance(cell, Estimate):
         figure, margin = cell.words()
-        if not margin:
-            return cell.short
-        return {"figure": figure, "margin": margin + cell.suffix}
+        return {"figure": figure, "margin": margin + cell.suffix} if margin else cell.short
     text = tables.words(cell)
-    if column == "Origin" and text == "assumed":
+    if isinstance(cell, Badge):
         return {"badge": text}
-    if column == "Number" and text.isidentifier():
+    if isinstance(cell, Code):
         return {"name": text}
     return text if len(text) <= _LONGEST else f"{text[:_LONGEST]}…"
 

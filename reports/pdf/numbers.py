@@ -10,13 +10,14 @@ from blastodds.analysis.results.listing import Listing
 from blastodds.analysis.results.odds import Result
 from blastodds.analysis.results.wording import meaning
 from blastodds.analysis.study.study import Study
+from blastodds.kernels.model.number import Number
 from blastodds.kernels.rule import Rule
 from blastodds.reports.content import caveats
 from blastodds.reports.content.key_table import focus
 from blastodds.reports.pdf import blocks
 from blastodds.reports.pdf.blocks import Block
 
-_ORDER = [caveats.ORIGINS[origin] for origin in ("yours", "rules", "elsewhere", "assumed")]
+_ORDER = "yours", "rules", "elsewhere", "assumed"
 _CELLS = 200  # of a sweep: each is prepared again to see what it uses
 
 
@@ -27,21 +28,22 @@ def section(study: Study) -> list[Block]:
     varied = {name for part in study.parts for name in part.varied}
     on = {name for one in rules for name in one.numbers if one.credit or not caveats.is_off(one, name)}
     used &= varied | on  # a rule for any game has many options that this game lacks
-    rows: dict[str, tuple[str, ...]] = {}
+    numbers, values = list[Number](), dict[str, str]()
     for rule in rules:
         for name in rule.numbers:
-            if name in used and name not in rows:
+            if name in used and name not in values:
                 picking = next((one for one in rules if one.choices.well and name in one.choices.numbers), rule)
-                rows[name] = _row(picking, name, is_varied=name in focus(study).varied)
-    ordered = sorted(rows.values(), key=lambda row: _ORDER.index(row[2]))
+                number, values[name] = _shown(picking, name, is_varied=name in focus(study).varied)
+                numbers.append(number)
+    numbers.sort(key=lambda number: _ORDER.index(number.origin))
     notes = []
-    if guesses := sum(row[2] == caveats.ORIGINS["assumed"] for row in ordered):
-        notes.append(f"Assumed: {guesses} of {len(rows)}. An assumed number is a stand-in, and not the game's own.")
+    if guesses := sum(number.origin == "assumed" for number in numbers):
+        notes.append(f"Assumed: {guesses} of {len(numbers)}. An assumed number is a stand-in, and not the game's own.")
     if left := len({name for rule in rules for name in rule.numbers} - used):
         notes.append(f"Left out: {left} that are not in use here.")
     title = f"In “{next(iter(study.rules))}”" if len(study.rules) > 1 else ""
-    table = replace(caveats.numbers(rules[0]), title=title, rows=ordered, note=" ".join(notes))
-    return blocks.section("The numbers", blocks.table(table, "dense") + _sheets(rules[0], rows))
+    table = replace(caveats.numbers(numbers, values), title=title, note=" ".join(notes))
+    return blocks.section("The numbers", blocks.table(table, "dense") + _sheets(rules[0], values))
 
 
 def _is_sheet(rule: Rule, name: str) -> bool:
@@ -60,15 +62,15 @@ def _sheets(rule: Rule, names: Iterable[str]) -> list[Block]:
     return found
 
 
-def _row(rule: Rule, name: str, *, is_varied: bool) -> tuple[str, ...]:
+def _shown(rule: Rule, name: str, *, is_varied: bool) -> tuple[Number, str]:
+    """The number, and its value in words. One that is varied or picked is no longer assumed."""
     number = rule.numbers[name]
     if is_varied or name in rule.choices.numbers:
-        return name, "varied" if is_varied else "picked in play", caveats.ORIGINS["yours"], number.note
+        return replace(number, origin="yours"), "varied" if is_varied else "picked in play"
     if _is_sheet(rule, name):
-        return name, "as below", caveats.ORIGINS[number.origin], number.note
+        return number, "as below"
     resolved = meaning.value(rule, name) if number.parsed is None else number.text
-    text = number.text if resolved == number.text else f"{number.text} ({resolved})"
-    return name, text, caveats.ORIGINS[number.origin], number.note
+    return number, number.text if resolved == number.text else f"{number.text} ({resolved})"
 
 
 def _used(part: Answer) -> Iterator[str]:

@@ -23,7 +23,7 @@ _FATES = OVERTURNED, UNCLEAR, FADED, HOLDS  # the worst first
 def section(study: Study) -> list[Block]:
     if (found := study.quick_sensitivity) is None or found is study.parts[0]:
         return []
-    if sum(any(gap and gap.value for gap in gaps) for _, *gaps in found.bars) < 2:
+    if sum(worth.size > 0 for worth in found.ranked) < 2:
         return []
     chart = blocks.chart(found, "tornado", most=_BARS)
     return blocks.section("Which numbers matter most", blocks.words("lead", found.verdict) + chart)

@@ -6,7 +6,7 @@ from os import PathLike
 
 from blastodds.analysis.questions.compare import Comparison
 from blastodds.analysis.results.listing import Cell, Listing
-from blastodds.analysis.results.play.picked import Picked, picks_made
+from blastodds.analysis.results.play.words import habits_picked
 from blastodds.analysis.results.wording import meaning
 from blastodds.analysis.saved import files
 from blastodds.analysis.stats.estimate import Estimate
@@ -26,16 +26,12 @@ def section(study: Study) -> list[Block]:
 def _habits(study: Study) -> Listing:
     """What the sides picked, where they play well."""
     rows = [
-        (part.heading_of(part.measures[0]) * bool(study.comparisons[1:]), label, meaning.capital("; ".join(told)))
+        (part.heading_of(part.measures[0]) * bool(study.comparisons[1:]), label, meaning.capital(told))
         for part in study.comparisons
         for label, rule in part.rules.items()
-        if (told := [_habit(one) for one in picks_made(rule) if one.is_habit and not one.is_idle])
+        if (told := habits_picked(rule))
     ]
     return Listing("The best habits of those offered", ("Measure", "Variant", "Habits"), rows)
-
-
-def _habit(picked: Picked) -> str:
-    return f"{picked.side} {', or sometimes '.join(picked.shares)}"
 
 
 def _differences(study: Study) -> list[Block]:

@@ -86,7 +86,6 @@ def _html(study: Study, data: Mapping[str, Any]) -> str:
 def _words(study: Study) -> dict[str, Any]:
     """The author's answer and what it rests on. This part of the page needs no script."""
     brief = summary.brief(study)
-    inputs = [caveats.changes(study.rules), caveats.numbers(next(iter(study.rules.values())))]
     return {
         "title": title_of(study),
         "credits": caveats.credits(study),
@@ -95,5 +94,5 @@ def _words(study: Study) -> dict[str, Any]:
         "house_rules": caveats.house_rules(study),
         "method": caveats.method(focus(study)),
         "readings": [*filter(None, [caveats.rolls_in_words(study)]), *caveats.readings(study)],
-        "inputs": [listing.trimmed() for listing in inputs if listing.rows],
+        "inputs": caveats.inputs(study.rules)[::-1],  # the variants' changes first
     }

@@ -21,7 +21,8 @@ def blocks(thing: Answer | Rule) -> list[Block]:
     if isinstance(thing, Rule):
         found: list[Block] = [thing.name, thing.about, thing.credit and f"Credit: {thing.credit}.", thing.house_rule]
         found += [*how_played({thing.name: thing}), *thing.remarks]
-        found += [caveats.numbers(thing), Listing("Outcomes", ("Outcome", "Meaning"), list(thing.outcomes.items()))]
+        found.append(caveats.numbers(thing.numbers.values()))
+        found.append(Listing("Outcomes", ("Outcome", "Meaning"), list(thing.outcomes.items())))
         found += [f"Reading: {one}" for one in thing.readings]
     else:
         told = [" ".join(map(str, paragraph)) for paragraph in paragraphs(thing.own_words.all)]
@@ -53,8 +54,7 @@ def html(thing: Answer | Rule) -> str:
     parts = [f"<p><b>{tables.html_text(headline)}</b></p>" if isinstance(headline, str) else _html(headline)]
     parts += map(_html, rest)
     if not isinstance(thing, Rule) and (rules := thing.rules):
-        inputs = [caveats.numbers(next(iter(rules.values()))), caveats.changes(rules)]
-        inside = [_html(listing.trimmed()) for listing in inputs if listing.rows]
+        inside = list(map(_html, caveats.inputs(rules)))
         inside += [_html(f"Reading: {reading}") for reading in caveats.readings(thing)]
         if inside:
             parts += ["<details><summary>The numbers, and where each comes from</summary>", *inside, "</details>"]

@@ -23,7 +23,8 @@ def render(thing: Answer | Rule, format: str = "table") -> str:
         case "json":
             return json_text(_of_rule(thing) if isinstance(thing, Rule) else thing.to_dict())
         case "csv":
-            return csv_text(caveats.numbers(thing) if isinstance(thing, Rule) else thing).removesuffix("\n")
+            table = caveats.numbers(thing.numbers.values()) if isinstance(thing, Rule) else thing
+            return csv_text(table).removesuffix("\n")
         case "markdown" | "bbcode":
             return marked_up(display.blocks(thing), format)
     raise RuleError(f"format is {shown(format)}. Choose from table, json, csv, markdown or bbcode.")
@@ -64,34 +65,27 @@ def csv_text(thing: Answer | Listing) -> str:
     import csv
     import io
 
-    listing = thing if isinstance(thing, Listing) else thing.csv_listing()
-    columns: list[list[Any]] = []
-    for place, name in enumerate(listing.header):
-        cells = [row[place] for row in listing.rows]
-        columns.append([_inert(name), *(_value(cell, "value") for cell in cells)])
-        if any(isinstance(cell, Estimate) and cell.margin > 0 for cell in cells):
-            for end in "low", "high":
-                ends = (_value(cell, end) if isinstance(cell, Estimate) else "" for cell in cells)
-                columns.append([_inert(f"{name} {end}"), *ends])
-    if isinstance(thing, Answer):
-        about = {
-            "Method": {"exact": "exact", "simulate": "simulated"}.get(thing.method, ""),
-            "House rule": " ".join(caveats.house_rules(thing)),
-            "Assumed": caveats.assumed_settings(thing),
-            "Play": " ".join(caveats.play(thing.parts)),
-            "Note": " ".join(thing.remarks),
-        }
-        columns += [[name, *[_inert(text)] * len(listing.rows)] for name, text in about.items() if text]
-    file = io.StringIO()
-    csv.writer(file, lineterminator="\n").writerows(zip(*columns, strict=True))
+    listing, about = (thing, {}) if isinstance(thing, Listing) else (thing.csv_listing(), _about(thing))
+    listing, file = listing.with_intervals(" "), io.StringIO()
+    rows = [(*listing.header, *about), *((*row, *about.values()) for row in listing.rows)]
+    csv.writer(file, lineterminator="\n").writerows(map(_value, row) for row in rows)
     return file.getvalue()
 
 
-def _value(cell: Cell, part: str) -> Any:
+def _about(answer: Answer) -> dict[str, str]:
+    about = {
+        "Method": {"exact": "exact", "simulate": "simulated"}.get(answer.method, ""),
+        "House rule": " ".join(caveats.house_rules(answer)),
+        "Assumed": caveats.assumed_settings(answer),
+        "Play": " ".join(caveats.play(answer.parts)),
+        "Note": " ".join(answer.remarks),
+    }
+    return {name: text for name, text in about.items() if text}
+
+
+def _value(cell: Cell) -> Cell:
     if isinstance(cell, Estimate):
-        if cell.is_missing:
-            return _inert(cell.note) if part == "value" else ""
-        return {"value": cell.value, "low": cell.low, "high": cell.high}[part]
+        cell = cell.note if cell.is_missing else cell.value
     return _inert(cell) if isinstance(cell, str) else cell
 
 

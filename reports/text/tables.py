@@ -33,7 +33,7 @@ def figure_columns(listing: Listing) -> list[bool]:
         texts = [cell for cell in cells if isinstance(cell, str) and cell]
         return any(isinstance(cell, Estimate) for cell in cells) or all(map(_FIGURE.fullmatch, texts))
 
-    return [holds_figures([row[k] for row in listing.rows]) for k in range(len(listing.header))]
+    return list(map(holds_figures, listing.columns))
 
 
 def _grid(listing: Listing) -> list[list[str]]:

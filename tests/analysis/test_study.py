@@ -44,7 +44,7 @@ def test_a_format_1_study_always_opens(tmp_path, monkeypatch):
     assert by_skill.at(skill=3, flip=3).mean("enemy_hit").fraction == Fraction(3, 10) + Fraction(7, 40)
     assert casualties.at(skill=5, strength=4).mean("enemy_casualties").fraction == Fraction(1, 2) * Fraction(6, 10)
     assert [one.best for one in found.solutions] == [{"skill": 8}, {"skill": 10}, {"aim_x": 3, "aim_y": 0}]
-    assert [name for name, *_ in found.sensitivity.bars] == ["skill", "armour"]
+    assert list(found.sensitivity.frame.number.unique()) == ["skill", "armour"]
     assert not found.warnings
     assert found.needs == ["format_1.toml", "squad.csv"]
 

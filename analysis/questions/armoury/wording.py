@@ -6,12 +6,12 @@ from fractions import Fraction
 from typing import TYPE_CHECKING
 
 from blastodds.analysis.questions.armoury.pricing import TOLERANCE
+from blastodds.analysis.questions.sweep import names
 from blastodds.analysis.results.listing import Cell, Listing
 from blastodds.analysis.results.wording.events import in_words
 from blastodds.analysis.results.wording.meaning import label
 from blastodds.analysis.stats import phrases
 from blastodds.analysis.stats.estimate import Estimate
-from blastodds.analysis.stats.measure import spoken
 from blastodds.analysis.stats.rounding import as_number
 from blastodds.analysis.vary.axis import Key
 from blastodds.analysis.vary.bundles import Bundles
@@ -89,8 +89,7 @@ def _why_unpriced(armoury: "Armoury", basis: str) -> str:
 
 def _number(armoury: "Armoury") -> str:
     assert armoury.by_worth
-    name = armoury.by_worth.terms.number
-    return spoken(name) if "." in name else label(armoury.lists.rule, name)
+    return label(armoury.lists.rule, armoury.by_worth.terms.number)
 
 
 def _basis_by_worth(armoury: "Armoury", found: "ByWorth") -> str:
@@ -186,14 +185,17 @@ def _profiles(bundles: Bundles, what: str, weights: Mapping[Key, Fraction]) -> l
 
 
 def listings(armoury: "Armoury") -> list[Listing]:
-    reasons = list(dict.fromkeys(why.rstrip(".") for why in armoury.forbidden.values()))
-    why = f"Forbidden: {'; '.join(reasons[:_NAMED])}." if reasons else ""
     title, figure = f"{armoury.subject} per point", armoury.per_point
     if found := armoury.by_worth:
         title, figure = f"Worth, as a move in {_number(armoury)}", lambda *cell: found.amounts[cell]
     return [
         price_list(armoury),
-        grid(armoury, f"{armoury.subject}, by weapon and target", armoury.effect, why),
+        grid(
+            armoury,
+            f"{armoury.subject}, by weapon and target",
+            armoury.effect,
+            names.forbidden(armoury.forbidden.values()),
+        ),
         grid(armoury, title, figure),
         *_profiles(armoury.lists.weapons, "Weapon", {}),
         *_profiles(armoury.lists.targets, "Target", armoury.lists.uneven_weights),

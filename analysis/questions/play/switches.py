@@ -123,10 +123,6 @@ class Switches(GridAnswer):
         return None if self.method != "exact" and best.shared(before) and best.shared(after) else best
 
     @property
-    def labels(self) -> list[str]:
-        return [meaning.label(self.rule, name) for name in self.varied]
-
-    @property
     def heading(self) -> str:
         return f"The best option, by {listed(self.labels)}"
 

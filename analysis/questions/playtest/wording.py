@@ -7,8 +7,9 @@ from typing import TYPE_CHECKING
 from blastodds.analysis.questions.playtest.fitting import Fit
 from blastodds.analysis.questions.playtest.log import Log, in_cell
 from blastodds.analysis.questions.playtest.luck import LEVEL, Count
+from blastodds.analysis.questions.tune.wording import now_and_best
 from blastodds.analysis.results.listing import Cell, Listing
-from blastodds.analysis.results.wording.meaning import capital, label
+from blastodds.analysis.results.wording.meaning import capital
 from blastodds.analysis.stats import phrases, rounding
 from blastodds.analysis.stats.convolution import Exact
 from blastodds.analysis.stats.estimate import Estimate
@@ -130,14 +131,14 @@ def _suitable(fit: Fit) -> str:
     is_run = axis.is_ordered and axis.keys.index(keys[-1]) - axis.keys.index(keys[0]) == len(keys) - 1
     if is_run and len(keys) > 2:
         return f"{axis.label(keys[0])} to {axis.label(keys[-1])}"
-    return listed((axis.label(key).replace("_", " ") for key in keys), "or")
+    return listed(map(axis.spoken, keys), "or")
 
 
 def _explanation(test: "Playtest") -> list[str]:
     if not (fits := test.shown_fits):
         return []
     first, axis = fits[0], fits[0].axis
-    what, best = label(test.rule, axis.name), axis.label(first.best).replace("_", " ")
+    what, best = axis.called, axis.spoken(first.best)
     if not math.isfinite(first.peak):
         return [f"No value of {what} that I tried can give this log."]
     if not first.matters:
@@ -148,7 +149,7 @@ def _explanation(test: "Playtest") -> list[str]:
     if first.best == axis.now:
         return [f"It fits best with {what} as it is, at {best}{others}."]
     found = [f"It {'fits best' if test.fits else 'would fit'} with {what} at {best}{others}."]
-    if rivals := [label(test.rule, fit.axis.name) for fit in fits[1:] if fit.peak >= first.peak - _RIVAL]:
+    if rivals := [fit.axis.called for fit in fits[1:] if fit.peak >= first.peak - _RIVAL]:
         found.append(f"A change to {listed(rivals, 'or')} would explain it as well.")
     return found
 
@@ -171,13 +172,7 @@ def listings(test: "Playtest") -> list[Listing]:
         found.append(Listing("How often each result came up", header, list(map(row, rest))))
     if fits := test.shown_fits:
         rows = [
-            (
-                capital(label(test.rule, fit.axis.name)),
-                "" if fit.axis.now is None else fit.axis.label(fit.axis.now),
-                fit.axis.label(fit.best),
-                _suitable(fit),
-                "yes" if fit.peak >= fits[0].peak - _RIVAL else "no",
-            )
+            (*now_and_best(fit.axis, fit.best), _suitable(fit), "yes" if fit.peak >= fits[0].peak - _RIVAL else "no")
             for fit in fits
         ]
         heads = "Number", "Now", "Fits best", "Would also suit", "Among the best"

@@ -55,13 +55,6 @@ class Sensitivity(Answer):
         return StudyEntry(self.run.repeated | {"sensitivity": self._steps}, {AS_WRITTEN: self.rule}, [self.measure])
 
     @property
-    def bars(self) -> list[tuple[str, Estimate | None, Estimate | None]]:
-        def bar(gap: Estimate | str) -> Estimate | None:
-            return None if isinstance(gap, str) or gap.is_missing else gap
-
-        return [(_name(worth.nudge), bar(worth.gaps[0]), bar(worth.gaps[1])) for worth in self.ranked]
-
-    @property
     def heading(self) -> str:
         return self.heading_of(self.measure)
 
@@ -107,10 +100,6 @@ class Sensitivity(Answer):
                 keys = {"number": name, "step": step}
                 rows.append(FigureRow(self.measure, None, f"{name} {step:+g}", keys, gap, {"forbidden": why}))
         return rows
-
-
-def _name(nudge: Nudge) -> str:
-    return nudge.name if nudge.step == 1 else f"{nudge.name} (±{nudge.size})"
 
 
 def _told(gap: Estimate) -> str:

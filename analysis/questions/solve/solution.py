@@ -71,11 +71,7 @@ class Solution(GridAnswer):
 
     @property
     def heading(self) -> str:
-        return "The best aim" if self.target is None else f"A search for the right {listed(self._labels)}"
-
-    @property
-    def _labels(self) -> list[str]:
-        return [names.axis_label(self.cells, axis) for axis in self.cells.axes]
+        return "The best aim" if self.target is None else f"A search for the right {listed(self.labels)}"
 
     def heading_of(self, measure: Measure) -> str:
         return meaning.heading(measure, self.cells.rule)  # and not by the variant that it was to match
@@ -118,11 +114,10 @@ class Solution(GridAnswer):
 
     def listings(self) -> list[Listing]:
         cells, found = self.cells, self._rows()
-        header = [*map(meaning.capital, self._labels), *map(self.heading_of, cells.measures)]
-        rows: list[list[Any]] = []
-        for cell, result, note in found:
-            values = [names.value_words(cells, axis, key) for axis, key in zip(cells.axes, cell, strict=True)]
-            rows.append([*values, *map(result.mean, cells.measures), note])
+        header = [*map(meaning.capital, self.labels), *map(self.heading_of, cells.measures)]
+        rows: list[list[Any]] = [
+            [*names.row_labels(self.axes, cell), *map(one.mean, self.measures), note] for cell, one, note in found
+        ]
         tried = f"{len(cells.found):,} tried: {names.range_words(cells)}."
         best = [place for place, row in enumerate(found) if row[0] == self.findings.best]
         return [Listing("The best, and those near it", [*header, "Note"], rows, tried, vital=best)]

@@ -14,7 +14,7 @@ from blastodds.analysis.questions.question import question
 from blastodds.analysis.questions.solve.solution import Findings, Solution, ties_in_words
 from blastodds.analysis.questions.solve.target_argument import Between, Matched
 from blastodds.analysis.questions.solve.target_argument import Target as TargetArgument
-from blastodds.analysis.questions.sweep.names import axis_label, circumstances, range_words
+from blastodds.analysis.questions.sweep.names import circumstances, range_words
 from blastodds.analysis.results.odds import Result
 from blastodds.analysis.results.run import RunOptions
 from blastodds.analysis.results.runner import Runner
@@ -168,13 +168,12 @@ class _Solver:
 
     def _shape(self, search: Search, crossings: Sequence[tuple[Cell, Cell]]) -> list[str]:
         axis = self.cells.axes[0]
-        name = axis_label(self.cells, axis)
         if len(crossings) > 1:
             ends = [(axis.label(a[0]), axis.label(b[0])) for a, b in crossings[:_RIVALS]]
             places = [f"at {a}" if a == b else f"from {a} to {b}" for a, b in ends]
             places += ["elsewhere"] if len(crossings) > _RIVALS else []
-            return [f"As {name} grows, the target is met or passed {len(crossings)} times: {listed(places)}."]
-        return [f"The figure both rises and falls as {name} grows."] if search.turns() else []
+            return [f"As {axis.called} grows, the target is met or passed {len(crossings)} times: {listed(places)}."]
+        return [f"The figure both rises and falls as {axis.called} grows."] if search.turns() else []
 
 
 def _either_side(search: Search, ranked: Sequence[Cell]) -> list[Cell]:

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 
 from blastodds.analysis.questions.suggest.present import explodes
 from blastodds.analysis.questions.suggest.rulebook import spelt_out
-from blastodds.analysis.questions.tune.wording import CLOSE, against_goal, status, subject
+from blastodds.analysis.questions.tune.wording import against_goal, all_of, subject, title, too_close
 from blastodds.analysis.results.listing import Cell, Listing
 from blastodds.analysis.results.wording import meaning
 from blastodds.analysis.results.wording.meaning import capital
@@ -68,8 +68,8 @@ def _as_goal(found: "Suggestions", place: int) -> Goal:
     return Goal(found.measures[place], found.before[place].is_chance)
 
 
-def title(found: "Suggestions", place: int) -> str:
-    return found.measures[place].label or capital(subject(found, _as_goal(found, place)).removeprefix("the "))
+def titles(found: "Suggestions") -> list[str]:
+    return [title(found, _as_goal(found, place)) for place in range(len(found.measures))]
 
 
 def sentences(found: "Suggestions") -> list[str]:
@@ -143,25 +143,22 @@ def _span(found: "Suggestions", one: "Proposal") -> list[str]:
 
 
 def _for_goals(found: "Suggestions") -> list[str]:
-    what, ranges = name(found), [goal for goal in found.goals if not goal.way]
-    goals = ["", "the goal", "both goals", "every goal"][min(len(ranges), 3)]
+    what, goals = name(found), all_of(found.goals)
     pushed = next((goal for goal in found.goals if goal.way), None)
     aim = f"meet {goals}"
     if pushed:
-        aim = f"{'raise' if pushed.way > 0 else 'lower'} {subject(found, pushed)}{f' and {aim}' if ranges else ''}"
+        aim = f"{'raise' if pushed.way > 0 else 'lower'} {subject(found, pushed)}{f' and {aim}' if goals else ''}"
     if not found.shown:
         if found.is_met and not pushed:
             return [f"Nothing need change: {listed(_figures(found, found.before, []))}."]
         return [f"I found no small change to {what} that would {aim}."]
     first, *others = found.shown
     if found.proposals:
-        told = [f"To {aim}{' the most' * bool(pushed and not ranges)}, change {what}: “{first.words}.”"]
+        told = [f"To {aim}{' the most' * bool(pushed and not goals)}, change {what}: “{first.words}.”"]
     else:
         told = [f"No change to {what} that I tried meets {goals}.", f"The nearest is: “{first.words}.”"]
     told.append(f"Then {listed(_figures(found, first.figures, found.before))}.")
-    pairs = zip(found.goals, first.figures, strict=False)
-    if close := [subject(found, goal) for goal, figure in pairs if status(goal, figure) == CLOSE]:
-        told.append(f"{capital(listed(close))} {'are' if close[1:] else 'is'} so near the limit that it is {CLOSE}.")
+    told += too_close(found, zip(found.goals, first.figures, strict=False))
     if others and not pushed:
         told.append(f"{listed([f'“{one.words}”' for one in others[:2]], 'or')} would also do.")
     return told
@@ -189,8 +186,7 @@ def before(found: "Suggestions") -> list[Estimate | str]:
 def listing(found: "Suggestions") -> Listing:
     present = found.present
     has_gap = not found.goals and not (len(found.before) == 1 and found.before[0].is_chance)  # which shows its own
-    titles = [title(found, place) for place in range(len(found.measures))]
-    header = ["Rule", "Roll", "Dice", *["Largest gap"] * has_gap, *titles]
+    header = ["Rule", "Roll", "Dice", *["Largest gap"] * has_gap, *titles(found)]
     dice = dice_count(present.effort.dice) if present.effort else ""
     rows: list[Sequence[Cell]] = [("As it stands", present.text, dice, *[None] * has_gap, *before(found))]
     rows += [(one.words, one.roll, dice_count(one.dice), *[one.gap] * has_gap, *one.figures) for one in found.shown]

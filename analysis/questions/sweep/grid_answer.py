@@ -19,6 +19,10 @@ class GridAnswer(Answer):
     def axes(self) -> Sequence[Axis]:
         return self.cells.axes
 
+    @property
+    def labels(self) -> list[str]:
+        return [axis.called for axis in self.axes]
+
     def _remarks(self) -> Iterable[str]:
         return self.cells.remarks
 

@@ -1,6 +1,6 @@
 """A sweep as tables to print: the last number across, in blocks narrow enough for a page."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from itertools import product
 from typing import TYPE_CHECKING
 
@@ -10,14 +10,12 @@ from blastodds.analysis.results.odds import Result
 from blastodds.analysis.results.wording import meaning
 from blastodds.analysis.stats.measure import Measure
 from blastodds.analysis.vary.axis import Axis, Key
-from blastodds.analysis.vary.grid import Cells
 from blastodds.kernels.errors import listed
 
 if TYPE_CHECKING:
     from blastodds.analysis.questions.sweep.sweep import Sweep
 
 _ACROSS = 6  # columns of figures
-_REASONS = 3  # given for forbidden cells
 
 
 def listings(sweep: "Sweep") -> list[Listing]:
@@ -55,32 +53,25 @@ def _table(sweep: "Sweep", measures: Sequence[Measure], note: str) -> Listing:
     title = ", ".join(
         [first_heading, *(one.label or text.lower() for one, text in zip(measures[1:], others, strict=True))]
     )
-    title += f", by {listed(names.axis_label(cells, axis) for axis in cells.axes)}"
+    title += f", by {listed(sweep.labels)}"
     title += " (partial)" if sweep.partial else ""
-    opening = [[names.value_words(cells, axis, key) for axis, key in zip(down, row, strict=True)] for row in rows]
     usual = [rows.index(verdict.usual_cell(cells, cells.grid())[:depth])]
     columns = list(product(heads, measures))
-    header = [meaning.capital(names.axis_label(cells, axis)) for axis in down]
+    header = [meaning.capital(axis.called) for axis in down]
     for head, measure in columns:
         whose = f": {_brief(measure, measures, sweep)}" if measures[1:] else ""
-        header.append(_head(cells, across[0], head[0], whose) if across else sweep.heading_of(measure))
+        header.append(_head(across[0], head[0], whose) if across else sweep.heading_of(measure))
     lines: list[list[Cell]] = [
-        [*start, *(sweep.estimate((*row, *head), measure) for head, measure in columns)]
-        for start, row in zip(opening, rows, strict=True)
+        [*names.row_labels(down, row), *(sweep.estimate((*row, *head), measure) for head, measure in columns)]
+        for row in rows
     ]
-    note = f"{_forbidden(sweep.found.values())} {note}".strip()
+    note = f"{names.forbidden(sweep.found.values())} {note}".strip()
     return Listing(title, header, lines, note, Kind.GRID, usual, labels=depth, across=_ACROSS, group=len(measures))
 
 
-def _head(cells: Cells, axis: Axis, key: Key, whose: str) -> str:
+def _head(axis: Axis, key: Key, whose: str) -> str:
     """Of a column: "Skill 5", or "Friends throw it back"."""
-    name = meaning.capital(names.axis_label(cells, axis))
+    name = meaning.capital(axis.called)
     if axis.is_quantity:
         return meaning.headed(name, axis.spoken(key) + whose)
-    return (meaning.capital(names.option_clause(cells, axis, key)) or f"{name}: {axis.spoken(key)}") + whose
-
-
-def _forbidden(found: Iterable[Result | str]) -> str:
-    reasons = list(dict.fromkeys(one.rstrip(".") for one in found if isinstance(one, str)))
-    some = [*reasons[:_REASONS], "and so on"] if reasons[_REASONS:] else reasons
-    return f"Forbidden: {'; '.join(some)}." if reasons else ""
+    return (meaning.capital(axis.clause(key)) or f"{name}: {axis.spoken(key)}") + whose

@@ -1,7 +1,7 @@
 """A grid's cells as a reader is told of them, and the names of its figures, such as `{skill=5 | flip=1.5}`."""
 
 import math
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from fractions import Fraction
 
 from blastodds.analysis.results.odds import Result
@@ -13,20 +13,12 @@ from blastodds.analysis.vary.axis import Axis, Key
 from blastodds.analysis.vary.grid import Cell, Cells, Found
 from blastodds.kernels.errors import listed
 
-
-def axis_label(cells: Cells, axis: Axis) -> str:
-    return meaning.label(cells.rule, axis.name)
+_REASONS = 3  # given for forbidden cells
 
 
-def option_clause(cells: Cells, axis: Axis, key: Key) -> str:
-    """The rule's own words for this value of a choice or a flag, such as "friends throw it back"."""
-    is_option = axis.kind in ("choice", "flag")
-    return meaning.declared_clause(cells.rule, axis.name, key, axis.spoken(key)) if is_option else ""
-
-
-def value_words(cells: Cells, axis: Axis, key: Key) -> str:
-    """One number's value, for the start of a row: "5", or "Friends throw it back"."""
-    return meaning.capital(option_clause(cells, axis, key)) or axis.spoken(key)
+def row_labels(axes: Sequence[Axis], keys: Cell) -> list[str]:
+    """Each number's value, for the start of a row: "5", or "Friends throw it back"."""
+    return [meaning.capital(axis.clause(key)) or axis.spoken(key) for axis, key in zip(axes, keys, strict=True)]
 
 
 def circumstances(cells: Cells, cell: Cell, places: Sequence[int] | None = None) -> str:
@@ -34,27 +26,25 @@ def circumstances(cells: Cells, cell: Cell, places: Sequence[int] | None = None)
     values, clauses = [], []
     for place in range(len(cell)) if places is None else places:
         axis, key = cells.axes[place], cell[place]
-        name, text = axis_label(cells, axis), axis.spoken(key)
-        if clause := option_clause(cells, axis, key):
+        if clause := axis.clause(key):
             clauses.append(clause)
         elif isinstance(key, bool) and axis.kind == "flag":
-            values.append(f"“{name}” {'on' if key else 'off'}")
+            values.append(f"“{axis.called}” {'on' if key else 'off'}")
         else:
-            values.append(f"{name} {'at' if axis.is_quantity else 'set to'} {text}")
+            values.append(axis.set_to(key))
     return ", ".join(f"{word} {listed(some)}" for word, some in (("with", values), ("when", clauses)) if some)
 
 
 def range_words(cells: Cells) -> str:
     """All the values that were tried."""
+    return listed(axis.words for axis in cells.axes)
 
-    def of(axis: Axis) -> str:
-        texts = [axis.spoken(key) for key in axis.keys]
-        span = f"{'at' if axis.is_quantity else 'set to'} {listed(texts, 'or')}"
-        if axis.is_ordered and texts[2:]:
-            span = f"from {texts[0]} to {texts[-1]}"
-        return f"{axis_label(cells, axis)} {span}"
 
-    return listed(map(of, cells.axes))
+def forbidden(found: Iterable[Found]) -> str:
+    """A table's note on why some cells have no figure."""
+    reasons = list(dict.fromkeys(one.rstrip(".") for one in found if isinstance(one, str)))
+    some = [*reasons[:_REASONS], "and so on"] if reasons[_REASONS:] else reasons
+    return f"Forbidden: {'; '.join(some)}." if reasons else ""
 
 
 def figure_at(

@@ -9,7 +9,7 @@ from blastodds.analysis.questions import arguments
 from blastodds.analysis.questions.question import question
 from blastodds.analysis.questions.sweep import verdict
 from blastodds.analysis.questions.sweep.grid_answer import GridAnswer
-from blastodds.analysis.questions.sweep.names import axis_label, cell_figures, extreme_figures
+from blastodds.analysis.questions.sweep.names import cell_figures, extreme_figures
 from blastodds.analysis.results.figure_rows import FigureRow
 from blastodds.analysis.results.listing import Listing
 from blastodds.analysis.results.odds import Measures, Result, measures_of
@@ -48,7 +48,7 @@ class Sweep(GridAnswer):
 
     @property
     def heading(self) -> str:
-        return f"A sweep of {listed(axis_label(self.cells, axis) for axis in self.cells.axes)}"
+        return f"A sweep of {listed(self.labels)}"
 
     def at(self, /, **numbers: Any) -> Result:
         """The whole result of one cell.

@@ -6,7 +6,7 @@ The far corners of a grid are settings that nobody would choose, so they come la
 from collections.abc import Mapping, Sequence
 from itertools import pairwise
 
-from blastodds.analysis.questions.sweep.names import axis_label, circumstances
+from blastodds.analysis.questions.sweep.names import circumstances
 from blastodds.analysis.results.odds import Result
 from blastodds.analysis.results.wording import meaning
 from blastodds.analysis.stats import phrases
@@ -76,7 +76,7 @@ def _but(cell: Cell, place: int) -> Cell:
 
 def _along(cells: Cells, place: int, line: Mapping[Cell, Estimate]) -> str:
     axis = cells.axes[place]
-    name, (low, high) = axis_label(cells, axis), (end(line, key=lambda cell: line[cell].value) for end in (min, max))
+    name, (low, high) = axis.called, (end(line, key=lambda cell: line[cell].value) for end in (min, max))
     what = "the chance" if line[low].is_chance else "the swing" if line[low].is_sd else "the average"
     if line[low].high >= line[high].low:
         return f"{name} makes no difference{' that shows' * any(mean.margin for mean in line.values())} to {what}"

@@ -1,18 +1,18 @@
 """A tuning's verdict and tables."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from typing import TYPE_CHECKING
 
 from blastodds.analysis.results.answer import Answer
 from blastodds.analysis.results.listing import Cell, Listing
 from blastodds.analysis.results.wording.events import in_words
-from blastodds.analysis.results.wording.meaning import capital, label
+from blastodds.analysis.results.wording.meaning import capital
 from blastodds.analysis.search.goals import Bounds, Goal
 from blastodds.analysis.search.race import Look
 from blastodds.analysis.stats import phrases, rounding
 from blastodds.analysis.stats.estimate import Estimate
-from blastodds.analysis.vary.axis import Axis
+from blastodds.analysis.vary.axis import Axis, Key
 from blastodds.kernels.errors import counted, listed
 
 if TYPE_CHECKING:
@@ -37,12 +37,24 @@ def subject(found: Answer, goal: Goal) -> str:
     return f"the average number of {words}" if re.fullmatch(r"\w+s", goal.measure.of) else f"the average of “{words}”"
 
 
-def title(found: "Tuning", goal: Goal) -> str:
+def title(found: Answer, goal: Goal) -> str:
     return goal.measure.label or capital(subject(found, goal).removeprefix("the "))
 
 
 def status(goal: Goal, figure: Estimate) -> str:
     return "" if goal.way or figure.is_missing else _met(goal.misses(figure, 1))
+
+
+def all_of(goals: Sequence[Goal]) -> str:
+    """Those that have a range, as in "both goals". Empty if none has."""
+    return ["", "the goal", "both goals", "every goal"][min(sum(not goal.way for goal in goals), 3)]
+
+
+def too_close(found: Answer, pairs: Iterable[tuple[Goal, Estimate]]) -> list[str]:
+    """A sentence, if noise leaves it open whether some figures meet their goals."""
+    close = [subject(found, goal) for goal, figure in pairs if status(goal, figure) == CLOSE]
+    verb = "are" if close[1:] else "is"
+    return [f"{capital(listed(close))} {verb} so near the limit that it is {CLOSE}."] if close else []
 
 
 def _met(miss: Bounds) -> str:
@@ -55,9 +67,9 @@ def _moves(found: "Tuning", look: Look, *, before: bool = True) -> list[str]:
     for axis, key in zip(found.axes, found.race.keys(look.setting), strict=True):
         if key != axis.now:
             was = f" from {axis.spoken(axis.now)}" if before and axis.now is not None else ""
-            moves.append(f"{label(found.rule, axis.name)}{was} to {axis.spoken(key)}")
+            moves.append(f"{axis.called}{was} to {axis.spoken(key)}")
         elif axis.name in found.rule.numbers and found.rule.numbers[axis.name].value is None and key is not None:
-            pinned.append(f"{label(found.rule, axis.name)} to a fixed {axis.spoken(key)}")
+            pinned.append(f"{axis.called} to a fixed {axis.spoken(key)}")
     return moves and moves + pinned
 
 
@@ -72,13 +84,12 @@ def against_goal(goal: Goal, figure: Estimate) -> str:
 def sentences(found: "Tuning") -> list[str]:
     moves, pairs = _moves(found, found.chosen), list(zip(found.goals, found.figures, strict=True))
     verb = "change" if any(axis.now is not None for axis in found.axes) else "set"
-    ranges, pushed = [goal for goal in found.goals if not goal.way], [goal for goal in found.goals if goal.way]
-    goals = ["", "the goal", "both goals", "every goal"][min(len(ranges), 3)]
+    goals, pushed = all_of(found.goals), [goal for goal in found.goals if goal.way]
     if not found.reached:
         told = [f"No setting {'' if found.complete else 'that I tried '}meets {goals}.", *_conflicts(found)]
         told.append(f"The nearest is to {verb} {listed(moves)}." if moves else "The rule as it stands comes nearest.")
     elif pushed:
-        aim = f"{subject(found, pushed[0])} {pushed[0]}{f' while meeting {goals}' if ranges else ''}"
+        aim = f"{subject(found, pushed[0])} {pushed[0]}{f' while meeting {goals}' if goals else ''}"
         told = [f"To make {aim}, {f'{verb} {listed(moves)}' if moves else 'leave the rule as it stands'}."]
     else:
         told = [f"To meet {goals}, {verb} {listed(moves)}." if moves else f"The rule meets {goals} as it stands."]
@@ -87,8 +98,7 @@ def sentences(found: "Tuning") -> list[str]:
         for goal, figure in pairs
     ]
     told.append(f"Then {listed(figures)}." if moves else f"{capital(listed(figures))}.")
-    if close := [subject(found, goal) for goal, figure in pairs if status(goal, figure) == CLOSE]:
-        told.append(f"{capital(listed(close))} {'are' if close[1:] else 'is'} so near the limit that it is {CLOSE}.")
+    told += too_close(found, pairs)
     as_it_stands = zip(found.goals, found.before or (), strict=False)
     if moves and not pushed and found.before and all(status(goal, figure) == MET for goal, figure in as_it_stands):
         told.append(f"The rule already meets {goals} as it stands, with values that were not on offer.")
@@ -137,12 +147,7 @@ def listings(found: "Tuning") -> list[Listing]:
         for goal, was, figure in zip(found.goals, before, found.figures, strict=True)
     ]
     header = "Measure", "Goal", "As it stands", "Tuned" if found.reached else "Nearest", "Met"
-    axes = found.axes
-    names = [capital(label(found.rule, axis.name)) for axis in axes]
-    numbers = [
-        (name, "" if axis.now is None else axis.spoken(axis.now), axis.spoken(found.best[axis.name]), _tried(axis))
-        for name, axis in zip(names, axes, strict=True)
-    ]
+    numbers = [(*now_and_best(axis, found.best[axis.name]), _tried(axis)) for axis in found.axes]
     refused = found.race.refused
     first = next(iter(refused.values()), "")
     why = first and f"{capital(counted(len(refused), 'setting'))} had no figures. For one: {first}"
@@ -156,6 +161,11 @@ def listings(found: "Tuning") -> list[Listing]:
     ]
     heads = ["Change", *(str(row[0]) for row in goals), "Meets the goals"]
     return [*told, Listing("The next best settings", heads, rows)] if rows else told
+
+
+def now_and_best(axis: Axis, best: Key) -> tuple[str, str, str]:
+    """The start of a number's row in a table."""
+    return capital(axis.called), "" if axis.now is None else axis.spoken(axis.now), axis.spoken(best)
 
 
 def _tried(axis: Axis) -> str:

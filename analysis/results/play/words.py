@@ -107,7 +107,7 @@ def how_played(rules: Mapping[str, Rule], *, who: bool = True, picks: bool = Tru
     if well:
         sentences = [_playing_well(well[0])]
     of_picks = [
-        (_habits_picked, "Here {}.", "In “{}”, {}."),
+        (habits_picked, "Here {}.", "In “{}”, {}."),
         (_picks, "The best picks: {}.", "With “{}”, the best picks are {}."),
     ]
     for told, alone, several in [*of_picks * picks, (habit_words, "By habit, {}.", "With “{}”, by habit, {}.")]:
@@ -148,7 +148,7 @@ def _picks(rule: Rule) -> str:
     return "; ".join(pick_words(one) for one in picks_made(rule) if not (one.is_idle or one.is_habit))
 
 
-def _habits_picked(rule: Rule) -> str:
+def habits_picked(rule: Rule) -> str:
     """As in "red keeps the pin in; blue runs from a live grenade"."""
     told = []
     for one in (one for one in picks_made(rule) if one.is_habit and not one.is_idle):

@@ -63,7 +63,7 @@ def of_listings(listings: Iterable[Listing]) -> list[NamedFigure]:
     found = []
     for place, listing in enumerate(listings):
         width, rows = len(listing.header), listing.rows
-        first = next((k for k in range(width) if any(isinstance(row[k], Estimate) for row in rows)), width)
+        first = min(listing.figure_columns, default=width)
         naming = next((k for k in range(1, first) if len({tuple(row[:k]) for row in rows}) == len(rows)), first)
         for row in rows:
             opening = zip(listing.header, row[:naming], strict=False)

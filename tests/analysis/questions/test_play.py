@@ -190,3 +190,11 @@ def test_a_change_of_the_best_option_is_found_though_a_value_tried_is_a_tie():
     found = bo.solve(pay.wanting(you="result").picking("you", way=[0, 1, 2]), vary={"x": [1, 4, 6]})
     assert found.switches == [(2, 3, "way 0", "way 1"), (4, 5, "way 1", "way 2")]
     assert list(found.frame["x"]) == [1, 4, 6]
+
+
+def test_the_best_option_by_sets_of_numbers_has_one_column_for_the_set():
+    game = bo.load("d6 + edge + a + b").using(a=0, b=0).wanting(you="total >= 6").picking("you", edge=[0, 1])
+    found = bo.solve(game, vary={"kit": {"light": {"a": 1, "b": 0}, "heavy": {"a": 2, "b": 1}}})
+    rows = [line.split("  ") for line in repr(found).splitlines() if line.startswith(("Kit", "light"))]
+    cells = [[cell.strip() for cell in row if cell] for row in rows]
+    assert cells == [["Kit", "Best option", "What you get"], ["light", "edge 1", "50%"]]  # a 4, 5 or 6

@@ -1,4 +1,5 @@
-from fractions import Fraction
+import math
+from itertools import chain
 
 import pytest
 
@@ -26,10 +27,10 @@ def shoot(dice, n, s):
 
 
 volley = bo.Rule(Numbers, Volley, shoot)
-WORTH = {
-    "shots": (None, Fraction(5, 12)),
-    "skill": (Fraction(-1, 12), 0),
-    "jam (±0.1)": (Fraction(1, 12), Fraction(-1, 12)),
+WORTH = {  # of a step down, which for shots is not allowed, and of a step up
+    "shots": (math.nan, 5 / 12),
+    "skill": (-1 / 12, 0),
+    "jam": (1 / 12, -1 / 12),
     "bonus": (0, 0),
     "colour": (0, 0),
 }
@@ -37,18 +38,22 @@ WORTH = {
 
 def test_up_and_down_are_separate_and_ranked():
     found = bo.sensitivity(volley)
-    assert [(name, (down and down.fraction, up.fraction)) for name, down, up in found.bars] == list(WORTH.items())
+    assert list(found.frame.number.unique()) == list(WORTH)
+    assert list(found.frame.step) == [-1, 1, -1, 1, -0.1, 0.1, -1, 1, -1, 1]
+    assert list(found.frame.difference) == pytest.approx(list(chain(*WORTH.values())), abs=1e-15, nan_ok=True)
     assert "most with shots" in found.verdict
     assert "at least 1" in found.frame.forbidden[0]
 
 
 def test_simulated_steps_share_their_dice():
     found = bo.sensitivity(volley, method="simulate", trials=20_000)
-    for name, *gaps in found.bars:
-        for gap, true in zip(gaps, WORTH[name], strict=True):
-            assert gap is None if true is None else abs(gap.value - true) <= 2.3 * gap.margin
-    down = {name: down for name, down, _ in found.bars}["skill"]
-    assert down.margin < found.baseline.margin  # two separate runs would give 1.4 times as much
+    gaps = {(row.number, row.step > 0): row for row in found.frame.itertuples()}
+    margins = {key: max(row.high - row.difference, row.difference - row.low) for key, row in gaps.items()}
+    assert len(gaps) == 2 * len(WORTH)
+    for (name, is_up), row in gaps.items():
+        true = WORTH[name][is_up]
+        assert row.forbidden if math.isnan(true) else abs(row.difference - true) <= 2.3 * margins[name, is_up]
+    assert margins["skill", False] < found.baseline.margin  # two separate runs would give 1.4 times as much
 
 
 def test_steps_of_ones_own_and_rolls():
