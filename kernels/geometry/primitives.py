@@ -17,22 +17,14 @@ class Footprint(Protocol):
     It is a circle of diameter `base`, or, if `boxy`, a rectangle that faces along the unit vector (`east`, `north`).
     """
 
-    @property
-    def x(self) -> float: ...
-    @property
-    def y(self) -> float: ...
-    @property
-    def base(self) -> float: ...
-    @property
-    def boxy(self) -> bool: ...
-    @property
-    def half_width(self) -> float: ...
-    @property
-    def half_depth(self) -> float: ...
-    @property
-    def east(self) -> float: ...
-    @property
-    def north(self) -> float: ...
+    x: float
+    y: float
+    base: float
+    boxy: bool
+    half_width: float
+    half_depth: float
+    east: float
+    north: float
 
 
 def facing(dx: float, dy: float, east: float, north: float) -> tuple[float, float]:

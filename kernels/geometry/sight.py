@@ -24,14 +24,10 @@ from blastodds.kernels.geometry.primitives import (
 class Wall(Protocol):
     """A straight wall of no thickness, by its two ends."""
 
-    @property
-    def x1(self) -> float: ...
-    @property
-    def y1(self) -> float: ...
-    @property
-    def x2(self) -> float: ...
-    @property
-    def y2(self) -> float: ...
+    x1: float
+    y1: float
+    x2: float
+    y2: float
 
 
 def through_circle(x1: float, y1: float, x2: float, y2: float, x: float, y: float, radius: float) -> bool:

@@ -14,18 +14,6 @@ from blastodds.kernels.geometry.primitives import (
     teardrop_shoulder,
 )
 
-__all__ = [
-    "CENTRE",
-    "SLACK",
-    "TOUCH",
-    "WHOLE",
-    "Footprint",
-    "caught",
-    "caught_in_square",
-    "caught_in_teardrop",
-    "heading",
-]
-
 # The readings of "caught": any of the base is under the template, its centre is, or all of it is.
 # 1 - reading is how the base's size counts: toward being caught, not at all, or against.
 TOUCH, CENTRE, WHOLE = 0, 1, 2
