@@ -22,7 +22,7 @@ from blastodds.kernels.model.expressions import names_in
 from blastodds.kernels.model.number import Number
 from blastodds.kernels.model.numbers import Numbers
 from blastodds.kernels.model.roles import Roles, checked_roles
-from blastodds.kernels.model.state import Slot, State
+from blastodds.kernels.model.state import Slot, State, with_fields
 from blastodds.kernels.model.step_errors import warn_designer
 from blastodds.kernels.model.steps import Loop, Node, Part, Step
 from blastodds.kernels.model.variant import Variant
@@ -92,7 +92,7 @@ class Rule:
                 )
         vars(self).update(name=name or state.__name__.lower(), about=about, credit=credit, house_rule=house_rule)
         body = shapes.nodes(steps)
-        vars(self).update(readings=tuple(readings), state=_counting(numbers, state, body))
+        vars(self).update(readings=tuple(readings), state=_full_state(numbers, state, body))
         vars(self).update(body=body, roles=checked_roles(board or {}, numbers, self.state))
         vars(self)["variant"] = Variant(numbers, roles=self.roles)
         choices = Choices().winning({} if wins is None else wins).wanting({} if wants is None else wants)
@@ -117,7 +117,7 @@ class Rule:
         return self.with_parts(state=state, watched=(*self.watched, *new)) if new else self
 
     def with_body(self, body: tuple[Node, ...]) -> "Rule":
-        state = _counting(self.variant.cls, self.state, body)
+        state = _full_state(self.variant.cls, self.state, body)
         return self.with_parts(state=state, body=body, choices=_with_decisions(self.choices, state, body))
 
     def with_numbers(self, numbers: Mapping[str, Number]) -> "Rule":
@@ -423,11 +423,12 @@ def _check_option(rule: Rule, name: str, value: Any) -> None:
         rule.using(**{name: value})
 
 
-def _counting(numbers: type[Numbers], state: type[State], body: tuple[Node, ...]) -> type[State]:
-    """The state, checked, and with an outcome for each loop that counts its passes."""
+def _full_state(numbers: type[Numbers], state: type[State], body: tuple[Node, ...]) -> type[State]:
+    """The state, checked, with the `per` fields of its rows, and an outcome for each loop that counts its passes."""
     loops = [node for node, _ in shapes.walk(body) if isinstance(node, Loop)]
-    if counts := {loop.counts: 0 for loop in loops if loop.counts and loop.counts not in state._slots}:
-        state = type(state.__name__, (state,), {"__annotations__": dict.fromkeys(counts, int), **counts})
+    rows = (base for row in row_classes(numbers) for base in reversed(row.__mro__))
+    state = with_fields(state, {name: one for row in rows for name, one in vars(row).get("_for_state", {}).items()})
+    state = with_fields(state, {loop.counts: (int, 0) for loop in loops if loop.counts})
     for name in {loop.counts for loop in loops if loop.counts}:
         if state._slots[name].type != "int" or state._slots[name].per:
             raise RuleError(f'A loop counts its passes in "{name}", so that must be an int field.')

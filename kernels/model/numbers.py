@@ -89,15 +89,21 @@ class Fields:
     """What Numbers and Row share: annotated fields, writable until `prepare` is over."""
 
     _fields: ClassVar[dict[str, Field]] = {}
+    _for_state: ClassVar[dict[str, tuple[Any, Any]]]  # a row's own fields made by `per`, with their annotations
 
     def __init_subclass__(cls) -> None:
         hints = annotations(cls)
         cls._fields = {
             name: field for base in cls.__mro__[:0:-1] for name, field in vars(base).get("_fields", {}).items()
         }
+        cls._for_state = {}
         unannotated = [name for name, value in vars(cls).items() if name not in hints and _is_number(name, value)]
         for name in [*hints, *unannotated]:
             given = vars(cls).get(name, Missing)
+            if issubclass(cls, Row) and hasattr(given, "per"):
+                cls._for_state[name] = hints.get(name), given
+                delattr(cls, name)
+                continue
             inherited = None if name in hints else cls._fields.get(name)
             if isinstance(given, Declared):
                 declared = given

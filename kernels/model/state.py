@@ -134,14 +134,15 @@ def scratch(default: Any = 0) -> Any:
 def per(table: str, default: Any = 0) -> Any:
     """A value for each row of a table (or each of a count), as `figure.down` or `s.down[figure.index]`.
 
-    Annotate it as a list. If the rows have a column of the same name, `figure.down` is that column.
+    In a `State`, annotate it as a list. It may stand in the table's `Row` instead, as `down: bool`, where a type
+    checker sees it. If the rows have a column of the same name, `figure.down` is that column.
 
     Args:
         table: The name of the number that is the table, or the count.
         default: Each value as a trial starts.
 
     Returns:
-        A field of a `State`. It is no outcome.
+        A field of the state. It is no outcome.
 
     Example:
         >>> class Squad(bo.Numbers):
@@ -212,6 +213,14 @@ class State:
             if slot.per:
                 raise RuleError(f'"{name}" has a value for each row: set one at a time, as in s.{name}[row.index]')
             self.__dict__[name] = slot.checked(value)
+
+
+def with_fields(state: type[State], fields: Mapping[str, tuple[Any, Any]]) -> type[State]:
+    """The state with any of these that it lacks, each given as an annotation and a starting value."""
+    if not (new := [name for name in fields if name not in state._slots]):
+        return state
+    hints, starts = ({name: fields[name][part] for name in new} for part in (0, 1))
+    return type(state.__name__, (state,), {"__annotations__": hints, **starts})
 
 
 def _slot(name: str, hint: Any, slot: Slot) -> Slot:

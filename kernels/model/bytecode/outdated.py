@@ -60,7 +60,7 @@ def _is_replaced(old: Any, new: Any) -> bool:
 def _definition(thing: Any) -> str:
     if not isinstance(thing, type):
         return repr(CodeWalk(None, {"": thing}).parts)
-    fields = [vars(thing).get(name) for name in ("_fields", "_slots")]
+    fields = [vars(thing).get(name) for name in ("_fields", "_for_state", "_slots")]
     return re.sub(" at 0x[0-9a-fA-F]+", "", repr((fields, CodeWalk(None, own_members([thing])).parts)))
 
 

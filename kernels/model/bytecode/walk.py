@@ -27,7 +27,7 @@ _FOREIGN_BUILTINS = frozenset({"id", "hash", "input", "open", "eval", "exec", "g
 _PICKLED = sys.stdlib_module_names | {"numpy"}  # packages whose objects pickle alike until they are changed
 _LIBRARIES = _PICKLED | {"numba", "scipy", "pandas"}
 _OWN_DICE = ("random", "_random", "secrets", "numpy.random")  # refused at sight; any other is caught by replaying
-_BOOKKEEPING = ("_fields", "_slots", "__annotate__", "__annotate_func__")  # the engine's, and Python's
+_BOOKKEEPING = ("_fields", "_for_state", "_slots", "__annotate__", "__annotate_func__")  # the engine's, and Python's
 _CONSTANTS = (int, float, str, bytes, Fraction, range, Drawn, Enum)
 
 

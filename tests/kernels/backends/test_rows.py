@@ -151,3 +151,29 @@ def test_mistakes_are_named(method):
         bo.odds(bo.Rule(Table, Fight, bo.each("guns", jam)), method=method)
     with pytest.raises(bo.RuleError, match='a test cannot change the state, and this one sets "left"'):
         bo.odds(bo.Rule(Table, Fight, bo.each("units", deploy, where=cheat)), method=method)
+
+
+def test_a_per_field_may_stand_in_its_row():
+    class Target(bo.Row):
+        wounds: int = 1
+        lost: int = bo.per("targets", 0)
+
+    class Tough(Target):
+        saved: bool = bo.per("targets", False)
+
+    class Range(bo.Numbers):
+        targets: list[Tough] = ({"wounds": 1}, {"wounds": 2})
+
+    class Score(bo.State):
+        down: int = 0
+
+    def shoot(dice, n, s, target):
+        target.lost += dice.d(2) == 1
+        target.saved = target.lost < target.wounds
+
+    def count(dice, n, s, target):
+        s.down += not s.saved[target.index]
+
+    rule = bo.Rule(Range, Score, bo.repeat(bo.each("targets", shoot), times=2), bo.each("targets", count))
+    assert bo.odds(rule, method="exact").mean().fraction == Fraction(3, 4) + Fraction(1, 4)  # either shot, or both
+    simulated_as_exact(rule)

@@ -1,9 +1,4 @@
-"""The rows of a battle's sheets, and those that are made from them.
-
-What stands under `TYPE_CHECKING` changes during a game. It is kept in the state, and read through the row.
-"""
-
-from typing import TYPE_CHECKING
+"""The rows of a battle's sheets, and those that are made from them. A field made by `per` changes during a game."""
 
 import blastodds as bo
 from blastodds.games.burning_terrain import table_top
@@ -55,11 +50,10 @@ class Piece(table_top.Piece):
     extent: float = bo.derived(0.0)  # from its centre to its furthest edge
     neighbours: list["Piece"] = bo.derived()
 
-    if TYPE_CHECKING:
-        heat: int
-        has_burnt: bool
-        turns_burnt: int
-        is_reached: bool
+    heat: int = bo.per("pieces", OUT)  # the fire's strength
+    has_burnt: bool = bo.per("pieces", False)
+    turns_burnt: int = bo.per("pieces", 0)
+    is_reached: bool = bo.per("pieces", False)
 
 
 class Place(bo.Row):
@@ -99,8 +93,7 @@ class Weapon(bo.Row, Arms, stat_lines="weapons"):
     danger: float = bo.derived(0.0)  # from its aim, the furthest that it can reach
     victims: list["Matchup"] = bo.derived()
 
-    if TYPE_CHECKING:
-        dealt: int
+    dealt: int = bo.per("weapons", 0)  # from its scatter deck
 
 
 class Unit(bo.Row, Defence, stat_lines="units"):
@@ -149,26 +142,25 @@ class Unit(bo.Row, Defence, stat_lines="units"):
     fuses: list["Marker"] = bo.derived()  # those that it can throw and that lie for a turn
     threats: list["Marker"] = bo.derived()  # those that it may have to answer
 
-    if TYPE_CHECKING:
-        east: float
-        north: float
-        to_east: float
-        to_north: float
-        left: int
-        fled: int
-        shot_down: int
-        blasted: bool
-        shaken: bool
-        pinned: int
-        leg: int
-        ran: bool
-        walked: float
-        target: int
-        gap: float
-        firing: int
-        hands: int
-        target_in_cover: bool
-        obscured: bool
+    east: float = bo.per("units", 0.0)  # where its point is
+    north: float = bo.per("units", 0.0)
+    to_east: float = bo.per("units", 0.0)  # where its move will end
+    to_north: float = bo.per("units", 0.0)
+    left: int = bo.per("units", 0)  # models on the table
+    fled: int = bo.per("units", 0)  # models
+    shot_down: int = bo.per("units", 0)  # casualties that are not yet taken off
+    blasted: bool = bo.per("units", False)  # a blast or a fire has left gaps in its ranks
+    shaken: bool = bo.per("units", False)  # it has lost a model this turn
+    pinned: int = bo.per("units", 0)
+    leg: int = bo.per("units", 0)  # waypoints passed
+    ran: bool = bo.per("units", False)  # this turn, so that it does not shoot
+    walked: float = bo.per("units", 0.0)
+    target: int = bo.per("units", NOBODY)  # the index of the unit that it shoots at
+    gap: float = bo.per("units", 0.0)  # to that unit
+    firing: int = bo.per("units", 0)  # models that have yet to use a weapon this turn
+    hands: int = bo.per("units", 0)  # of those, how many may still throw
+    target_in_cover: bool = bo.per("units", False)
+    obscured: bool = bo.per("units", False)
 
 
 class Model(bo.Figure):
@@ -176,8 +168,7 @@ class Model(bo.Figure):
 
     place: int = 0
 
-    if TYPE_CHECKING:
-        lost: int
+    lost: int = bo.per("places", 0)  # wounds, of the model in that place
 
 
 class Matchup(Victim):
@@ -207,15 +198,13 @@ class Kit(bo.Row):
 class Firearm(Kit):
     foes: list[Matchup] = bo.derived()
 
-    if TYPE_CHECKING:
-        rounds: int
+    rounds: int = bo.per("guns", 0)
 
 
 class Pouch(Kit):
     markers: list["Marker"] = bo.derived()
 
-    if TYPE_CHECKING:
-        supply: int
+    supply: int = bo.per("pouches", 0)
 
 
 class Marker(bo.Row):
@@ -225,17 +214,16 @@ class Marker(bo.Row):
     owner: Unit = bo.derived()
     weapon: Weapon = bo.derived()
 
-    if TYPE_CHECKING:
-        shots_due: int
-        at_x: float
-        at_y: float
-        from_x: float
-        from_y: float
-        thrown_at: int
-        diver: int
-        throws_made: int
-        found_range: bool
-        ranged_in: bool
-        cloud: int
-        cloud_x: float
-        cloud_y: float
+    shots_due: int = bo.per("markers", 0)  # above 0, it is live
+    at_x: float = bo.per("markers", 0.0)
+    at_y: float = bo.per("markers", 0.0)
+    from_x: float = bo.per("markers", 0.0)
+    from_y: float = bo.per("markers", 0.0)
+    thrown_at: int = bo.per("markers", NOBODY)  # the index of the unit that has to answer it
+    diver: int = bo.per("markers", NOBODY)  # the index of the place of the model who lies on it
+    throws_made: int = bo.per("markers", 0)  # in a row at this same point
+    found_range: bool = bo.per("markers", False)
+    ranged_in: bool = bo.per("markers", False)
+    cloud: int = bo.per("markers", 0)  # End Phases that its smoke has left
+    cloud_x: float = bo.per("markers", 0.0)
+    cloud_y: float = bo.per("markers", 0.0)

@@ -1,7 +1,7 @@
-"""What changes during a battle. A field with a value for each row is read through the row, as `unit.left`."""
+"""What changes during a battle, but for what is kept for each row, which `rows.py` declares."""
 
 import blastodds as bo
-from blastodds.games.generic.battlefield.rows import NOBODY, OUT, Army
+from blastodds.games.generic.battlefield.rows import NOBODY, Army
 
 
 class Winner(bo.Choice):
@@ -14,50 +14,6 @@ class Battle(bo.State):
     blue_lost: int = bo.outcome(0, "Blue models killed, not counting those that flee")
     turns_played: int = bo.outcome(0, "Turns played, the last included")
     burnt: int = bo.outcome(0, "Pieces that burn at some time, counting those that start alight")
-
-    east: list[float] = bo.per("units", 0.0)  # where its point is
-    north: list[float] = bo.per("units", 0.0)
-    to_east: list[float] = bo.per("units", 0.0)  # where its move will end
-    to_north: list[float] = bo.per("units", 0.0)
-    left: list[int] = bo.per("units", 0)  # models on the table
-    fled: list[int] = bo.per("units", 0)  # models
-    shot_down: list[int] = bo.per("units", 0)  # casualties that are not yet taken off
-    blasted: list[bool] = bo.per("units", False)  # a blast or a fire has left gaps in its ranks
-    shaken: list[bool] = bo.per("units", False)  # it has lost a model this turn
-    pinned: list[int] = bo.per("units", 0)
-    leg: list[int] = bo.per("units", 0)  # waypoints passed
-    ran: list[bool] = bo.per("units", False)  # this turn, so that it does not shoot
-    walked: list[float] = bo.per("units", 0.0)
-    target: list[int] = bo.per("units", NOBODY)  # the index of the unit that it shoots at
-    gap: list[float] = bo.per("units", 0.0)  # to that unit
-    firing: list[int] = bo.per("units", 0)  # models that have yet to use a weapon this turn
-    hands: list[int] = bo.per("units", 0)  # of those, how many may still throw
-    target_in_cover: list[bool] = bo.per("units", False)
-    obscured: list[bool] = bo.per("units", False)
-
-    lost: list[int] = bo.per("places", 0)  # wounds, of the model in that place
-    rounds: list[int] = bo.per("guns", 0)
-    supply: list[int] = bo.per("pouches", 0)
-    dealt: list[int] = bo.per("weapons", 0)  # from its scatter deck
-
-    shots_due: list[int] = bo.per("markers", 0)  # above 0, it is live
-    at_x: list[float] = bo.per("markers", 0.0)
-    at_y: list[float] = bo.per("markers", 0.0)
-    from_x: list[float] = bo.per("markers", 0.0)
-    from_y: list[float] = bo.per("markers", 0.0)
-    thrown_at: list[int] = bo.per("markers", NOBODY)  # the index of the unit that has to answer it
-    diver: list[int] = bo.per("markers", NOBODY)  # the index of the place of the model who lies on it
-    throws_made: list[int] = bo.per("markers", 0)  # in a row at this same point
-    found_range: list[bool] = bo.per("markers", False)
-    ranged_in: list[bool] = bo.per("markers", False)
-    cloud: list[int] = bo.per("markers", 0)  # End Phases that its smoke has left
-    cloud_x: list[float] = bo.per("markers", 0.0)
-    cloud_y: list[float] = bo.per("markers", 0.0)
-
-    heat: list[int] = bo.per("pieces", OUT)  # the fire's strength
-    has_burnt: list[bool] = bo.per("pieces", False)
-    turns_burnt: list[int] = bo.per("pieces", 0)
-    is_reached: list[bool] = bo.per("pieces", False)
 
     active: Army = bo.scratch(Army.RED)  # when sides take turns
     is_second: bool = bo.scratch(False)
