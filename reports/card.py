@@ -96,7 +96,7 @@ def _faces(chance: Estimate, sides: int) -> int:
 
 
 def _text(cell: Estimate, sides: int) -> str:
-    if math.isnan(cell.value) or not cell.is_chance or cell.is_difference:
+    if cell.is_missing or not cell.is_chance or cell.is_difference:
         return phrases.rough(cell)
     if sides:
         return f"{sides + 1 - faces}+" if (faces := _faces(cell, sides)) else _NO_ROLL
@@ -105,7 +105,7 @@ def _text(cell: Estimate, sides: int) -> str:
 
 
 def _key(chances: list[Estimate], sides: int) -> str:
-    worst = max(abs(_faces(one, sides) / sides - one.value) for one in chances if not math.isnan(one.value))
+    worst = max(abs(_faces(one, sides) / sides - one.value) for one in chances if not one.is_missing)
     out = f", which is out by up to {math.ceil(100 * worst)} in 100" if worst > 1e-9 else ""
     none = " A dash is too rare for that die." if any(one.value * sides < 0.5 for one in chances) else ""
     return f"The nearest roll on a D{sides}{out}.{none}"

@@ -73,7 +73,7 @@ def _aims(solution: Solution, ax: Axes) -> Entries:
     safe: list[tuple[Any, ...]] = []
     risky: list[tuple[Any, ...]] = []
     for point, found in solution.cells.found.items():
-        if isinstance(found, Result) and not math.isnan((mean := found.mean(solution.measure)).value):
+        if isinstance(found, Result) and not (mean := found.mean(solution.measure)).is_missing:
             too_much = solution.risk is not None and found.mean(solution.cells.measures[1]).value > limit
             (risky if too_much else safe).append((*point, mean.value))
     style.fit(ax, 5)

@@ -41,14 +41,8 @@ def first_page(study: Study, options: Options, *, paired: bool) -> dict[str, Any
 
 def _said(kind: str, told: Sequence[Said | None]) -> list[Block]:
     """A block for each paragraph."""
-    return [
-        {
-            "kind": kind,
-            "lead": tables.one_line(paragraph[0].lead),
-            "text": tables.one_line(" ".join(said.flagged for said in paragraph)),
-        }
-        for paragraph in paragraphs([said for said in told if said and said.text])
-    ]
+    found = paragraphs([said for said in told if said and said.text])
+    return [{"kind": kind, "lead": tables.one_line(one.lead), "text": tables.one_line(one.text)} for one in found]
 
 
 def _warned(study: Study, options: Options) -> list[Said]:

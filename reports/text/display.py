@@ -25,8 +25,7 @@ def blocks(thing: Answer | Rule) -> list[Block]:
         found.append(Listing("Outcomes", ("Outcome", "Meaning"), list(thing.outcomes.items())))
         found += [f"Reading: {one}" for one in thing.readings]
     else:
-        told = [" ".join(map(str, paragraph)) for paragraph in paragraphs(thing.own_words.all)]
-        found = [thing.title, *told, thing.verdict, caveats.rolls_in_words(thing)]
+        found = [thing.title, *map(str, paragraphs(thing.own_words.all)), thing.verdict, caveats.rolls_in_words(thing)]
         found += [block for listing in thing.listings() for block in listing.blocks()]
         found += caveats.footnotes(thing)
     kept = (block for block in found if (block.rows if isinstance(block, Listing) else block))

@@ -42,10 +42,10 @@ class _Draft:
     """A post's words, before any forum's marks. `above` and `below` are the paragraphs on each side of the table."""
 
     title: str
-    above: list[list[Said]]
+    above: list[Said]
     table: Listing
     remarks: list[str]
-    below: list[list[Said]]
+    below: list[Said]
     method: str
     rerun: str
     command: str
@@ -55,9 +55,8 @@ class _Draft:
         def cut(words: str) -> str:
             return words if longest is None or len(words) <= longest else f"{words[:longest].rpartition(' ')[0]}…"
 
-        def paragraph(told: list[Said]) -> str:
-            bold, plain = told[0].lead, " ".join(said.flagged for said in told if said.text)
-            return " ".join(filter(None, [form.strong(cut(bold)), form.text(cut(plain))]))
+        def paragraph(said: Said) -> str:
+            return " ".join(filter(None, [form.strong(cut(said.lead)), form.text(cut(said.text))]))
 
         parts = [form.strong(cut(self.title)), *map(paragraph, self.above)]
         if self.table.rows:
@@ -106,7 +105,7 @@ def _draft(study: Study) -> _Draft:
 def _reply(study: Study) -> _Draft:
     finding, *grounds = summary.reply(study)
     method = "Exact" if focus(study).method == "exact" else "Simulated"
-    above, below = [[Said("", finding)]], [[Said(text)] for text in grounds]
+    above, below = [Said("", finding)], list(map(Said, grounds))
     return _Draft("", above, Listing("", (), ()), study.remarks, below, "", "", "", f"({method}, with blastodds.)")
 
 

@@ -68,6 +68,16 @@ def test_a_gap_too_small_to_feel_is_no_difference_but_a_rare_thing_doubled_is_on
     assert "no difference" not in bo.compare(["d6 + 1000", "d6 + 1001"]).verdict
 
 
+def test_a_table_calls_a_measure_what_the_verdict_does():
+    found = bo.compare({"One": bo.load("2d6"), "Two": bo.load("d12")}, "total >= 8")
+    assert found.verdict.startswith("A total of 8 or more:") and "\nA total of 8 or more\nVariant" in repr(found)
+
+
+def test_the_distribution_of_a_swing_is_headed_by_what_swings_and_its_csv_is_unrounded(tmp_path):
+    assert bo.odds("2d4").table("sd(total)").index.name == "total"
+    assert f",{1 / 3}," in bo.odds("d2", "total / 3").save(tmp_path / "thirds.csv").read_text()
+
+
 def test_a_post_has_three_digits_and_one_margin():
     found = bo.compare(["d2 + 17", "d2 + 18"], method="simulate", trials=100_000)
     post = found.answer("text")

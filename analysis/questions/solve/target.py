@@ -1,6 +1,5 @@
 """Which value of a number, or which pair, comes nearest a target?"""
 
-import math
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
 from fractions import Fraction
@@ -84,7 +83,7 @@ class _Solver:
             goal = self.cells.runner.result(rule, measure).mean(measure)
         except NotExact as error:
             raise NotExact(f"In the variant to match: {error}") from None
-        if math.isnan(goal.value):
+        if goal.is_missing:
             raise RuleError(f"The variant to match has no average of {measure} ({goal.note}).")
         return goal
 

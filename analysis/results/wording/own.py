@@ -72,13 +72,12 @@ class OwnWords:
         return found if self.all else {}
 
 
-def paragraphs(told: Sequence[Said | None]) -> list[list[Said]]:
-    """The sentences, grouped so that each lead starts a paragraph."""
-    found: list[list[Said]] = []
+def paragraphs(told: Sequence[Said | None]) -> list[Said]:
+    """The sentences run together, each behind any flag, so that each lead starts a paragraph."""
+    found: list[Said] = []
     for said in filter(None, told):
-        if said.lead or not found:
-            found.append([])
-        found[-1].append(said)
+        so_far = found.pop() if found and not said.lead else Said("", said.lead)
+        found.append(Said(f"{so_far.text} {said.flagged}".strip(), so_far.lead))
     return found
 
 
@@ -178,7 +177,7 @@ def _holds(condition: str, figures: Sequence[NamedFigure]) -> bool | None:
 
 def _points(estimate: Estimate, marks: Sequence[float]) -> list[Value]:
     """The values at which to test it: the ends of its interval, and any `marks` inside, where it may equal another."""
-    if math.isnan(estimate.value):
+    if estimate.is_missing:
         return [math.inf] if estimate.reason is Reason.ENDLESS else []
     if estimate.fraction is not None:
         return [estimate.fraction]
