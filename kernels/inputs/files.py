@@ -40,7 +40,9 @@ def read_text(path: Path, *, is_input: bool = True) -> str:
 
     if not (data := read_bytes(path, is_input=is_input)):
         return ""
-    text = plain_lines(UnicodeDammit(data, user_encodings=["utf-8", "windows-1252"]).unicode_markup or "")
+    text = plain_lines(
+        UnicodeDammit(data, user_encodings=[json.detect_encoding(data), "windows-1252"]).unicode_markup or ""
+    )
     if _CONTROL.search(text):
         raise RuleError(f"{path.name} is not a text file in a known encoding. Save it as plain text or CSV, in UTF-8.")
     return text

@@ -61,7 +61,7 @@ def test_a_guess_is_marked_and_tried(study):
         codecs.BOM_UTF8 + NEED.encode(),
         NEED.replace("\n", "\r\n").encode("cp1252"),
         NEED.replace("\n", "\r\n").encode("utf-16"),
-        codecs.BOM_UTF16_BE + NEED.encode("utf-16-be"),
+        NEED.encode("utf-16-be"),
     ],
 )
 def test_files_from_windows_editors(study, saved):

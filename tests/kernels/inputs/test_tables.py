@@ -56,13 +56,6 @@ def test_any_encoding_and_line_end(tmp_path, encoding, line_end):
     assert lines(str(path)) == [("squad.csv, row 2", SQUAD[0]), ("squad.csv, row 3", SQUAD[1])]
 
 
-@pytest.mark.parametrize("encoding", ["utf-16-le", "utf-16-be"])
-def test_utf_16_with_no_mark_is_refused_with_the_cure(tmp_path, encoding):
-    (path := tmp_path / "squad.csv").write_bytes(CSV.encode(encoding))
-    with pytest.raises(RuleError, match=r"Save it as .* UTF-8"):
-        cells(path)
-
-
 def test_files_that_cannot_be_read_are_named(tmp_path, monkeypatch):
     monkeypatch.setattr(limits, "FILE_BYTES", 100)
     (tmp_path / "folder.csv").mkdir()
