@@ -19,8 +19,7 @@ from blastodds.kernels.model.plan_nodes import Passes
 from blastodds.kernels.model.state import Slot
 from blastodds.kernels.plan import Plan
 
-_CELLS = 1 << 18  # of a chunk's record, so that it stays in the processor's cache
-_SLAB = 1 << 15  # cells counted at once, for the same reason
+_CELLS = 1 << 18  # recorded or counted at once, so that they stay in the processor's cache
 _PARTS = 16
 
 
@@ -51,7 +50,7 @@ class Histograms:
         if rest := self._rows - len(cells):
             values, counts = (np.tile(part, rest) for part in np.unique(cells[-1], return_counts=True))
             self.parts.append(np.array([np.arange(len(cells), self._rows).repeat(len(values) // rest), values, counts]))
-        step = max(_SLAB // cells.shape[1], 1)
+        step = max(_CELLS // cells.shape[1], 1)
         self.parts.append(np.hstack([_counted(cells[row : row + step], row) for row in range(0, len(cells), step)]))
         if len(self.parts) > _PARTS:
             self._merge()

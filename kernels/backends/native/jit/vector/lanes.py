@@ -12,6 +12,7 @@ from blastodds.kernels.backends.native.jit.markers import TOO_BIG
 from blastodds.kernels.backends.native.jit.vector.addresses import size_of
 from blastodds.kernels.backends.native.jit.vector.ranges import (
     INT32,
+    INT64,
     LOW_BITS_ALONE,
     SMALL,
     UINT32,
@@ -60,8 +61,6 @@ class Lanes:
         self.lines: list[str] = []
         self.declared: dict[str, str] = {}
         self._numbers = count()
-        self._may_have_overflowed = False  # since the last `trap_overflows`
-        self._overflowed_before: dict[str, bool] = {}  # as each `if` began
         self._compared: dict[str, str] = {}  # the single bits from which a wider mask was made
         self._from_whole: dict[str, str] = {}  # the 32-bit whole numbers from which decimals were made
 
@@ -87,11 +86,9 @@ class Lanes:
         """Begin code that is skipped unless this holds. Gives the label with which to `leave` it."""
         self.lines.append(f"br i1 {condition}, label {(inside := self.fresh())}, label {(after := self.fresh())}")
         self.label(inside)
-        self._overflowed_before[after] = self._may_have_overflowed
         return after
 
     def leave(self, after: str) -> None:
-        self._may_have_overflowed |= self._overflowed_before.pop(after, False)
         self.lines.append(f"br label {after}")
         self.label(after)
 
@@ -126,8 +123,6 @@ class Lanes:
     def blend(self, mask: Mask, kind: str, value: str, otherwise: str = "zeroinitializer") -> str:
         if mask == EVERY:
             return value
-        if kind == self.masks and otherwise == "zeroinitializer":
-            return self.both(mask, value).text
         return self.put(f"select {self.vector('i1')} {self.flags(mask.text)}, {kind} {value}, {kind} {otherwise}")
 
     def splat(self, value: Value) -> str:
@@ -174,13 +169,10 @@ class Lanes:
             self._too_big_where(mask, self.put(f"icmp ugt {own} {moved}, splat ({kind} {most})"))
 
     def _too_big_where(self, mask: Mask, flags: str) -> None:
-        self.too_big_in(self.both(mask, self.cast("sext", flags, "i1", self.flag)))
-
-    def too_big_in(self, mask: Mask) -> None:
         """Note lanes that have a number too big. They go on with a wrong value, until `trap_overflows`."""
+        mask = self.both(mask, self.cast("sext", flags, "i1", self.flag))
         known = self.put(f"load {self.masks}, ptr {OVERFLOWED}")
         self.lines.append(f"store {self.masks} {self.put(f'or {self.masks} {known}, {mask.text}')}, ptr {OVERFLOWED}")
-        self._may_have_overflowed = True
 
     def require_small(self, value: Value, mask: Mask) -> None:
         if not self.ranges[value].within(SMALL):
@@ -190,15 +182,9 @@ class Lanes:
             else:
                 self.check_small(value.text, "i64", None)
 
-    def expect_overflows(self) -> None:
-        """At the top of a loop, whose last pass may have noted some."""
-        self._may_have_overflowed = True
-
-    def trap_overflows(self, *, always: bool = False) -> None:
+    def trap_overflows(self) -> None:
         """Before a wrong value could choose an address, keep a loop going, or pass for a result or a fault."""
-        if self._may_have_overflowed or always:
-            self.branch_if(self.is_occupied(Mask(self.put(f"load {self.masks}, ptr {OVERFLOWED}"))), f"%{TOO_BIG}")
-        self._may_have_overflowed = False
+        self.branch_if(self.is_occupied(Mask(self.put(f"load {self.masks}, ptr {OVERFLOWED}"))), f"%{TOO_BIG}")
 
     def define(self, one: Instruction, text: str, kind: str) -> None:
         """Give an instruction its result, from a vector of this type."""
@@ -237,8 +223,8 @@ class Lanes:
     def compute(self, one: Instruction, mask: Mask) -> None:
         """Any instruction that varies, and does not touch memory."""
         op, args, kind = one.op, one.args, self.element(one.value)
-        if (verdict := self.ranges.verdict(one)) is not None:
-            result = self.all if verdict else "zeroinitializer"
+        if op == "overflows" and self.ranges.unwrapped(one.detail, args).within(INT64):
+            result = "zeroinitializer"
         elif op == "select" and one.type == "i1" and (args[1].text == "true" or args[2].text == "false"):
             result = self._plain(*(("or", args[::2]) if args[1].text == "true" else ("and", args[:2])), kind)
         elif op == "select":
@@ -356,11 +342,7 @@ class Lanes:
 
     def _shifted(self, one: Instruction) -> tuple[str, str]:
         op, (value, by), kind = one.op, one.args, one.type
-        if kind == "i64" and by.number is not None and self._fit(INT32, value) and (op, by.number) == ("lshr", 63):
-            kind, by = "i32", Value("i64", "31")
-        elif kind == "i64" and by.number is not None and self._fit(INT32, value) and op == "ashr":
-            kind, by = "i32", Value("i64", str(min(by.number, 31)))
-        elif self._fit(Range(0, 31), by):
+        if self._fit(Range(0, 31), by):
             if op == "shl":
                 kind = self.element(one.value)
             elif self._fit(UINT32, value) or self.ranges.used_bits[value.text] <= 32:

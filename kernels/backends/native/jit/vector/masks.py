@@ -94,14 +94,14 @@ class Vectorised:
         out.leave("%again")
         out.lines.append(f"%next = add nuw nsw i64 {FIRST}, {out.count}")
         out.branch_if(out.put(f"icmp ult i64 %next, {COUNT}"), "%vectors")
-        out.trap_overflows(always=True)
+        out.trap_overflows()
         counts = f"{out.vector('i32')} {self._load('%total')}"
         total = out.put(out.call("i32", f"llvm.vector.reduce.add.v{out.count}i32", [counts]))
         out.lines.append(f"ret i64 {out.put(f'zext i32 {total} to i64')}")
         for name, code in self._exits.items():
             out.label(f"%{name}")
             if name != TOO_BIG:
-                out.trap_overflows(always=True)
+                out.trap_overflows()
             out.lines.append(code)
 
     def _store(self, variable: str, kind: str, value: str) -> None:
@@ -191,7 +191,6 @@ class Vectorised:
         if is_ragged := loop in self._paths.ragged:
             mask = self._gathered(header, occupied=True)
         self._clear(header)
-        out.expect_overflows()
 
         def repeat() -> None:
             if is_ragged:
@@ -240,9 +239,6 @@ class Vectorised:
         for label in (label for label in ways if label in flow.traps):
             condition, trapped = ways[label]
             callee = next((name for name in self._exits if f"@{name}(" in flow.traps[label]), next(iter(self._exits)))
-            if callee == TOO_BIG and not condition and not trapped.occupied:
-                out.too_big_in(trapped)
-                continue
             with out.only_if(condition):
                 out.branch_if(out.is_occupied(trapped), f"%{callee}")
         for target in flow.after[block]:
@@ -252,19 +248,17 @@ class Vectorised:
         """Take the trials of this mask along an edge."""
         out, flow = self._out, self._flow
         is_back = flow.place[target] <= flow.place[block]
-        leaves_loop = any(target not in loop.blocks for loop in flow.loops_round(block))
         is_join = target in self._paths.joins and target not in flow.loops
-        is_first = not (leaves_loop or self._edges[target])
         self._edges[target].append((condition, mask))
         with out.only_if(condition if target.phis or is_back or self._is_gathered(target) else ""):
             for phi in target.phis:
                 given, kind = phi.args[phi.sources.index(block.label)], self._kind(phi)
-                if given == (start := self._starts.get(phi)):
+                if given == self._starts.get(phi):
                     continue
                 if phi.name in out.ranges.assumed:
                     out.require_small(given, mask)
                 value = self._as_phi(phi, given)
-                if is_join and (start or not is_first):
+                if is_join:
                     value = out.blend(mask, kind, value, self._load(f"{phi.name}.is"))
                 self._store(f"{phi.name}.is", kind, value)
             if is_back or self._is_gathered(target):

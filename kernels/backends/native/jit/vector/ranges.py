@@ -185,18 +185,3 @@ class Ranges:
         if op == "usub" and ".sat." in one.detail:
             return Range(0, self._unsigned(one.args[0]).high)
         return Range(-1, 64) if op in ("ctpop", "ctlz", "cttz", "scmp", "ucmp") else None
-
-    def verdict(self, one: Instruction) -> bool | None:
-        """The result of a comparison, or of a test for overflow, if the ranges settle it."""
-        if one.op == "overflows":
-            return False if self.unwrapped(one.detail, one.args).within(INT64) else None
-        if one.op != "icmp" or width(one.args[0].type) < 8:
-            return None
-        left, right = (self[arg] for arg in one.args)
-        if one.detail[0] == "u":
-            if left.low < 0 <= left.high or right.low < 0 <= right.high:
-                return None
-            left, right = (Range(*(end % 2**64 for end in side)) for side in (left, right))
-        if left.high >= right.low and right.high >= left.low:
-            return None
-        return one.detail == "ne" if one.detail in ("eq", "ne") else (left.high < right.low) == (one.detail[1] == "l")
