@@ -50,10 +50,15 @@ def test_the_disk_cache_is_shared_and_survives_damage(tmp_path):
     assert list(map(finish, [start(cache), start(nowhere / "cache")])) == [(answer, True)] * 2
 
 
-@pytest.mark.parametrize(("setting", "bonuses"), [("0", "bonuses"), ("0", "list(bonuses)"), ("1", "bonuses")])
+@pytest.mark.parametrize(
+    ("setting", "bonuses"), [("0", "bonuses"), ("0", "list(bonuses)"), ("0", "ARRAY"), ("1", "bonuses")]
+)
 def test_numbas_bounds_setting_changes_neither_an_answer_nor_a_refusal(setting, bonuses):
     program = f"""
+import numpy as np
 import blastodds as bo
+
+ARRAY = np.array([1, 2, 3])
 
 @bo.rule
 def rarely_off(dice, bonuses=(1, 2, 3), sides=1_000):

@@ -30,6 +30,7 @@ class Numbers(bo.Numbers):
     sizes: list[int] = (2, -1, 5)
     nobody: list[int] = ()
     limit: int | None = None
+    ward: bo.Chance | None = "1/3"
     share: bo.Chance = "57/100"
     word: str = "red"
     effect: bo.Table = bo.table("d3", {1: Effect.UNHURT, 2: Effect.PINNED, 3: Effect.KILLED})
@@ -135,6 +136,8 @@ COMPILES = {
     "sets whose order cannot tell": [
         "faces = dice.pool(5, 12)\nkinds = set(faces)\ns.total = max(faces.count(f) for f in set(faces))\n"
         "s.other = sum(1 for f in kinds if faces.count(f) == 2) + 4 * any(f > 11 for f in kinds)",
+        "halves = {f // 2 for f in dice.pool(5, 8) if f > 1}\ns.x = len(halves) + 8 * (3 in halves)\n"
+        "s.total += 8 * len({a + b for a in PAIR for b in dice.pool(2, 4)})",
     ],
     "searching and taking from a list": [
         "left = [dice.d(6) for _ in range(3)]\nwhile left:\n    roll = left.pop()\n    s.total += roll\n"
@@ -164,6 +167,7 @@ COMPILES = {
         "s.total += (dice.d(6) in n.sizes) + (3 not in s.marks) + n.sizes.index(5) + sum(s.marks[1:])",
         "for k, (size, mark) in enumerate(zip(n.sizes, s.marks)):\n    s.other += k * size * mark",
         "s.other += (1 if n.sizes else 2) + (not n.nobody) + (n.limit == 3) + (n.limit != dice.d(2))",
+        "if n.ward is not None:\n    s.total += dice.binomial(5, n.ward)",
     ],
     "constants": [
         "s.x += MIXED[dice.d(3) - 1] + [0, 0.25, 1][dice.d(3) - 1] + sum(MIXED) + GRID[dice.d(2) - 1][dice.d(2) - 1]",
@@ -222,6 +226,7 @@ DIFFERS = [
     ("s.x = sum(f / 10 for f in set(dice.pool(3, 20)))", "order of a set"),
     ("s.total = max((f for f in set(dice.pool(3, 20))), key=lambda f: f % 2)", "order of a set"),
     ("s.total = list(set([dice.d(20), dice.d(20)]))[0]", "order of a set"),
+    ("s.total = [f for f in {dice.d(20) for _ in range(3)}][0]", "order of a set"),
     ("s.total = (ARRAY[dice.d(6)] > 1) + (ARRAY[dice.d(6)] > 1)", "NumPy's True and False"),
     ("s.total = BYTES[dice.d(6)] // 2 + 1", "int8"),
     ("s.total = max(dice.d(6), 2, key=lambda k: -k)", "key="),
@@ -290,6 +295,7 @@ def test_a_typo_on_a_rare_roll_is_a_mistake_and_is_not_called_slow(line, words, 
         ("s.total = next(k for k in PAIR if dice.d(30) > 1)", "StopIteration"),
         ("s.total = HITS[1 + dice.d(999) // 999 * 5] > 0", "KeyError"),
         ("s.total = [dice.d(6)][dice.d(999) // 999]", "off the end"),
+        ("s.x = float(n.limit) if dice.d(999) == 1 else 0.0", "NoneType"),
         ("s.total = int(math.inf if dice.d(999) == 1 else 1.0) > 0", "infinity"),
     ],
 )

@@ -151,11 +151,6 @@ def from_front(builder: Any, index: Any, length: Any) -> Any:
     return builder.select(builder.icmp_signed("<", index, I64(0)), builder.add(index, length), index)
 
 
-def is_checked(context: Any) -> bool:
-    """Whether indices are. NUMBA_BOUNDSCHECK=0 must not turn a step's checks off."""
-    return bool(context.enable_boundscheck or context._boundscheck)  # noqa: SLF001
-
-
 def load(context: Any, builder: Any, layout: Layout, slot: Any, links: Any = None) -> Any:
     if isinstance(layout, Record):
         return links.follow(context, builder, layout, slot) if links and isinstance(layout, Link) else slot
@@ -239,7 +234,7 @@ def builtin(function: Any, *kinds: type, gives: Any) -> Callable[[Any], Any]:
 
 def _checked_item(context: Any, builder: Any, sig: Any, args: Any) -> Any:
     index = context.cast(builder, args[1], sig.args[1], types.int64)
-    if is_checked(context):
+    if context.enable_boundscheck:
         index = from_front(builder, index, length := builder.extract_value(args[0], 1))
         fault_if(context, builder, builder.icmp_unsigned(">=", index, length))
     return item(builder, sig.args[0].layout, args[0], index)
@@ -259,6 +254,12 @@ def _set_item(context: Any, builder: Any, sig: Any, args: Any) -> Any:
     slot = _checked_item(context, builder, sig, args)
     store(context, builder, sig.args[0].layout.of, slot, args[2], sig.args[2], "a field with a value for each row")
     return context.get_dummy_value()
+
+
+@builtin(float, types.Optional, gives=lambda maybe: types.float64 if isinstance(maybe.type, types.Number) else None)
+def _float_of_optional(context: Any, builder: Any, sig: Any, args: Any) -> Any:
+    """The cast faults on None. Numba's own `float` takes no number that may be None."""
+    return context.cast(builder, args[0], sig.args[0], types.float64)
 
 
 @builtin(len, ListType, gives=types.int64)

@@ -10,7 +10,7 @@ from types import FunctionType
 from typing import Any
 
 from cachetools import LRUCache
-from numba.core import codegen, compiler, errors, ir, postproc, typed_passes, untyped_passes
+from numba.core import codegen, compiler, config, errors, ir, postproc, typed_passes, untyped_passes
 from numba.core.compiler_machinery import register_pass
 from numba.core.registry import cpu_target
 
@@ -145,6 +145,7 @@ def _compile(function: FunctionType, kinds: tuple[Any, ...], room: int) -> Any:
     target = short_list_context(room) if room else cpu_target.target_context
     pipeline = _Pipeline(cpu_target.typing_context, target, Unoptimised(function.__name__), kinds, None, flags, {})
     _under_way[function] = room
+    setting, config.BOUNDSCHECK = config.BOUNDSCHECK, config.BOUNDSCHECK or None  # 0 would turn a step's checks off
     try:
         return pipeline.compile_ir(_rewritten(function, is_checked=flags.boundscheck))
     except Uncompilable as error:
@@ -157,6 +158,7 @@ def _compile(function: FunctionType, kinds: tuple[Any, ...], room: int) -> Any:
         raise _in_plain_words(error, place) from error
     finally:
         del _under_way[function]
+        config.BOUNDSCHECK = setting
 
 
 def _in_plain_words(error: Any, start: tuple[str, int]) -> Uncompilable:

@@ -19,7 +19,7 @@ from numba.cpython import slicing
 from blastodds.kernels.backends.native.jit import list_methods, plain_values
 from blastodds.kernels.backends.native.jit.helper_types import call
 from blastodds.kernels.backends.native.jit.markers import NEW_ROOM, TOO_LONG, NeedsHeap, mark, mark_if
-from blastodds.kernels.backends.native.jit.numba_types import I64, ListType, at, fault_if, from_front, is_checked
+from blastodds.kernels.backends.native.jit.numba_types import I64, ListType, at, fault_if, from_front
 from blastodds.kernels.backends.native.jit.plain_values import TEXT
 
 _POINTER = cgutils.voidptr_t
@@ -60,7 +60,7 @@ class _List:
 
     def place(self, index: Any) -> Any:
         index = from_front(self.b, index, length := self.length())
-        if is_checked(self.context):
+        if self.context.enable_boundscheck:
             fault_if(self.context, self.b, self.b.icmp_unsigned(">=", index, length))
         return index
 

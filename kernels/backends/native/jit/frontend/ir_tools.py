@@ -1,5 +1,6 @@
 """Small helpers for reading and editing Numba's IR."""
 
+import dis
 import operator
 from collections import Counter
 from collections.abc import Iterable, Iterator
@@ -22,6 +23,12 @@ class _Interpreter(interpreter.Interpreter):
             return self.current_scope.define(name, self.loc)
         return super().get(name)
 
+    def op_LIST_APPEND(self, inst: Any, target: str, value: str, appendvar: str, res: str) -> None:
+        """Or a set comprehension's SET_ADD, which `translated` has renamed."""
+        method = "add" if dis.opname[inst.opcode] == "SET_ADD" else "append"
+        self.store(ir.Expr.getattr(self.get(target), method, self.loc), appendvar)
+        self.store(ir.Expr.call(self.get(appendvar), (self.get(value),), (), self.loc), res)
+
     def _remove_unused_temporaries(self) -> None:
         """Numba's own loses the value of `(roll := …)`, which is stored and then used again."""
         unused = {name for name in self.assigner.unused_dests if name.startswith("$")}
@@ -41,6 +48,9 @@ def translated(function: Any) -> Any:
     code = bytecode.ByteCode(func_id)
     # `try` has been refused, so these only tidy up after a comprehension. Numba takes one with an `if` for a `try`.
     code.exception_entries = ()
+    for inst in code:
+        if inst.opname == "SET_ADD":  # Numba would look for the set at the top of the stack, where the iterator is
+            inst.opname = "LIST_APPEND"
     return _Interpreter(func_id).interpret(code)
 
 
