@@ -3,11 +3,10 @@
 So that no search hangs on one, a rule with a `while` first plays some trials in Python, with its lines counted.
 """
 
-import dis
 import sys
 from collections.abc import Mapping
-from functools import lru_cache
-from types import CodeType, FrameType, FunctionType
+from functools import partial
+from types import CodeType, FrameType
 from typing import Any
 
 from blastodds.kernels import job
@@ -29,29 +28,13 @@ class _Stop(BaseException):
     """Passes through the replay, which would report an Exception as the step's own fault."""
 
 
-@lru_cache(maxsize=1024)
-def _has_while(code: CodeType) -> bool:
-    """Whether it jumps back to anything but the head of a `for`."""
-    ops = list(dis.get_instructions(code))
-    heads = {op.offset for op in ops if op.opname in ("FOR_ITER", "EXTENDED_ARG")}
-    return any("JUMP_BACKWARD" in op.opname and op.argval not in heads for op in ops)
-
-
-class _Helpers(CodeWalk):
-    has_while = False
-
-    def function(self, function: FunctionType) -> None:
-        self.has_while |= _has_while(function.__code__)
-        super().function(function)
-
-
-def _can_run_away(rule: Rule) -> bool:
-    """Whether a step, or anything that it calls, has a `while` of the designer's."""
-
-    def reaches_while(function: FunctionType) -> bool:
-        return job.once((_Helpers, function), lambda: _Helpers(None, {"": function}).has_while)
-
-    return any(reaches_while(function) for _, function in designers_functions(rule.body, ()))
+def _whiles(rule: Rule) -> set[CodeType]:
+    """The designer's functions that have a `while`, among the steps and all that they call."""
+    found: set[CodeType] = set()
+    for _, function in designers_functions(rule.body, ()):
+        walk = job.once((CodeWalk, function), partial(CodeWalk, None, {"": function}))
+        found.update(*(code.whiles for code in walk.codes))
+    return found
 
 
 def runaway_with(rule: Rule, setting: Mapping[str, Any]) -> str:
@@ -64,16 +47,16 @@ def runaway_with(rule: Rule, setting: Mapping[str, Any]) -> str:
             return str(error) if isinstance(error, Runaway) else ""  # any other fault comes up when it is run
         return ""
 
-    is_watched = job.once((Runaway, rule), lambda: _can_run_away(rule) and not reason({}))
+    is_watched = job.once((Runaway, rule), lambda: _whiles(rule) and not reason({}))
     return job.once((Runaway, rule, repr(setting)), lambda: reason(setting)) if is_watched else ""
 
 
 def refuse_runaway(rule: Rule) -> Rule:
     plan = rule.plan()
-    if not _can_run_away(rule):
+    if not (whiles := _whiles(rule)):
         return rule
     before = sys.gettrace()
-    sys.settrace(_counter)
+    sys.settrace(partial(_counter, whiles))
     try:
         for trial in range(_TRIALS):
             Replay(plan, trial, 0, passes=20, telling=False)
@@ -84,7 +67,7 @@ def refuse_runaway(rule: Rule) -> Rule:
     return rule
 
 
-def _counter(frame: FrameType, *_: Any) -> Any:
+def _counter(whiles: set[CodeType], frame: FrameType, *_: Any) -> Any:
     lines = iter(range(_LINES))
 
     def count(*_: Any) -> Any:
@@ -92,4 +75,4 @@ def _counter(frame: FrameType, *_: Any) -> Any:
             raise _Stop(frame.f_code.co_name)
         return count
 
-    return count if _has_while(frame.f_code) else None
+    return count if frame.f_code in whiles else None

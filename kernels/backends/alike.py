@@ -106,12 +106,7 @@ def of_plan(plan: Plan) -> object | None:
     calls = calls_in(plan.body)
     if (read := _numbers_read(plan, calls, (table for call in calls for table in call.items))) is None:
         return None
-    shape = [
-        node
-        if isinstance(node, Call)
-        else (node.kind, node.count, node.depth, node.counts, node.endless, node.until is None, len(node.body))
-        for node in walk(plan.body)
-    ]
+    shape = [node if isinstance(node, Call) else node.outline for node in walk(plan.body)]
     return plan.state, *((slot.name, slot.resolution) for slot in plan.outcomes), *shape, read
 
 

@@ -15,7 +15,7 @@ from blastodds.kernels.model.bytecode import opens
 from blastodds.kernels.model.bytecode.prepare_inputs import row_classes
 from blastodds.kernels.model.bytecode.walk import CodeWalk, own_members
 from blastodds.kernels.model.paths import unrepeatable
-from blastodds.kernels.model.plan_nodes import Call, calls_in
+from blastodds.kernels.model.plan_nodes import Call, Planned, calls_in
 from blastodds.kernels.model.state import written_by_test
 from blastodds.kernels.model.step_errors import fault
 from blastodds.kernels.plan import Fields, Plan
@@ -28,16 +28,16 @@ _runs: Counter[str] = Counter()  # by fingerprint
 _refused: dict[str, str] = {}  # a change may have run its course, as when hit points reach 0, so refusals are kept
 
 
-def designers_calls(plan: Plan) -> list[Call]:
-    """The steps, tests and fire rolls in use."""
-    return [own for call in calls_in(plan.body) for own in (call.rolls if isinstance(call, FireCall) else [call])]
+def designers_calls(body: Sequence[Planned], *, idle: bool = False) -> list[Call]:
+    """The steps and tests, with the game's three rolls in place of a fire's own steps."""
+    return [own for call in calls_in(body, idle=idle) for own in (call.rolls if isinstance(call, FireCall) else [call])]
 
 
 class Guard:
     """Watches one run of a plan. `foreign` holds the steps to replay."""
 
     def __init__(self, plan: Plan) -> None:
-        calls, classes = designers_calls(plan), [plan.state, plan.variant.cls, *row_classes(plan.variant.cls)]
+        calls, classes = designers_calls(plan.body), [plan.state, plan.variant.cls, *row_classes(plan.variant.cls)]
         self._plan = plan
         self._held: dict[str, object] = {**own_members(classes), **plan.variant.objects}  # reached through n or s
         self._before: dict[Call, dict[str, str]] = {}

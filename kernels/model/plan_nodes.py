@@ -65,6 +65,11 @@ class Passes:
         """The result of its test that lets a trial make the pass."""
         return self.kind == "when"
 
+    @property
+    def outline(self) -> object:
+        """All that it does to a trial, apart from its test and its steps, which come after it in `walk`."""
+        return self.kind, self.count, self.depth, self.counts, self.endless, self.until is None, len(self.body)
+
     @cached_property
     def inside(self) -> list["Planned"]:
         """What `walk` finds in it."""

@@ -7,14 +7,12 @@ from typing import Any
 
 from blastodds.analysis.questions.check.probe import NO_EFFECT, Changes, Finding, Probe, far, near
 from blastodds.kernels.backends.outside import designers_calls
-from blastodds.kernels.fire.steps import FireCall
 from blastodds.kernels.model.bytecode.facts import facts_of
-from blastodds.kernels.model.bytecode.reach import reach
 from blastodds.kernels.model.bytecode.walk import is_designers
 from blastodds.kernels.model.kinds.rows import RowsKind
 from blastodds.kernels.model.number import Number
 from blastodds.kernels.model.numbers import Numbers
-from blastodds.kernels.model.plan_nodes import Call, Passes, walk
+from blastodds.kernels.model.plan_nodes import loops_in
 from blastodds.kernels.model.variant import Variant
 from blastodds.kernels.rule import Rule
 
@@ -25,7 +23,7 @@ _PAIRS = 100  # of options
 def idle(probe: Probe, *, only_if_set: bool = False) -> Iterator[Finding]:
     """With `only_if_set`, a rule whose code is all ours is searched only for the numbers that the designer gave."""
     rule = probe.rule
-    code = rule.variant.cls, *(call.function for call in designers_calls(rule.plan()))
+    code = rule.variant.cls, *(call.function for call in designers_calls(rule.plan().body))
     only_if_set &= not any(is_designers(one.__module__) for one in code)
     in_steps, in_any_step = _named_by_steps(rule)
     in_prepare, read = _named_by_prepare(rule), _read_by_prepare(rule)
@@ -108,18 +106,12 @@ def _named_by_steps(rule: Rule) -> tuple[set[str], set[str]]:
     """The names that steps and loops use: in those that run, and in any at all."""
     body = rule.plan().body
 
-    def names(nodes: Iterator[Call | Passes]) -> set[str]:
-        # A fire's own steps read no numbers: the game's rolls, which they call, do.
-        own = [one for node in nodes for one in (node.rolls if isinstance(node, FireCall) else [node])]
-        return set[str]().union(*(_names(rule, n.function) if isinstance(n, Call) else {n.over or ""} for n in own))
+    def names(*, idle: bool) -> set[str]:
+        read = (rule.numbers if call.reach.opaque else call.reach.loaded for call in designers_calls(body, idle=idle))
+        return {loop.over or "" for loop in loops_in(body, idle=idle)}.union(*read)
 
     per = {slot.per or "" for slot in rule.state._slots.values()}
-    return names(walk(body)) | per, names(walk(body, idle=True))
-
-
-def _names(rule: Rule, function: FunctionType) -> set[str]:
-    found = reach(function)
-    return set(rule.numbers) if found.opaque else set(found.loaded)
+    return names(idle=False) | per, names(idle=True)
 
 
 def _named_by_prepare(rule: Rule) -> set[str]:

@@ -24,7 +24,7 @@ from blastodds.kernels.errors import RuleError
 from blastodds.kernels.fire.steps import FireCall
 from blastodds.kernels.model.bytecode.reach import reach
 from blastodds.kernels.model.layout import Record
-from blastodds.kernels.model.plan_nodes import Call, Passes, Planned, walk
+from blastodds.kernels.model.plan_nodes import Call, Planned, loops_in, walk
 from blastodds.kernels.model.variant import Variant
 from blastodds.kernels.plan import Plan
 
@@ -54,7 +54,7 @@ def engine_code(module: ModuleType) -> Code:
 
 def _engine_kernels(plan: Plan) -> list[ModuleType]:
     """Those that it needs, the longest to compile first."""
-    compacts = any(isinstance(node, Passes) and compaction.is_worth_it(node, plan) for node in walk(plan.body))
+    compacts = any(compaction.is_worth_it(loop, plan) for loop in loops_in(plan.body))
     return [driver, *([fire_kernel] if plan.fire else []), *([compaction] if compacts else [])]
 
 
@@ -89,7 +89,7 @@ def builds(plan: Plan, outgrown: int = 0, *, idle: bool = False) -> Iterator[Bui
                     yield Build(test, step_shape(read_only, test.items, True, is_test=True, stays_if=node.stays_if))
                 yield from inside(node.body, masked or test is not None)
 
-    return inside(plan.body, any(isinstance(node, Passes) and node.endless for node in walk(plan.body, idle=True)))
+    return inside(plan.body, any(loop.endless for loop in loops_in(plan.body, idle=True)))
 
 
 class Kernel:
@@ -120,9 +120,7 @@ class Kernel:
     def form(self) -> object:
         """All that a program is laid out from. Two kernels of one form differ only in the values of their numbers."""
         nodes = [
-            (self.codes[node].address, node.key)
-            if isinstance(node, Call)
-            else (node.count, node.depth, node.counts, node.items is None, node.until is None, len(node.body))
+            (self.codes[node].address, node.key) if isinstance(node, Call) else node.outline
             for node in walk(self.plan.body)
         ]
         return self.plan.state, self.plan.rows, self.masks, self.narrow, nodes

@@ -24,7 +24,7 @@ from blastodds.kernels.backends.native.memory import (
     bits,
 )
 from blastodds.kernels.fire.steps import FireCall
-from blastodds.kernels.model.plan_nodes import Call, Passes, Planned, walk, writes
+from blastodds.kernels.model.plan_nodes import Call, Passes, Planned, loops_in, writes
 from blastodds.kernels.model.state import Slot
 
 _EVERY_TRIAL = np.ones(BLOCK, np.int32)
@@ -37,7 +37,7 @@ class Program:
 
     def __init__(self, kernel: Kernel, ops: list[dict[str, Any]]) -> None:
         self.kernel, self.plan, self.ops = kernel, kernel.plan, ops
-        self.endless = [node for node in walk(self.plan.body) if isinstance(node, Passes) and node.endless]
+        self.endless = [loop for loop in loops_in(self.plan.body) if loop.endless]
         self._columns = aligned((FIELDS + len(self.plan.slots)) * STRIDE).reshape(-1, STRIDE)
         self._rows = aligned(sum(self.plan.rows.values()) * STRIDE)
         self.live, self.stuck = self._columns[LIVE].view(np.int32)[:BLOCK], self._columns[STUCK, :BLOCK]
@@ -131,7 +131,7 @@ class Program:
         self.round_pass(loop, -1)
         if loop.counts:
             self.op(driver.WIDEN, to=self.fields[loop.counts], narrow=self.live, value=-1)
-        has_tests = any(isinstance(node, Passes) and node.count and node.until for node in walk(loop.body))
+        has_tests = any(inner.count and inner.until for inner in loops_in(loop.body))
         inside = self._copy_flags(aligned(BLOCK, np.int32), self.live) if loop.until and has_tests else in_play
         self._add_ops(loop.body, depth + 1, items + (loop.items is not None), inside)
         self.round_pass(loop, 1)

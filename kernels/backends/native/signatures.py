@@ -7,7 +7,7 @@ from blastodds.kernels.backends.native.sizes import NUMBERS, SMALL
 from blastodds.kernels.dice.stream import Dice
 from blastodds.kernels.fire.pieces import Blaze
 from blastodds.kernels.model.layout import Many, Record, shared
-from blastodds.kernels.model.plan_nodes import Passes, walk
+from blastodds.kernels.model.plan_nodes import loops_in
 from blastodds.kernels.plan import Plan
 
 DICE = Record("Dice", (("_counter", "int"), ("_salt", "int")), Dice, writable=True)
@@ -35,7 +35,7 @@ class RollShape(NamedTuple):
 
 def narrow_fields(plan: Plan, outgrown: int) -> tuple[str, ...]:
     """The whole numbers and flags that begin small, except those that the driver or the fire's kernel sets."""
-    wide = {node.counts for node in walk(plan.body, idle=True) if isinstance(node, Passes)}
+    wide = {loop.counts for loop in loops_in(plan.body, idle=True)}
     wide |= set(Blaze.__annotations__ if plan.fire else ())
     small = (name for name, slot in plan.slots.items() if slot.type != "float" and abs(slot.default) < SMALL)
     return () if outgrown & NUMBERS else tuple(name for name in small if name not in wide)

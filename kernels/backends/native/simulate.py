@@ -19,7 +19,7 @@ from blastodds.kernels.backends.native.memory import BLOCK
 from blastodds.kernels.backends.native.program import Program
 from blastodds.kernels.backends.native.sizes import again_if_outgrown
 from blastodds.kernels.backends.native.threads import share_out
-from blastodds.kernels.model.plan_nodes import Passes, Planned, bearing_on, walk
+from blastodds.kernels.model.plan_nodes import Passes, Planned, bearing_on, loops_in
 from blastodds.kernels.model.state import Slot
 from blastodds.kernels.model.tally import CUT_OFF, FINISHED, NEVER_ENDS, Tally
 from blastodds.kernels.plan import Plan
@@ -176,7 +176,7 @@ def chunk_for(plans: Sequence[Plan], trials: int, threads: int | None) -> int:
     """Whole blocks: few enough that the threads end together, and enough that handing them out costs nothing."""
     if any(plan.fire for plan in plans):
         most = 16
-    elif any(isinstance(node, Passes) and node.endless for plan in plans for node in walk(plan.body)):
+    elif any(loop.endless for plan in plans for loop in loops_in(plan.body)):
         most = 256
     elif threads == 1 and job.of_worker():
         return trials  # between chunks, a sweep's thread would wait for the GIL

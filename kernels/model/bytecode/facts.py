@@ -21,12 +21,16 @@ class CodeFacts:
     imports: tuple[str, ...]
     texts: frozenset[str]  # constants, which may name an attribute or a file
     catches: bool  # it has a `try` or a `with`
+    whiles: frozenset[CodeType]  # the function and those inside it, if they have a `while`
 
 
 @lru_cache(maxsize=4096)
 def facts_of(code: CodeType) -> CodeFacts:
     inner = [facts_of(constant) for constant in code.co_consts if isinstance(constant, CodeType)]
-    ops = [op for op in dis.get_instructions(code) if op.opname != "EXTENDED_ARG"]
+    ops = list(dis.get_instructions(code))
+    heads_of_for = {op.offset for op in ops if op.opname in ("FOR_ITER", "EXTENDED_ARG")}
+    has_while = any("JUMP_BACKWARD" in op.opname and op.argval not in heads_of_for for op in ops)
+    ops = [op for op in ops if op.opname != "EXTENDED_ARG"]
     loaded, stored, added = set(), set(), set()
     for at, op in enumerate(ops):
         if op.opname in ("LOAD_ATTR", "LOAD_METHOD") and ops[at - 1].opname != "COPY":
@@ -59,6 +63,7 @@ def facts_of(code: CodeType) -> CodeFacts:
         named("IMPORT_NAME") + tuple(name for c in inner for name in c.imports),
         frozenset(text for text in code.co_consts if isinstance(text, str)).union(*(c.texts for c in inner)),
         bool(named("PUSH_EXC_INFO")) or any(c.catches for c in inner),
+        frozenset([code] if has_while else ()).union(*(c.whiles for c in inner)),
     )
 
 

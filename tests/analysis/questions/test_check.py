@@ -189,6 +189,21 @@ def test_a_while_loop_with_no_way_out_does_not_hang(method):
     assert found(wait.using(need=7), "never ends", method=method)
 
 
+def test_a_while_loop_with_no_way_out_is_found_in_an_inner_function():
+    @bo.rule
+    def wait(dice, need=7):
+        def rolls():
+            count = 1
+            while dice.d(6) < need:
+                count += 1
+            return count
+
+        return rolls() + rolls()
+
+    (warning,) = found(wait, "never ends")
+    assert 'The while loop in "rolls"' in str(warning)
+
+
 def test_a_range_that_we_choose_passes_over_a_while_loop_with_no_way_out():
     @bo.rule
     def explode(dice, sides=bo.stated(3, low=1), bonus=0):  # noqa: B008
