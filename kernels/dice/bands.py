@@ -28,6 +28,7 @@ _UP = r"\+|(?:or|and|&) (?:more|higher|over|above|greater|up)"
 _DOWN = r"-|(?:or|and|&) (?:less|lower|under|below|fewer)"
 _SPANS = (
     (r"(N)(?:\.0)?", lambda only: (only, only)),
+    (r"(-\d{1,15})-(-\d{1,15})", lambda low, high: (low, high)),  # the second mark is a minus, not part of a long dash
     (r"(N) ?(?:--?|~|\.\.\.?|…|to) ?(N)", lambda low, high: (low, high)),
     (rf"(?:(N) ?(?:{_UP})|(?:>=|≥|at least) ?(N))", lambda low: (low, math.inf)),
     (rf"(?:(N) ?(?:{_DOWN})|(?:<=|≤|up to|at most) ?(N))", lambda high: (-math.inf, high)),

@@ -128,6 +128,9 @@ class Switches(GridAnswer):
 
     @property
     def sentences(self) -> list[str]:
+        return [*self._findings(), *self.run.shortfall]
+
+    def _findings(self) -> list[str]:
         axis, names = self.cells.axes[0], listed(self.labels)
         taken = list(map(str, dict.fromkeys(self._bests.values())))
         if best := self._throughout:

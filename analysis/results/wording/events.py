@@ -33,7 +33,7 @@ def in_words(measure: str, rule: Rule, called: Mapping[str, str] | None = None) 
             return found[0]
         amount = _AMOUNTS[symbol].format(number)
         if names[name] in ("total", "result"):
-            return f"a {names[name]} of {amount.removeprefix('exactly ')}"
+            return f"a {names[name]} {'' if symbol in ('<', '>', '!=') else 'of '}{amount.removeprefix('exactly ')}"
         return f"{'no' if amount == 'exactly 0' else amount} {names[name]}"
 
     return _PEOPLE.get(measure) or spoken(_COMPARED.sub(said, measure))

@@ -269,6 +269,13 @@ def test_zero_stays_zero_where_the_top_has_a_row():
     assert bo.table("d10", {"1-9": 0, 0: 1})[10] == 1
 
 
+@pytest.mark.parametrize("typed", ["-3--1", "−3–−1", "-3 - -1", "-3 to -1"])
+def test_a_row_between_two_negative_rolls(typed):
+    """A D6 less 4 is below 0 on 1 to 3."""
+    table = {"roll": "d6 - 4", "rows": {typed: "killed", "0+": "unhurt"}}
+    assert bo.odds(bo.load("generic.blast").using(hit=1, effect=table)).mean("enemy_casualties").value == 1 / 2
+
+
 def test_every_dash():
     dashes = [chr(code) for code in range(0x11000) if unicodedata.category(chr(code)) == "Pd"]
     for dash in *dashes, "−", "~":
