@@ -53,7 +53,7 @@ def test_any_encoding_and_line_end(tmp_path, encoding, line_end):
     path = tmp_path / "squad.csv"
     mark = "\ufeff" if encoding.endswith(("le", "be")) else ""
     path.write_bytes((mark + CSV.replace("\n", line_end)).encode(encoding))
-    assert lines(str(path)) == [("squad.csv, row 2", SQUAD[0]), ("squad.csv, row 3", SQUAD[1])]
+    assert [line[:2] for line in lines(str(path))] == [("squad.csv, row 2", SQUAD[0]), ("squad.csv, row 3", SQUAD[1])]
 
 
 def test_files_that_cannot_be_read_are_named(tmp_path, monkeypatch):
@@ -168,7 +168,7 @@ def test_empty_rows_and_columns_do_not_count_toward_the_limits():
 def test_finds_the_table_in_a_workbook(tmp_path):
     rows = [["Squad", datetime.date(2024, 3, 2)], [], [None, "X", "In cover"], [None, 1.5, True], [None, 2]]
     path = workbook(tmp_path, Notes=[["Name"], ["=1+1"]], Squad=rows)
-    assert lines(path)[0] == ('squad.xlsx, sheet "Squad", row 4', {"x": 1.5, "in_cover": True})
+    assert lines(path)[0][:2] == ('squad.xlsx, sheet "Squad", row 4', {"x": 1.5, "in_cover": True})
     book = openpyxl.load_workbook(path)
     book["Squad"].merge_cells("C4:C5")
     book.save(path)
