@@ -219,10 +219,10 @@ class Replay:
             source, target = (int(ground.keys[pieces[end].index]) for end in (0, -1))
             its_key = self._key + stream(key, position(roll, source, target))
             dice = (Telling if self._telling else Dice)(its_key, self._trial)
-            result = fire.roll(call.rolls, roll, dice, pieces)
+            result = fire.roll(call.rolls, dice, roll, *pieces)
             if call.rolls[roll] in self._guard.foreign:
                 self._guard.check_repeats(
-                    call.rolls[roll], result, lambda: fire.roll(call.rolls, roll, Dice(its_key, self._trial), pieces)
+                    call.rolls[roll], result, lambda: fire.roll(call.rolls, Dice(its_key, self._trial), roll, *pieces)
                 )
             if isinstance(dice, Telling) and (dice.told or roll != TRIES or result):
                 labels = [ground.label(piece.index) for piece in pieces]

@@ -8,6 +8,8 @@ fuel. A negative strength means that it does not catch, or goes out.
 import math
 from collections import Counter
 from collections.abc import Callable, Mapping
+from contextlib import suppress
+from functools import partial
 from itertools import product
 from typing import TYPE_CHECKING, Any
 
@@ -15,6 +17,7 @@ from blastodds.kernels.dice.branching import Branching
 from blastodds.kernels.errors import NotExact, RuleError, shown
 from blastodds.kernels.fire.pieces import FRESH, MOST, OUT, SPENT, Blaze, Piece
 from blastodds.kernels.inputs.values import is_flag
+from blastodds.kernels.model.paths import in_lowest_terms
 
 if TYPE_CHECKING:
     from blastodds.kernels.fire.ground import Ground
@@ -45,11 +48,10 @@ class Burning:
         self.ground, self._goal = ground, frozenset(ground.goal)
         self.fires: list[Fire] = [{}]
         self._numbers: dict[frozenset[tuple[int, Flame]], int] = {frozenset(): 0}
-        self._ways: dict[int, tuple[list[tuple[Fire, int]], int]] = {}
 
     def begin(self, s: Blaze) -> None:
         kinds = (self.ground.kinds[kind] for kind in self.ground.kind_of[self.ground.lit])
-        self._change(s, {piece: (one.strength, one.fuel) for piece, one in zip(self.ground.lit, kinds, strict=True)})
+        self.change(s, {piece: (one.strength, one.fuel) for piece, one in zip(self.ground.lit, kinds, strict=True)})
 
     def look(self, s: Blaze, piece: int) -> None:
         s.strength = max(self.fires[s._fire].get(piece, (OUT,))[0], OUT)
@@ -59,38 +61,35 @@ class Burning:
         if piece >= 0:
             was, strength = self._piece(self.fires[s._fire], piece), strength_of(s.strength)
             if was.strength >= 0 or (strength >= 0 and was.strength != SPENT):
-                self._change(s, {piece: (strength, was.fuel)})
+                self.change(s, {piece: (strength, was.fuel)})
 
     def turn(self, s: Blaze, ask: Ask) -> None:
         fire = self.fires[s._fire]
         after = {piece: self._next(fire, piece, ask) for piece in self._at_stake(fire)}
-        self._change(s, {piece: flame for piece, flame in after.items() if flame})
+        self.change(s, {piece: flame for piece, flame in after.items() if flame})
 
-    def every_turn(self, s: Blaze, dice: Branching, ask: Ask) -> None:
-        """A turn under dice that take every path. Here `ask` takes the dice first."""
-        if s._fire not in self._ways:
-            self._ways[s._fire] = self._every_way(self.fires[s._fire], ask)
-        self._change(s, dice.branch(*self._ways[s._fire]))
+    def every_way(self, ask: Ask, number: int) -> tuple[list[tuple[Fire, int]], int]:
+        """Each change that a turn may make to this fire, with its weight; and their total. `ask` takes the dice first.
 
-    def _every_way(self, fire: Fire, ask: Ask) -> tuple[list[tuple[Fire, int]], int]:
-        """Pieces roll apart from each other, so each is walked alone and the results are multiplied out."""
+        Pieces roll apart from each other, so each is walked alone and the results are multiplied out.
+        """
+        fire, total = self.fires[number], 1
         each: list[list[tuple[int, Flame | None, int]]] = []
         for piece in self._at_stake(fire):
-            dice, paths = Branching(), Counter[tuple[Flame | None, int]]()
+            dice, chances = Branching(), []
             for path, _ in enumerate(dice.paths()):
                 _at_most(path)
-                flame = self._next(fire, piece, lambda *roll: ask(dice, *roll))  # noqa: B023 (used at once)
-                paths[flame, dice.total] += dice.weight
-            total, weights = math.lcm(*(total for _, total in paths)), Counter[Flame | None]()
-            for (flame, out_of), weight in paths.items():
-                weights[flame] += weight * (total // out_of)
+                with suppress(Branching.Negligible):
+                    chances.append((self._next(fire, piece, partial(ask, dice)), dice.weight, dice.total))
+            weights, out_of = in_lowest_terms(chances)
+            total *= out_of
             each.append([(piece, flame, weight) for flame, weight in weights.items()])
             _at_most(math.prod(map(len, each)))
         ways: list[tuple[Fire, int]] = [
             ({piece: flame for piece, flame, _ in way if flame}, math.prod(weight for *_, weight in way))
             for way in product(*each)
         ]
-        return ways, sum(weight for _, weight in ways)
+        return ways, total
 
     def _piece(self, fire: Fire, piece: int) -> Piece:
         return self.ground.piece(piece, *fire.get(piece, ()))
@@ -113,7 +112,7 @@ class Burning:
         strength = strength_of(ask(CATCHES, piece))
         return (strength, piece.fuel) if strength >= 0 else None
 
-    def _change(self, s: Blaze, changes: Fire) -> None:
+    def change(self, s: Blaze, changes: Fire) -> None:
         before = self.fires[s._fire]
         flips = Counter((before.get(piece, (FRESH,))[0] >= 0, flame[0] >= 0) for piece, flame in changes.items())
         s.burnt += len(changes.keys() - before.keys())

@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 from enum import IntEnum, auto
+from functools import cache, partial
 from types import FunctionType
 from typing import Any, cast
 
@@ -53,12 +54,15 @@ class FireSteps:
         return _call(lit, _FIRE, _CHANGED, action=FireAction.BEGIN)
 
     def turn(self, rolls: tuple[Call, ...], items: tuple[str | None, ...], key: int) -> FireCall:
+        every_way = cache(partial(self.burning.every_way, partial(self.roll, rolls)))
+
         def spread(dice: Any, n: Any, s: Blaze, *_: Any) -> None:
-            self.burning.every_turn(s, dice, lambda dice, roll, *pieces: self.roll(rolls, roll, dice, pieces))
+            """For dice that take every path. A replay makes the rolls one by one."""
+            self.burning.change(s, dice.branch(*every_way(s._fire)))
 
         return _call(spread, _FIRE, _CHANGED, items=items, key=key, action=FireAction.TURN, rolls=rolls)
 
-    def roll(self, rolls: tuple[Call, ...], roll: int, dice: Any, pieces: tuple[Any, ...]) -> int:
+    def roll(self, rolls: tuple[Call, ...], dice: Any, roll: int, *pieces: Any) -> int:
         with blamed_on(rolls[roll].what):
             result = rolls[roll].function(dice, self.n, *pieces)
             return bool(result) if roll == TRIES else strength_of(result)

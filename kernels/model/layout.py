@@ -60,9 +60,7 @@ class Record:
 
     def slot(self, name: str) -> int:
         """The first slot of a field that it is known to have."""
-        found = self.place(name)
-        assert found
-        return found[0]
+        return self.places[name][0]
 
 
 @dataclass(frozen=True, eq=False)
