@@ -2,7 +2,6 @@
 
 import gc
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from contextlib import contextmanager
 from functools import lru_cache, partial
 from types import ModuleType
 from typing import Any, NamedTuple
@@ -136,8 +135,7 @@ class Kernel:
 
         self._announce()
         kernels = [module for module in _engine_kernels(self.plan) if not cache.has(_engine_key(module))]
-        with _without_collecting():
-            compile_all(kernels, [partial(self._compiled, build) for build in missing])
+        _compiling(lambda: compile_all(kernels, [partial(self._compiled, build) for build in missing]))
 
     def _compiled(self, build: Build) -> Code | None:
         """None if it cannot be compiled, and `_failed` then says why."""
@@ -211,13 +209,17 @@ class Kernel:
                 self._send_to_python(call, Uncompilable(_DISAGREES))
 
 
-@contextmanager
-def _without_collecting() -> Iterator[None]:
-    """Numba makes so many objects that looking for garbage among them takes a quarter of its time."""
+def _compiling(work: Callable[[], None]) -> None:
+    """Numba makes so many objects that looking for garbage among them would take a quarter of its time."""
     was_on = gc.isenabled()
     gc.disable()
     try:
-        yield
+        work()
     finally:
         if was_on:
             gc.enable()
+
+
+# Python keeps its frames in 16 kB chunks, and asks the system for one each time that a call crosses an edge. In Numba's
+# deep recursion that takes a tenth of the time. A frame of just over 512 kB gets a chunk of 1 MB, with room for it all.
+_compiling.__code__ = _compiling.__code__.replace(co_stacksize=1 << 16)
