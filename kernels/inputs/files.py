@@ -35,7 +35,7 @@ def read_bytes(path: Path, *, is_input: bool = True) -> bytes:
 
 
 def read_text(path: Path, *, is_input: bool = True) -> str:
-    """The text of a file in UTF-8 or Windows-1252, or in the encoding that its byte-order mark names."""
+    """The text of a UTF-8, UTF-16 or Windows-1252 file, with plain line ends."""
     from bs4 import UnicodeDammit
 
     if not (data := read_bytes(path, is_input=is_input)):

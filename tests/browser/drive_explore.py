@@ -79,7 +79,7 @@ def run_cell(page, number):
 
 def unfolded(page, name):
     """A number's drop-down, with its group opened."""
-    menu = page.get_by_label(name)
+    menu = page.get_by_label(name, exact=True)
     if not menu.is_visible():
         page.locator(".jupyter-widget-Collapse").filter(has=menu).locator(".jupyter-widget-Collapse-header").click()
     return menu
@@ -93,7 +93,7 @@ def test_explore_follows_its_controls_and_hands_back_the_variant(address, page, 
     expect(chart).to_be_visible()
     first = chart.get_attribute("src")
 
-    skill = page.locator(".widget-slider").filter(has=page.get_by_text("thrower's BS"))
+    skill = page.locator(".widget-slider").filter(has=page.get_by_text("Thrower's BS", exact=True))
     track = skill.locator(".noUi-target").bounding_box()
     page.mouse.click(track["x"] + 0.8 * track["width"], track["y"] + track["height"] / 2)
     expect(output).to_contain_text("rule.using(skill=8)")
@@ -101,13 +101,13 @@ def test_explore_follows_its_controls_and_hands_back_the_variant(address, page, 
     assert chart.evaluate("image => image.decode().then(() => image.naturalWidth)") > 300
 
     expect(output).to_contain_text(re.compile(r"Guesses: \d+ numbers, 1 changed"))
-    unfolded(page, "thrower's move").select_option(label="double")
+    unfolded(page, "Thrower's move").select_option(label="double")
     expect(page.get_by_role("alert").filter(has_text="the range is 4 in")).to_be_visible()
     expect(chart).to_be_hidden()
     page.screenshot(path=shots / "explore-forbidden.png")
 
-    unfolded(page, "thrower's move").select_option(label="advanced")
-    unfolded(page, "enemy's reaction").select_option(label="dive")
+    unfolded(page, "Thrower's move").select_option(label="advanced")
+    unfolded(page, "Enemy's reaction").select_option(label="dive")
     expect(output).to_contain_text("reaction='dive'")
     expect(output).not_to_contain_text("the range is")
     run_cell(page, 1)
@@ -138,7 +138,7 @@ def test_time_a_redraw(address, page, capsys):
     expect(page.locator("#jp-main-statusbar")).to_contain_text("Idle")
     run_cell(page, 0)
     expect(page.locator("img.widget-image")).to_be_visible()
-    menu = unfolded(page, "enemy's reaction")
+    menu = unfolded(page, "Enemy's reaction")
     times = [menu.evaluate(REDRAW, choice) for choice in [1, 2, 3, 0] * 4][4:]  # the first round may compile
     expect(page.locator(".jp-OutputArea-output .widget-hbox").first).not_to_contain_text("rule.using")
     with capsys.disabled():

@@ -10,6 +10,7 @@ from games_of_choice import BLIND, IN_TURN, ODD_FIRST, REROLLING, fingers
 import blastodds as bo
 from blastodds import Study
 from blastodds.cli.main import main
+from blastodds.reports.charts import drawing
 
 DUEL = bo.load("d6 + edge - guard").wanting(you="total", them="-total")
 PICKED = DUEL.picking("you", edge=[0, 2]).picking("them", guard=[0, 1])
@@ -116,10 +117,9 @@ def test_solve_finds_where_the_best_option_changes():
 @pytest.mark.parametrize(("rule", "kinds"), [(REROLLING, ["plan", "options"]), (BLIND, ["payoffs", "options"])])
 def test_its_charts(rule, kinds):
     found = bo.best_play(rule)
-    with pytest.raises(bo.RuleError, match=f"{', '.join(kinds)} or best_option"):
-        found.plot("pie")
+    assert drawing.kinds(found) == [*kinds, "best_option"]
     for kind in kinds:
-        assert found.plot(kind).has_data()
+        assert "<svg" in drawing.svg(found, kind)
 
 
 def test_a_rule_with_picks_is_written_as_a_study_that_gives_it_again(tmp_path):

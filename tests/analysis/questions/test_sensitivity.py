@@ -40,7 +40,7 @@ def test_up_and_down_are_separate_and_ranked():
     found = bo.sensitivity(volley)
     assert list(found.frame.number.unique()) == list(WORTH)
     assert list(found.frame.step) == [-1, 1, -1, 1, -0.1, 0.1, -1, 1, -1, 1]
-    assert list(found.frame.difference) == pytest.approx(list(chain(*WORTH.values())), abs=1e-15, nan_ok=True)
+    assert list(found.frame.difference) == pytest.approx(list(chain(*WORTH.values())), abs=0, nan_ok=True)
     assert "most with shots" in found.verdict
     assert "at least 1" in found.frame.forbidden[0]
 

@@ -13,6 +13,7 @@ from hypothesis import strategies as st
 
 from blastodds import RuleError
 from blastodds.kernels import limits
+from blastodds.kernels.inputs.files import read_text
 from blastodds.kernels.inputs.tables.headings import Columns
 from blastodds.kernels.inputs.tables.lookups import read_pairs
 from blastodds.kernels.inputs.tables.reader import read
@@ -51,8 +52,8 @@ def workbook(folder, **sheets):
 @pytest.mark.parametrize("line_end", ["\n", "\r\n", "\r"])
 def test_any_encoding_and_line_end(tmp_path, encoding, line_end):
     path = tmp_path / "squad.csv"
-    mark = "\ufeff" if encoding.endswith(("le", "be")) else ""
-    path.write_bytes((mark + CSV.replace("\n", line_end)).encode(encoding))
+    path.write_bytes(CSV.replace("\n", line_end).encode(encoding))
+    assert read_text(path) == CSV
     assert [line[:2] for line in lines(str(path))] == [("squad.csv, row 2", SQUAD[0]), ("squad.csv, row 3", SQUAD[1])]
 
 
@@ -110,6 +111,8 @@ def test_python_data():
         assert cells(source) == [{"name": "A", "x": 1.5, "y": 0}, {"name": "B", "y": 2}]
         assert lines(source)[1].where == "figures, row 2"
     assert cells({"x": [], "y": []}) == []
+    with pytest.raises(RuleError, match="figures is empty"):
+        cells([])
 
 
 def test_rows_are_numbered_as_in_a_spreadsheet(tmp_path):
