@@ -7,8 +7,7 @@ from blastodds.analysis.results.runner import Runner
 def simulated_again(result: Result, trials: int) -> Result:
     """The first so many trials of the result's seed, even if it is exact."""
     runner = Runner.like(result.run).but(method="simulate", trials=trials)
-    result.replay_mixture()  # which refuses a rule that has since been edited
-    (again,) = runner.played([result.rule])
+    (again,) = runner.played([result.rule], mixtures=[result.replay_mixture()])
     again.condition = result.condition
     return again
 

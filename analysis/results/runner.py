@@ -2,7 +2,7 @@
 
 import copy
 import math
-from collections.abc import Callable, Collection, Generator, Iterable, Iterator, Sequence
+from collections.abc import Callable, Generator, Iterable, Iterator, Sequence
 from contextlib import closing
 from dataclasses import replace
 from typing import Any, Self, TypeVar, Unpack
@@ -119,10 +119,10 @@ class Runner:
         return self.played([settled(rule, self) for rule in rules], figures)
 
     def played(
-        self, rules: Sequence[Rule], figures: Figures = _every_mean, only: Collection[str] | None = None
+        self, rules: Sequence[Rule], figures: Figures = _every_mean, mixtures: Sequence[Mixture] = ()
     ) -> list[Result]:
-        """The same for rules whose picks have been made, and perhaps for `only` some outcomes."""
-        mixtures = [mixture_of(rule) if only is None else mixture_of(rule).only(only) for rule in rules]
+        """The same for rules whose picks have been made. `mixtures` are what to run, if the caller has them."""
+        mixtures = mixtures or [mixture_of(rule) for rule in rules]
 
         def read(tallies: Iterable[Tally], run: Run) -> list[Result]:
             each = zip(rules, mixtures, tallies, strict=True)
@@ -150,9 +150,11 @@ class Runner:
         """
         rule = rule.playing_for(measures[0].text) if measures else rule
         rule = settled(rule.watching(*(one.text for one in measures)), self)
-        read = {slot.name for one in measures for slot in Reader(one, rule).slots} if alone else None
+        mixture = mixture_of(rule)
+        if alone and not is_notation(rule):
+            mixture = mixture.only({slot.name for one in measures for slot in Reader(one, rule).slots})
         figures: Figures = (lambda found: map(found[0].mean, measures)) if measures else _every_mean
-        return self.played([rule], figures, None if is_notation(rule) else read)[0]
+        return self.played([rule], figures, [mixture])[0]
 
     def result(self, rule: Rule, *measures: Measure, alone: bool = False) -> Result:
         """The same, kept for the next time that it is asked for."""

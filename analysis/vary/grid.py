@@ -6,6 +6,7 @@ from collections.abc import Callable, Generator, Iterable, Iterator, Sequence
 from contextlib import closing, suppress
 from dataclasses import replace
 from itertools import chain, product, repeat
+from weakref import WeakKeyDictionary
 
 from blastodds.analysis.results.odds import Result
 from blastodds.analysis.results.rounds import race
@@ -58,7 +59,7 @@ class Cells:
         self._alone = alone
         self.method = "exact" if runner.is_exact else "simulate"
         self.found: dict[Cell, Found] = {}
-        self._means: dict[tuple[Result, Measure], Estimate] = {}
+        self._means = WeakKeyDictionary[Result, dict[Measure, Estimate]]()  # a result that is replaced is let go
         sizes = " × ".join(f"{len(axis.keys):,}" for axis in axes)
         limits.at_most(f"The number of cells ({sizes})", math.prod(len(axis.keys) for axis in axes), limits.SWEEP_CELLS)
         allowed = next((variant for variant in map(self.variant, self.grid()) if isinstance(variant, Rule)), None)
@@ -114,10 +115,11 @@ class Cells:
         """Of what a cell gave, on these dice or on others."""
         if isinstance(found, str):
             return Estimate.missing("forbidden", Reason.FORBIDDEN)
-        if (found, measure) not in self._means:
+        means = self._means.setdefault(found, {})
+        if measure not in means:
             reader = next((one for one in self.readers if one.measure == measure and one.fits_any_variant), None)
-            self._means[found, measure] = reader.estimate(found.tally) if reader else found.mean(measure)
-        return self._means[found, measure]
+            means[measure] = reader.estimate(found.tally) if reader else found.mean(measure)
+        return means[measure]
 
     @property
     def run(self) -> Run:

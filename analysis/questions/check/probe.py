@@ -7,6 +7,7 @@ from functools import cached_property
 from typing import Any
 
 from blastodds.analysis.results.odds import Result
+from blastodds.analysis.results.play.mixture import Mixture
 from blastodds.analysis.results.play.picked import picks_made
 from blastodds.analysis.results.play.picks import settled
 from blastodds.analysis.results.run import Run
@@ -117,8 +118,9 @@ class Probe:
             except NotExact:
                 self._budget -= work * _EXACT_STEPS
                 raise
-        (result,) = (self._close_look if close else self.glance).played([rule])
-        self._budget -= int(result.run.trials * engines.cost(rule.plan()) * (1 + result.cut_off * limits.PASSES / 8))
+        plan = rule.plan()
+        (result,) = (self._close_look if close else self.glance).played([rule], mixtures=[Mixture.of(plan)])
+        self._budget -= int(result.run.trials * engines.cost(plan) * (1 + result.cut_off * limits.PASSES / 8))
         return result
 
     def variant(self, changes: Changes) -> Rule | None:
