@@ -15,7 +15,7 @@ from blastodds.kernels.geometry.grids import Cell, Grid, Point
 from blastodds.kernels.inputs.values import Choice
 from blastodds.kernels.model.figures import Caught, Figure, Side
 from blastodds.kernels.model.numbers import Row
-from blastodds.kernels.model.plan_nodes import Call, walk, writes
+from blastodds.kernels.model.plan_nodes import calls_in, writes
 from blastodds.kernels.model.roles import Harm
 from blastodds.kernels.plan import Plan
 from blastodds.kernels.rule import Rule
@@ -104,7 +104,7 @@ class Board:
     @cached_property
     def landing(self) -> tuple[str, str] | None:
         """The fields of the state that say where the shot came down, east and north."""
-        fields, slots = (self._roles["x"], self._roles["y"]), self._rule.state._slots
+        fields, slots = (self._roles["x"], self._roles["y"]), self._rule.slots
         return fields if self._is_thrown and all(name in slots and not slots[name].per for name in fields) else None
 
     @cached_property
@@ -112,8 +112,7 @@ class Board:
         """False if the steps that would land a shot are all switched off."""
         if self._plan is None or self._roles["x"] in writes(self._plan.body):
             return True
-        steps = (node for node in walk(self._plan.body, idle=True) if isinstance(node, Call))
-        return not any(self._roles["x"] in step.writes for step in steps)
+        return not any(self._roles["x"] in step.writes for step in calls_in(self._plan.body, idle=True))
 
     @property
     def radius(self) -> float:

@@ -95,9 +95,10 @@ class Guard:
 
     def unrepeatable(self, call: Call) -> RuleError:
         self.check_unchanged()  # that names the cause, if it can
+        error = unrepeatable(call)
         if call in self._before:
-            _refused[repr(self._before[call])] = str(unrepeatable(call))
-        return unrepeatable(call)
+            _refused[repr(self._before[call])] = str(error)
+        return error
 
     def tested(self, test: Call, fields: Fields, items: Sequence[Any]) -> bool:
         """Whether a loop's test holds for a state with these fields."""

@@ -11,7 +11,7 @@ import math
 from abc import ABC, abstractmethod
 from dataclasses import dataclass
 
-from blastodds.kernels.errors import RuleError, shown, suggestion
+from blastodds.kernels.errors import RuleError, refuse_unknown, shown
 
 Cell = tuple[int, int]
 Point = tuple[float, float]
@@ -168,8 +168,7 @@ class Hexes(Grid):
     layout: str = "odd_rows"
 
     def __post_init__(self) -> None:
-        if self.layout not in _LAYOUTS:
-            raise RuleError(f"There is no hex layout {shown(self.layout)}. {suggestion(self.layout, _LAYOUTS)}")
+        refuse_unknown("There is no hex layout", self.layout, among=_LAYOUTS)
 
     @property
     def directions(self) -> tuple[str, ...]:
@@ -287,6 +286,5 @@ _GRIDS: dict[str, Grid] = {"square4": Squares(), "square8": Squares(diagonals=Tr
 
 def grid_named(name: str) -> Grid:
     """The grid that a map calls "square4", "square8" or "hex"."""
-    if name not in _GRIDS:
-        raise RuleError(f"There is no grid {shown(name)}. {suggestion(name, _GRIDS)}")
+    refuse_unknown("There is no grid", name, among=_GRIDS)
     return _GRIDS[name]

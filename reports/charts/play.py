@@ -61,10 +61,11 @@ def situations(play: BestPlay) -> list[Situations]:
 
 def plan(play: BestPlay, ax: Axes, *, x: str | None = None, y: str | None = None, side: str | None = None) -> None:
     """`x` and `y` are fields that the side sees. By default they are the two that say most about the best option."""
-    sides = list(dict.fromkeys(some.side for some in situations(play)))
+    every = situations(play)
+    sides = list(dict.fromkeys(some.side for some in every))
     if side not in (None, *sides):
         raise RuleError(f"No side {shown(side)} has a plan to draw. {suggestion(side, sides)}")
-    found = [some for some in situations(play) if side in (None, some.side)]
+    found = [some for some in every if side in (None, some.side)]
     some = next((one for one in found if {x, y} - {None} <= one.seen.keys()), found[0])
     refuse_unknown("The plan does not turn on", *(name for name in (x, y) if name is not None), among=some.seen)
     pairs = [(a, b) for a in some.seen for b in some.seen if a != b and x in (None, a) and y in (None, b)]

@@ -24,9 +24,10 @@ _SIDES = {"red": style.RED, "blue": style.BLUE}  # a word that is a colour is dr
 
 def shown(comparison: Comparison, measure: str | Measure | None) -> Measure:
     """For `winner == red`, all of the winners; and for `sd(hits)`, the hits."""
-    read, whole = comparison.measure_named(measure), distribution.counted(comparison, measure)
+    read = comparison.measure_named(measure)
     if comparison.own_measures:
         return read
+    whole = distribution.counted(comparison, measure)
     return whole if read.inside_sd or comparison.results[comparison.baseline].reader(whole).words else read
 
 

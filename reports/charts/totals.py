@@ -12,7 +12,7 @@ from blastodds.analysis.results.totals import Totals
 from blastodds.analysis.results.wording.meaning import capital
 from blastodds.analysis.stats.convolution import Total
 from blastodds.analysis.stats.rounding import as_number
-from blastodds.kernels.errors import RuleError, counted, shown, suggestion
+from blastodds.kernels.errors import counted, refuse_unknown
 from blastodds.reports.charts import style
 
 _BARS = 70
@@ -46,8 +46,8 @@ def distribution(totals: Totals, ax: Axes) -> None:
 def luck(test: Playtest, ax: Axes, *, outcome: str | None = None) -> None:
     """By default it shows the count that the verdict names. `outcome` asks for another's total."""
     firsts = {count.outcome: count for count in reversed(test.luck.counts)}
-    if outcome is not None and outcome not in firsts:
-        raise RuleError(f"The log has no column {shown(outcome)}. {suggestion(outcome, firsts)}")
+    if outcome is not None:
+        refuse_unknown("The log has no column", outcome, among=firsts)
     count = wording.chief(test) if outcome is None else firsts[outcome]
     _bars(ax, count.total, f"{wording.name(test.log, count)}, over {counted(count.trials, 'trial')}")
     seen = float(count.seen)

@@ -110,7 +110,7 @@ def _named_by_steps(rule: Rule) -> tuple[set[str], set[str]]:
         read = (rule.numbers if call.reach.opaque else call.reach.loaded for call in designers_calls(body, idle=idle))
         return {loop.over or "" for loop in loops_in(body, idle=idle)}.union(*read)
 
-    per = {slot.per or "" for slot in rule.state._slots.values()}
+    per = {slot.per or "" for slot in rule.slots.values()}
     return names(idle=False) | per, names(idle=True)
 
 

@@ -24,8 +24,12 @@ _FAR = 20  # times the log's length, past which more trials are not worth asking
 _RIVAL = 2  # in the log of the likelihood, within which another number explains the log as well
 
 
+def _is_the_roll(log: Log, count: Count) -> bool:
+    return is_notation(log.rule) and count.outcome == "total"
+
+
 def _outcome(log: Log, count: Count) -> str:
-    if is_notation(log.rule) and count.outcome == "total":
+    if _is_the_roll(log, count):
         return "success" if log.slots[count.outcome].type == "bool" else "the dice"
     return count.outcome.replace("_", " ")
 
@@ -68,7 +72,7 @@ def _what_happened(log: Log, count: Count) -> str:
     elif slot.type == "bool":
         happened = f"“{what}” came up {counted(int(count.seen), 'time')}"
     else:
-        is_plural = what.endswith("s") or (is_notation(log.rule) and count.outcome == "total")
+        is_plural = what.endswith("s") or _is_the_roll(log, count)
         happened = f"{what if is_plural else f'the total for “{what}”'} came to {seen}{unit}"
     trials = counted(count.trials, "trial")
     if len(count.total.chances) == 1:

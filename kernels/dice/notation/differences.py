@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from blastodds.kernels.dice.notation.chat import ChatRoller, Cleaned
 from blastodds.kernels.dice.notation.refusals import DIE, SIGN, SUFFIX
-from blastodds.kernels.dice.notation.terms import EXPLOSIONS, KEEPS, Dice, Group, Term, is_operation, walk
+from blastodds.kernels.dice.notation.terms import EXPLOSIONS, KEEPS, REROLLS, Dice, Group, Term, is_operation, walk
 from blastodds.kernels.errors import RuleError
 
 IsCertain = Callable[[str], bool]  # whether a roll has only one total
@@ -147,7 +147,7 @@ def _of_terms(term: Term) -> Iterator[Difference]:
             yield Difference(said, _ANY)
         if isinstance(part, Group):
             continue
-        if part.has(*EXPLOSIONS) and part.has("ro", "rr", "min", "max"):
+        if part.has(*EXPLOSIONS) and part.has(*REROLLS, "min", "max"):
             said = "extra dice are rerolled or limited as the first ones are. In Foundry and Avrae they are not"
             yield Difference(said, _FOUNDRY | _AVRAE)
         if part.keeps_first:

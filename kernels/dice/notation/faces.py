@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Callable
 
 from blastodds.kernels.dice.notation.terms import Dice, Face, Suffix, Term, symbols_in
-from blastodds.kernels.errors import RuleError, listed, shown, suggestion
+from blastodds.kernels.errors import RuleError, listed, refuse_unknown, shown
 
 Read = Callable[[str], Term]
 
@@ -49,8 +49,7 @@ def listed_dice(token: str, kind: str, read: Read) -> Dice:
     suffixes = []
     for verb, sign, names in re.findall(BY_SYMBOL, after):
         named = tuple(name for name in re.findall(WORD, names) if name != "or")
-        if unknown := [name for name in named if name not in symbols]:
-            raise RuleError(f"no face shows {shown(unknown[0])}. {suggestion(unknown[0], symbols)}")
+        refuse_unknown("no face shows", *named, among=symbols)
         suffixes.append(Suffix(verb.lower() or "!", None, "!=" if sign == "!=" else "==", verb or "!", named))
     counted = [symbol for symbol in symbols if not is_blank(symbol)]
     scoring = counted[0] if len(counted) == 1 and not any(face.numbered for face in faces) else ""

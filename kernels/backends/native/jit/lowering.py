@@ -8,6 +8,7 @@ from llvmlite import ir as llvm
 from numba.core import callconv, cgutils, ir, lowering, types
 
 from blastodds.kernels.backends.native.jit import numba_types
+from blastodds.kernels.backends.native.jit.frontend.ir_tools import place_of
 from blastodds.kernels.backends.native.jit.helper_types import HelperType, call
 from blastodds.kernels.backends.native.jit.markers import FAULTS, mark
 from blastodds.kernels.backends.native.jit.numba_types import I64, fault_if
@@ -43,7 +44,7 @@ class Lower(lowering.Lower):
         try:
             self._lower(inst)
         except Uncompilable as error:
-            error.place = error.place or (inst.loc.filename, inst.loc.line)
+            error.place = error.place or place_of(inst)
             raise
 
     def _lower(self, inst: Any) -> None:

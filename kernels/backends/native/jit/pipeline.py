@@ -71,7 +71,7 @@ def _place_of(error: Exception) -> tuple[str, int] | None:
     """The line that was being typed. Numba notes it only on errors of its own."""
     frames = [frame for frame, _ in traceback.walk_tb(error.__traceback__)]
     constraint = next((frame.f_locals["constraint"] for frame in frames if "constraint" in frame.f_locals), None)
-    return constraint and (constraint.loc.filename, constraint.loc.line)
+    return constraint and ir_tools.place_of(constraint)
 
 
 @register_pass(mutates_CFG=True, analysis_only=False)
